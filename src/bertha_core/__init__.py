@@ -1,0 +1,1 @@
+"""The game itself: rules, solver, bots, hub and storage, with no screen and no network."""

@@ -1,0 +1,99 @@
+"""A whole game. It is its rules, its shuffler and its steps, and nothing else."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bertha_core.engine.cards import DECK
+from bertha_core.engine.deal import Deal, dealt, discard, draw, lay
+from bertha_core.engine.moves import Discard, Draw, LastDeal, Lay, Move, NextDeal, Play, Step
+from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.rules import MAX_SEATS, MIN_SEATS, Rules
+from bertha_core.engine.scoring import Row, contracts_made, scored, winners
+from bertha_core.engine.shuffle import Shuffler
+
+Phase = Literal["draw", "play", "scored", "over"]
+
+
+class Game(Struct, frozen=True):
+    rules: Rules
+    shuffler: Shuffler
+    deal: Deal
+    sheet: tuple[Row, ...] = ()
+    last_deal: bool = False
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        if not self.deal.is_over:
+            return ()
+        return winners(self.sheet[-1], self.rules, last_deal=self.last_deal)
+
+    @property
+    def phase(self) -> Phase:
+        if self.deal.is_over:
+            return "over" if self.winners else "scored"
+        return "draw" if self.deal.drawn is None else "play"
+
+
+def check_seats(seats: int) -> None:
+    if not MIN_SEATS <= seats <= MAX_SEATS:
+        raise Refusal("bad_seats", f"Big Bertha is for {MIN_SEATS} to {MAX_SEATS} players.")
+
+
+def new_game(seats: int, rules: Rules, shuffler: Shuffler) -> Game:
+    check_seats(seats)
+    contracts = (rules.contracts[0],) * seats
+    deal = dealt(shuffler.shuffled(DECK, 1), 1, shuffler.first_dealer(seats), contracts)
+    return Game(rules, shuffler, deal)
+
+
+def apply(game: Game, step: Step) -> Game:
+    """The game after one step, or a Refusal."""
+    if game.phase == "over":
+        raise Refusal("game_over", "The game is over.")
+    match step:
+        case Play(seat, move):
+            return _played(game, seat, move)
+        case NextDeal():
+            return _next_deal(game)
+        case LastDeal():
+            return replace(game, last_deal=True)
+
+
+def replayed(game: Game, steps: Iterable[Step]) -> Game:
+    return reduce(apply, steps, game)
+
+
+def _played(game: Game, seat: int, move: Move) -> Game:
+    deal = game.deal
+    if deal.is_over:
+        raise Refusal("deal_over", "This deal is over; the next starts when everyone is ready.")
+    if seat != deal.turn:
+        raise Refusal("not_your_turn", "It is not your turn yet.")
+    match move:
+        case Draw(pile) if deal.drawn is None:
+            deal = draw(deal, pile)
+        case Draw():
+            raise Refusal("already_drawn", "You have drawn. Lay cards if you can, then discard.")
+        case _ if deal.drawn is None:
+            raise Refusal("draw_first", "Draw first, from the stock or the discard pile.")
+        case Lay():
+            deal = lay(deal, move, game.rules)
+        case Discard(card):
+            deal = discard(deal, card, game.shuffler)
+    sheet = (*game.sheet, scored(deal, game.sheet)) if deal.is_over else game.sheet
+    return replace(game, deal=deal, sheet=sheet)
+
+
+def _next_deal(game: Game) -> Game:
+    last, rules = game.deal, game.rules
+    if not last.is_over:
+        raise Refusal("deal_not_over", "This deal is still being played.")
+    contracts = tuple(rules.contracts[contracts_made(tally, rules)] for tally in game.sheet[-1])
+    number, dealer = last.number + 1, (last.dealer + 1) % last.seats
+    return replace(
+        game, deal=dealt(game.shuffler.shuffled(DECK, number), number, dealer, contracts)
+    )

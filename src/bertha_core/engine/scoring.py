@@ -1,0 +1,49 @@
+"""The score sheet: a row for each finished deal, and who wins."""
+
+from msgspec import Struct
+
+from bertha_core.engine.cards import hand_points
+from bertha_core.engine.deal import Deal
+from bertha_core.engine.rules import Rules
+
+
+class Tally(Struct, frozen=True):
+    """How one player's deal ended. The score is the running total."""
+
+    contract: int
+    down: bool
+    out: bool
+    points: int
+    score: int
+
+
+Row = tuple[Tally, ...]
+
+
+def scored(deal: Deal, sheet: tuple[Row, ...]) -> Row:
+    return tuple(
+        Tally(
+            contract=deal.contracts[seat],
+            down=deal.is_down(seat),
+            out=not hand,
+            points=hand_points(hand),
+            score=hand_points(hand) + (sheet[-1][seat].score if sheet else 0),
+        )
+        for seat, hand in enumerate(deal.hands)
+    )
+
+
+def contracts_made(tally: Tally, rules: Rules) -> int:
+    return rules.contracts.index(tally.contract) + tally.down
+
+
+def winners(row: Row, rules: Rules, *, last_deal: bool) -> tuple[int, ...]:
+    """Who has won after this row: nobody, while the game goes on."""
+    made = [contracts_made(tally, rules) for tally in row]
+    finished = max(made) == len(rules.contracts)
+    if not finished and not last_deal:
+        return ()
+    anyone = finished and rules.winner == "lowest"
+    contenders = [seat for seat in range(len(row)) if anyone or made[seat] == max(made)]
+    lowest = min(row[seat].score for seat in contenders)
+    return tuple(seat for seat in contenders if row[seat].score == lowest)
