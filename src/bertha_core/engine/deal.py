@@ -20,7 +20,10 @@ _T = TypeVar("_T")
 
 
 class Deal(Struct, frozen=True):
-    """The top of the stock is its first card; the top of the discard pile is its last."""
+    """The top of the stock is its first card; the top of the discard pile is its last.
+
+    `draws` holds the card drawn on each turn so far.
+    """
 
     number: int
     dealer: int
@@ -31,7 +34,7 @@ class Deal(Struct, frozen=True):
     log: tuple[Entry, ...]
     melds: tuple[TableMeld, ...] = ()
     turns: int = 0
-    drawn: Card | None = None
+    draws: tuple[Card, ...] = ()
     reshuffles: int = 0
 
     @property
@@ -43,12 +46,15 @@ class Deal(Struct, frozen=True):
         return (self.dealer + 1 + self.turns) % self.seats
 
     @property
-    def out(self) -> int | None:
-        return self.hands.index(()) if () in self.hands else None
+    def has_drawn(self) -> bool:
+        return len(self.draws) > self.turns
 
     @property
     def is_over(self) -> bool:
         return () in self.hands or self.turns >= TURN_LIMIT * self.seats
+
+    def draws_of(self, seat: int) -> tuple[Card, ...]:
+        return self.draws[(seat - self.dealer - 1) % self.seats :: self.seats]
 
     def is_down(self, seat: int) -> bool:
         return any(meld.owner == seat for meld in self.melds)
@@ -74,7 +80,7 @@ def draw(deal: Deal, pile: Pile) -> Deal:
         card, entry = deal.discards[-1], Drew(seat, pile, deal.discards[-1])
         deal = replace(deal, discards=deal.discards[:-1])
     hands = with_item(deal.hands, seat, (*deal.hands[seat], card))
-    return replace(deal, hands=hands, drawn=card, log=(*deal.log, entry))
+    return replace(deal, hands=hands, draws=(*deal.draws, card), log=(*deal.log, entry))
 
 
 def lay(deal: Deal, move: Lay, rules: Rules) -> Deal:
@@ -105,7 +111,6 @@ def discard(deal: Deal, card: Card, shuffler: Shuffler) -> Deal:
         discards=(*deal.discards, card),
         log=(*deal.log, Discarded(seat, card)),
         turns=deal.turns + 1,
-        drawn=None,
     )
     if deal.stock or deal.is_over:
         return deal

@@ -35,7 +35,7 @@ class Game(Struct, frozen=True):
     def phase(self) -> Phase:
         if self.deal.is_over:
             return "over" if self.winners else "scored"
-        return "draw" if self.deal.drawn is None else "play"
+        return "play" if self.deal.has_drawn else "draw"
 
 
 def check_seats(seats: int) -> None:
@@ -74,11 +74,11 @@ def _played(game: Game, seat: int, move: Move) -> Game:
     if seat != deal.turn:
         raise Refusal("not_your_turn", "It is not your turn yet.")
     match move:
-        case Draw(pile) if deal.drawn is None:
+        case Draw(pile) if not deal.has_drawn:
             deal = draw(deal, pile)
         case Draw():
             raise Refusal("already_drawn", "You have drawn. Lay cards if you can, then discard.")
-        case _ if deal.drawn is None:
+        case _ if not deal.has_drawn:
             raise Refusal("draw_first", "Draw first, from the stock or the discard pile.")
         case Lay():
             deal = lay(deal, move, game.rules)

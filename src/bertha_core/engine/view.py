@@ -23,6 +23,8 @@ class SeatView(Struct, frozen=True, omit_defaults=True):
 
 
 class View(Struct, frozen=True):
+    """`draws` are the cards that this seat has drawn in this deal, from either pile, in order."""
+
     phase: Phase
     rules: Rules
     you: int | None
@@ -30,7 +32,7 @@ class View(Struct, frozen=True):
     dealer: int
     turn: int
     hand: tuple[Card, ...]
-    drawn: Card | None
+    draws: tuple[Card, ...]
     stock: int
     discard: Card | None
     seats: tuple[SeatView, ...]
@@ -47,6 +49,11 @@ class View(Struct, frozen=True):
     @property
     def your_turn(self) -> bool:
         return self.in_play and self.turn == self.you
+
+    @property
+    def drawn(self) -> Card | None:
+        """The card that you drew, until your turn ends."""
+        return self.draws[-1] if self.your_turn and self.phase == "play" else None
 
     @property
     def position(self) -> Position:
@@ -79,7 +86,7 @@ def view(game: Game, seat: int | None) -> View:
         dealer=deal.dealer,
         turn=deal.log[-1].seat if ended else deal.turn,
         hand=() if seat is None else deal.hands[seat],
-        drawn=deal.drawn if seat == deal.turn else None,
+        draws=() if seat is None else deal.draws_of(seat),
         stock=len(deal.stock),
         discard=deal.discards[-1] if deal.discards else None,
         seats=tuple(
