@@ -1,0 +1,1 @@
+"""Players and advice that know only what one seat's view shows."""

@@ -1,0 +1,24 @@
+"""A beginner: it overlooks discards, breaks up its own melds, and is slow to see an add."""
+
+from random import Random
+
+from bertha_core.bots import normal
+from bertha_core.engine.cards import is_two
+from bertha_core.engine.moves import Discard, Draw, Lay, Move
+from bertha_core.engine.view import View
+
+_OVERLOOKS_DISCARD = 0.5
+_OVERLOOKS_LAY = 0.25
+_THROWS_ANY_CARD = 0.2
+
+
+def choose(view: View, seed: int) -> Move:
+    # With the moment mixed in, one seed for a whole game does not repeat one mistake for ever.
+    luck = Random(f"{seed} {view.deal} {len(view.log)}")
+    move, position = normal.choose(view, seed), view.position
+    if isinstance(move, Draw):
+        return Draw("stock") if luck.random() < _OVERLOOKS_DISCARD else move
+    if isinstance(move, Lay) and not (position.down and luck.random() < _OVERLOOKS_LAY):
+        return move
+    cards = view.hand if luck.random() < _THROWS_ANY_CARD else normal.loose_cards(position)
+    return Discard(luck.choice([card for card in cards if not is_two(card)] or cards))

@@ -1,0 +1,5 @@
+"""The strongest bot."""
+
+from bertha_core.bots.normal import choose
+
+__all__ = ["choose"]

@@ -1,0 +1,151 @@
+"""What to do now, with a reason that a beginner can check against their own cards."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bertha_core.bots import expert
+from bertha_core.bots.memory import Memory
+from bertha_core.bots.normal import layable_count
+from bertha_core.engine.cards import SUIT_NAMES, Card, is_two, label, labels, points, rank_plural
+from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.laying import Position, without
+from bertha_core.engine.moves import Discard, Draw, Lay, Move
+from bertha_core.engine.options import adds_for
+from bertha_core.engine.view import View
+from bertha_core.solver import best_lay, distance, outs
+
+_LONGEST = 110
+_MOST_NAMED = 5
+
+
+class Hint(Struct, frozen=True):
+    """There is no move while it is somebody else's turn."""
+
+    move: Move | None
+    text: str
+
+
+def hint(view: View, names: Sequence[str]) -> Hint:
+    if view.you is None or not view.in_play:
+        return Hint(None, "There is nothing to play just now.")
+    position, memory = view.position, Memory(view)
+    if not view.your_turn:
+        return Hint(None, _hope(position, memory.unseen))
+    # A learner is never told to hold cards back: the screen is saying that they can be laid.
+    move = (view.phase == "play" and best_lay(position)) or expert.choose(view, 0)
+    match move:
+        case Draw(pile):
+            assert view.discard is not None
+            return Hint(move, _why_draw(position, view.discard, pile == "discard"))
+        case Lay():
+            return Hint(move, _why_lay(position, move))
+        case Discard(card):
+            text = _why_throw(position, card, memory.unseen)
+            warned = f"{text} {_warning(view, card, memory, names)}".rstrip()
+            return Hint(move, warned if len(warned) <= _LONGEST else text)
+
+
+def _hope(position: Position, unseen: Counter[Card]) -> str:
+    if position.down:
+        now = layable_count(position, None)
+        if now >= len(position.hand):
+            return "You can go out on your turn, whatever you draw."
+        wanted = [card for card in +unseen if layable_count(position, card) > now]
+        return f"Hope for {_some(wanted)}, to lay more." if wanted else "No one card lays more yet."
+    away = distance(position.hand, position.contract, position.rules)
+    if not away:
+        return "Your contract is in your hand: go down on your turn."
+    helpful = outs(position.hand, position.contract, position.rules, unseen)
+    if not helpful:
+        return f"You are {_cards(away)} away, and no unseen card brings you nearer."
+    return f"You are {_cards(away)} away. Hope for {_some(list(helpful))}."
+
+
+def _why_draw(position: Position, top: Card, take: bool) -> str:
+    name, hand = label(top), (*position.hand, top)
+    laid, without_it = layable_count(position, top), layable_count(position, None)
+    away = then = 0
+    if not position.down and not without_it:
+        away = distance(position.hand, position.contract, position.rules)
+        then = distance(hand, position.contract, position.rules)
+    if not take:
+        if without_it == len(position.hand):
+            return "Draw from the stock: you can go out whatever you draw."
+        if then < away or laid > without_it:
+            return f"Draw from the stock: {name} helps a little, but a new card may help more."
+        if away:
+            return f"Draw from the stock: {name} brings your contract no nearer."
+        return f"Draw from the stock: {name} would not let you lay any more."
+    if laid == len(position.hand):
+        return f"Take {name}: then you can go out."
+    if laid > without_it:
+        return f"Take {name}: then you can " + (f"lay {_cards(laid)}." if not away else "go down.")
+    if is_two(top):
+        return f"Take {name}: a two is wild, and stands for any card."
+    if then < away:
+        return f"Take {name}: it leaves you {_cards(then)} away from your contract."
+    return f"Take {name}: it gives you more ways to make a meld."
+
+
+def _why_lay(position: Position, lay: Lay) -> str:
+    laid = len(lay.cards)
+    swap = f"Swap {label(lay.swaps[0].card)} for a two. " if lay.swaps else ""
+    if laid == len(position.hand) - 1:
+        return f"{swap}Lay {_cards(laid)}, then throw your last one: you are out!"
+    if not position.down:
+        contract = CONTRACTS[position.contract]
+        return f"{swap}Go down with {_cards(laid)}: you have {contract}."
+    what = labels(lay.cards) if laid <= _MOST_NAMED else _cards(laid)
+    return f"{swap}Lay {what}: cards on the table cost you no points."
+
+
+def _why_throw(position: Position, card: Card, unseen: Counter[Card]) -> str:
+    name, kept = label(card), without(position.hand, card)
+    if not kept:
+        return f"Throw {name}, and you are out!"
+    if position.down:
+        if points(card) > min(map(points, kept)):
+            return f"Throw {name}: you cannot lay it now, and it would cost {points(card)} points."
+        return f"Throw {name}: you cannot lay it now."
+    away = distance(kept, position.contract, position.rules)
+    count = outs(kept, position.contract, position.rules, unseen).total()
+    does = "finish" if away == 1 else "help"
+    if count == 1:
+        return f"Throw {name}: 1 unseen card would still {does} your contract."
+    if count:
+        return f"Throw {name}: {count} unseen cards would still {does} your contract."
+    return f"Throw {name}: you will be {_cards(away)} away without it."
+
+
+def _warning(view: View, card: Card, memory: Memory, names: Sequence[str]) -> str:
+    """What is known of the next player, who gets the first look at the discard."""
+    seat = (view.turn + 1) % len(view.seats)
+    if len(view.hand) == 1:
+        return ""
+    if view.seats[seat].down:
+        theirs = replace(view.position, hand=(card,), seat=seat)
+        return "" if adds_for(theirs, card) else f"It fits no meld that {names[seat]} can add to."
+    taken = [took for took in memory.taken[seat] if not is_two(took)]
+    for took in taken:
+        if took[0] != card[0] and sum(other[0] == took[0] for other in taken) > 1:
+            return f"{names[seat]} has been taking {rank_plural(took[0])}."
+        if took[1] != card[1] and sum(other[1] == took[1] for other in taken) > 1:
+            return f"{names[seat]} has been taking {SUIT_NAMES[took[1]]}."
+    return f"{names[seat]} passed one up before." if card in memory.passed[seat] else ""
+
+
+def _cards(count: int) -> str:
+    return "1 card" if count == 1 else f"{count} cards"
+
+
+def _some(cards: list[Card]) -> str:
+    """A short list of cards: 5♥, 9♥ or a two."""
+    words = [label(card) for card in cards if not is_two(card)]
+    if len(words) > _MOST_NAMED + 1:
+        words[_MOST_NAMED:] = [f"{len(words) - _MOST_NAMED} others"]
+    if any(map(is_two, cards)):
+        words.append("a two")
+    return " or ".join(filter(None, (", ".join(words[:-1]), words[-1])))

@@ -1,0 +1,81 @@
+"""The honest greedy player, and the baseline that the others are measured against.
+
+It heads for its contract, takes a discard that helps, lays all it can, and throws its least
+useful card. It counts no cards and watches no one.
+"""
+
+from msgspec.structs import replace
+
+from bertha_core.engine.cards import Card, is_two, points
+from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.laying import Position, without
+from bertha_core.engine.moves import Discard, Draw, Move
+from bertha_core.engine.view import View
+from bertha_core.solver import best_lay, distance, nearest_plan
+from bertha_core.solver.distance import PLACE_BITS
+
+
+def choose(view: View, seed: int) -> Move:
+    position = view.position
+    if view.phase == "draw":
+        return Draw("discard" if view.discard and helps(position, view.discard) else "stock")
+    return best_lay(position) or Discard(least_useful(position))
+
+
+def helps(position: Position, card: Card) -> bool:
+    """Whether the card brings the contract nearer, or lets more cards be laid."""
+    if is_two(card):
+        return True
+    hand, contract, rules = position.hand, position.contract, position.rules
+    if not position.down and (away := distance(hand, contract, rules)):
+        if distance((*hand, card), contract, rules) < away:
+            return True
+        if not rules.swap_twos:
+            return False
+    laid = layable_count(position, card)
+    return laid > 0 and laid > layable_count(position, None)
+
+
+def layable_count(position: Position, drawn: Card | None) -> int:
+    """How many cards could be laid after a draw; None is a card of no use but to discard."""
+    if drawn is None:
+        lay = best_lay(position, keep=position.must_keep - 1)
+    else:
+        lay = best_lay(replace(position, hand=(*position.hand, drawn)))
+    return len(lay.cards) if lay else 0
+
+
+def loose_cards(position: Position) -> tuple[Card, ...]:
+    """The cards that the nearest way to the contract does not use."""
+    if position.down:
+        return position.hand
+    plan = nearest_plan(position.hand, position.contract, position.rules)
+    return without(position.hand, *(card for _, cards in plan.melds for card in cards))
+
+
+def least_useful(position: Position) -> Card:
+    needs = {"set", "run"}
+    if not position.down:
+        needs = {kind for kind, _ in CONTRACTS[position.contract].needs}
+
+    def worth(card: Card) -> tuple[bool, int, int]:
+        others = [other for other in without(position.hand, card) if not is_two(other)]
+        mates = 2 * sum(other[0] == card[0] for other in others)
+        neighbours = 0
+        if card not in others:
+            neighbours = sum(closeness(card, other) for other in set(others))
+        # Any meld helps to go out, but those of the contract's kind come first.
+        use = mates * (3 if "set" in needs else 1) + neighbours * (3 if "run" in needs else 1)
+        return is_two(card), use, -points(card)
+
+    return min(loose_cards(position), key=worth)
+
+
+def closeness(card: Card, other: Card) -> int:
+    """2 for cards side by side in a run, 1 for cards with one between them, else 0."""
+    if card[1] != other[1]:
+        return 0
+    here, there = PLACE_BITS[card], PLACE_BITS[other]
+    if there & (here << 1 | here >> 1):
+        return 2
+    return 1 if there & (here << 2 | here >> 2) else 0

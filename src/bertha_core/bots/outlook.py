@@ -1,0 +1,66 @@
+"""Where a hand stands: the part of the coach that is always on screen."""
+
+from msgspec import Struct
+
+from bertha_core.engine.cards import RANKS, Card, is_two
+from bertha_core.engine.laying import Position, without
+from bertha_core.engine.moves import Lay
+from bertha_core.engine.options import adds_for
+from bertha_core.solver import best_lay, nearest_plan
+
+_Groups = list[tuple[Card, ...]]
+
+
+class Outlook(Struct, frozen=True):
+    """`groups` is the whole hand by its best plan, with any loose cards as the last group."""
+
+    away: int
+    lay: Lay | None
+    goes_out: bool
+    layable: frozenset[Card]
+    groups: tuple[tuple[Card, ...], ...]
+
+
+def outlook(position: Position) -> Outlook:
+    lay, away = best_lay(position), 0
+    layable = set[Card]()
+    groups: _Groups = []
+    if lay:
+        groups = _groups_of(position.hand, lay)
+        layable.update(card for group in groups for card in group)
+    elif not position.down:
+        plan = nearest_plan(position.hand, position.contract, position.rules)
+        away, groups = plan.away, [cards for _, cards in plan.melds]
+    # The last card, or the last two on a first turn, could not be laid wherever they fit.
+    if position.down and len(position.hand) > position.must_keep:
+        layable.update(card for card in position.hand if adds_for(position, card))
+    loose = without(position.hand, *(card for group in groups for card in group))
+    groups.append(tuple(sorted(loose, key=lambda c: (is_two(c), c[1], RANKS.index(c[0])))))
+    return Outlook(
+        away=away,
+        lay=lay,
+        goes_out=lay is not None and len(lay.cards) == len(position.hand) - 1,
+        layable=frozenset(layable),
+        groups=tuple(group for group in groups if group),
+    )
+
+
+def _groups_of(hand: tuple[Card, ...], lay: Lay) -> _Groups:
+    """A lay's melds, then its adds by meld. A card to be swapped stands in for the two it wins."""
+    adds: dict[int, tuple[Card, ...]] = {}
+    for add in lay.adds:
+        row = adds.get(add.meld, ())
+        adds[add.meld] = (add.card, *row) if add.end == "low" else (*row, add.card)
+    twos = [card for card in hand if is_two(card)]
+    stand_ins = [swap.card for swap in lay.swaps]
+
+    def from_hand(card: Card) -> Card:
+        if not is_two(card):
+            return card
+        if card in twos:
+            twos.remove(card)
+            return card
+        return stand_ins.pop()
+
+    groups = [meld.cards for meld in lay.melds] + list(adds.values())
+    return [tuple(map(from_hand, group)) for group in groups]
