@@ -1,0 +1,158 @@
+"""Reading a game record, however it was mailed or saved, and checking all that it claims."""
+
+import re
+from collections import deque
+from typing import NamedTuple
+from urllib.parse import unquote
+
+import msgspec
+
+from bertha_core.engine.game import Game, apply, new_game
+from bertha_core.engine.moves import NextDeal, Step
+from bertha_core.engine.notation import read_step
+from bertha_core.engine.refusal import Refusal, quoted
+from bertha_core.engine.rules import MAX_SEATS, Rules
+from bertha_core.engine.shuffle import SECRET_BYTES, Shuffler, commitment
+from bertha_core.store.record import FORMAT, VERSION, Record, lines_for
+
+MAX_RECORD_BYTES = 2_000_000
+
+_TAG = re.compile(r'\[\s*(\w+)\s+"([^"]*)"\s*\]')
+_OPENING = re.compile(r"\[\s*format\b", re.IGNORECASE)
+_STATEMENT = re.compile(
+    r"\d+ (draw|take|lay|discard)\b|(deal|dealer|cards|upcard|scores|winner|finish)\b",
+    re.IGNORECASE,
+)
+_TYPOGRAPHY = str.maketrans("“”„", '"""', "\ufeff\u200b\x1a")
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+    def fault(self, cause: str) -> Refusal:
+        return Refusal("bad_record", f"Line {self.number}: {cause}")
+
+
+def read_record(text: str) -> Record:
+    """The record, once the engine has replayed its every move and re-derived its every deal."""
+    lines = _lines(text)
+    start, end = lines[0], lines[-1]
+    tags: dict[str, list[_Line]] = {}
+    while lines and lines[0].text.startswith("["):
+        line = lines.popleft()
+        if not (tag := _TAG.fullmatch(line.text)):
+            raise line.fault(f'{quoted(line.text)} is not a tag of the form [Name "value"].')
+        tags.setdefault(tag[1].lower(), []).append(_Line(line.number, tag[2].strip()))
+    header = _Header(start, tags)
+    header.check_format()
+    names, rules, shuffler = header.names(), header.rules(), header.shuffler()
+    steps = _steps(new_game(len(names), rules, shuffler), lines, end)
+    return Record(header["Game"].text, header["Date"].text, names, rules, shuffler, steps)
+
+
+def _lines(text: str) -> deque[_Line]:
+    """The record's statements: without the mail around it, its quote marks or its wrapping."""
+    found: list[tuple[int, list[str]]] = []
+    for number, raw in enumerate(re.split(r"\r*\n|\r", text.translate(_TYPOGRAPHY)), 1):
+        line = " ".join(raw.split()).lstrip("> ")
+        if not line or not (found or _OPENING.match(line)):
+            continue
+        if found and _is_unfinished(found[-1][1]) and line[0] != "[" and not _STATEMENT.match(line):
+            found[-1][1].append(line)
+        elif not line.startswith("#"):
+            found.append((number, [line]))
+            if line.lower().startswith("winner"):
+                break
+    if not found:
+        raise Refusal("bad_record", f'Line 1: a record begins with [Format "{FORMAT} {VERSION}"].')
+    return deque(_Line(number, " ".join(parts)) for number, parts in found)
+
+
+def _is_unfinished(parts: list[str]) -> bool:
+    """Whether the next line may be the rest of this one: only tags and lays are that long."""
+    if parts[0].startswith("["):
+        return not parts[-1].endswith("]")
+    return len(parts[0]) > 50 and parts[0].lower().split()[1:2] == ["lay"]
+
+
+class _Header:
+    def __init__(self, start: _Line, tags: dict[str, list[_Line]]) -> None:
+        self._start = start
+        self._tags = tags
+
+    def __getitem__(self, name: str) -> _Line:
+        match self._tags.get(name.lower(), []):
+            case [line]:
+                return line
+            case []:
+                raise self._start.fault(f"the header that starts here has no {name} tag.")
+            case lines:
+                raise lines[1].fault(f"there is a second {name} tag.")
+
+    def check_format(self) -> None:
+        line = self["Format"]
+        version = re.fullmatch(rf"{FORMAT} ([1-9][0-9]{{0,5}})", line.text, re.IGNORECASE)
+        if not version:
+            raise line.fault(f"{quoted(line.text)} is not a {FORMAT}.")
+        if int(version[1]) > VERSION:
+            raise line.fault(f"this is a version {version[1]} record. Upgrade to read it.")
+
+    def names(self) -> tuple[str, ...]:
+        seats = max(n for n in range(3, MAX_SEATS + 1) if n == 3 or f"seat{n}" in self._tags)
+        return tuple(unquote(self[f"Seat{seat}"].text) for seat in range(1, seats + 1))
+
+    def rules(self) -> Rules:
+        chosen: dict[str, object] = {}
+        for key in Rules.__struct_fields__:
+            line = self[key.title().replace("_", "")]
+            chosen[key] = _words(line.text) if key == "contracts" else line.text.lower()
+            try:
+                rules = msgspec.convert(chosen, Rules, strict=False)
+            except msgspec.ValidationError:
+                raise line.fault(f"{quoted(line.text)} is not a value for {key}.") from None
+        return rules
+
+    def shuffler(self) -> Shuffler:
+        line = self["Secret"]
+        digits = line.text.replace(" ", "")
+        if not re.fullmatch(f"[0-9a-fA-F]{{{2 * SECRET_BYTES}}}", digits):
+            raise line.fault(f"the secret must be {2 * SECRET_BYTES} hexadecimal digits.")
+        secret = bytes.fromhex(digits)
+        if commitment(secret) != self["Commitment"].text.replace(" ", "").lower():
+            raise line.fault("the secret does not match the commitment.")
+        return Shuffler(secret, tuple(unquote(cut.text) for cut in self._tags.get("cut", [])))
+
+
+def _steps(game: Game, lines: deque[_Line], end: _Line) -> tuple[Step, ...]:
+    def peek() -> _Line:
+        if not lines:
+            raise end.fault("the record stops here, before the end of the game.")
+        return lines[0]
+
+    def expect(statements: list[str]) -> None:
+        for statement in statements:
+            line = peek()
+            if _words(line.text) != _words(statement):
+                found = quoted(line.text, 60)
+                raise line.fault(f'the shuffle and the moves give "{statement}", not {found}.')
+            lines.popleft()
+
+    steps = []
+    expect(lines_for(NextDeal(), game))
+    while game.phase != "over":
+        line = peek()
+        try:
+            # A deal's number and a drawn card are facts to check, not part of the step.
+            step = read_step(re.sub(r"(?i)^(deal|\d+ (?:draw|take))\b.*", r"\1", line.text))
+            game = apply(game, step)
+        except Refusal as refusal:
+            raise line.fault(refusal.message) from None
+        steps.append(step)
+        expect(lines_for(step, game))
+    return tuple(steps)
+
+
+def _words(text: str) -> list[str]:
+    plain = text.lower().translate(str.maketrans("♣♦♥♠", "cdhs"))
+    return re.findall(r"[^\s,;]+", re.sub(r"\b10(?=[cdhs])", "t", plain))
