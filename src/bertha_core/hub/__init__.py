@@ -1,0 +1,1 @@
+"""The tables and who sits at them. Front ends reach all of it through a Session."""

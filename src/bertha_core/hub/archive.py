@@ -1,0 +1,82 @@
+"""Finished games: a player's history, the standings, and who may have a record."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub import codes
+from bertha_core.hub.roster import Roster
+from bertha_core.store.journal import Journal
+from bertha_core.store.record import Record, record_of
+
+_SHOWN = 100
+
+
+class PastGame(Struct, frozen=True):
+    game: str
+    ended: float
+    players: tuple[str, ...]
+    won: bool
+    score: int
+
+
+class Tries(Struct, frozen=True):
+    contract: int
+    deals: int
+    made: int
+
+
+class Career(Struct, frozen=True):
+    played: int
+    wins: int
+    average: float
+    tries: tuple[Tries, ...]
+    games: tuple[PastGame, ...]
+
+
+class Standing(Struct, frozen=True):
+    name: str
+    played: int
+    wins: int
+    average: float
+
+
+async def career(journal: Journal, player: str) -> Career:
+    rows = await journal.results(player)
+    results = [result for _, result in rows]
+    tries = Counter(each for result in results for each in result.tries)
+    return Career(
+        played=len(results),
+        wins=sum(result.won for result in results),
+        average=sum(result.score for result in results) / max(len(results), 1),
+        tries=tuple(
+            Tries(contract, tries[contract, True] + tries[contract, False], tries[contract, True])
+            for contract in sorted({contract for contract, _ in tries})
+        ),
+        games=tuple(
+            PastGame(state.game, state.updated, state.names, result.won, result.score)
+            for state, result in rows[:_SHOWN]
+        ),
+    )
+
+
+async def standings(journal: Journal, roster: Roster) -> list[Standing]:
+    rows = [
+        Standing(player.name, played, wins, average)
+        for who, played, wins, average in await journal.totals()
+        if (player := roster.get(who))
+    ]
+    return sorted(rows, key=lambda row: (-row.wins, row.average, row.name))[:_SHOWN]
+
+
+async def record(journal: Journal, game: str, player: str | None) -> Record:
+    found = await journal.finished_game(codes.tidy(game))
+    # One answer for every case, so that it tells nothing about a private game.
+    if not found or (found[0].private and player not in found[0].sat):
+        raise Refusal(
+            "no_such_game",
+            "There is no finished game with that id. A game has a record once it is over, "
+            "and a private table's is only for its players.",
+        )
+    return record_of(*found)

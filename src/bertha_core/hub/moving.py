@@ -1,0 +1,115 @@
+"""A caller's way in, and from one table to another."""
+
+import logging
+from contextlib import suppress
+
+from msgspec.structs import asdict
+
+from bertha_core.engine.refusal import Refusal, quoted
+from bertha_core.hub import codes, seating
+from bertha_core.hub.caller import Caller
+from bertha_core.hub.hub import Hub
+from bertha_core.hub.news import Farewell
+from bertha_core.hub.requests import Create, Hello
+from bertha_core.hub.table import Table
+from bertha_core.store.saved import Player
+
+log = logging.getLogger("bertha")
+
+
+def crowding(hub: Hub, caller: Caller) -> str | None:
+    """Why there is no room for this caller, if there is none. Earlier callers come first."""
+    earlier = [
+        other for other in hub.callers if other.since <= caller.since and other is not caller
+    ]
+    if len(earlier) >= hub.limits.max_sessions:
+        return "This server is full. Please try again later."
+    if sum(other.household == caller.household for other in earlier) >= hub.limits.max_per_address:
+        return "There are too many connections from your address. Close one and try again."
+    return None
+
+
+async def arrive(hub: Hub, caller: Caller, hello: Hello) -> tuple[Player, str | None]:
+    """Let the caller in, and back into the seat of their latest game in progress."""
+    player = await hub.door.recognise(caller.visitor, hello)
+    games = await hub.journal.open_tables(player.id) if player else []
+    if crowded := crowding(hub, caller):
+        if not player or not games:
+            log.warning("no room for %s", caller.visitor.address)
+            raise Refusal("full", crowded)
+        # A seated player is let in over the limit, but in place of their other connections.
+        for other in hub.callers:
+            if other.player == player.id:
+                other.inbox.put(Farewell("replaced", "You have connected from somewhere else."))
+    player = player or await hub.door.enrol(caller.visitor, hello)
+    caller.player = player.id
+    if hello.resume:
+        for state in sorted(games, key=lambda state: state.adjourned):
+            with suppress(Refusal):
+                return player, await go_to(hub, caller, player, state.code, sit=False)
+    return player, None
+
+
+async def create(hub: Hub, caller: Caller, player: Player, request: Create) -> str:
+    table = await hub.create(player, request)
+    return _attach(hub, caller, player, table)
+
+
+async def go_to(hub: Hub, caller: Caller, player: Player, code: str, *, sit: bool) -> str:
+    """Go to a table: to your own seat if you have one there, else to sit down or to watch."""
+    table = await _find(hub, caller, player, code)
+    async with table.lock:
+        if table.closed:
+            raise Refusal("no_such_table", "That table has just closed. Try again.")
+        if sit and table.state.seat_of(player.id) is None:
+            state = seating.joined(table.state, player)
+            await hub.check_room_for(player)
+            await table.commit(state, quietly=True)
+        return _attach(hub, caller, player, table)
+
+
+async def rematch(hub: Hub, caller: Caller, player: Player, old: Table) -> str:
+    """The first to ask opens the same table anew. It starts when the last of them sits down."""
+    async with old.lock:
+        was = old.state
+        if was.stage != "over" or was.seat_of(player.id) is None:
+            raise Refusal("not_over", "A rematch is for the players of a game that has ended.")
+        table = await hub.find(old.rematch) if old.rematch else None
+        if table is None:
+            same = Create(
+                len(was.seats), asdict(was.rules), was.private, was.pace, was.coach, was.clock
+            )
+            table = await hub.create(player, same)
+            async with table.lock:
+                state = table.state
+                for seat in was.seats:
+                    state = seating.with_bot(state, seat.bot) if seat and seat.bot else state
+                await table.commit(state)
+            old.rematch = state.code
+    await go_to(hub, caller, player, table.state.code, sit=True)
+    async with table.lock:
+        if table.state.stage == "waiting" and None not in table.state.seats and not table.closed:
+            await table.commit(seating.started(table.state))
+    return table.state.code
+
+
+async def _find(hub: Hub, caller: Caller, player: Player, code: str) -> Table:
+    table = await hub.find(code)
+    if table and (not table.state.private or table.state.seat_of(player.id) is not None):
+        return table
+    hub.door.check_guess(caller.visitor, "table code")
+    if not table:
+        hub.door.wrong_guess(caller.visitor, "table code")
+        raise Refusal("no_such_table", f"There is no table {quoted(codes.tidy(code))} here.")
+    return table
+
+
+def _attach(hub: Hub, caller: Caller, player: Player, table: Table) -> str:
+    if caller.at is not table:
+        caller.step_out()
+    if caller in hub.callers:
+        table.attach(player.id, caller.inbox)
+        caller.table = table
+    else:  # The connection dropped while this request was on its way to the disk.
+        table.publish()
+    return table.state.code

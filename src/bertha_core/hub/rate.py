@@ -1,0 +1,55 @@
+"""Token buckets: a burst at once, then a steady rate."""
+
+import asyncio
+from time import monotonic
+
+from bertha_core.engine.refusal import Refusal
+
+
+class Bucket:
+    def __init__(self, burst: float, per_second: float) -> None:
+        self._burst = self._tokens = burst
+        self._per_second = per_second
+        self._filled = monotonic()
+
+    @property
+    def level(self) -> float:
+        now = monotonic()
+        self._tokens = min(self._burst, self._tokens + (now - self._filled) * self._per_second)
+        self._filled = now
+        return self._tokens
+
+    @property
+    def is_full(self) -> bool:
+        return self.level >= self._burst
+
+    def take(self) -> bool:
+        if self.level < 1:
+            return False
+        self._tokens -= 1
+        return True
+
+    async def wait(self) -> None:
+        """Take a token, waiting for one if need be: the caller is slowed, never refused."""
+        while not self.take():
+            await asyncio.sleep((1 - self._tokens) / self._per_second)
+
+
+class Allowance:
+    """A bucket for each address."""
+
+    def __init__(self, count: int, seconds: float, message: str) -> None:
+        self._count, self._seconds, self._message = count, seconds, message
+        self._buckets: dict[str, Bucket] = {}
+        self._prune_at = 1000
+
+    def check(self, address: str) -> None:
+        if address in self._buckets and self._buckets[address].level < 1:
+            raise Refusal("rate_limited", self._message)
+
+    def spend(self, address: str) -> None:
+        self.check(address)
+        if len(self._buckets) >= self._prune_at:
+            self._buckets = {key: each for key, each in self._buckets.items() if not each.is_full}
+            self._prune_at = 1000 + 2 * len(self._buckets)
+        self._buckets.setdefault(address, Bucket(self._count, self._count / self._seconds)).take()

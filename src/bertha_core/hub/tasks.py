@@ -1,0 +1,40 @@
+"""The hub's own tasks, and how a fault in any task is reported."""
+
+import asyncio
+import logging
+import traceback
+from collections.abc import Coroutine
+from contextvars import Context
+from pathlib import Path
+from typing import Any, TypeVar
+
+_R = TypeVar("_R")
+
+
+def log_fault(where: str, error: BaseException) -> None:
+    """Log a bug on one line. Its message and its locals may hold cards, so both are left out."""
+    frames = traceback.extract_tb(error.__traceback__)[-6:]
+    path = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    logging.getLogger("bertha").error("fault in %s: %s at %s", where, type(error).__name__, path)
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[Any]] = set()
+
+    def start(self, work: Coroutine[Any, Any, _R]) -> asyncio.Task[_R]:
+        # An empty context, or a table's task would keep its creator's whole app alive.
+        task = asyncio.create_task(work, context=Context())
+        self._running.add(task)
+        task.add_done_callback(self._done)
+        return task
+
+    async def stop(self) -> None:
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+
+    def _done(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled():
+            task.exception()  # Whoever awaited it may have disconnected; that is no fault.

@@ -1,0 +1,45 @@
+"""What people type for others to read. It is cleaned here, once, before anything keeps it."""
+
+import unicodedata
+
+from bertha_core.engine.refusal import Refusal
+
+_MAX_MARKS = 3
+# Letters that draw nothing, with which one name could pass for another.
+_BLANKS = "\u034f\u115f\u1160\u2800\u3164\uffa0"
+
+
+def inert(text: str) -> str:
+    """One line of plain text, with nothing in it that a terminal would act on."""
+    kept: list[str] = []
+    marks = 0
+    for char in unicodedata.normalize("NFC", text):
+        category = unicodedata.category(char)
+        if char.isspace():
+            char = " "
+        elif category in ("Cc", "Cf", "Cs", "Co") or _draws_nothing(char):
+            continue
+        marks = marks + 1 if category[0] == "M" else 0
+        if marks <= _MAX_MARKS and (not marks or (kept and kept[-1] != " ")):
+            kept.append(char)
+    return " ".join("".join(kept).split())
+
+
+def _draws_nothing(char: str) -> bool:
+    return char in _BLANKS or "VARIATION SELECTOR" in unicodedata.name(char, "")
+
+
+def cleaned(text: str, what: str, limit: int) -> str:
+    """Inert text that is neither empty nor too long."""
+    clean = inert(text[: 8 * limit])
+    if len(clean) > limit or len(text) > 8 * limit:
+        raise Refusal("too_long", f"A {what} can have at most {limit} characters.")
+    if not clean:
+        raise Refusal("empty", f"A {what} needs at least one character.")
+    return clean
+
+
+def folded(text: str) -> str:
+    """The form in which two names, or two phrases, count as the same."""
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(char for char in plain if unicodedata.category(char)[0] in "LNMS") or plain
