@@ -19,7 +19,8 @@ def propose(table: Table, player: Player, request: Propose) -> None:
     own = table.state.seat_of(player.id)
     if own is None and request.motion in ("adjourn", "finish"):
         raise Refusal("not_seated", "Only the players can decide that.")
-    ballot = Ballot(request.motion, player, request.seat, set(), monotonic())
+    seat = request.seat if request.motion in ("seat", "reclaim") else None
+    ballot = Ballot(request.motion, player, seat, set(), monotonic())
     _outcome(table, ballot)
     if own is not None:
         ballot.agreed.add(own)

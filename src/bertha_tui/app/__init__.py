@@ -1,0 +1,1 @@
+"""The full-screen game: one Textual app for each connection."""

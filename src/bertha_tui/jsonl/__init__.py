@@ -1,0 +1,1 @@
+"""The JSON-lines protocol, for programs. docs/protocol.md is its specification."""

@@ -1,0 +1,47 @@
+"""From the hub's answers and news to lines of JSON."""
+
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict
+
+from bertha_core.engine.arranging import arranged
+from bertha_core.engine.view import SeatView
+from bertha_core.hub.news import TableView
+
+_BEFORE_THE_START = {
+    "deal": 0,
+    "dealer": None,
+    "turn": None,
+    "hand": (),
+    "draws": (),
+    "stock": 0,
+    "discard": None,
+    "melds": (),
+    "log": (),
+    "sheet": (),
+    "last_deal": False,
+    "winners": (),
+}
+
+
+def line(message: object) -> str:
+    return msgspec.json.encode(message).decode() + "\n"
+
+
+def flat_view(seen: TableView) -> dict[str, Any]:
+    """The table and its game as the one object that the protocol promises."""
+    table = asdict(seen)
+    for inner in ("chairs", "play", "order", "seen"):
+        del table[inner]
+    if seen.play:
+        game = asdict(seen.play) | {"hand": arranged(seen.play.hand, seen.order)}
+        players = seen.play.seats
+    else:
+        game = dict(_BEFORE_THE_START)
+        players = (SeatView(seen.rules.contracts[0], False, 0, 0),) * len(seen.chairs)
+    seats = [
+        asdict(chair) | msgspec.to_builtins(player)
+        for chair, player in zip(seen.chairs, players, strict=True)
+    ]
+    return table | game | {"phase": seen.phase, "seats": seats}

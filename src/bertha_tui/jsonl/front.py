@@ -1,0 +1,86 @@
+"""One reply to each request, in order, with the hub's news in between."""
+
+import asyncio
+from typing import Any
+
+from msgspec.structs import replace
+
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.news import Farewell, LobbyChanged, TableView
+from bertha_core.hub.rate import Bucket
+from bertha_core.hub.requests import Hello
+from bertha_core.hub.session import Session
+from bertha_tui.arrival import Arrival
+from bertha_tui.jsonl.decode import read_object, to_request
+from bertha_tui.jsonl.encode import flat_view, line
+from bertha_tui.terminal.connection import Connection
+from bertha_tui.terminal.lines import lines
+
+
+async def run_json(session: Session, connection: Connection, came: Arrival) -> None:
+    front = _Front(session, connection, came)
+    tasks = [asyncio.create_task(front.answer()), asyncio.create_task(front.push())]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+class _Front:
+    def __init__(self, session: Session, connection: Connection, came: Arrival) -> None:
+        self._session, self._connection, self._came = session, connection, came
+        self._ended = False
+
+    async def answer(self) -> None:
+        rate = self._session.limits.requests_per_second
+        unread = Bucket(2 * rate, rate)  # Lines that never reach the hub are slowed here.
+        async for raw in lines(self._connection):
+            await unread.wait()
+            if isinstance(raw, bytes) and not raw.removeprefix(b"\xef\xbb\xbf").strip():
+                continue
+            reply = await self._reply(raw)
+            self._connection.write(self._news() + line(reply))
+            if self._ended or reply.get("error") in ("full", "banned"):
+                return
+            await self._connection.drain()
+
+    async def push(self) -> None:
+        while not self._ended:
+            await self._session.wait_for_news()
+            await self._connection.drain()
+            if news := self._news():
+                self._connection.write(news)
+
+    async def _reply(self, raw: bytes | Refusal) -> dict[str, Any]:
+        label = {}
+        try:
+            if isinstance(raw, Refusal):
+                return _refused(raw)
+            fields = read_object(raw, self._session.limits.json_depth)
+            label = {"id": fields["id"]} if "id" in fields else {}
+            request = to_request(fields)
+            if isinstance(request, Hello) and request.token is None:
+                request = replace(request, token=self._came.token)
+            reply = await self._session.request(request)
+        except Refusal as refusal:
+            return _refused(refusal) | label
+        if "view" in reply:
+            reply["view"] = flat_view(reply["view"])
+        return {"ok": True} | label | reply
+
+    def _news(self) -> str:
+        text = ""
+        for news in self._session.take_news():
+            self._ended |= isinstance(news, Farewell)
+            if isinstance(news, TableView):
+                text += line({"event": "view", "view": flat_view(news)})
+            elif not isinstance(news, LobbyChanged):
+                text += line(news)
+        return text
+
+
+def _refused(refusal: Refusal) -> dict[str, Any]:
+    return {"ok": False, "error": refusal.code, "message": refusal.message}

@@ -1,0 +1,105 @@
+"""What has happened at a table, in sentences. The screens and text mode both read from here."""
+
+from collections.abc import Sequence
+
+from bertha_core.engine.cards import is_two, label, labels, rank_label
+from bertha_core.engine.log import Discarded, Drew, Entry, Laid, Reshuffled, TurnedUp
+from bertha_core.engine.melds import Meld
+from bertha_core.engine.view import View
+from bertha_core.hub.news import Question, TableView
+
+
+def who(seen: TableView, seat: int) -> str:
+    return "You" if seat == seen.you else seen.names[seat]
+
+
+def listed(items: Sequence[str]) -> str:
+    """North, East and West."""
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def meld_text(meld: Meld) -> str:
+    """Its cards, with what each two in a run stands for: 4♥ 2♣(5) 6♥."""
+    return " ".join(
+        f"{label(card)}({rank_label(meld.stands_for(index)[0])})"
+        if meld.kind == "run" and is_two(card)
+        else label(card)
+        for index, card in enumerate(meld.cards)
+    )
+
+
+def turns(seen: TableView, start: int = 0) -> list[str]:
+    """The deal's log from this entry on, one sentence for each turn."""
+    told: list[tuple[int, list[str]]] = []
+    open_turn = False
+    for entry in seen.play.log[start:] if seen.play else ():
+        if not open_turn:
+            told.append((entry.seat, []))
+        told[-1][1].extend(_deeds(entry))
+        open_turn = isinstance(entry, Drew | Laid | Reshuffled)
+    return [f"{who(seen, seat)} {listed(deeds)}" for seat, deeds in told]
+
+
+def _deeds(entry: Entry) -> list[str]:
+    match entry:
+        case TurnedUp(card=card):
+            return [f"dealt and turned up {label(card)}"]
+        case Drew(card=card):
+            return [f"took {label(card)}" if card else "drew"]
+        case Discarded(card=card):
+            return [f"threw {label(card)}"]
+        case Reshuffled():
+            return ["reshuffled the discards"]
+        case Laid(swaps=swaps, melds=melds, adds=adds):
+            deeds = [f"swapped {label(swap.card)} for a two" for swap in swaps]
+            deeds += ["laid " + " + ".join(labels(meld.cards) for meld in melds)] * bool(melds)
+            return deeds + [f"added {labels(add.card for add in adds)}"] * bool(adds)
+
+
+def missed(seen: TableView) -> list[str]:
+    """What happened after a returning player's own last move."""
+    if not seen.play or seen.you is None:
+        return []
+    deal, entry = seen.seen
+    lines = [
+        f"Deal {number} ended. You scored {row[seen.you].points} and "
+        + ("made your hand." if row[seen.you].down else "did not make your hand.")
+        for number, row in enumerate(seen.play.sheet[deal - 1 : seen.play.deal - 1], deal)
+    ]
+    if deal <= seen.play.deal:
+        lines += turns(seen, max(entry, 1) if deal == seen.play.deal else 1)
+    return lines
+
+
+def deal_ending(seen: TableView, play: View) -> str:
+    out = next((seat for seat, player in enumerate(play.seats) if not player.cards), None)
+    return "Nobody went out in 40 turns." if out is None else f"{who(seen, out)} went out!"
+
+
+def game_ending(seen: TableView, play: View) -> str:
+    winners = [who(seen, seat) for seat in play.winners]
+    if len(winners) > 1:
+        return f"{listed(winners)} share the win!"
+    return "You win!" if play.winners == (seen.you,) else f"{winners[0]} wins!"
+
+
+def question_text(seen: TableView, question: Question) -> str:
+    seat = "" if question.seat is None else seen.names[question.seat]
+    return {
+        "adjourn": f"{question.by} asks to adjourn until another day.",
+        "finish": f"{question.by} asks to finish after this deal.",
+        "seat": f"{question.by} asks to take over from the bot {seat}.",
+        "reclaim": f"{question.by} says they are {seat}, and asks for that seat back.",
+    }[question.motion]
+
+
+def duration(seconds: float) -> str:
+    """42s, 3m, 2h or 5d."""
+    for unit, length in (("d", 86_400), ("h", 3600), ("m", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)}{unit}"
+    return f"{max(0, int(seconds))}s"

@@ -1,0 +1,61 @@
+"""Hands each connection to the front end that it asked for."""
+
+from contextlib import closing
+
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub import codes
+from bertha_core.hub.hub import Hub
+from bertha_core.hub.requests import Hello
+from bertha_core.hub.session import Session
+from bertha_core.hub.tasks import log_fault
+from bertha_core.store.record import write_record
+from bertha_tui.app.run import run_app
+from bertha_tui.arrival import arrival
+from bertha_tui.jsonl.front import run_json
+from bertha_tui.terminal.connection import Connection
+from bertha_tui.text.front import run_text
+from bertha_tui.venue import Venue
+
+_USAGE = (
+    "This is Big Bertha, a card game, and it runs no programs. After the address you can put "
+    "nothing, a table's code, text, json, or export GAME."
+)
+
+
+async def receive(hub: Hub, venue: Venue | None, connection: Connection) -> None:
+    """Serve one connection to its end. Whatever goes wrong in it stops here."""
+    status = 1
+    try:
+        with closing(Session(hub, connection.login.visitor)) as session:
+            await _front_end(session, venue, connection)
+        status = 0
+    except Refusal as refusal:
+        connection.complain(refusal.message)
+    except Exception as error:
+        log_fault("a connection", error)
+        connection.complain("Sorry, something went wrong. Your game is saved: connect again.")
+    finally:
+        connection.finish(status)
+
+
+async def _front_end(session: Session, venue: Venue | None, connection: Connection) -> None:
+    login = connection.login
+    full_screen = login.term is not None and login.term.lower() != "dumb"
+    words = login.command[:200].split()
+    verb = words.pop(0).lower() if words and words[0].lower() in ("json", "text", "export") else ""
+    code = words[0] if words else None
+    is_code = code is None or full_screen or codes.is_table_code(code) or codes.is_token(code)
+    came = arrival(login.user, code)
+    if len(words) > 1 or (verb == "json" and code) or (verb == "export" and not code):
+        raise Refusal("usage", _USAGE)
+    if verb == "json":
+        await run_json(session, connection, came)
+    elif verb == "export" and code:
+        record = await session.record(code, Hello(token=came.token))
+        connection.write(write_record(record).replace("\n", "\r\n" if login.term else "\n"))
+    elif not verb and not is_code:
+        raise Refusal("usage", _USAGE)
+    elif verb == "text" or not full_screen:
+        await run_text(session, connection, venue, came)
+    else:
+        await run_app(session, connection, venue, came)

@@ -1,0 +1,68 @@
+"""Logging in. Any key is accepted and is an identity; no key at all makes a guest."""
+
+from collections.abc import Callable
+
+import asyncssh
+
+from bertha_core.hub.door import Visitor
+from bertha_core.hub.limits import Limits
+from bertha_tui.ssh.channel import Channel
+from bertha_tui.ssh.crowd import Crowd
+from bertha_tui.terminal.connection import Connection
+
+
+class Client(asyncssh.SSHServer):
+    """One SSH connection. What is not overridden here, forwarding included, asyncssh refuses."""
+
+    def __init__(self, crowd: Crowd, limits: Limits, serve: Callable[[Connection], None]) -> None:
+        self._crowd, self._limits, self._serve = crowd, limits, serve
+        self._offered: str | None = None
+        self._keyless = False
+        self._channels: set[Channel] = set()
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self._conn = conn
+        self._visitor = Visitor((conn.get_extra_info("peername") or ("unknown",))[0])
+        self._crowd.enter(conn, self._visitor)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._crowd.leave(self._conn)
+
+    def begin_auth(self, username: str) -> bool:
+        # `ssh -o BatchMode=yes` with no key tries no method at all, so `guest` needs none.
+        guest = username.lower() == "guest"
+        self._keyless |= guest
+        return not guest
+
+    def public_key_auth_supported(self) -> bool:
+        return True
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        # Also called for a key that is only offered, unsigned: it proves nothing yet.
+        self._offered = key.get_fingerprint()
+        return True
+
+    def kbdint_auth_supported(self) -> bool:
+        return True
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        self._keyless = True
+        return True  # In, with no prompt.
+
+    def auth_completed(self) -> None:
+        # With no keyless way taken, only a signature by the last key offered can have got here.
+        self._visitor = Visitor(self._visitor.address, None if self._keyless else self._offered)
+
+    def session_requested(self) -> Channel:
+        if len(self._channels) >= self._limits.max_channels:
+            raise asyncssh.ChannelOpenError(
+                asyncssh.OPEN_RESOURCE_SHORTAGE,
+                f"One connection can have at most {self._limits.max_channels} sessions.",
+            )
+        channel = Channel(self._visitor, self._limits, self._started, self._channels.discard)
+        self._channels.add(channel)
+        return channel
+
+    def _started(self, connection: Connection) -> None:
+        self._crowd.settle(self._conn)
+        self._serve(connection)

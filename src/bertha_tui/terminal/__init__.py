@@ -1,0 +1,1 @@
+"""A connection, and how a Textual app reads from it and draws on it."""

@@ -1,0 +1,1 @@
+"""The whole game in plain lines, made for screen readers."""

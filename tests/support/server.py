@@ -1,0 +1,58 @@
+"""A real `bertha serve` process on loopback."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+BERTHA = [sys.executable, "-m", "bertha_tui"]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    def __init__(self, folder: Path, *flags, env=None, bertha=BERTHA, **popen):
+        self.folder, self.flags, self.bertha, self.popen = folder, flags, bertha, popen
+        self.data, self.hostkeys = folder / "data", folder / "hostkeys"
+        self.env = os.environ | (env or {})
+        self.port = free_port()
+        self.process = None
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def start(self):
+        """Return once it has printed its fingerprint, which is when it is listening."""
+        command = [*self.bertha, "serve", "--host", "127.0.0.1", "--port", str(self.port)]
+        command += ["--data", str(self.data), "--hostkeys", str(self.hostkeys), *self.flags]
+        with (self.folder / "log").open("a") as log:
+            self.process = subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=log, text=True, env=self.env, **self.popen
+            )
+        self.banner = ""
+        while "SHA256:" not in self.banner:
+            line = self.process.stdout.readline()
+            assert line, f"the server did not start: {self.log}"
+            self.banner += line
+        return self
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def stop(self, how=signal.SIGTERM):
+        if self.process.poll() is None:
+            self.process.send_signal(how)
+        status = self.process.wait(20)
+        self.process.stdout.close()
+        return status
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
