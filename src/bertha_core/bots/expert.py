@@ -3,6 +3,8 @@
 Choices are weighed in one unit: its own chance of going down in this deal.
 """
 
+from math import exp
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -23,7 +25,6 @@ from bertha_core.engine.moves import Discard, Draw, Lay, Move
 from bertha_core.engine.options import adds_for
 from bertha_core.engine.view import View
 from bertha_core.solver import best_lay
-from bertha_core.solver.pieces import WILD
 
 
 class Style(Struct, frozen=True):
@@ -80,7 +81,7 @@ def _with_swaps(view: View, position: Position) -> Position:
     swaps, hand = swap_cards(view, position.seat), list(position.hand)
     for index, card in enumerate(hand):
         if swaps[card] > 0:
-            hand[index] = WILD
+            hand[index] = Card("2c")
             swaps.subtract(each for each in list(swaps) if each[0] == card[0])
     return replace(position, hand=tuple(hand))
 
@@ -129,7 +130,7 @@ def _fit(
     if view.rules.add_to == "any":
         to_come = sum(not seat.down for seat in view.seats) - (not position.down)
         outs += 0.25 * to_come * sum(unseen[Card(card[0] + suit)] for suit in SUITS)
-    return 1 - 0.965**outs
+    return 1 - exp(-outs / 28)
 
 
 def _risks(
