@@ -1,0 +1,146 @@
+"""`bertha solve`: the best lay for a hand."""
+
+import codecs
+import io
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+import click
+
+from bertha_core.engine.cards import DECK, HAND_SIZE, Card, is_two, label, labels, parse_cards
+from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.laying import Position, without
+from bertha_core.engine.melds import Meld
+from bertha_core.engine.moves import Lay
+from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.rules import PRESETS, preset
+from bertha_core.solver import best_lay, distance, outs
+
+_MOST_CARDS = HAND_SIZE + 1
+_LONGEST_LINE = 4096
+# Hands also come as a spreadsheet's rows, or as lists pasted from a program.
+_WRAPPING = str.maketrans("\"'[]\ufeff\u200b", " " * 6)
+
+
+@click.command()
+@click.option(
+    "--contract",
+    type=click.IntRange(1, len(CONTRACTS)),
+    required=True,
+    metavar="N",
+    help="The contract to meet, from 1 to 10.",
+)
+@click.option(
+    "--rules", default="cutthroat", metavar="PRESET", help=f"One of {', '.join(PRESETS)}."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each hand.")
+@click.argument("cards", nargs=-1, metavar="[CARD]...")
+def command(contract: int, rules: str, as_json: bool, cards: tuple[str, ...]) -> None:
+    """Find the lay that meets a contract and puts down the most cards, keeping one to discard.
+
+    With no cards, read one hand a line from standard input.
+
+    \b
+    Example:
+      bertha solve --contract 2 9c 9d 9s 4h 5h 2c 7h 10h Kd
+    """
+    house_rules, failed = preset(rules), False
+    for number, line in enumerate([" ".join(cards)] if cards else _lines(), 1):
+        try:
+            hand = _read_hand(line)
+            if cards and not hand:
+                raise Refusal("bad_hand", "There are no cards in that hand.")
+        except Refusal as refusal:
+            if cards and not as_json:
+                raise
+            failed = True
+            if as_json:
+                click.echo(json.dumps({"error": refusal.message}))
+            else:
+                click.echo(f"Line {number}: {refusal.message}", err=True)
+            continue
+        if hand:
+            position = Position(hand, contract, house_rules)
+            lay = best_lay(position) or Lay()
+            click.echo(_for_programs(hand, lay) if as_json else _for_people(position, lay))
+    if failed:
+        sys.exit(1)
+
+
+def _lines() -> Iterator[str]:
+    """Standard input, however it was saved. An overlong line is cut, and the rest never held."""
+    if sys.stdin.isatty():
+        click.echo("Type a hand on each line, such as 10h Jh Qh 2c. Ctrl+D ends.", err=True)
+    stream = sys.stdin.buffer
+    if not isinstance(stream, io.BufferedReader):
+        stream = io.BufferedReader(stream)
+    text = io.TextIOWrapper(stream, _encoding(stream.peek(4)), errors="replace")
+    while line := text.readline(_LONGEST_LINE + 1):
+        rest = line
+        while rest and not rest.endswith("\n"):
+            rest = text.readline(_LONGEST_LINE)
+        yield line.removesuffix("\n")
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # With no byte order mark, the zero half of the first letter gives UTF-16 away.
+    if start[:2].count(0) == 1:
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def _read_hand(line: str) -> tuple[Card, ...]:
+    if len(line) > _LONGEST_LINE:
+        raise Refusal("bad_hand", f"A line may have at most {_LONGEST_LINE} characters.")
+    hand = parse_cards(line.translate(_WRAPPING))
+    if len(hand) > _MOST_CARDS:
+        raise Refusal("bad_hand", f"A hand has at most {_MOST_CARDS} cards; this has {len(hand)}.")
+    for card, copies in Counter(hand).items():
+        if copies > 2:
+            raise Refusal(
+                "bad_hand", f"Two decks have two of {label(card)} ({card}); this hand has {copies}."
+            )
+    return hand
+
+
+def _for_programs(hand: tuple[Card, ...], lay: Lay) -> str:
+    melds = [{"kind": meld.kind, "cards": meld.cards} for meld in lay.melds]
+    return json.dumps({"melds": melds, "laid": len(lay.cards), "left": without(hand, *lay.cards)})
+
+
+def _for_people(position: Position, lay: Lay) -> str:
+    hand, contract = position.hand, CONTRACTS[position.contract]
+    heading = f"Hand {contract.number}, {contract}:"
+    if lay.melds:
+        left = without(hand, *lay.cards)
+        out = ", and go out" if len(left) == 1 else ""
+        lines = [f"{heading} lay {len(lay.cards)} of {len(hand)} cards{out}."]
+        lines += [f"  {meld.kind}   {_shown(meld)}" for meld in lay.melds]
+        return "\n".join([*lines, f"  left  {labels(left)}"])
+    away = distance(hand, contract.number, position.rules)
+    if not away:
+        return f"{heading} it takes every card, and one must be kept to discard."
+    wanted = outs(hand, contract.number, position.rules, Counter(DECK) - Counter(hand))
+    helpful = [label(card) for card in wanted if not is_two(card)]
+    helpful += ["any two"] * any(map(is_two, wanted))
+    return (
+        f"{heading} {away} card{'s' * (away > 1)} away.\n"
+        f"  hand   {labels(hand)}\n"
+        f"  wants  {', '.join(helpful)}"
+    )
+
+
+def _shown(meld: Meld) -> str:
+    """The meld's cards, with what each two in a run stands for."""
+    return " ".join(
+        f"{label(card)}({label(meld.stands_for(index))})"
+        if meld.kind == "run" and is_two(card)
+        else label(card)
+        for index, card in enumerate(meld.cards)
+    )
