@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Coroutine
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import asdict
 
@@ -32,6 +33,7 @@ PROTOCOL = 1
 _OVERFLOW_SECONDS = 15
 
 Reply = dict[str, Any]
+_R = TypeVar("_R")
 
 
 class Session:
@@ -40,6 +42,7 @@ class Session:
         self._hub, self._caller = hub, Caller(visitor)
         self._requests = Bucket(2 * limits.requests_per_second, limits.requests_per_second)
         self._chats = Bucket(10 * limits.chats_per_second, limits.chats_per_second)
+        self._pleas = Bucket(5, 1 / hub.timing.nudge)
         self._turn = asyncio.Lock()
         hub.callers.add(self._caller)
         crowded = moving.crowding(hub, self._caller)
@@ -59,6 +62,10 @@ class Session:
     @property
     def player(self) -> Player | None:
         return self._hub.roster.get(self._caller.player)
+
+    @property
+    def at_table(self) -> bool:
+        return self._caller.at is not None
 
     def view(self) -> TableView | None:
         table, player = self._caller.at, self._caller.player
@@ -89,13 +96,10 @@ class Session:
     async def request(self, request: ask.Request) -> Reply:
         """The reply, or a Refusal."""
         await self._requests.wait()
-        # Shielded: a connection that drops must not stop a move between the disk and memory.
-        return await asyncio.shield(self._hub.tasks.start(self._in_turn(request)))
+        return await self._shielded(self._in_turn(request))
 
     async def save_prefs(self, prefs: Prefs) -> None:
-        await asyncio.shield(
-            self._hub.tasks.start(self._hub.roster.update(self._known().id, prefs=prefs))
-        )
+        await self._shielded(self._hub.roster.update(self._known().id, prefs=prefs))
 
     async def outlook(self, position: Position) -> coach.Outlook:
         """How near a hand is to its contract, unless the table has switched the coach off."""
@@ -106,20 +110,27 @@ class Session:
     async def record(self, game: str, hello: ask.Hello | None = None) -> Record:
         """A finished game. With `hello` the visitor is checked, but neither enrolled nor seated."""
         hub, visitor = self._hub, self._caller.visitor
-        player = await hub.door.recognise(visitor, hello) if hello else self._known()
+        player = (
+            await self._shielded(hub.door.recognise(visitor, hello)) if hello else self._known()
+        )
         hub.door.check_guess(visitor, "game id")
         try:
             return await archive.record(hub.journal, game, player.id if player else None)
-        except Refusal:
-            hub.door.wrong_guess(visitor, "game id")
+        except Refusal as refusal:
+            if refusal.code == "no_such_game":
+                hub.door.wrong_guess(visitor, "game id")
             raise
+
+    def _shielded(self, work: Coroutine[Any, Any, _R]) -> Awaitable[_R]:
+        """A connection that drops must not stop a change between the disk and memory."""
+        return asyncio.shield(self._hub.tasks.start(work))
 
     async def _in_turn(self, request: ask.Request) -> Reply:
         try:
             async with self._turn:
                 if self._hub.stopping:
                     raise Refusal("stopping", "The server is stopping. Your game is saved.")
-                return await self._answer(request)
+                return await self._answer(ask.checked(request))
         except Refusal:
             raise
         except Exception as error:
@@ -176,6 +187,9 @@ class Session:
         table = self._table()
         if isinstance(request, ask.Chat) and not self._chats.take():
             raise Refusal("rate_limited", "You are chatting too fast. Wait a moment.")
+        pleads = isinstance(request, ask.Propose) and table.state.seat_of(player.id) is None
+        if pleads and not self._pleas.take():
+            raise Refusal("rate_limited", "You have asked several times. Give the table a moment.")
         async with table.lock:
             self._table()  # The seat may have gone to a newer connection while this one waited.
             self.touch()
