@@ -43,8 +43,7 @@ class Standing(Struct, frozen=True):
 
 
 async def career(journal: Journal, player: str) -> Career:
-    rows = await journal.results(player)
-    results = [result for _, result in rows]
+    results, latest = await journal.results(player, _SHOWN)
     tries = Counter(each for result in results for each in result.tries)
     return Career(
         played=len(results),
@@ -56,7 +55,7 @@ async def career(journal: Journal, player: str) -> Career:
         ),
         games=tuple(
             PastGame(state.game, state.updated, state.names, result.won, result.score)
-            for state, result in rows[:_SHOWN]
+            for state, result in zip(latest, results, strict=False)
         ),
     )
 
@@ -64,10 +63,10 @@ async def career(journal: Journal, player: str) -> Career:
 async def standings(journal: Journal, roster: Roster) -> list[Standing]:
     rows = [
         Standing(player.name, played, wins, average)
-        for who, played, wins, average in await journal.totals()
+        for who, played, wins, average in await journal.totals(_SHOWN)
         if (player := roster.get(who))
     ]
-    return sorted(rows, key=lambda row: (-row.wins, row.average, row.name))[:_SHOWN]
+    return sorted(rows, key=lambda row: (-row.wins, row.average, row.name))
 
 
 async def record(journal: Journal, game: str, player: str | None) -> Record:

@@ -1,24 +1,24 @@
-"""The hub's one way to the disk. Every call runs on one thread, in the order it was made."""
+"""The hub's one way to the disk. Writes run on one thread, in the order they were asked for."""
 
-import asyncio
 import logging
 import sqlite3
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
-from functools import wraps
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial, wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from bertha_core.engine.game import Game, replayed
+from bertha_core.engine.game import Game
 from bertha_core.engine.moves import Step
-from bertha_core.engine.notation import read_step, write_step
+from bertha_core.engine.notation import write_step
 from bertha_core.engine.refusal import Refusal
-from bertha_core.store.database import opened
+from bertha_core.store.database import opened, read_only
+from bertha_core.store.loading import Damage, played, state_at
 from bertha_core.store.saved import Player, Result, TableState
+from bertha_core.store.worker import Worker
 
 log = logging.getLogger("bertha")
 
@@ -29,54 +29,63 @@ _R = TypeVar("_R")
 def _transaction(
     work: Callable[Concatenate["Journal", _P], _R],
 ) -> Callable[Concatenate["Journal", _P], Awaitable[_R]]:
-    """Run a method off the event loop, all or nothing. It is on disk when the await returns."""
+    @wraps(work)
+    async def awaitable(self: "Journal", /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        return await self._writer.run(partial(work, self, *args, **kwargs))
+
+    return awaitable
+
+
+def _browsing(
+    work: Callable[Concatenate["Journal", _P], _R],
+) -> Callable[Concatenate["Journal", _P], Awaitable[_R]]:
+    """For reads that grow with the years: on their own connection, they hold up no move."""
 
     @wraps(work)
     async def awaitable(self: "Journal", /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
-        def run() -> _R:
-            with self._db:
-                return work(self, *args, **kwargs)
-
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, run)
-        except sqlite3.Error as error:
-            log.error("storage failed: %s", error)
-            raise Refusal(
-                "storage",
-                "The server's disk is full or read-only. Nothing is lost: "
-                "tell the host, then try again.",
-            ) from None
+        return await self._reader.run(partial(work, self, *args, **kwargs))
 
     return awaitable
 
 
 def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    data = msgspec.json.encode(value)
+    # What cannot be read back must fail now, as one request, and not as a game at the next start.
+    msgspec.json.decode(data, type=type(value))
+    return data.decode()
 
 
 class Journal:
     def __init__(self, path: Path) -> None:
-        self._stack = ExitStack()
-        self._db = self._stack.enter_context(opened(path))
-        self._thread = self._stack.enter_context(ThreadPoolExecutor(1, "journal"))
-        self.starts: int = self._db.execute("SELECT starts FROM server").fetchone()[0]
+        with ExitStack() as stack:
+            self._db = stack.enter_context(opened(path))
+            self._past = stack.enter_context(closing(read_only(path)))
+            self._writer = stack.enter_context(closing(Worker(self._db, "journal")))
+            self._reader = stack.enter_context(closing(Worker(self._past, "archive")))
+            self.starts: int = self._db.execute("SELECT starts FROM server").fetchone()[0]
+            self._stack = stack.pop_all()
 
     def close(self) -> None:
         self._stack.close()
 
-    @_transaction
+    @_browsing
     def backup(self, path: Path) -> None:
-        with closing(sqlite3.connect(path)) as copy:
-            self._db.backup(copy)
+        try:
+            path.touch(mode=0o600)  # It holds every hand and every personal code.
+            with closing(sqlite3.connect(path)) as copy:
+                self._past.backup(copy)
+        except (OSError, sqlite3.Error) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise Refusal("storage", f"Cannot back up to {path}: {cause}.") from None
 
     @_transaction
     def players(self) -> list[Player]:
         players = []
-        for who, data in self._db.execute("SELECT id, CAST(data AS BLOB) FROM players"):
+        for who, data in self._db.execute("SELECT rowid, CAST(data AS BLOB) FROM players"):
             try:
                 players.append(msgspec.json.decode(data, type=Player))
-            except (msgspec.DecodeError, UnicodeError):
-                log.error("player %s is damaged and was passed over", who)
+            except (msgspec.DecodeError, UnicodeError, TypeError):
+                log.error("the player in row %s is damaged and was passed over", who)
         return players
 
     @_transaction
@@ -88,10 +97,9 @@ class Journal:
     def forget_player(self, player: str) -> None:
         """Delete a player. The games they finished belong to the others too, so lose the name."""
         rows = self._db.execute(
-            "SELECT id, CAST(state AS BLOB) FROM games WHERE status = 'over' AND instr(state, ?)",
-            (player,),
+            "SELECT rowid FROM games WHERE status = 'over' AND instr(state, ?)", (player,)
         )
-        for state in self._states(rows):
+        for state in self._states(self._db, rows):
             for index, seat in state.humans.items():
                 if seat.player == player:
                     state = state.with_seat(index, replace(seat, name="Former player"))
@@ -140,86 +148,82 @@ class Journal:
     def open_tables(self, player: str | None = None) -> list[TableState]:
         """Unfinished tables, all or one player's, the latest first."""
         if player is None:
-            rows = self._db.execute(
-                "SELECT id, CAST(state AS BLOB) FROM games INDEXED BY open_games"
-                " WHERE status = 'open' ORDER BY updated DESC"
-            )
+            # From the index alone, so that one row on a corrupt page does not hide the others.
+            query = "SELECT rowid FROM games INDEXED BY open_games WHERE status = 'open'"
+            rows = self._db.execute(query)
         else:
-            rows = self._db.execute(
-                "SELECT id, CAST(state AS BLOB) FROM open_seats JOIN games ON id = game"
-                " WHERE player = ? AND status = 'open' ORDER BY updated DESC",
-                (player,),
-            )
-        return self._states(rows)
+            query = "SELECT games.rowid FROM open_seats JOIN games ON id = game WHERE player = ?"
+            rows = self._db.execute(query, (player,))
+        return sorted(self._states(self._db, rows), key=lambda state: -state.updated)
 
     @_transaction
     def load_table(self, code: str) -> tuple[TableState, Game | None] | None:
-        rows = self._db.execute(
-            "SELECT id, CAST(state AS BLOB) FROM games WHERE code = ? AND status = 'open'", (code,)
-        )
-        for state in self._states(rows):
-            if state.stage == "waiting":
-                return state, None
-            if played := self._played(state):
-                return state, played[0]
+        query = "SELECT rowid FROM games WHERE code = ? AND status = 'open'"
+        for (row,) in self._db.execute(query, (code,)).fetchall():
+            with self._setting_aside(self._db, row):
+                state = state_at(self._db, row)
+                return state, None if state.stage == "waiting" else played(self._db, state)[0]
         return None
 
-    @_transaction
+    @_browsing
     def finished_game(self, game: str) -> tuple[TableState, list[Step]] | None:
-        rows = self._db.execute(
-            "SELECT id, CAST(state AS BLOB) FROM games WHERE id = ? AND status = 'over'", (game,)
-        )
-        for state in self._states(rows):
-            if played := self._played(state):
-                return state, played[1]
+        query = "SELECT rowid FROM games WHERE id = ? AND status = 'over'"
+        for (row,) in self._past.execute(query, (game,)).fetchall():
+            with self._setting_aside(self._past, row):
+                state = state_at(self._past, row)
+                return state, played(self._past, state)[1]
         return None
 
-    @_transaction
-    def results(self, player: str) -> list[tuple[TableState, Result]]:
-        """A player's finished games, the latest first."""
-        rows = self._db.execute(
-            "SELECT id, CAST(state AS BLOB), won, score, tries FROM results JOIN games ON id = game"
-            " WHERE player = ? AND status = 'over' ORDER BY updated DESC",
+    @_browsing
+    def results(self, player: str, latest: int) -> tuple[list[Result], list[TableState]]:
+        """A player's results, the latest first, and the tables of the first few of them."""
+        rows = self._past.execute(
+            "SELECT games.rowid, won, score, CAST(tries AS BLOB) FROM results"
+            " JOIN games ON id = game WHERE player = ? AND status = 'over' ORDER BY updated DESC",
             (player,),
         ).fetchall()
-        return [
-            (state, Result(player, bool(won), score, tuple(map(tuple, msgspec.json.decode(tries)))))
-            for game, data, won, score, tries in rows
-            for state in self._states([(game, data)])
-        ]
+        results: list[Result] = []
+        states: list[TableState] = []
+        for row, won, score, data in rows:
+            with self._setting_aside(self._past, row):
+                try:
+                    tries = msgspec.json.decode(data, type=tuple[tuple[int, bool], ...])
+                except msgspec.DecodeError:
+                    raise Damage("a result cannot be read") from None
+                if len(states) < latest:
+                    states.append(state_at(self._past, row))
+                results.append(Result(player, bool(won), score, tries))
+        return results, states
 
-    @_transaction
-    def totals(self) -> list[tuple[str, int, int, float]]:
-        """For each player who has finished a game: id, games, wins and average score."""
-        return self._db.execute(
+    @_browsing
+    def totals(self, most: int) -> list[tuple[str, int, int, float]]:
+        """The best players' ids, games, wins and average scores: by wins, then by lowest score."""
+        return self._past.execute(
             "SELECT player, count(*), sum(won), avg(score) FROM results GROUP BY player"
+            " ORDER BY 3 DESC, 4 LIMIT ?",
+            (most,),
         ).fetchall()
 
-    def _states(self, rows: Iterable[tuple[str, bytes]]) -> list[TableState]:
+    def _states(self, db: sqlite3.Connection, rows: Iterable[tuple[int]]) -> list[TableState]:
         states = []
-        for game, data in list(rows):
-            try:
-                states.append(msgspec.json.decode(data, type=TableState))
-            except (msgspec.DecodeError, UnicodeError):
-                self._set_aside(game, "its table cannot be read")
+        for (row,) in list(rows):
+            with self._setting_aside(db, row):
+                states.append(state_at(db, row))
         return states
 
-    def _played(self, state: TableState) -> tuple[Game, list[Step]] | None:
-        rows = self._db.execute(
-            "SELECT CAST(step AS BLOB) FROM steps WHERE game = ? ORDER BY number", (state.game,)
-        ).fetchall()
+    @contextmanager
+    def _setting_aside(self, db: sqlite3.Connection, row: int) -> Iterator[None]:
+        """Pass over a damaged game. Its rows are kept, for a host who wants to mend them."""
         try:
-            steps = [read_step(line.decode(errors="replace")) for (line,) in rows]
-            game = replayed(state.opening(), steps)
-        except Refusal as refusal:
-            # Only the code: the refusal's sentence may name a hidden card.
-            self._set_aside(state.game, f"a move cannot be replayed ({refusal.code})")
-            return None
-        if len(steps) != state.steps:
-            self._set_aside(state.game, f"it has {len(steps)} of its {state.steps} moves")
-            return None
-        return game, steps
-
-    def _set_aside(self, game: str, cause: str) -> None:
-        log.error("game %s is damaged and was set aside: %s", game, cause)
-        self._db.execute("UPDATE games SET status = 'damaged' WHERE id = ?", (game,))
+            yield
+        except Damage as damage:
+            game = f"in row {row}"
+            # The page may be too far gone, or the disk full. Then the next read finds it again.
+            with suppress(sqlite3.Error):
+                for (name,) in db.execute("SELECT id FROM games WHERE rowid = ?", (row,)):
+                    game = name
+                if db is self._db and not db.in_transaction:
+                    with db:
+                        db.execute("UPDATE games SET status = 'damaged' WHERE rowid = ?", (row,))
+                        db.execute("DELETE FROM open_seats WHERE game = ?", (game,))
+            log.error("game %s is damaged and was set aside: %s", game, damage)

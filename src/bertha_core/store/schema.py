@@ -41,6 +41,7 @@ MIGRATIONS = [
         tries TEXT NOT NULL,
         PRIMARY KEY (player, game)
     ) WITHOUT ROWID;
+    CREATE INDEX results_by_game ON results (game);
     """,
 ]
 

@@ -1,0 +1,74 @@
+"""Reading one game back, trusting nothing: whatever is wrong with it stays its own trouble."""
+
+import sqlite3
+from typing import Any
+
+import msgspec
+
+from bertha_core.engine.game import Game, replayed
+from bertha_core.engine.moves import Step
+from bertha_core.engine.notation import read_step
+from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.rules import MAX_SEATS, MIN_SEATS
+from bertha_core.engine.shuffle import SECRET_BYTES
+from bertha_core.store.saved import TableState
+from bertha_core.store.worker import is_damage
+
+
+class Damage(Exception):
+    """Why one game cannot be read. It is logged, so it never names a card."""
+
+
+def state_at(db: sqlite3.Connection, row: int) -> TableState:
+    query = (
+        "SELECT CAST(id AS BLOB), CAST(code AS BLOB), CAST(state AS BLOB), status = 'over'"
+        " FROM games WHERE rowid = ?"
+    )
+    try:
+        ((game, code, data, over),) = _rows(db, query, row)
+        state = msgspec.json.decode(data, type=TableState)
+    except (msgspec.DecodeError, ValueError, TypeError):
+        raise Damage("its table cannot be read") from None
+    in_place = (game, code, over) == (
+        state.game.encode(),
+        state.code.encode(),
+        state.stage == "over",
+    )
+    if not (in_place and _is_playable(state)):
+        raise Damage("its table contradicts itself")
+    return state
+
+
+def played(db: sqlite3.Connection, state: TableState) -> tuple[Game, list[Step]]:
+    query = "SELECT CAST(step AS BLOB) FROM steps WHERE game = ? ORDER BY number"
+    lines = _rows(db, query, state.game)
+    if len(lines) != state.steps:
+        raise Damage(f"it has {len(lines)} of its {state.steps} moves")
+    try:
+        steps = [read_step((line or b"").decode(errors="replace")) for (line,) in lines]
+        game = replayed(state.opening(), steps)
+    except Refusal as refusal:
+        # Only the code: the refusal's sentence may name a hidden card.
+        raise Damage(f"a move cannot be replayed ({refusal.code})") from None
+    if (game.phase == "over") != (state.stage == "over"):
+        raise Damage("its moves and its table disagree on whether it is over")
+    return game, steps
+
+
+def _is_playable(state: TableState) -> bool:
+    return (
+        MIN_SEATS <= len(state.seats) <= MAX_SEATS
+        and len(state.secret) == SECRET_BYTES
+        and bool(state.humans)
+        and all(bool(seat.player) != bool(seat.bot) for seat in state.seats if seat)
+        and (state.steps == 0 if state.stage == "waiting" else None not in state.seats)
+    )
+
+
+def _rows(db: sqlite3.Connection, query: str, key: object) -> list[Any]:
+    try:
+        return db.execute(query, (key,)).fetchall()
+    except sqlite3.Error as error:
+        if is_damage(error):
+            raise Damage("a page of the database is corrupt") from None
+        raise
