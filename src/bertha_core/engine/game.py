@@ -60,6 +60,8 @@ def apply(game: Game, step: Step) -> Game:
         case NextDeal():
             return _next_deal(game)
         case LastDeal():
+            if game.last_deal:
+                raise Refusal("already_last", "This is the last deal already.")
             return replace(game, last_deal=True)
 
 

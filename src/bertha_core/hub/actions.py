@@ -11,7 +11,7 @@ from bertha_core.engine.moves import Discard, Draw, Lay, Move, Play
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub import requests as ask
 from bertha_core.hub import seating, voting
-from bertha_core.hub.croupier import awaited
+from bertha_core.hub.croupier import awaited, stand_in
 from bertha_core.hub.news import Notice, Said
 from bertha_core.hub.table import Table
 from bertha_core.hub.words import cleaned
@@ -34,6 +34,8 @@ async def act(table: Table, player: Player, request: ask.TableRequest) -> None:
             await leave(table, player.id)
         case _ if index is None:
             raise Refusal("not_seated", "You are watching this table, not playing at it.")
+        case ask.Configure() | ask.StandIn() if table.state.stage == "over":
+            raise Refusal("game_over", "The game is over.")
         case ask.Configure(seats=None, rules=None, private=None, coach=None):
             await table.commit(seating.configured(table.state, request))
         case ask.Configure() | ask.AddBot() | ask.Remove() | ask.Start():
@@ -55,6 +57,7 @@ async def leave(table: Table, player: str, notice: Notice | None = None) -> None
         await table.house.journal.delete_table(state.game)
     for who in seat.people:
         table.detach(who, notice)
+        table.presence.forget(who)
     if not state.humans:
         table.close(Notice("closed", "The last player left, so the table has closed."))
     elif state.stage == "playing":
@@ -114,9 +117,9 @@ async def _as_player(table: Table, index: int, request: ask.TableRequest) -> Non
         case ask.StandIn(other):
             _game(table)
             absent = seating.seat_at(state, other)
-            if not table.presence.absence(absent):
+            if other != index and not table.presence.absence(absent):
                 raise Refusal("not_away", f"{absent.name} is not away.")
-            await table.commit(state.with_seat(other, replace(absent, stand_in=True)))
+            await stand_in(table, other, "stepped away")
         case ask.Nudge():
             _nudge(table, index)
         case ask.Vote(agree):

@@ -5,7 +5,9 @@ import secrets
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from math import inf
 from time import monotonic
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,12 +18,18 @@ from bertha_core.engine.moves import Discard, Draw, Move, NextDeal, Play
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import view
 from bertha_core.hub import seating, voting
-from bertha_core.hub.news import Notice
+from bertha_core.hub.news import AwayReason, Notice
 from bertha_core.hub.table import Table
 from bertha_core.hub.tasks import log_fault
 from bertha_core.hub.thinker import Thinker
 
 Duty = tuple[float, Callable[[], Awaitable[None]]]
+
+
+class _Turn(NamedTuple):
+    due: float
+    game: Game
+    level: Level
 
 
 def bot_level(table: Table, index: int) -> Level | None:
@@ -38,6 +46,16 @@ def awaited(table: Table) -> list[int]:
     if game.phase == "scored":
         return [index for index in table.presence.present(state) if not state.humans[index].ready]
     return [] if bot_level(table, game.deal.turn) else [game.deal.turn]
+
+
+async def stand_in(table: Table, index: int, reason: AwayReason) -> None:
+    """Let a bot play a person's seat until they are back. The caller holds the table's lock."""
+    seat, presence = table.state.humans[index], table.presence
+    active = presence.last_active(seat)
+    await table.commit(table.state.with_seat(index, replace(seat, stand_in=True)), quietly=True)
+    if presence.last_active(seat) == active:  # No key was pressed while the disk was busy.
+        presence.mark_away(seat, reason)
+    table.publish()
 
 
 async def settle(table: Table) -> None:
@@ -84,40 +102,50 @@ class Croupier:
 
     async def _next_duty(self) -> None:
         table = self._table
+        # Chosen and done under one hold of the lock, so that no duty acts on stale grounds.
         async with table.lock:
             table.changed.clear()
             await settle(table)
-        if table.closed:
+            if table.closed:
+                return
+            due, duty = min(self._duties(), key=lambda each: each[0], default=(inf, None))
+            if duty and due <= monotonic():
+                await duty()
+                return
+        if (turn := self._bots_turn()) and turn.due <= monotonic():
+            await self._play(turn.game, turn.level)
             return
-        due, duty = min(self._duties(), key=lambda each: each[0], default=(None, None))
-        if duty and due is not None and due <= monotonic():
-            await duty()
-            return
+        due = min(due, turn.due) if turn else due
         with suppress(TimeoutError):
-            async with asyncio.timeout(None if due is None else due - monotonic()):
+            async with asyncio.timeout(None if due == inf else due - monotonic()):
                 await table.changed.wait()
 
     def _duties(self) -> Iterator[Duty]:
-        table, state, game, timing = self._table, self._table.state, self._table.game, self._timing
+        table, state, timing = self._table, self._table.state, self._timing
         if not table.presence.inboxes:
             wait = {"waiting": timing.clear_unstarted, "playing": timing.unload, "over": 0}
             yield table.changed_at + wait[state.stage], self._clear_up
         if table.ballot:
             yield table.ballot.opened + timing.vote, self._drop_ballot
-        if not game or state.adjourned or not table.presence.connected(state):
+        if not table.presence.connected(state):
             return
-        in_play = not game.deal.is_over
-        if in_play and (level := bot_level(table, game.deal.turn)):
-            yield table.moved_at + state.pace * _share(game), partial(self._play, game, level)
         for index in awaited(table):
             seat = state.humans[index]
             since = max(table.moved_at, table.presence.last_active(seat))
             if not table.presence.absence(seat):
                 yield since + timing.idle, partial(self._mark_idle, index)
             if state.clock:
-                yield since + state.clock, partial(self._stand_in, game, index)
+                yield since + state.clock, partial(stand_in, table, index, "idle")
+
+    def _bots_turn(self) -> _Turn | None:
+        table, state, game = self._table, self._table.state, self._table.game
+        if not game or game.deal.is_over or state.adjourned or not table.presence.connected(state):
+            return None
+        level = bot_level(table, game.deal.turn)
+        return _Turn(table.moved_at + state.pace * _share(game), game, level) if level else None
 
     async def _play(self, game: Game, level: Level) -> None:
+        """The bot thinks without the lock, so that people can chat and come back meanwhile."""
         table, index = self._table, game.deal.turn
         seen = view(game, index)
         move: Move
@@ -129,36 +157,22 @@ class Croupier:
             log_fault(f"the {level} bot", error)
             move = Draw("stock") if seen.phase == "draw" else Discard(seen.hand[-1])
         async with table.lock:
-            current = table.game is game and not (table.closed or table.state.adjourned)
-            if current and bot_level(table, index):
+            if table.game is game and self._bots_turn():
                 await table.commit(table.state, Play(index, move))
 
     async def _mark_idle(self, index: int) -> None:
         self._table.presence.mark_away(self._table.state.humans[index], "idle")
         self._table.publish()
 
-    async def _stand_in(self, game: Game, index: int) -> None:
-        table = self._table
-        async with table.lock:
-            if table.game is game and not table.closed and index in awaited(table):
-                seat = table.state.humans[index]
-                table.presence.mark_away(seat, "idle")
-                await table.commit(table.state.with_seat(index, replace(seat, stand_in=True)))
-
     async def _drop_ballot(self) -> None:
-        async with self._table.lock:
-            if self._table.ballot:
-                voting.drop(self._table, "Not everyone answered, so nothing changes.")
+        voting.drop(self._table, "Not everyone answered, so nothing changes.")
 
     async def _clear_up(self) -> None:
-        table = self._table
-        async with table.lock:
-            if not table.presence.inboxes:
-                notice = Notice("closed", "That table has closed.")
-                if table.state.stage == "waiting":
-                    await table.delete(notice)
-                else:
-                    table.close(notice)
+        notice = Notice("closed", "That table has closed.")
+        if self._table.state.stage == "waiting":
+            await self._table.delete(notice)
+        else:
+            self._table.close(notice)
 
 
 def _share(game: Game) -> float:

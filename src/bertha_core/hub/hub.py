@@ -3,12 +3,14 @@
 import asyncio
 import os
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from functools import reduce
 from itertools import count
 from pathlib import Path
 from time import time
 
+from bertha_core.bots.levels import Level
 from bertha_core.engine.game import Game, check_seats
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.shuffle import SECRET_BYTES
@@ -76,7 +78,7 @@ class Hub:
             loaded = await self.journal.load_table(code)
             return self._host(*loaded) if loaded else None
 
-    async def create(self, player: Player, request: Create) -> Table:
+    async def create(self, player: Player, request: Create, bots: Iterable[Level] = ()) -> Table:
         check_seats(request.seats)
         rules = chosen_rules(request.rules)
         async with self._opening:
@@ -98,7 +100,7 @@ class Hub:
                 clock=request.clock,
                 updated=time(),
             )
-            state = seating.joined(state, player)
+            state = reduce(seating.with_bot, bots, seating.joined(state, player))
             await self.journal.save_table(state)
             return self._host(state, None)
 

@@ -57,15 +57,16 @@ async def create(hub: Hub, caller: Caller, player: Player, request: Create) -> s
 
 async def go_to(hub: Hub, caller: Caller, player: Player, code: str, *, sit: bool) -> str:
     """Go to a table: to your own seat if you have one there, else to sit down or to watch."""
-    table = await _find(hub, caller, player, code)
-    async with table.lock:
-        if table.closed:
-            raise Refusal("no_such_table", "That table has just closed. Try again.")
-        if sit and table.state.seat_of(player.id) is None:
-            state = seating.joined(table.state, player)
-            await hub.check_room_for(player)
-            await table.commit(state, quietly=True)
-        return _attach(hub, caller, player, table)
+    while True:
+        table = await _find(hub, caller, player, code)
+        async with table.lock:
+            if table.closed:  # It left memory while we waited. The journal knows if it is gone.
+                continue
+            if sit and table.state.seat_of(player.id) is None:
+                state = seating.joined(table.state, player)
+                await hub.check_room_for(player)
+                await table.commit(state, quietly=True)
+            return _attach(hub, caller, player, table)
 
 
 async def rematch(hub: Hub, caller: Caller, player: Player, old: Table) -> str:
@@ -79,17 +80,15 @@ async def rematch(hub: Hub, caller: Caller, player: Player, old: Table) -> str:
             same = Create(
                 len(was.seats), asdict(was.rules), was.private, was.pace, was.coach, was.clock
             )
-            table = await hub.create(player, same)
-            async with table.lock:
-                state = table.state
-                for seat in was.seats:
-                    state = seating.with_bot(state, seat.bot) if seat and seat.bot else state
-                await table.commit(state)
-            old.rematch = state.code
+            bots = [seat.bot for seat in was.seats if seat and seat.bot]
+            table = await hub.create(player, same, bots)
+            old.rematch = table.state.code
+            old.publish()
     await go_to(hub, caller, player, table.state.code, sit=True)
     async with table.lock:
         if table.state.stage == "waiting" and None not in table.state.seats and not table.closed:
-            await table.commit(seating.started(table.state))
+            with suppress(Refusal):  # The seat is taken, so this is no refusal. The host can start.
+                await table.commit(seating.started(table.state))
     return table.state.code
 
 

@@ -117,7 +117,9 @@ class Inbox:
         self.arrived = asyncio.Event()
 
     def put(self, message: Message) -> None:
-        if not (isinstance(message, LobbyChanged) and message in self.messages):
+        # Nothing follows a farewell, so that no flood of chat can push it out unread.
+        ended = bool(self.messages) and isinstance(self.messages[-1], Farewell)
+        if not (ended or (isinstance(message, LobbyChanged) and message in self.messages)):
             self.messages.append(message)
         self.arrived.set()
 

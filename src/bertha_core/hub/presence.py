@@ -32,6 +32,10 @@ class Presence:
         if seated:
             self._absences[player] = Absence("disconnected", earlier.since if earlier else time())
 
+    def forget(self, player: str) -> None:
+        """The player has no seat here any more, so they are not away from one."""
+        self._absences.pop(player, None)
+
     def touch(self, player: str) -> bool:
         """Note a sign of life. True if the player was away until now."""
         self._active[player] = monotonic()
@@ -61,9 +65,9 @@ class Presence:
         return [index for index, seat in state.humans.items() if not self.absence(seat)]
 
     def host(self, state: TableState) -> int | None:
-        """The creator's seat; while the creator is disconnected, their powers are on loan."""
-        creator, connected = state.seat_of(state.creator), self.connected(state)
-        return creator if creator in connected or not connected else connected[0]
+        """The creator's seat; while the creator is away, their powers are on loan."""
+        creator, here = state.seat_of(state.creator), self.present(state) or self.connected(state)
+        return creator if creator in here or not here else here[0]
 
     def tell_all(self, message: Message) -> None:
         for inbox in self.inboxes.values():

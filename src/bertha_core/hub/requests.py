@@ -10,6 +10,7 @@ from bertha_core.engine.cards import Card
 from bertha_core.engine.moves import Discard, Draw, Lay
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules, preset
+from bertha_core.hub.words import inert
 
 Pace = Annotated[float, Meta(ge=0, le=3600)]
 Clock = Annotated[int, Meta(ge=0, le=3600)]
@@ -151,6 +152,14 @@ Request = (
 )  # fmt: skip
 
 
+def checked(request: Request) -> Request:
+    """Hold a request that was built in Python to the bounds of one that came as JSON."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(request), type(request))
+    except msgspec.ValidationError as error:
+        raise Refusal("bad_request", f"That will not do: {inert(str(error)):.200}.") from None
+
+
 def chosen_rules(choice: dict[str, Any] | None) -> Rules:
     """A preset, with any keys beside it laid over it."""
     keys = dict(choice or {})
@@ -158,4 +167,5 @@ def chosen_rules(choice: dict[str, Any] | None) -> Rules:
     try:
         return msgspec.convert(msgspec.structs.asdict(preset(str(name))) | keys, Rules)
     except msgspec.ValidationError as error:
-        raise Refusal("bad_rules", f"Those house rules will not do: {error!s:.200}.") from None
+        cause = inert(str(error))[:200]
+        raise Refusal("bad_rules", f"Those house rules will not do: {cause}.") from None

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from bertha_core.hub.words import cleaned, folded
 from bertha_core.store.journal import Journal
 from bertha_core.store.saved import Player
 
+_MOST_KEYS = 50
 _RESERVED = {folded(name) for name in ("You", "Former player", *BOT_NAMES)}
 
 
@@ -56,9 +57,7 @@ class Roster:
 
     async def update(self, player: str, **changes: Any) -> Player:
         async with self._lock:
-            if player not in self._players:
-                raise Refusal("no_such_player", "That player is no longer on this server.")
-            changed = replace(self._players[player], **changes)
+            changed = replace(self._current(player), **changes)
             if changed != self._players[player]:
                 await self._save(changed)
             return changed
@@ -66,6 +65,8 @@ class Roster:
     async def give_key(self, player: Player, key: str) -> Player:
         """Make the key this player's, and nobody else's."""
         async with self._lock:
+            if len(self._current(player.id).keys) >= _MOST_KEYS:
+                raise Refusal("too_many_keys", f"A player can have at most {_MOST_KEYS} devices.")
             changed = {
                 each.id: replace(each, keys=tuple(other for other in each.keys if other != key))
                 for each in (self.by_key(key), self._players[player.id])
@@ -80,6 +81,11 @@ class Roster:
             await self._journal.forget_player(player.id)
             self._unindex(player.id)
 
+    def _current(self, player: str) -> Player:
+        if player not in self._players:
+            raise Refusal("no_such_player", "That player is no longer on this server.")
+        return self._players[player]
+
     def _free_name(self, name: str, *, exact: bool) -> str:
         def taken(candidate: str) -> bool:
             return folded(candidate) in _RESERVED or self.by_name(candidate) is not None
@@ -88,7 +94,9 @@ class Roster:
             return name
         if exact:
             raise Refusal("name_taken", f"The name {name} is taken here. Choose another.")
-        numbered = (f"{name[: self._name_length - len(str(n)) - 1].strip()} {n}" for n in count(2))
+        # Past a few, at random: counting up would slow down for a program that always says "Bot".
+        numbers = chain(range(2, 30), (secrets.randbelow(10**6) for _ in count()))
+        numbered = (f"{name[: self._name_length - len(str(n)) - 1].strip()} {n}" for n in numbers)
         return next(candidate for candidate in numbered if not taken(candidate))
 
     async def _save(self, *players: Player) -> None:

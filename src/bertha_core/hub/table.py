@@ -70,11 +70,13 @@ class Table:
             state = replace(state, seats=tuple(fresh))
         results = []
         if game and game.phase == "over" and state.stage != "over":
-            state, results = replace(state, stage="over"), _results(state, game)
-        await self.house.journal.save_table(state, steps, results)
+            state, results = replace(state, stage="over", adjourned=False), _results(state, game)
+        if self.state.stage != "over":  # A finished game is history, and is not written again.
+            await self.house.journal.save_table(state, steps, results)
         if state.stage != self.state.stage:
             log.info("game %s %s", state.game, "ended" if state.stage == "over" else "started")
-        if game is not self.game or state.adjourned != self.state.adjourned:
+        was = self.state
+        if game is not self.game or (state.adjourned, state.clock) != (was.adjourned, was.clock):
             self.moved_at = monotonic()
         self.state, self.game = state, game
         if not quietly:

@@ -30,9 +30,10 @@ class Tasks:
         return task
 
     async def stop(self) -> None:
-        for task in self._running:
-            task.cancel()
-        await asyncio.gather(*self._running, return_exceptions=True)
+        while self._running:  # A task may start another as it winds up.
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(self._running)
 
     def _done(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)

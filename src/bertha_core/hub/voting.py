@@ -4,6 +4,7 @@ from time import monotonic
 
 from msgspec.structs import replace
 
+from bertha_core.engine.game import apply
 from bertha_core.engine.moves import LastDeal, Step
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub import seating
@@ -57,7 +58,8 @@ async def carry(table: Table) -> None:
     except Refusal as refusal:
         drop(table, refusal.message)
         return
-    if ballot.agreed and not awaiting(table, ballot):
+    # The yes of someone who has since left for good decides nothing.
+    if ballot.agreed & table.state.humans.keys() and not awaiting(table, ballot):
         await table.commit(state, *steps, quietly=True)
         table.ballot = None
         table.publish()
@@ -66,7 +68,7 @@ async def carry(table: Table) -> None:
 def is_reclaimable(table: Table, seat: Seat) -> bool:
     """Only a disconnected guest can have lost their way in: a key is not forgotten."""
     owner = table.house.roster.get(seat.player)
-    return owner is not None and not owner.keys and not table.presence.sitter(seat)
+    return bool(seat.player) and not (owner and owner.keys) and not table.presence.sitter(seat)
 
 
 def _outcome(table: Table, ballot: Ballot) -> tuple[TableState, tuple[Step, ...]]:
@@ -76,6 +78,8 @@ def _outcome(table: Table, ballot: Ballot) -> tuple[TableState, tuple[Step, ...]
     if ballot.motion == "adjourn":
         return replace(state, adjourned=True), ()
     if ballot.motion == "finish":
+        assert table.game
+        apply(table.game, LastDeal())  # Refuses now, or the vote could never be carried out.
         return state, (LastDeal(),)
     if ballot.by.id not in table.presence.inboxes:
         raise Refusal("gone", f"{ballot.by.name} has gone.")
