@@ -1,0 +1,1 @@
+"""What can be typed, one module for each topic of the help."""
