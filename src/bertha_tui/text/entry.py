@@ -9,7 +9,7 @@ from bertha_tui.arrival import Arrival
 from bertha_tui.text.commands.lobby import join, personal_command
 from bertha_tui.text.dialogue import Dialogue, Goodbye
 
-_ABOUT_CODES = ("bad_token", "no_key", "key_in_use")
+_ABOUT_CODES = ("bad_token", "no_key", "key_in_use", "too_many_keys")
 _ABOUT_NAMES = ("name_taken", "too_long", "empty")
 
 

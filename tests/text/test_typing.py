@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bertha_core.engine.cards import FACES, label, parse_cards
+from bertha_core.engine.refusal import Refusal
+from bertha_tui.text import typed
+from bertha_tui.text.commands.guide import TOPICS
+from bertha_tui.text.editor import Editor, Signal
+from bertha_tui.text.spelling import in_ascii, respelled
+
+HAND = parse_cards("4h 5h 6h 9c 9d 9s Kd As 2c 2d")
+
+
+def edited(keys, limit=20):
+    editor = Editor(limit)
+    results = [each for each in map(editor.press, keys) if each is not None]
+    return [each.code if isinstance(each, Refusal) else each for each in results]
+
+
+@pytest.mark.parametrize(
+    ("keys", "lines"),
+    [
+        ("a\rb\nc\r\nd\r\0\ne\n\n", ["a", "b", "c", "d", "e", ""]),
+        ("\ufeffdraw\r\n", ["draw"]),
+        ("drew\x7f\baw\r", ["draw"]),
+        ("\x7f\x7fhi\r", ["hi"]),
+        ("oops\x15take\r", ["take"]),
+        ("add 9s 3 \x172\r", ["add 9s 2"]),
+        ("cafe\u0301\x7f\r", ["caf"]),
+        ("d\x1b[Ar\x1bOBa\x1b[1;5Cw\x1b[15~\x1b[[A\r", ["draw"]),
+        ("\x1b[200~hand\x1b[201~\r", ["hand"]),
+        ("\x1bdraw\r", ["draw"]),
+        ("hand\x1b[\r", ["hand"]),
+        ("a\x07\x9b\u202eb\tc\r", ["ab c"]),
+        ("half\x03\x03", ["dropped", Signal.INTERRUPT]),
+        ("x\x04\r\x04", ["x", Signal.END]),
+        ("x" * 21 + "\rok\r", ["too_long", "ok"]),
+    ],
+)
+def test_keys_become_lines(keys, lines):
+    assert edited(keys) == lines
+
+
+def test_backspace_rubs_out_both_columns_of_a_wide_letter():
+    editor = Editor(20)
+    for key in "a花\x7f":
+        editor.press(key)
+    assert editor.take_echo() == "a花\b \b\b \b"
+
+
+@given(st.text(st.sampled_from("\x1b[O;1A~\r\n\x7f\x9b\x07a") | st.characters()))
+def test_no_keys_make_the_echo_drive_a_terminal(keys):
+    editor = Editor(20)
+    for key in keys:
+        editor.press(key)
+    controls = {char for char in editor.take_echo() if char < " " or "\x7f" <= char <= "\x9f"}
+    assert controls <= set("\b\r\n")
+    assert len(editor.line) <= 20
+
+
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        ("4h, 5H;10♥", "4h 5h Th"),
+        ("The King of Diamonds.", "Kd"),
+        ("ten hearts and 10 of clubs", "Th Tc"),
+        ("4 5 6 of hearts", "4h 5h 6h"),
+        ("9c 4 five hearts two of clubs", "9c 4h 5h 2c"),
+        ("king", "Kd"),
+        ("a two", "2c"),
+        ("2 2c", "2d 2c"),
+        ("9 9 9", "9c 9d 9s"),
+        ("a of spades as", "As As"),
+    ],
+)
+def test_cards_as_people_type_them(text, cards):
+    assert typed.cards(typed.words_of(text), HAND) == parse_cards(cards)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("nine", "9♣ or 9♦ or 9♠"), ("queen", "any queens"), ("k k", "enough"), ("11h", "not a card")],
+)
+def test_a_doubtful_card_is_never_guessed(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        typed.cards(typed.words_of(text), HAND)
+
+
+@pytest.mark.parametrize(("symbols", "words"), [("unicode", True), ("letters", False)])
+def test_every_card_can_be_typed_as_it_is_read(symbols, words):
+    said = respelled(" ".join(map(label, FACES)), symbols, words=words)
+    assert said.isascii()
+    assert typed.cards(typed.words_of(said), ()) == FACES
+
+
+def test_words_say_what_a_two_stands_for():
+    said = respelled("Laid 9♥ 2♣(10) + A♠ and threw 3♦.", "unicode", words=True)
+    assert said == (
+        "Laid nine of hearts, two of clubs as ten; and ace of spades and threw three of diamonds."
+    )
+
+
+def test_ascii_keeps_what_it_can():
+    assert in_ascii("Zoë threw 10♥ 花") == "Zoe threw 10h ?"
+
+
+def test_no_two_commands_share_a_name():
+    names = [name for topic in TOPICS for command in topic.commands for name in command.names]
+    assert len(names) == len(set(names))
