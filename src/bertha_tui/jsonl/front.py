@@ -42,7 +42,7 @@ class _Front:
             if isinstance(raw, bytes) and not raw.removeprefix(b"\xef\xbb\xbf").strip():
                 continue
             reply = await self._reply(raw)
-            self._connection.write(self._news() + line(reply))
+            self._write(self._news() + line(reply))
             if self._ended or reply.get("error") in ("full", "banned"):
                 return
             await self._connection.drain()
@@ -52,7 +52,11 @@ class _Front:
             await self._session.wait_for_news()
             await self._connection.drain()
             if news := self._news():
-                self._connection.write(news)
+                self._write(news)
+
+    def _write(self, text: str) -> None:
+        has_pty = self._connection.login.term is not None
+        self._connection.write(text.replace("\n", "\r\n") if has_pty else text)
 
     async def _reply(self, raw: bytes | Refusal) -> dict[str, Any]:
         label = {}
