@@ -32,6 +32,9 @@ class Roster:
     def __len__(self) -> int:
         return len(self._players)
 
+    def __iter__(self) -> Iterator[Player]:
+        return iter(self._players.values())
+
     def get(self, player: str | None) -> Player | None:
         return self._players.get(player or "")
 
