@@ -1,20 +1,24 @@
 """Hands each connection to the front end that it asked for."""
 
+import logging
 from contextlib import closing
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub import codes
+from bertha_core.hub.door import Visitor
 from bertha_core.hub.hub import Hub
+from bertha_core.hub.news import Farewell
 from bertha_core.hub.requests import Hello
 from bertha_core.hub.session import Session
 from bertha_core.hub.tasks import log_fault
-from bertha_core.store.record import write_record
 from bertha_tui.app.run import run_app
 from bertha_tui.arrival import arrival
 from bertha_tui.jsonl.front import run_json
 from bertha_tui.terminal.connection import Connection
 from bertha_tui.text.front import run_text
 from bertha_tui.venue import Venue
+
+log = logging.getLogger("bertha")
 
 _USAGE = (
     "This is Big Bertha, a card game, and it runs no programs. After the address you can put "
@@ -24,10 +28,15 @@ _USAGE = (
 
 async def receive(hub: Hub, venue: Venue | None, connection: Connection) -> None:
     """Serve one connection to its end. Whatever goes wrong in it stops here."""
-    status = 1
+    status, visitor = 1, connection.login.visitor
     try:
-        with closing(Session(hub, connection.login.visitor)) as session:
+        if hub.stopping:
+            raise Refusal("stopping", "The server is stopping. Your game is saved.")
+        _thin_the_doorway(hub, visitor)
+        with closing(Session(hub, visitor)) as session:
             await _front_end(session, venue, connection)
+            if player := session.player:
+                log.info("logout from %s as %r", visitor.address, player.name)
         status = 0
     except Refusal as refusal:
         connection.complain(refusal.message)
@@ -36,6 +45,20 @@ async def receive(hub: Hub, venue: Venue | None, connection: Connection) -> None
         connection.complain("Sorry, something went wrong. Your game is saved: connect again.")
     finally:
         connection.finish(status)
+
+
+def _thin_the_doorway(hub: Hub, visitor: Visitor) -> None:
+    """A full server lets people in to show that they hold a seat, but not without number."""
+    limits, home = hub.limits, visitor.household
+    neighbours = {caller for caller in hub.callers if caller.household == home}
+    for callers, most in (
+        (neighbours, limits.max_per_address + limits.max_pending_per_address),
+        (hub.callers, limits.max_sessions + limits.max_pending),
+    ):
+        if (excess := len(callers) + 1 - most) > 0:
+            unknown = [caller for caller in callers if not caller.player]
+            for caller in sorted(unknown, key=lambda caller: caller.since)[:excess]:
+                caller.inbox.put(Farewell("full", "This server is full. Please try again later."))
 
 
 async def _front_end(session: Session, venue: Venue | None, connection: Connection) -> None:
@@ -51,8 +74,8 @@ async def _front_end(session: Session, venue: Venue | None, connection: Connecti
     if verb == "json":
         await run_json(session, connection, came)
     elif verb == "export" and code:
-        record = await session.record(code, Hello(token=came.token))
-        connection.write(write_record(record).replace("\n", "\r\n" if login.term else "\n"))
+        record = await session.record_text(code, Hello(token=came.token))
+        connection.write(record.replace("\n", "\r\n" if login.term else "\n"))
     elif not verb and not is_code:
         raise Refusal("usage", _USAGE)
     elif verb == "text" or not full_screen:

@@ -1,55 +1,88 @@
 """A running server, from its first printed line to its last goodbye."""
 
 import asyncio
+import resource
 import signal
-import socket
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 
+from bertha_core.hub.door import Family
 from bertha_core.hub.hub import open_hub
-from bertha_core.hub.limits import Limits
+from bertha_tui.hosting.address import own_address, split_address
+from bertha_tui.hosting.folders import DATABASE
+from bertha_tui.hosting.key_list import KeyList
+from bertha_tui.hosting.logs import log_loop_fault, start_logging
+from bertha_tui.hosting.office import Office
+from bertha_tui.hosting.relay_server import relaying
+from bertha_tui.hosting.settings import Settings
 from bertha_tui.reception import receive
 from bertha_tui.ssh.hostkey import host_key
 from bertha_tui.ssh.listener import listening
 from bertha_tui.terminal.connection import Connection
 from bertha_tui.venue import Venue
 
-DATABASE = "bertha.sqlite3"
-_GOODBYE_SECONDS = 1.2
+_GOODBYE_SECONDS = 1.0
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-async def serve(
-    host: str, port: int, data: Path, hostkeys: Path, limits: Limits, ready: Callable[[Venue], None]
-) -> None:
-    """Run until SIGINT or SIGTERM."""
-    stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+def run(settings: Settings, ready: Callable[[Venue], None]) -> None:
+    """Serve until a signal says to stop. `ready` is given the way in to tell people."""
+    start_logging()
+    _allow_open_files(2 * (settings.max_sessions + 2 * settings.max_pending) + 100)
+    asyncio.run(_serve(settings, ready))
+    for number in _STOP_SIGNALS:  # A second Ctrl+C must not break into the last tidying up.
+        signal.signal(number, signal.SIG_IGN)
+
+
+async def _serve(settings: Settings, ready: Callable[[Venue], None]) -> None:
+    loop, stop, limits = asyncio.get_running_loop(), asyncio.Event(), settings.limits
+    loop.set_exception_handler(log_loop_fault)
+    for number in _STOP_SIGNALS:
+        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+        if not under_nohup:
+            loop.add_signal_handler(number, stop.set)
+    keys = KeyList(settings.authorized_keys) if settings.authorized_keys else None
+    family = Family(settings.phrase, None if keys is None else keys.lists)
+    public = settings.public_address
+    host, public_port = split_address(public) if public else (own_address(settings.hosts[0]), None)
     visits: set[asyncio.Task[None]] = set()
 
-    def visit(connection: Connection) -> None:
-        task = hub.tasks.start(receive(hub, venue, connection))
+    def visit(connection: Connection, sshd_port: int | None = None) -> None:
+        way = venue if sshd_port is None else replace(relayed, port=public_port or sshd_port)
+        task = hub.tasks.start(receive(hub, way, connection))
         visits.add(task)
         task.add_done_callback(visits.discard)
 
-    async with open_hub(data / DATABASE, limits) as hub:
-        key = host_key(hostkeys)
-        async with listening(host, port, key, limits, visit) as bound:
-            venue = Venue(_address(host), bound, key.get_fingerprint())
-            ready(venue)
-            await stop.wait()
-            hub.say_goodbye()
-            if visits:
-                await asyncio.wait(visits, timeout=_GOODBYE_SECONDS)
+    async with AsyncExitStack() as stack:
+        hub = await stack.enter_async_context(open_hub(settings.data / DATABASE, limits, family))
+        key = host_key(settings.hostkeys)
+        port = await stack.enter_async_context(
+            listening(settings.hosts, settings.port, key, limits, visit)
+        )
+        # With a relay, the public port is sshd's, and so is the host key that players see there.
+        outside = port if settings.relay_user else public_port or port
+        venue = Venue(host, outside, key.get_fingerprint())
+        relayed = Venue(host, public_port or 22, "", relayed=True)
+        if settings.relay_user:
+            await stack.enter_async_context(
+                relaying(settings.relay_socket, settings.relay_user, limits, visit)
+            )
+        facts: dict[str, str | int] = {"port": port, "fingerprint": venue.fingerprint}
+        facts["access"] = "open" if family == Family() else "family only"
+        office = Office(hub, settings, relayed if settings.relay_user else venue, facts)
+        await stack.enter_async_context(office.open())
+        ready(venue)
+        await stop.wait()
+        hub.say_goodbye()
+        if visits:
+            await asyncio.wait(visits, timeout=_GOODBYE_SECONDS)
 
 
-def _address(host: str) -> str:
-    """The address to give to friends: the one bound, or else this machine's on the LAN."""
-    if host not in ("", "0.0.0.0", "::"):
-        return host
-    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        # Connecting a datagram socket sends nothing. It only asks the system for a route.
-        probe.connect(("192.0.2.1", 9))
-        return str(probe.getsockname()[0])
-    return socket.gethostname()
+def _allow_open_files(wanted: int) -> None:
+    """The usual 1024, or a Mac's 256, would be reached before the limits on connections."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))

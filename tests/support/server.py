@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 
 BERTHA = [sys.executable, "-m", "bertha_tui"]
+# So that a settings file on the machine that runs the tests is not read.
+NO_SETTINGS = {"BERTHA_CONFIG": os.devnull}
 
 
 def free_port():
@@ -16,11 +18,23 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def bertha(*arguments, env=None, **options):
+    """Run a command to its end."""
+    return subprocess.run(
+        [*BERTHA, *map(str, arguments)],
+        env=os.environ | NO_SETTINGS | (env or {}),
+        capture_output=True,
+        text=True,
+        timeout=60,
+        **options,
+    )
+
+
 class Server:
     def __init__(self, folder: Path, *flags, env=None, bertha=BERTHA, **popen):
         self.folder, self.flags, self.bertha, self.popen = folder, flags, bertha, popen
         self.data, self.hostkeys = folder / "data", folder / "hostkeys"
-        self.env = os.environ | (env or {})
+        self.env = os.environ | NO_SETTINGS | (env or {})
         self.port = free_port()
         self.process = None
         folder.mkdir(parents=True, exist_ok=True)
@@ -43,6 +57,10 @@ class Server:
     @property
     def log(self):
         return (self.folder / "log").read_text()
+
+    @property
+    def fingerprint(self):
+        return self.banner.split()[-1]
 
     def stop(self, how=signal.SIGTERM):
         if self.process.poll() is None:

@@ -1,5 +1,6 @@
 """Who gets in, and as whom."""
 
+import asyncio
 import hmac
 import logging
 from collections.abc import Callable
@@ -57,6 +58,7 @@ class Door:
         self.bans: set[str] = set()
         self._journal, self._roster, self._family, self._timing = journal, roster, family, timing
         self._links: dict[str, tuple[str, float]] = {}
+        self._enrolling = asyncio.Lock()
         self._newcomers = Allowance(
             limits.new_players_per_hour,
             3600,
@@ -112,11 +114,13 @@ class Door:
     async def enrol(self, visitor: Visitor, hello: Hello) -> Player:
         if hello.name is None:
             raise Refusal("name_needed", "You are new here, so give a name.")
-        self._newcomers.check(visitor.household)
-        player = await self._roster.enrol(
-            hello.name, visitor.key, exact=hello.exact, admitted=self._knows_phrase(hello)
-        )
-        self._newcomers.spend(visitor.household)
+        # One at a time, or a crowd would all pass the check before any of them was counted.
+        async with self._enrolling:
+            self._newcomers.check(visitor.household)
+            player = await self._roster.enrol(
+                hello.name, visitor.key, exact=hello.exact, admitted=self._knows_phrase(hello)
+            )
+            self._newcomers.spend(visitor.household)
         return player
 
     def _check_family(self, visitor: Visitor, hello: Hello, player: Player | None) -> None:

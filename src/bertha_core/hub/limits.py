@@ -5,17 +5,20 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 Count = Annotated[int, Meta(ge=1)]
-Seconds = Annotated[float, Meta(gt=0)]
+Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     max_sessions: Count = 500
     max_per_address: Count = 100
     max_pending: Count = 200
-    max_pending_per_address: Count = 50
+    max_pending_per_address: Count = 100
     login_seconds: Seconds = 120
     welcome_seconds: Seconds = 600
+    keepalive_seconds: Seconds = 12
+    stall_seconds: Seconds = 120
     max_channels: Count = 4
+    packets_per_second: Annotated[int, Meta(ge=100)] = 1000
     tables_per_player: Count = 20
     new_players_per_hour: Count = 300
     guesses_per_ten_minutes: Count = 20

@@ -29,6 +29,11 @@ class Bucket:
         self._tokens -= 1
         return True
 
+    def charge(self, cost: float) -> float:
+        """Pay for what has been used already. Gives the seconds until the debt is cleared."""
+        self._tokens = self.level - cost
+        return max(0, -self._tokens / self._per_second)
+
     async def wait(self) -> None:
         """Take a token, waiting for one if need be: the caller is slowed, never refused."""
         while not self.take():

@@ -1,45 +1,37 @@
 """`bertha serve`."""
 
-import asyncio
-import logging
-from pathlib import Path
+from functools import partial
 
 import click
-import platformdirs
 
-from bertha_core.hub.limits import Limits
+from bertha_tui.hosting.address import split_address
+from bertha_tui.hosting.options import setting_options
+from bertha_tui.hosting.settings import TYPES, Settings, load
 from bertha_tui.venue import Venue
 
-_FOLDER = click.Path(path_type=Path)
 
-
-@click.command("serve")
-@click.option("--host", default="", help="Address to listen on. Default: all, IPv4 and IPv6.")
-@click.option("--port", default=2222, type=click.IntRange(0, 65535))
-@click.option("--data", type=_FOLDER)
-@click.option("--hostkeys", type=_FOLDER)
-@click.option("--max-sessions", default=Limits().max_sessions, type=click.IntRange(1))
-@click.option("--max-per-address", default=Limits().max_per_address, type=click.IntRange(1))
-def command(
-    host: str,
-    port: int,
-    data: Path | None,
-    hostkeys: Path | None,
-    max_sessions: int,
-    max_per_address: int,
-) -> None:
+@click.command(
+    "serve",
+    epilog="Every setting in docs/settings.md is a flag (--login-seconds), a variable "
+    "(BERTHA_LOGIN_SECONDS) and a key of the file (login_seconds), and they win in that order.",
+)
+@setting_options(*TYPES)
+def command(**flags: str | None) -> None:
     """Run the server that players reach with ssh."""
-    from bertha_tui.server import serve
+    settings = load(flags)
+    from bertha_tui.server import run  # Slow to import, and --help needs none of it.
 
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("bertha").setLevel(logging.INFO)
-    data = data or platformdirs.user_data_path("big-bertha")
-    checkout = Path(__file__).parents[3] / "hostkeys"
-    hostkeys = hostkeys or (checkout if checkout.is_dir() else data / "hostkeys")
-    limits = Limits(max_sessions=max_sessions, max_per_address=max_per_address)
-    asyncio.run(serve(host, port, data, hostkeys, limits, _announce))
+    run(settings, partial(_announce, settings))
 
 
-def _announce(venue: Venue) -> None:
-    click.echo(f"Big Bertha is ready. Send your friends this command:\n\n  {venue.command()}\n")
-    click.echo(f"Host key fingerprint: {venue.fingerprint}")
+def _announce(settings: Settings, venue: Venue) -> None:
+    lines = ["Big Bertha is ready. Send your friends this command:", "", f"  {venue.command()}", ""]
+    if settings.relay_user:
+        port = split_address(settings.public_address)[1] if settings.public_address else None
+        relayed = Venue(venue.host, port or 22, "", relayed=True)
+        lines += [f"With a key they can also come through sshd: {relayed.command()}"]
+    ways = ["the join phrase"] * bool(settings.phrase)
+    ways += ["a listed key"] * bool(settings.authorized_keys)
+    if ways:
+        lines += [f"Family only: they need {' or '.join(ways)}."]
+    click.echo("\n".join([*lines, f"Host key fingerprint: {venue.fingerprint}"]))

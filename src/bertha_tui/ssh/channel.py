@@ -4,11 +4,26 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 import asyncssh
+from asyncssh.packet import SSHPacket
 
 from bertha_core.hub.door import Visitor
 from bertha_core.hub.limits import Limits
+from bertha_tui.ssh.meter import Meter
 from bertha_tui.terminal.connection import Connection, Login
 from bertha_tui.terminal.look import TERMINAL_VARIABLES
+
+# Each packet is encrypted apart, so a client that asks for tiny ones makes a screen cost seconds.
+_LEAST_PACKET = 256
+
+
+class FrugalChannel(asyncssh.SSHServerChannel[bytes]):
+    """asyncssh keeps every variable that a client sends. This keeps those about the terminal."""
+
+    def _process_env_request(self, packet: SSHPacket) -> bool:
+        name, value = packet.get_string(), packet.get_string()
+        if name.decode(errors="replace") in TERMINAL_VARIABLES:
+            self._env[name] = value[:100]
+        return True
 
 
 class Channel(asyncssh.SSHServerSession[bytes]):
@@ -18,15 +33,17 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self,
         visitor: Visitor,
         limits: Limits,
-        started: Callable[[Connection], None],
-        closed: Callable[["Channel"], None],
+        meter: Meter,
+        changed: Callable[["Channel"], None],
+        serve: Callable[[Connection], None],
     ) -> None:
-        self._visitor, self._limits, self._started, self._closed = visitor, limits, started, closed
+        self.in_use = self.closed = False
+        self._visitor, self._limits, self._meter = visitor, limits, meter
+        self._changed, self._serve = changed, serve
         self._connection: Connection | None = None
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
         self._chan = chan
-        self._conn = chan.get_connection()
 
     def pty_requested(
         self, term_type: str, term_size: tuple[int, int, int, int], term_modes: Mapping[int, int]
@@ -40,17 +57,18 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         return True
 
     def session_started(self) -> None:
-        chan, sent = self._chan, self._chan.get_environment_bytes()
-        env = {
-            name: sent[name.encode()][:100].decode(errors="replace")
-            for name in TERMINAL_VARIABLES
-            if name.encode() in sent
-        }
+        chan = self._chan
+        if chan._send_pktsize < _LEAST_PACKET:
+            self._meter.drop("it asked for tiny packets")
+            return
+        sent = chan.get_environment_bytes()
+        env = {name.decode(): value.decode(errors="replace") for name, value in sent.items()}
         user = chan.get_extra_info("username")
         login = Login(self._visitor, user, chan.get_command() or "", chan.get_terminal_type(), env)
         self._connection = Connection(self, login, self._limits)
         self._connection.resize(*chan.get_terminal_size()[:2])
-        self._started(self._connection)
+        self._set_in_use(True)
+        self._serve(self._connection)
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         if self._connection:
@@ -69,7 +87,8 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         if self._connection:
             self._connection.lose()
         self._connection = None
-        self._closed(self)
+        self.closed = True
+        self._set_in_use(False)
 
     def write(self, data: bytes) -> None:
         with suppress(BrokenPipeError):
@@ -80,10 +99,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             self._chan.write_stderr(data)
 
     def backlog(self) -> int:
-        # A client can grant a huge SSH window and then not read, which fills the socket's buffer.
-        transport = self._conn._transport
-        queued = transport.get_write_buffer_size() if transport else 0
-        return self._chan.get_write_buffer_size() + queued
+        return self._chan.get_write_buffer_size() + self._meter.backlog()
 
     def set_reading(self, reading: bool) -> None:
         if reading:
@@ -93,6 +109,12 @@ class Channel(asyncssh.SSHServerSession[bytes]):
 
     def finish(self, status: int) -> None:
         self._chan.exit(status)
+        # Now, because the channel closes only when the client agrees.
+        self._set_in_use(False)
 
     def abort(self) -> None:
-        self._conn.abort()
+        self._meter.abort()
+
+    def _set_in_use(self, in_use: bool) -> None:
+        self.in_use = in_use
+        self._changed(self)

@@ -2,18 +2,18 @@
 
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import asyncssh
 
 from bertha_core.engine.refusal import Refusal
-
-KEY_FILE = "ssh_host_ed25519_key"
+from bertha_tui.hosting.folders import HOST_KEY
 
 
 def host_key(folder: Path) -> asyncssh.SSHKey:
     """The key in this folder, made on the first run."""
-    path = folder / KEY_FILE
+    path = folder / HOST_KEY
     try:
         if not path.exists():
             _create(path)
@@ -21,7 +21,7 @@ def host_key(folder: Path) -> asyncssh.SSHKey:
     except OSError as error:
         message = f"Cannot keep the host key in {folder}: {error.strerror}."
         raise Refusal("host_key", message) from None
-    except asyncssh.KeyImportError:
+    except ValueError:
         message = f"The host key {path} is damaged. Restore it from a backup."
         raise Refusal("host_key", message) from None
 
@@ -33,7 +33,8 @@ def _create(path: Path) -> None:
         file.write(asyncssh.generate_private_key("ssh-ed25519").export_private_key())
         file.flush()
         os.fsync(file.fileno())
-        path.hardlink_to(file.name)
+        with suppress(FileExistsError):  # Another server got there first: share its key.
+            path.hardlink_to(file.name)
     folder = os.open(path.parent, os.O_RDONLY)
     try:
         os.fsync(folder)

@@ -1,14 +1,22 @@
 """Logging in. Any key is accepted and is an identity; no key at all makes a guest."""
 
+import asyncio
+import logging
 from collections.abc import Callable
 
 import asyncssh
 
 from bertha_core.hub.door import Visitor
 from bertha_core.hub.limits import Limits
-from bertha_tui.ssh.channel import Channel
+from bertha_tui.ssh.channel import Channel, FrugalChannel
 from bertha_tui.ssh.crowd import Crowd
+from bertha_tui.ssh.meter import Meter
 from bertha_tui.terminal.connection import Connection
+
+log = logging.getLogger("bertha")
+
+_WINDOW = 65_536
+_PACKET = 32_768
 
 
 class Client(asyncssh.SSHServer):
@@ -23,10 +31,13 @@ class Client(asyncssh.SSHServer):
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._conn = conn
         self._visitor = Visitor((conn.get_extra_info("peername") or ("unknown",))[0])
+        self._meter = Meter(conn, self._visitor.address, self._limits)
         self._crowd.enter(conn, self._visitor)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._crowd.leave(self._conn)
+        if isinstance(exc, asyncssh.ConnectionLost) and "keepalive" in exc.reason:
+            log.info("dropped %s: it has stopped answering", self._visitor.address)
 
     def begin_auth(self, username: str) -> bool:
         # `ssh -o BatchMode=yes` with no key tries no method at all, so `guest` needs none.
@@ -53,16 +64,24 @@ class Client(asyncssh.SSHServer):
         # With no keyless way taken, only a signature by the last key offered can have got here.
         self._visitor = Visitor(self._visitor.address, None if self._keyless else self._offered)
 
-    def session_requested(self) -> Channel:
+    def session_requested(self) -> tuple[FrugalChannel, Channel]:
         if len(self._channels) >= self._limits.max_channels:
             raise asyncssh.ChannelOpenError(
                 asyncssh.OPEN_RESOURCE_SHORTAGE,
                 f"One connection can have at most {self._limits.max_channels} sessions.",
             )
-        channel = Channel(self._visitor, self._limits, self._started, self._channels.discard)
+        channel = Channel(self._visitor, self._limits, self._meter, self._changed, self._serve)
         self._channels.add(channel)
-        return channel
+        loop = asyncio.get_running_loop()
+        carrier = FrugalChannel(
+            self._conn, loop, True, False, False, 0, 0, None, "", _WINDOW, _PACKET
+        )
+        return carrier, channel
 
-    def _started(self, connection: Connection) -> None:
-        self._crowd.settle(self._conn)
-        self._serve(connection)
+    def _changed(self, channel: Channel) -> None:
+        if channel.closed:
+            self._channels.discard(channel)
+        if any(each.in_use for each in self._channels):
+            self._crowd.settle(self._conn)
+        else:
+            self._crowd.idle(self._conn)

@@ -1,12 +1,15 @@
 """One person's connection, whatever carries it: SSH, the sshd relay or the local terminal."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from bertha_core.hub.door import Visitor
 from bertha_core.hub.limits import Limits
+
+log = logging.getLogger("bertha")
 
 # Past this many waiting bytes, in either direction, the faster side waits for the slower.
 _HIGH_WATER = 32_768
@@ -47,6 +50,8 @@ class Connection:
         self._readable = asyncio.Event()
         self._ended = False
         self._reading = True
+        self._written = 0
+        self._stall: asyncio.TimerHandle | None = None
 
     # The transport calls these.
 
@@ -61,6 +66,8 @@ class Connection:
 
     def lose(self) -> None:
         self.lost = True
+        if self._stall:
+            self._stall.cancel()
         self._input.clear()
         self.feed_eof()
 
@@ -91,10 +98,13 @@ class Connection:
         if self.lost:
             return
         if self._wire.backlog() > self.limits.output_bytes:
-            self.lose()
-            self._wire.abort()
-        else:
-            self._wire.write(text.encode(errors="replace"))
+            self._drop()
+            return
+        data = text.encode(errors="replace")
+        self._written += len(data)
+        self._wire.write(data)
+        if not self._stall:
+            self._watch_for_stall(None)
 
     def complain(self, message: str) -> None:
         """Write one line where the client shows errors."""
@@ -115,6 +125,24 @@ class Connection:
         if not self.lost:
             self.lose()
             self._wire.finish(status)
+
+    def _watch_for_stall(self, taken_before: int | None) -> None:
+        """A front end that waits on a stopped reader hears nothing else, not even a farewell."""
+        self._stall = None
+        if not self.congested:
+            return
+        taken = self._written - self._wire.backlog()
+        if taken_before is not None and taken <= taken_before:
+            self._drop()
+        else:
+            self._stall = asyncio.get_running_loop().call_later(
+                self.limits.stall_seconds, self._watch_for_stall, taken
+            )
+
+    def _drop(self) -> None:
+        log.warning("dropped %s: it does not read its output", self.login.visitor.address)
+        self.lose()
+        self._wire.abort()
 
     def _set_reading(self, reading: bool) -> None:
         if reading != self._reading and not self.lost:

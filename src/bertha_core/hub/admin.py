@@ -1,0 +1,180 @@
+"""What the host can see and do. Nothing here reads a game's cards."""
+
+import logging
+from ipaddress import ip_network
+from time import time
+
+from bertha_core.engine.refusal import Refusal, quoted
+from bertha_core.hub import actions, codes
+from bertha_core.hub.caller import Caller
+from bertha_core.hub.door import household
+from bertha_core.hub.hub import Hub
+from bertha_core.hub.news import Farewell, Notice
+from bertha_core.hub.words import cleaned
+from bertha_core.store.saved import Player
+
+log = logging.getLogger("bertha")
+
+Row = dict[str, str | int]
+
+
+async def status(hub: Hub) -> Row:
+    return {
+        "connected": len(hub.callers),
+        "tables": len(await hub.journal.open_tables()),
+        "players": len(hub.roster),
+    }
+
+
+def who(hub: Hub) -> list[Row]:
+    return [
+        {
+            "name": player.name if (player := hub.roster.get(caller.player)) else "",
+            "address": caller.visitor.address,
+            "login": "key" if caller.visitor.key else "guest",
+            "table": caller.at.state.code if caller.at else "",
+            "minutes": int(time() - caller.since) // 60,
+        }
+        for caller in sorted(hub.callers, key=lambda caller: caller.since)
+    ]
+
+
+async def tables(hub: Hub) -> list[Row]:
+    """Every unfinished table, in memory or not."""
+    connected = {table.state.code: len(table.presence.inboxes) for table in hub.tables}
+    return [
+        {
+            "table": state.code,
+            "stage": "adjourned" if state.adjourned else state.stage,
+            "listed": "private" if state.private else "public",
+            "connected": connected.get(state.code, 0),
+            "minutes idle": max(0, int(time() - state.updated)) // 60,
+            "players": ", ".join(state.names),
+        }
+        for state in await hub.journal.open_tables()
+    ]
+
+
+def bans(hub: Hub) -> list[Row]:
+    names = sorted(player.name for player in hub.roster if player.banned)
+    return [
+        {"kind": kind, "banned": each}
+        for kind, banned in (("player", names), ("address", sorted(hub.door.bans)))
+        for each in banned
+    ]
+
+
+def kick(hub: Hub, subject: str, *, address: bool) -> str:
+    name, callers = _connections(hub, subject, address=address)
+    if not callers:
+        raise Refusal("not_connected", f"{name} is not connected.")
+    _dismiss(callers, Farewell("kicked", "The host has disconnected you. Your game is saved."))
+    log.info("admin kicked %r", name)
+    return f"Disconnected {name}."
+
+
+async def ban(hub: Hub, subject: str, *, address: bool) -> str:
+    await _set_ban(hub, subject, address=address, banned=True)
+    name, callers = _connections(hub, subject, address=address)
+    _dismiss(callers, Farewell("banned", "The host has barred you from this server."))
+    log.info("admin banned %r", name)
+    return f"Banned {name}."
+
+
+async def unban(hub: Hub, subject: str, *, address: bool) -> str:
+    name = _household(subject) if address else _player(hub, subject).name
+    if not (name in hub.door.bans if address else _player(hub, subject).banned):
+        raise Refusal("not_banned", f"{name} is not banned.")
+    await _set_ban(hub, subject, address=address, banned=False)
+    log.info("admin unbanned %r", name)
+    return f"{name} can come back."
+
+
+async def close_table(hub: Hub, code: str) -> str:
+    if not (table := await hub.find(code)):
+        raise Refusal("no_such_table", f"There is no table {quoted(codes.tidy(code))} here.")
+    async with table.lock:
+        await table.delete(Notice("closed", "The host has closed this table."))
+    log.info("admin closed game %s", table.state.game)
+    return f"Closed table {table.state.code}."
+
+
+def announce(hub: Hub, text: str) -> str:
+    line = cleaned(text, "message", hub.limits.chat_length)
+    # Not to those at the door: on a family's server they are shown nothing.
+    inside = [caller for caller in hub.callers if caller.player]
+    for caller in inside:
+        caller.inbox.put(Notice("announcement", f"From the host: {line}"))
+    log.info("admin made an announcement")
+    return f"Connections told: {len(inside)}."
+
+
+async def new_code(hub: Hub, name: str) -> Player:
+    """Whoever had come in on the old code is put out, in case it was stolen and not lost."""
+    player = _player(hub, name)
+    player = await hub.roster.update(player.id, token=codes.new_token(player.name))
+    _, callers = _connections(hub, name, address=False)
+    by_code = [caller for caller in callers if caller.visitor.key not in player.keys]
+    _dismiss(by_code, Farewell("new_code", "Your personal code has changed. Ask the host for it."))
+    log.info("admin gave %r a new code", player.name)
+    return player
+
+
+async def forget(hub: Hub, name: str) -> str:
+    """Bots take the player's seats, and finished games keep their moves but lose the name."""
+    player = _player(hub, name)
+    # Barred first, so that they cannot sit down somewhere while this is under way.
+    await hub.roster.update(player.id, banned=True)
+    _, callers = _connections(hub, name, address=False)
+    _dismiss(callers, Farewell("forgotten", "The host has deleted your data."))
+    for state in await hub.journal.open_tables(player.id):
+        if table := await hub.find(state.code):
+            async with table.lock:
+                if not table.closed:
+                    await actions.leave(table, player.id)
+    for table in hub.tables:
+        for said in [said for said in table.chat if said.name == player.name]:
+            table.chat.remove(said)
+    await hub.roster.forget(player)
+    log.info("admin deleted a player")
+    return f"Deleted {player.name}. Earlier backups and logs still have the name."
+
+
+async def _set_ban(hub: Hub, subject: str, *, address: bool, banned: bool) -> None:
+    if not address:
+        await hub.roster.update(_player(hub, subject).id, banned=banned)
+        return
+    one = {_household(subject)}
+    addresses = hub.door.bans | one if banned else hub.door.bans - one
+    await hub.journal.save_bans(addresses)
+    hub.door.bans = addresses
+
+
+def _connections(hub: Hub, subject: str, *, address: bool) -> tuple[str, list[Caller]]:
+    if address:
+        home = _household(subject)
+        return home, [caller for caller in hub.callers if caller.household == home]
+    player = _player(hub, subject)
+    return player.name, [caller for caller in hub.callers if caller.player == player.id]
+
+
+def _dismiss(callers: list[Caller], farewell: Farewell) -> None:
+    for caller in callers:
+        caller.step_out()
+        caller.inbox.put(farewell)
+
+
+def _player(hub: Hub, name: str) -> Player:
+    if not (player := hub.roster.by_name(name)):
+        raise Refusal("no_such_player", f"There is no player called {quoted(name, 40)}.")
+    return player
+
+
+def _household(text: str) -> str:
+    try:
+        network = ip_network(text.strip().partition("%")[0], strict=False)
+    except ValueError:
+        raise Refusal("bad_address", f"{quoted(text, 50)} is not an IP address.") from None
+    if network.prefixlen < (32 if network.version == 4 else 64):
+        raise Refusal("bad_address", "Give one IPv4 address, or an IPv6 address or its /64.")
+    return household(str(network.network_address))

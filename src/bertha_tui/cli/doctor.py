@@ -1,0 +1,19 @@
+"""`bertha doctor`."""
+
+import click
+
+from bertha_tui.hosting.doctor import examine
+from bertha_tui.hosting.options import setting_options
+from bertha_tui.hosting.settings import TYPES, load, settings_file
+
+
+@click.command("doctor")
+@setting_options(*TYPES)
+def command(**flags: str | None) -> None:
+    """Check that this machine is ready to host, with the settings that `serve` would use."""
+    findings = list(examine(load(flags), settings_file(flags["config"])))
+    for topic, ok, text in findings:
+        verdict = click.style("ok   ", fg="green") if ok else click.style("FAULT", fg="red")
+        click.echo(f"{verdict}  {topic:<10}  {text}")
+    if not all(finding.ok for finding in findings):
+        raise SystemExit(1)

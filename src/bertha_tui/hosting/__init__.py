@@ -1,0 +1,1 @@
+"""What a host needs around the game: settings, logs, the admin socket, the relay and backups."""
