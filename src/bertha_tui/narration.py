@@ -8,9 +8,29 @@ from bertha_core.engine.melds import Meld
 from bertha_core.engine.view import View
 from bertha_core.hub.news import Question, TableView
 
+HOW_TO_PLAY = {
+    "The aim": "Be the first through all the hands. Each asks for certain melds.",
+    "A turn": "Draw one card. Lay cards down, if you can and wish to. Discard one card.",
+    "Melds": "A set is three or more of one rank: 9♣ 9♦ 9♠. A run is three or more of one suit "
+    "in order: 4♥ 5♥ 6♥. Twos are wild.",
+    "Going down": "Your first lay must hold all that your hand asks for. After that, lay more "
+    "melds, and add cards to any on the table.",
+    "Going out": "Discard your last card and the deal ends. Everyone who is down moves on to "
+    "their next hand. Everyone else plays the same hand again.",
+    "Scoring": "Cards left in your hand count against you: a two 30, an ace 25, 10 to king 10, "
+    "the rest 5. If several finish the last hand together, the lowest score wins.",
+}
+
 
 def who(seen: TableView, seat: int) -> str:
     return "You" if seat == seen.you else seen.names[seat]
+
+
+def clockwise(seen: TableView) -> list[int]:
+    """In the order of play, ending with you, next to your own cards."""
+    seats = len(seen.chairs)
+    first = 0 if seen.you is None else seen.you + 1
+    return [(first + step) % seats for step in range(seats)]
 
 
 def listed(items: Sequence[str]) -> str:

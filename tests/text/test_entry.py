@@ -24,6 +24,7 @@ async def test_a_guest_is_offered_a_name_and_comes_back_by_their_own_code(hub):
     again = Listener(hub)
     await again.do(nana.find(TOKEN).lower(), "Welcome back, Gran.")
     await again.do("settings", "ten of hearts")
+    await Listener(hub).do(nana.find("ssh .*"), "Welcome back, Gran.")
 
 
 async def test_a_relayed_personal_command_works_as_printed(hub):
@@ -106,3 +107,11 @@ async def test_an_old_terminal_gets_only_ascii(hub):
     await ann.hears("Bob says: Zoe has 4h\r\n")
     assert "4h 9s Jc" in ann.heard
     assert ann.heard.isascii()
+
+
+async def test_a_narrow_terminal_breaks_lines_between_words_but_never_a_command(hub):
+    ann = Listener(hub, term="xterm")
+    ann.connection.resize(30, 20)
+    await ann.do("Ann", "in the lobby")
+    long = [line for line in ann.heard.splitlines() if len(line) >= 30]
+    assert [line.split()[0] for line in long] == ["This", "ssh"]

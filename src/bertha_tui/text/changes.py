@@ -59,6 +59,7 @@ class Changes:
             self._entries = self._melds = 0
             yield f"Deal {play.deal}."
             if seen.you is not None:
+                yield from [describe.TYPING_CARDS] * (play.deal == 1)
                 yield describe.goal(play.seats[seen.you].contract)
         moved = was is None or len(was.log) != len(play.log)
         yield from self._moves(seen, play)

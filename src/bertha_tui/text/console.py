@@ -1,12 +1,15 @@
 """Lines in and lines out, with a pty or without one. It never sends an escape code."""
 
 import codecs
+import textwrap
 from collections import deque
 from collections.abc import Callable
 
 from bertha_core.hub.rate import Bucket
 from bertha_tui.terminal.connection import Connection
 from bertha_tui.text.editor import Editor, Signal, Typed
+
+_NARROWEST = 20
 
 
 class Console:
@@ -43,6 +46,13 @@ class Console:
             text = ("\n" * bool(typing) + text + typing).replace("\n", "\r\n")
         if text:
             self.connection.write(text)
+
+    def wrapped(self, text: str) -> list[str]:
+        """Broken between words, where a terminal would break it in the middle of one."""
+        if not self.has_pty:
+            return [text]
+        width = max(self.connection.size[0] - 1, _NARROWEST)
+        return textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
 
     def ring(self) -> None:
         if self.has_pty:

@@ -23,6 +23,7 @@ from bertha_tui.narration import (
     who,
 )
 
+TYPING_CARDS = "Type a card as 10h, kd or king of diamonds."
 _UNITS = {"s": "second", "m": "minute", "h": "hour", "d": "day"}
 
 
@@ -83,6 +84,7 @@ def company(seen: TableView) -> str:
 
 def table(seen: TableView, play: View) -> list[str]:
     lines = [f"Table {seen.table}, deal {play.deal}{', the last' * play.last_deal}."]
+    lines += ["The coach is off."] * (not seen.coach)
     for seat, player in enumerate(play.seats):
         contract = "down" if player.down else f"needs {CONTRACTS[player.contract]}"
         lines.append(

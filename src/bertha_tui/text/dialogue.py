@@ -93,10 +93,11 @@ class Dialogue:
 
     def say(self, *lines: str) -> None:
         symbols, words = self._look.chosen(self.prefs).symbols, self.prefs.words
-        self.quote(*(respelled(line, symbols, words=words) for line in lines))
+        spelled = (respelled(line, symbols, words=words) for line in lines)
+        self.quote(*(part for line in spelled for part in self.console.wrapped(line)))
 
     def quote(self, *lines: str) -> None:
-        """Other people's words, whose cards are left as they wrote them."""
+        """Left as it is, neither respelled nor wrapped: people's words, and lines to be copied."""
         plain = self._look.chosen(self.prefs).symbols == "ascii"
         self.console.write([in_ascii(line) if plain else line for line in lines])
 

@@ -2,6 +2,7 @@
 
 from bertha_core.bots.coach import Outlook
 from bertha_core.engine.cards import label
+from bertha_core.engine.melds import MIN_MELD
 from bertha_core.engine.view import View
 from bertha_core.hub.news import TableView
 from bertha_tui.narration import counted, listed, question_text
@@ -70,7 +71,7 @@ def _your_turn(play: View, tray: Tray, outlook: Outlook | None) -> str:
     if len(play.hand) == 1:
         return "Type discard to throw your last card and go out."
     down = play.position.down
-    lays = "meld and some cards, " + "add and a card, " * down
+    lays = "meld and some cards, " * (len(play.hand) > MIN_MELD) + "add and a card, " * down
     if outlook is None:
         return f"Type {lays}or discard and a card to end your turn."
     coach = coaching(outlook, down=down)
