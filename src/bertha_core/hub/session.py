@@ -107,6 +107,10 @@ class Session:
             self._coached()
         return await self._hub.coach.run(coach.outlook, position)
 
+    async def hint(self, lesson: View, names: tuple[str, ...]) -> coach.Hint:
+        """Advice on a view that the front end made itself, as the tutorial does."""
+        return await self._hub.coach.run(coach.hint, lesson, names)
+
     async def record(self, game: str, hello: ask.Hello | None = None) -> Record:
         """A finished game. With `hello` the visitor is checked, but neither enrolled nor seated."""
         hub, visitor = self._hub, self._caller.visitor
@@ -120,6 +124,10 @@ class Session:
             if refusal.code == "no_such_game":
                 hub.door.wrong_guess(visitor, "game id")
             raise
+
+    async def record_text(self, game: str, hello: ask.Hello | None = None) -> str:
+        """Writing a record replays the game, which is too long a job for the event loop."""
+        return await self._hub.coach.run(write_record, await self.record(game, hello))
 
     def _shielded(self, work: Coroutine[Any, Any, _R]) -> Awaitable[_R]:
         """A connection that drops must not stop a change between the disk and memory."""
@@ -169,7 +177,7 @@ class Session:
             case ask.Standings():
                 return {"standings": await archive.standings(hub.journal, hub.roster)}
             case ask.Export(game):
-                return {"record": await hub.coach.run(write_record, await self.record(game))}
+                return {"record": await self.record_text(game)}
             case _:
                 await self._at_table(player, request)
                 return {}

@@ -1,0 +1,182 @@
+"""The app: it feeds keys and news, one at a time, to whichever page is in front."""
+
+import asyncio
+from collections.abc import Callable
+
+from textual import events
+from textual.message import Message
+
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.news import Farewell, LobbyChanged, Notice, Said, TableView
+from bertha_tui.app.page import Page
+from bertha_tui.app.screens.leaving import Leaving
+from bertha_tui.app.screens.lobby import Lobby
+from bertha_tui.app.screens.table import LiveTable
+from bertha_tui.app.screens.waiting import WaitingRoom
+from bertha_tui.app.visit import Visit
+from bertha_tui.terminal.connection import Connection
+from bertha_tui.terminal.driver import Typed
+from bertha_tui.terminal.internals import HostedApp
+from bertha_tui.terminal.keyboard import Click, Input, Key, Paste
+
+
+class _NewsArrived(Message, bubble=False):
+    pass
+
+
+class BerthaApp(HostedApp):
+    """The bottom page follows where the player is; others are opened over it."""
+
+    CSS_PATH = "bertha.tcss"
+
+    def __init__(
+        self, connection: Connection, visit: Visit, first: Callable[[Visit], Page] | None = None
+    ) -> None:
+        super().__init__(connection, visit.look)
+        self.visit, self._first = visit, first
+        self._pages: list[Page] = []
+        self._place: tuple[str, bool] | None = None
+        self._was_your_turn = False
+        self._news_taken = asyncio.Event()
+
+    @property
+    def page(self) -> Page:
+        return self._pages[-1]
+
+    async def open_page(self, page: Page) -> None:
+        await page.load()
+        page.fit(self.size)
+        page.update()
+        self._pages.append(page)
+        await self.push_screen(page)
+
+    async def close_page(self) -> None:
+        if len(self._pages) == 1:
+            self.exit()
+            return
+        self._pages.pop()
+        await self.pop_screen()
+        self.page.fit(self.size)
+
+    async def close_pages(self) -> None:
+        """Back to the bottom page."""
+        with self.batch_update():
+            while len(self._pages) > 1:
+                await self.close_page()
+
+    async def on_mount(self) -> None:
+        if self._first:
+            await self.open_page(self._first(self.visit))
+        await self._catch_up()
+        self.run_worker(self._listen())
+
+    async def on_typed(self, typed: Typed) -> None:
+        try:
+            self.visit.notice = ""
+            self.visit.session.touch()
+            try:
+                await self._press(typed.what)
+            except Refusal as refusal:
+                self.visit.notice = refusal.message
+            await self._catch_up()
+        finally:
+            typed.done.set()
+
+    async def on__news_arrived(self) -> None:
+        await self._catch_up()
+        self._news_taken.set()
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.driver.painter.reset(*event.size)
+        if self._pages:
+            self.page.fit(event.size)
+            self.page.update()
+            self.page.refresh()
+
+    async def _listen(self) -> None:
+        while True:
+            await self.visit.session.wait_for_news()
+            self._news_taken.clear()
+            self.post_message(_NewsArrived())
+            await self._news_taken.wait()
+
+    async def _press(self, what: Input) -> None:
+        match what:
+            case Key("ctrl+c"):
+                at_once = self.page.cramped or isinstance(self.page, Leaving) or not self.visit.seen
+                if at_once:
+                    self.exit()
+                else:
+                    await self.open_page(Leaving(self.visit))
+            case Key("ctrl+l"):
+                self.driver.painter.reset(*self.size)
+                self.page.refresh()
+            case _ if self.page.cramped:
+                pass
+            case Key(name):
+                await self.page.press(name)
+            case Click(x, y) if action := self.page.action_at(x, y):
+                await self.page.press(action)
+            case Paste(None):
+                limit = self.visit.session.limits.paste_length
+                self.visit.notice = f"A paste can have at most {limit} characters."
+            case Paste(str(text)):
+                self.page.paste(text)
+
+    async def _catch_up(self) -> None:
+        """Take in the hub's news, go where it leads, and draw."""
+        visit, stale = self.visit, False
+        for news in visit.session.take_news():
+            match news:
+                case TableView():
+                    if not visit.seen or visit.seen.table != news.table:
+                        visit.chat.clear()
+                        visit.chat.extend(visit.session.chat_history())
+                    visit.seen = news
+                case Said() if not any(news is said for said in visit.chat):
+                    visit.chat.append(news)
+                case Notice(code, message):
+                    visit.notice = message
+                    if code == "nudge" and visit.prefs.bell:
+                        self.driver.ring()
+                case Farewell(_, message):
+                    visit.parting = message
+                    self.exit()
+                case LobbyChanged():
+                    stale = True
+        if not visit.session.at_table:
+            visit.seen = visit.draft = None
+        await self._follow(stale)
+        self._signal()
+        self._pages[0].follow()
+        self.page.redraw()
+
+    async def _follow(self, stale: bool) -> None:
+        if not self.visit.session.player:
+            return
+        seen = self.visit.seen
+        place = (seen.table, seen.play is not None) if seen else ("", False)
+        if place != self._place:
+            self._place = place
+            page = (LiveTable if place[1] else WaitingRoom if seen else Lobby)(self.visit)
+            with self.batch_update():
+                while self._pages:
+                    self._pages.pop()
+                    await self.pop_screen()
+                await self.open_page(page)
+        elif stale and isinstance(self._pages[0], Lobby):
+            await self._pages[0].load()
+
+    def _signal(self) -> None:
+        """All that the terminal is told apart from the picture."""
+        visit, driver = self.visit, self.driver
+        play = visit.seen.play if visit.seen and not visit.seen.adjourned else None
+        your_turn = bool(play and play.your_turn)
+        if your_turn and not self._was_your_turn and visit.prefs.bell:
+            driver.ring()
+        self._was_your_turn = your_turn
+        driver.set_title("Your turn - Big Bertha" if your_turn else "Big Bertha")
+        driver.set_mouse(visit.prefs.mouse and self.page.MOUSE)
+        if driver.painter.look != visit.look:
+            driver.painter.look = visit.look
+            self.page.refresh()

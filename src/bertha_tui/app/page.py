@@ -1,0 +1,96 @@
+"""The base of every screen."""
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, cast
+
+from rich.segment import Segment
+from textual.geometry import Region, Size
+from textual.screen import Screen
+from textual.strip import Strip
+
+from bertha_tui.app.ink import centred, fitted, wrapped
+from bertha_tui.app.visit import Visit
+from bertha_tui.app.widgets.area import Area
+from bertha_tui.terminal.internals import paint_now
+
+if TYPE_CHECKING:
+    from bertha_tui.app.app import BerthaApp
+
+SMALLEST = Size(40, 20)
+
+Action = Callable[[], Awaitable[object]]
+
+
+class Page(Screen[None], inherit_css=False, inherit_bindings=False):
+    """The app calls `press` for each key, then `update`, which hands each area its data."""
+
+    AUTO_FOCUS = ""
+    # Off where there is text to copy: a terminal that reports the mouse will not select.
+    MOUSE = True
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        self.visit = visit
+        self.room = SMALLEST
+
+    @property
+    def bertha(self) -> "BerthaApp":
+        return cast("BerthaApp", self.app)
+
+    @property
+    def cramped(self) -> bool:
+        return self.room.width < SMALLEST.width or self.room.height < SMALLEST.height
+
+    async def load(self) -> None:
+        """Fetch whatever the page needs from the hub."""
+
+    async def press(self, key: str) -> None:
+        raise NotImplementedError
+
+    def paste(self, text: str) -> None:
+        """Only a line being typed takes a paste, so one can never play a card."""
+
+    def follow(self) -> None:
+        """Keep up with the table. The bottom page is asked even while others cover it."""
+
+    def update(self) -> None:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        if self.is_active:
+            self.update()
+            paint_now(self)
+
+    def fit(self, room: Size) -> None:
+        self.room = width, height = room
+        fits = {
+            "-cramped": self.cramped,
+            "-narrow": width < 80,
+            "-short": height < 24 or (width < 80 and height < 26),
+            "-roomy": width >= 114 and height >= 34,
+            "-vast": width >= 180 and height >= 54,
+            "-pane": width >= 150 and height >= 24,
+        }
+        if (classes := {name for name, holds in fits.items() if holds}) != self.classes:
+            self.set_classes(classes)
+
+    def action_at(self, x: int, y: int) -> str | None:
+        for area in self.children:
+            if isinstance(area, Area) and area.display and area.region.contains(x, y):
+                return area.action_at(x - area.region.x, y - area.region.y)
+        return None
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The areas cover the page, unless the window is too small for them."""
+        width, height = self.room
+        lines = []
+        if self.cramped:
+            needed = f"{SMALLEST.width} by {SMALLEST.height}"
+            text = f"Big Bertha needs a window of {needed}. This one is {width} by {height}."
+            lines = [centred(line, width) for line in wrapped(text, width)]
+        felt = self.visit.palette["felt"]
+        strips = [
+            Strip([Segment(span.text, felt) for span in fitted(line, width)]) for line in lines
+        ]
+        strips += [Strip([Segment(" " * crop.width, felt)], crop.width)] * crop.bottom
+        return strips[crop.y : crop.bottom]

@@ -1,0 +1,124 @@
+"""The lobby: the ways into a game, and everything that is not one."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import asdict
+
+from bertha_core.engine.rules import Rules
+from bertha_core.hub.news import Listing
+from bertha_core.hub.requests import Create, Start, Tables
+from bertha_tui.app.entering import go_to
+from bertha_tui.app.ink import Line, Span, centred, wrapped
+from bertha_tui.app.logo import logo
+from bertha_tui.app.menu import Item, Menu
+from bertha_tui.app.page import Action, Page
+from bertha_tui.app.screens.help import Help
+from bertha_tui.app.screens.history import History, Standings
+from bertha_tui.app.screens.plain import WayBack
+from bertha_tui.app.screens.question import Question
+from bertha_tui.app.screens.settings import Settings
+from bertha_tui.app.screens.table_form import TableForm
+from bertha_tui.app.screens.tutorial import Tutorial
+from bertha_tui.app.visit import Visit
+from bertha_tui.app.widgets.bars import Heading, Hint
+from bertha_tui.narration import counted
+
+_MOST_LISTED = 30
+
+
+class Lobby(Menu):
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self._yours: list[Listing] = []
+        self._others: list[Listing] = []
+
+    async def load(self) -> None:
+        reply = await self.visit.ask(Tables())
+        under_cursor = self.items()[self.cursor].label if self.is_mounted else None
+        self._yours = reply["yours"]
+        codes = {each.table for each in self._yours}
+        others = (each for each in reply["tables"] if each.table not in codes)
+        self._others = sorted(others, key=lambda each: not _has_room(each))[:_MOST_LISTED]
+        # Tables come and go under the cursor. It must not end up on another one.
+        labels = [item.label for item in self.items()]
+        self.cursor = labels.index(under_cursor) if under_cursor in labels else 0
+
+    def heading(self) -> Heading:
+        player = self.visit.session.player
+        return Heading("Lobby", (player.name if player else "",), (Hint("?", "help"),))
+
+    def above(self, width: int) -> list[Line]:
+        lines = [*logo(self.visit, width), []]
+        if self.visit.is_guest:
+            keep = "Write this down. It brings you back to your seat:"
+            lines += [centred(line, width) for line in wrapped(keep, width, "dim")]
+            way_back = wrapped(self.visit.way_back or "", width, "strong")
+            lines += [*(centred([Span(row[0].text, "strong", "w")], width) for row in way_back), []]
+        return lines
+
+    def items(self) -> list[Item]:
+        online = self.visit.venue is not None
+        return [
+            *(self._table("Back to", each) for each in self._yours),
+            Item("Play now against bots", self._play_now, "p", about="You and three bots."),
+            Item(
+                "Learn to play", self._page(Tutorial), "l", about="A lesson of about five minutes."
+            ),
+            Item("Open a table", self._page(TableForm), "o", about="Choose seats, bots and rules."),
+            *[Item("Join by code", self._ask_code, "j", about="The code is in your invitation.")]
+            * online,
+            *(self._table("Join" if _has_room(each) else "Watch", each) for each in self._others),
+            Item(
+                "Your games and statistics", self._page(History), "g", about="Replay any of them."
+            ),
+            *[Item("Standings", self._page(Standings), "t", about="Who has won most here.")]
+            * online,
+            Item("Settings", self._page(Settings), "s", about="Colours, the bell, and more."),
+            *[
+                Item(
+                    "Your way back in", self._page(WayBack), "w", about="To copy; or link a device."
+                )
+            ]
+            * online,
+        ]
+
+    def hints(self) -> tuple[Hint, ...]:
+        return Hint("↑↓", "move"), Hint("enter", "choose"), Hint("q", "quit")
+
+    async def press(self, key: str) -> None:
+        if key == "?":
+            await self.bertha.open_page(Help(self.visit))
+        elif key != "escape":  # One Escape too many should not end the connection.
+            await super().press(key)
+
+    def _page(self, page: Callable[[Visit], Page]) -> Action:
+        return lambda: self.bertha.open_page(page(self.visit))
+
+    def _table(self, verb: str, table: Listing) -> Item:
+        state = f"{counted(table.free, 'seat')} free" if table.phase == "waiting" else "playing"
+        state = "adjourned" if table.adjourned else state
+        players = ", ".join(table.players)
+        about = f"{state.capitalize()}; {table.preset or 'house'} rules."
+        return Item(
+            f"{verb} {table.table}",
+            partial(go_to, self.visit, table.table),
+            value=players,
+            about=about,
+        )
+
+    async def _play_now(self) -> None:
+        player = self.visit.session.player
+        rules = (player and player.last_rules) or Rules()
+        await self.visit.ask(Create(4, asdict(rules), private=True))
+        await self.visit.ask(Start())
+
+    async def _ask_code(self) -> None:
+        text = "What is the table's code? It has six letters and digits, in capitals or not."
+        await self.bertha.open_page(
+            Question(self.visit, "Join by code", text, partial(go_to, self.visit))
+        )
+
+
+def _has_room(table: Listing) -> bool:
+    return table.phase == "waiting" and table.free > 0

@@ -1,0 +1,72 @@
+"""A finished game, a move at a time, with all hands open."""
+
+from bertha_core.engine.arranging import sorted_hand
+from bertha_core.engine.view import view
+from bertha_core.hub.news import Chair, TableView
+from bertha_core.hub.words import inert
+from bertha_core.store.record import Record
+from bertha_tui.app.cues import Guidance
+from bertha_tui.app.screens.tabletop import Tabletop
+from bertha_tui.app.visit import Visit
+from bertha_tui.app.widgets.bars import Cue, Heading, Hint
+from bertha_tui.app.widgets.board import Sitter
+from bertha_tui.narration import deal_ending, game_ending
+
+_HINTS = (
+    Hint("→", "next"),
+    Hint("←", "back"),
+    Hint("n", "next deal"),
+    Hint("p", "last deal"),
+    Hint("esc", "close"),
+)
+
+
+class Replay(Tabletop):
+    def __init__(self, visit: Visit, record: Record) -> None:
+        self._record, self._games, self._at = record, list(record.games()), 0
+        super().__init__(visit, self._view())
+
+    def _view(self) -> TableView:
+        game = self._games[self._at]
+        # A record may come from anywhere, so its names are cleaned as if they had just been typed.
+        chairs = tuple(Chair(inert(name[:40]) or "?") for name in self._record.names)
+        return TableView("", "", self._at, game.rules, None, None, chairs, view(game, None), "")
+
+    def heading(self) -> Heading:
+        return Heading("Replay", (f"deal {self.play.deal}", inert(self._record.date[:20])))
+
+    def sitters(self) -> tuple[Sitter, ...]:
+        game, sort = self._games[self._at], self.visit.prefs.sort
+        return tuple(
+            sitter._replace(hand=sorted_hand(view(game, sitter.seat).hand, sort))
+            for sitter in super().sitters()
+        )
+
+    def guidance(self) -> Guidance:
+        seen, play = self.seen, self.play
+        now = f"{seen.names[play.turn]} to {'draw' if play.phase == 'draw' else 'play'}."
+        if not play.in_play:
+            now = game_ending(seen, play) if play.winners else deal_ending(seen, play)
+        return Cue(f"Move {self._at} of {len(self._games) - 1}. {now}", "turn"), _HINTS
+
+    async def press(self, key: str) -> None:
+        starts = [n for n, game in enumerate(self._games) if len(game.deal.log) == 1]
+        end = len(self._games) - 1
+        places = {
+            "right": self._at + 1,
+            " ": self._at + 1,
+            "enter": self._at + 1,
+            "left": self._at - 1,
+            "n": min((n for n in starts if n > self._at), default=end),
+            "p": max((n for n in starts if n < self._at), default=0),
+            "home": 0,
+            "end": end,
+        }
+        key = key.lower()
+        if key in places:
+            self._at = max(0, min(places[key], end))
+            self.see(self._view())
+        elif key in ("escape", "q"):
+            await self.bertha.close_page()
+        else:
+            await super().press(key)

@@ -1,0 +1,165 @@
+"""The waiting room: who is here, the house rules, and the invitation to send."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bertha_core.bots.levels import LEVELS
+from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.rules import in_words, preset_name
+from bertha_core.hub import requests as ask
+from bertha_core.hub.news import Chair, TableView
+from bertha_tui.app import chatting
+from bertha_tui.app.ink import Line, Span, beside, fit, wrapped
+from bertha_tui.app.menu import Item, Menu
+from bertha_tui.app.page import Page
+from bertha_tui.app.screens.help import Help
+from bertha_tui.app.screens.leaving import Leaving
+from bertha_tui.app.screens.plain import Invitation
+from bertha_tui.app.screens.question import Question
+from bertha_tui.app.screens.table_form import TableForm
+from bertha_tui.app.visit import Visit
+from bertha_tui.app.widgets.bars import Heading, Hint, Typing
+from bertha_tui.app.widgets.middle import chat_lines, last
+
+_SKILLS = {
+    "easy": "Makes a beginner's mistakes.",
+    "normal": "Plays a sound, simple game.",
+    "expert": "Counts cards, and watches what you take.",
+}
+
+
+class WaitingRoom(Menu):
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        assert visit.seen
+        self._seen: TableView = visit.seen
+
+    def follow(self) -> None:
+        self._seen = self.visit.seen or self._seen
+
+    @property
+    def _hosting(self) -> bool:
+        return self._seen.you is not None and self._seen.you == self._seen.host
+
+    def heading(self) -> Heading:
+        facts = ("private",) * self._seen.private
+        return Heading(f"Table {self._seen.table}", facts, (Hint("?", "help"),))
+
+    def above(self, width: int) -> list[Line]:
+        seen, venue = self._seen, self.visit.venue
+        invite: list[Line] = []
+        if venue:
+            command = wrapped(venue.command(seen.table), width, "strong")
+            invite = [[Span("To invite someone, send them:", "gold", "i")], *command, []]
+        seats = [[Span("Seats", "gold")]] + [
+            self._seat(n, each) for n, each in enumerate(seen.chairs)
+        ]
+        rules = [[Span(f"House rules: {preset_name(seen.rules) or 'our own'}", "gold", "r")]]
+        said = [*in_words(seen.rules).values(), f"The coach is {'on' if seen.coach else 'off'}."]
+        said[-1] += f" Turn clock: {seen.clock}s." * bool(seen.clock)
+        rules += [line for text in said for line in wrapped(text, min(width, 39))]
+        seal = [[Span("Shuffle seal", "dim")], *wrapped(seen.commitment, width, "dim")]
+        chat = last(chat_lines(self.visit.heard, width), 3)
+        if width < 76:
+            return [*invite, *seats, *chat, [], *rules, [], *seal]
+        return [*invite, *beside(seats, 37, rules), [], *seal, [], *chat, *[[]] * (3 - len(chat))]
+
+    def _seat(self, index: int, chair: Chair) -> Line:
+        if chair.name is None:
+            return [Span(f"{index + 1} ○ empty", "dim")]
+        facts = [f"{chair.level} bot"] * chair.bot + ["you"] * (index == self._seen.you)
+        facts += ["host"] * (index == self._seen.host) + ["away"] * bool(chair.away)
+        facts += ["cut"] * chair.has_cut
+        name = fit(chair.name, 16).rstrip()
+        return [Span(f"{index + 1} ● {name} ", "strong"), Span(", ".join(facts), "dim")]
+
+    def cue(self) -> str:
+        seen = self._seen
+        if self.visit.draft:
+            return chatting.HELP
+        if self._hosting:
+            empty = any(chair.name is None for chair in seen.chairs)
+            return "Press Enter to start." + " Bots will fill the empty seats." * empty
+        host = seen.names[seen.host or 0]
+        return "You are watching. " * (seen.you is None) + f"Waiting for {host} to start the game."
+
+    def hints(self) -> tuple[Hint, ...] | Typing:
+        if typing := chatting.typing(self.visit, self.room.width):
+            return typing
+        host = (Hint("enter", "start"), Hint("b", "bot"), Hint("r", "rules"), Hint("x", "remove"))
+        invite = (Hint("i", "invite"), Hint("/", "chat")) * bool(self.visit.venue)
+        seated = (Hint("enter", "sit"),) if self._seen.you is None else (Hint("k", "cut"),)
+        return *host * self._hosting, *invite, *seated, Hint("q", "leave")
+
+    def paste(self, text: str) -> None:
+        chatting.paste(self.visit, text)
+
+    async def press(self, key: str) -> None:
+        visit, seen = self.visit, self._seen
+        if await chatting.press(visit, key):
+            return
+        key = key.lower()
+        if key in ("b", "r", "x") and not self._hosting:
+            raise Refusal("not_creator", f"Only {seen.names[seen.host or 0]} can change the table.")
+        pages: dict[str, Callable[[Visit], Page]] = {
+            "?": Help,
+            "q": Leaving,
+            "r": TableForm,
+            "b": partial(_Pick, title="Add a bot", choices=self._bots()),
+            "x": partial(_Pick, title="Remove from the table", choices=self._removals()),
+            "k": self._cut,
+        }
+        if visit.venue:
+            pages["i"] = Invitation
+        if key in pages:
+            await self.bertha.open_page(pages[key](visit))
+        elif key == "enter" and (self._hosting or seen.you is None):
+            await visit.ask(ask.Start() if self._hosting else ask.Join(seen.table))
+        elif key not in ("enter", "escape"):
+            await super().press(key)
+
+    def _bots(self) -> list[tuple[str, str, ask.Request]]:
+        return [(level.capitalize(), _SKILLS[level], ask.AddBot(level)) for level in LEVELS]
+
+    def _removals(self) -> list[tuple[str, str, ask.Request]]:
+        return [
+            (chair.name, "Enter frees this seat.", ask.Remove(seat))
+            for seat, chair in enumerate(self._seen.chairs)
+            if chair.name and seat != self._seen.you
+        ]
+
+    def _cut(self, visit: Visit) -> Question:
+        async def cut(text: str) -> None:
+            await visit.ask(ask.Cut(text))
+            await self.bertha.close_page()
+
+        text = (
+            "Type anything at all. It is mixed into every shuffle, so that nobody can have "
+            "chosen the cards beforehand. The game's record will show it."
+        )
+        return Question(visit, "Cut the deck", text, cut)
+
+
+class _Pick(Menu):
+    """One request out of a few."""
+
+    def __init__(
+        self, visit: Visit, title: str, choices: list[tuple[str, str, ask.Request]]
+    ) -> None:
+        if not choices:
+            raise Refusal("nobody", "Nobody else is seated.")
+        super().__init__(visit)
+        self._title, self._choices = title, choices
+
+    def heading(self) -> Heading:
+        return Heading(self._title)
+
+    def items(self) -> list[Item]:
+        return [
+            Item(label, partial(self._ask, each), about=about)
+            for label, about, each in self._choices
+        ]
+
+    async def _ask(self, request: ask.Request) -> None:
+        await self.back()
+        await self.visit.ask(request)

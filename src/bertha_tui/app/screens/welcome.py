@@ -1,0 +1,86 @@
+"""The first visit: the join phrase if the server has one, then a name."""
+
+import re
+
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub import codes
+from bertha_core.hub.requests import Hello
+from bertha_tui.app.entering import enter
+from bertha_tui.app.field import Field
+from bertha_tui.app.ink import Line, Span, centred, wrapped
+from bertha_tui.app.logo import logo, sample_cards
+from bertha_tui.app.screens.question import LONGEST_ANSWER, Question
+from bertha_tui.app.visit import Visit
+from bertha_tui.app.widgets.bars import Hint
+from bertha_tui.arrival import Arrival
+
+
+class Welcome(Question):
+    def __init__(self, visit: Visit, came: Arrival, wants_phrase: bool) -> None:
+        text = "This server is private. What is the join phrase?"
+        super().__init__(visit, "Big Bertha", text, self._go_on)
+        self._came, self._wants_phrase = came, wants_phrase
+        self._phrase: str | None = None
+        if not wants_phrase:
+            self._ask_name()
+
+    def _ask_name(self) -> None:
+        self._wants_phrase = False
+        self.field = Field(LONGEST_ANSWER, self._came.name or "")
+
+    def above(self, width: int) -> list[Line]:
+        if self._wants_phrase:
+            return super().above(width)
+        suits = "Tab shows suits as signs." if self._has_letters else "Suits look wrong? Press Tab."
+        again = "Been here before? Type your personal code instead."
+        return [
+            *logo(self.visit, width),
+            centred([Span("a family rummy from Nova Scotia", "dim")], width),
+            [],
+            *sample_cards(width),
+            centred([Span(suits, "dim", "tab")], width),
+            [],
+            centred([Span("What is your name?", "strong")], width),
+            centred(self.field.drawn(26), width),
+            [],
+            *(centred(line, width) for line in wrapped(again, width, "dim") if self.visit.venue),
+        ]
+
+    @property
+    def _has_letters(self) -> bool:
+        return self.visit.look.symbols != "unicode"
+
+    def cue(self) -> str:
+        if self._wants_phrase:
+            return super().cue()
+        return (
+            "Press Enter, or type another name."
+            if self.field.is_offer
+            else "Type your name, then press Enter."
+        )
+
+    def hints(self) -> tuple[Hint, ...]:
+        suits = (Hint("tab", "suits"),) * (not self._wants_phrase)
+        return Hint("enter", "go"), *suits, Hint("esc", "quit")
+
+    async def press(self, key: str) -> None:
+        if key == "tab":
+            await self.visit.prefer(symbols="unicode" if self._has_letters else "letters")
+        else:
+            await super().press(key)
+
+    async def _go_on(self, text: str) -> None:
+        if not self._wants_phrase:
+            # People paste their whole personal command, so look for the code within it.
+            token = next((word for word in re.split(r"[\s@]", text) if codes.is_token(word)), None)
+            hello = Hello(text or "Player", token, self._phrase, exact=bool(text))
+            await enter(self.visit, self._came, hello)
+            return
+        try:
+            await enter(self.visit, self._came, Hello(token=self._came.token, phrase=text))
+        except Refusal as refusal:
+            if refusal.code not in ("name_needed", "bad_token"):
+                raise
+            self._phrase = text
+            self._ask_name()
+            self.visit.notice = refusal.message if refusal.code == "bad_token" else ""

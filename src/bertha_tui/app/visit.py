@@ -1,0 +1,63 @@
+"""One person's visit: what every screen of their app shares."""
+
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.news import Said, TableView
+from bertha_core.hub.requests import Request
+from bertha_core.hub.session import Reply, Session
+from bertha_core.store.saved import Prefs
+from bertha_tui.app.field import Field
+from bertha_tui.app.palette import Palette, palette
+from bertha_tui.terminal.look import Look
+from bertha_tui.venue import Venue
+
+
+class Visit:
+    """`venue` is None for a game in the local terminal."""
+
+    def __init__(self, session: Session, venue: Venue | None, terminal: Look) -> None:
+        self.session, self.venue, self.terminal = session, venue, terminal
+        self.prefs = Prefs()
+        self.seen: TableView | None = None
+        self.chat: deque[Said] = deque(maxlen=200)
+        # Kept here, not on a screen, so that nothing that happens at the table can lose it.
+        self.draft: Field | None = None
+        # A refusal or a notice, shown until the next key.
+        self.notice = ""
+        self.parting = ""
+
+    @property
+    def look(self) -> Look:
+        return self.terminal.chosen(self.prefs)
+
+    @property
+    def palette(self) -> Palette:
+        return palette(self.prefs.theme, self.look.colour, self.prefs.four_colour)
+
+    @property
+    def heard(self) -> tuple[Said, ...]:
+        return () if self.prefs.muted else tuple(self.chat)
+
+    @property
+    def way_back(self) -> str | None:
+        """The command that brings this player back, from any computer."""
+        player = self.session.player
+        return self.venue.command(player.token) if self.venue and player else None
+
+    @property
+    def is_guest(self) -> bool:
+        return bool(self.venue and self.session.player and not self.session.player.keys)
+
+    async def ask(self, request: Request) -> Reply:
+        return await self.session.request(request)
+
+    async def prefer(self, **changes: Any) -> None:
+        self.prefs = replace(self.prefs, **changes)
+        if self.session.player:
+            with suppress(Refusal):  # With a full disk the choice still holds for this visit.
+                await self.session.save_prefs(self.prefs)

@@ -1,0 +1,68 @@
+"""The base of every widget: a rectangle drawn line by line, and only where it has changed."""
+
+from typing import Generic, TypeVar
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual.geometry import Region, Size
+from textual.strip import Strip
+from textual.widget import Widget
+
+from bertha_tui.app.ink import Line, fitted
+from bertha_tui.app.palette import Palette
+from bertha_tui.terminal.internals import mark_changed
+
+Model = TypeVar("Model")
+
+
+class Area(Widget, Generic[Model], inherit_css=False, inherit_bindings=False):
+    GROUND = "felt"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._model: Model | None = None
+        self._palette: Palette = {}
+        self._drawn_for = Size()
+        self._lines: list[Line] = []
+        self._strips: list[Strip] = []
+
+    def draw(self, model: Model, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def show(self, model: Model, palette: Palette) -> None:
+        if palette is not self._palette:
+            self._palette, self._drawn_for = palette, Size()
+        elif model == self._model:
+            return
+        self._model = model
+        if self.is_mounted and (rows := self._redraw()):
+            changed = Region(0, rows[0], self._drawn_for.width, rows[-1] + 1 - rows[0])
+            mark_changed(self.screen, self, changed)
+
+    def action_at(self, x: int, y: int) -> str | None:
+        for span in self._lines[y] if y < len(self._lines) else ():
+            x -= cell_len(span.text)
+            if x < 0:
+                return span.action
+        return None
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._drawn_for != self.outer_size:
+            self._redraw()
+        return [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
+
+    def _redraw(self) -> list[int]:
+        """Bring the strips up to date, and say which rows changed."""
+        width, height = size = self.outer_size
+        lines = self.draw(self._model, width, height) if size and self._model is not None else []
+        lines = [*lines, *[[]] * height][:height]
+        if size != self._drawn_for:
+            self._drawn_for, self._lines = size, []
+            self._strips = [Strip([])] * height
+        rows = [y for y in range(height) if not self._lines or lines[y] != self._lines[y]]
+        for y in rows:
+            spans = fitted(lines[y], width, self.GROUND)
+            segments = [Segment(span.text, self._palette.get(span.role)) for span in spans]
+            self._strips[y] = Strip(segments, width)
+        self._lines = lines
+        return rows

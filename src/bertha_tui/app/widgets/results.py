@@ -1,0 +1,67 @@
+"""What the board shows after a deal: everyone's leftover cards and points, and who moves on."""
+
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from bertha_core.engine.arranging import sorted_hand
+from bertha_core.engine.cards import label
+from bertha_core.engine.scoring import contracts_made
+from bertha_core.engine.view import View
+from bertha_core.hub.news import TableView
+from bertha_tui.app.faces import role_of
+from bertha_tui.app.ink import Line, Span, fit, flowed, indented
+from bertha_tui.narration import clockwise, who
+
+
+class Results(NamedTuple):
+    seen: TableView
+    play: View
+    top: int = 0
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        return _lines(self.seen, self.play, width, height)
+
+
+def _lines(seen: TableView, play: View, width: int, height: int) -> list[Line]:
+    row, narrow = play.sheet[-1], width < 80
+    order = clockwise(seen)
+    if play.winners:
+        order.sort(
+            key=lambda n: (n not in play.winners, -contracts_made(row[n], play.rules), row[n].score)
+        )
+    name_width = min(max(cell_len(who(seen, seat)) for seat in order), max(8, width // 6))
+    blocks = []
+    for seat in order:
+        tally, chair = row[seat], seen.chairs[seat]
+        mark = "★" if seat in play.winners else "✓" if chair.ready else " "
+        heading = [
+            Span(f"{' ' * (not narrow)}{mark} ", "gold"),
+            Span(fit(who(seen, seat), name_width), "strong"),
+            Span(f" {f'+{tally.points}':>4} ={tally.score:>5}{'' if narrow else ' pts '} "),
+            Span(_fate(play, seat, narrow), "good" if tally.down else "gold"),
+        ]
+        left = sorted_hand(play.seats[seat].left or (), "rank")
+        pad = "" if narrow else " "
+        cards = [
+            Span(pad * (not n) + label(each) + pad, role_of(each)) for n, each in enumerate(left)
+        ]
+        under = flowed([cards or [Span("went out", "dim")]], width - 3)
+        blocks.append([heading, *indented(under, 2 if narrow else 3)])
+    spaced = sum(map(len, blocks)) + len(blocks) <= height
+    return [line for block in blocks for line in block + [[]] * spaced]
+
+
+def _fate(play: View, seat: int, brief: bool) -> str:
+    tally, contracts = play.sheet[-1][seat], play.rules.contracts
+    made = contracts_made(tally, play.rules)
+    if play.winners:
+        wins = "WINS" if seat in play.winners else ""
+        return wins or f"made {made} of {len(contracts)}" + " hands" * (not brief)
+    if not tally.down:
+        return f"repeats {tally.contract}" if brief else f"not down: repeats hand {tally.contract}"
+    return (
+        f"on to {contracts[made]}"
+        if brief
+        else f"made hand {tally.contract}: moves on to hand {contracts[made]}"
+    )

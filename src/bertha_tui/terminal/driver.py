@@ -1,0 +1,143 @@
+"""The Textual driver that puts an app on a Connection."""
+
+import asyncio
+from typing import Any
+
+from textual import events
+from textual.app import App
+from textual.driver import Driver
+from textual.geometry import Size
+from textual.message import Message
+
+from bertha_core.hub.rate import Bucket
+from bertha_tui.terminal.connection import Connection
+from bertha_tui.terminal.keyboard import Input, Keyboard
+from bertha_tui.terminal.look import Look
+from bertha_tui.terminal.painter import Painter
+
+_ESCAPE_SECONDS = 0.1
+_RESIZE_SECONDS = 0.1
+_KEYS_PER_SECOND = 100
+
+# As few modes as will do, since a dropped connection leaves them all set. No wrapping, so that
+# the last cell can be drawn; the other screen, no cursor, marked pastes and a saved title.
+_ENTER, _LEAVE = "\x1b[?7l", "\x1b[0m\x1b[2J\x1b[H\x1b[?7h"
+_ENTER_MORE = "\x1b[?1049h\x1b[?25l\x1b[?2004h"
+_LEAVE_MORE = "\x1b[?2004l\x1b[?25h\x1b[?1049l"
+_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;\x07\x1b[23;2t"
+_MOUSE = {True: "\x1b[?1000h\x1b[?1006h", False: "\x1b[?1006l\x1b[?1000l"}
+
+
+class Typed(Message, bubble=False):
+    """One input. The next is not read until `done` is set, so typing ahead keeps its order."""
+
+    def __init__(self, what: Input) -> None:
+        super().__init__()
+        self.what = what
+        self.done = asyncio.Event()
+
+
+class ConnectionDriver(Driver):
+    def __init__(self, app: App[Any], connection: Connection, look: Look) -> None:
+        super().__init__(app, size=connection.size)
+        self.painter = Painter(look)
+        self.painter.reset(*connection.size)
+        self._connection, self._modern = connection, look.modern
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._resizing: asyncio.TimerHandle | None = None
+        self._catching_up = False
+        self._active = False
+        self._mouse_on = False
+        self._title = ""
+
+    def write(self, data: str) -> None:
+        """Textual's own escape codes are not sent: all that the client gets is made here."""
+
+    def flush(self) -> None:
+        """Send a frame. A client that is behind gets one later, with all that it missed."""
+        if self._catching_up or not self._active:
+            return
+        if self._connection.congested:
+            self._catching_up = True
+            self._start(self._catch_up())
+        elif frame := self.painter.frame():
+            self._connection.write(frame)
+
+    def ring(self) -> None:
+        self._send("\a")
+
+    def set_title(self, title: str) -> None:
+        if self._modern and title != self._title:
+            self._title = title
+            self._send(f"\x1b]2;{title}\x07")
+
+    def set_mouse(self, on: bool) -> None:
+        if self._modern and on != self._mouse_on:
+            self._mouse_on = on
+            self._send(_MOUSE[on])
+
+    def start_application_mode(self) -> None:
+        self._active = True
+        self._send(_ENTER + _ENTER_MORE + _SAVE_TITLE * self._modern)
+        self._connection.on_resize = self._resized
+        self._start(self._read())
+
+    def disable_input(self) -> None:
+        self._connection.on_resize = None
+        if self._resizing:
+            self._resizing.cancel()
+        for task in self._tasks:
+            task.cancel()
+
+    def stop_application_mode(self) -> None:
+        self.disable_input()
+        self.set_mouse(False)
+        self._send(_LEAVE + _LEAVE_MORE + _RESTORE_TITLE * self._modern)
+        self._active = False
+
+    def _send(self, codes: str) -> None:
+        if self._active:
+            self._connection.write(codes)
+
+    def _start(self, work: Any) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _catch_up(self) -> None:
+        await self._connection.drain()
+        self._catching_up = False
+        self.flush()
+
+    async def _read(self) -> None:
+        keyboard = Keyboard(self._connection.limits.paste_length)
+        allowance = Bucket(3 * _KEYS_PER_SECOND, _KEYS_PER_SECOND)
+        while True:
+            try:
+                async with asyncio.timeout(_ESCAPE_SECONDS if keyboard.is_undecided else None):
+                    data = await self._connection.read()
+            except TimeoutError:
+                inputs = keyboard.give_up()
+            else:
+                if not data:
+                    break
+                await allowance.wait()
+                inputs = list(keyboard.feed(data))
+            for count, what in enumerate(inputs):
+                if self._connection.lost:
+                    break
+                if count:
+                    await allowance.wait()
+                self._app.post_message(typed := Typed(what))
+                await typed.done.wait()
+        self._app.exit()
+
+    def _resized(self) -> None:
+        """However many window changes come, lay the screen out only now and then."""
+        if not self._resizing:
+            self._resizing = self._loop.call_later(_RESIZE_SECONDS, self._resize)
+
+    def _resize(self) -> None:
+        self._resizing = None
+        size = Size(*self._connection.size)
+        self._app.post_message(events.Resize(size, size))

@@ -1,0 +1,95 @@
+"""Every use of Textual's private names. Textual expects a process to itself; here it shares one.
+
+This is why Textual's version is pinned. tests/terminal/test_internals.py has a test for each.
+"""
+
+import asyncio
+from contextlib import nullcontext
+from typing import Any, ClassVar
+
+import textual.app
+import textual.strip
+from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual.cache import LRUCache
+from textual.geometry import Region
+from textual.screen import Screen
+from textual.widget import Widget
+
+from bertha_tui.terminal.connection import Connection
+from bertha_tui.terminal.driver import ConnectionDriver
+from bertha_tui.terminal.look import Look
+
+
+class _NoCache(dict[object, object]):
+    def __setitem__(self, key: object, value: object) -> None:
+        pass
+
+
+_NO_CACHE = _NoCache()
+
+# Each Strip makes seven caches and stores itself in one: cycles that the collector pauses for.
+vars(textual.strip)["FIFOCache"] = lambda size: _NO_CACHE
+# Each app would swap the process's stdout and stderr, and apps do not end in reverse order.
+vars(textual.app).update(redirect_stdout=nullcontext, redirect_stderr=nullcontext)
+
+
+class HostedApp(textual.app.App[None], inherit_bindings=False):
+    """An app that draws on a Connection and touches nothing of the server's own."""
+
+    ENABLE_COMMAND_PALETTE = False  # Its Screenshot would write a file on the server.
+    ALLOW_SELECT = False
+
+    _parsed_css: ClassVar[LRUCache[Any, Any]] = LRUCache(64)
+
+    def __init__(self, connection: Connection, look: Look) -> None:
+        super().__init__()
+        self.driver = ConnectionDriver(self, connection, look)
+        self.fault: Exception | None = None
+        self._filters.clear()  # They follow the server's NO_COLOR, not the client's.
+        self._disable_tooltips = self._disable_notifications = True
+        self.stylesheet._parse_cache = self._parsed_css
+
+    async def serve(self) -> None:
+        """As `run_async`, which on Python 3.12 and later makes every task of the loop eager."""
+        self._loop = asyncio.get_running_loop()
+        with self._context():
+            try:
+                await self._process_messages()
+            finally:
+                await asyncio.shield(self._shutdown())
+        if self.fault:
+            raise self.fault
+
+    def _build_driver(self, *args: Any, **kwargs: Any) -> ConnectionDriver:
+        self._driver = self.driver
+        return self.driver
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual would print a traceback with its locals, and they hold cards."""
+        self.fault = self.fault or error
+        self._close_messages_no_wait()
+
+    def _display(self, screen: Screen[Any], renderable: object) -> None:
+        if self._batch_count:
+            return
+        painter = self.driver.painter
+        if isinstance(renderable, LayoutUpdate):
+            for y, strips in enumerate(renderable.strips):
+                painter.put(0, y, (segment for strip in strips for segment in strip))
+        elif isinstance(renderable, ChopsUpdate):
+            for y in {y for y, _, _ in renderable.spans}:
+                for x, chop in renderable.chops[y].items():
+                    if chop is not None:
+                        painter.put(x, y, chop)
+        self.driver.flush()
+
+
+def mark_changed(screen: Screen[Any], widget: Widget, region: Region) -> None:
+    """As `Widget.refresh`, less its round of messages. Follow it with `paint_now`."""
+    widget._repaint_regions.add(region)
+    screen._dirty_widgets.add(widget)
+
+
+def paint_now(screen: Screen[Any]) -> None:
+    """Draw what has changed as one frame, without waiting for Textual's 60 Hz timer."""
+    screen._on_timer_update()
