@@ -1,25 +1,13 @@
-"""The strongest bot. It counts cards, plays out futures for its hand, and watches the next player.
+"""The strongest bot. It counts cards, rolls out its hand's futures, and watches the next player."""
 
-Choices are weighed in one unit: its own chance of going down in this deal.
-"""
-
-from math import exp
-
-from msgspec import Struct
 from msgspec.structs import replace
 
 from bertha_core.bots import normal
-from bertha_core.bots.futures import Arrivals, Futures, after_stock_draw, arrivals
 from bertha_core.bots.memory import Memory
-from bertha_core.bots.reading import (
-    appetite,
-    gaps_to_table,
-    meld_outs,
-    swap_cards,
-    threats,
-    turns_left,
-)
-from bertha_core.engine.cards import SUITS, Card, is_two, points
+from bertha_core.bots.reading import gaps_to_table, meld_outs, threats, turns_left
+from bertha_core.bots.style import STYLE, Style
+from bertha_core.bots.weighing import Scales
+from bertha_core.engine.cards import Card, is_two, points
 from bertha_core.engine.laying import Position, after_lay, without
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
 from bertha_core.engine.options import adds_for
@@ -27,155 +15,71 @@ from bertha_core.engine.view import View
 from bertha_core.solver import best_lay
 
 
-class Style(Struct, frozen=True):
-    """The weight of each idea. Zero or False switches it off, so that it can be measured."""
-
-    futures: bool = True
-    patience: float = 0.8
-    from_pile: float = 0.6
-    stock_bias: float = 1.0
-    feeding: float = 0.15
-    dumping: float = 0.15
-    fitting: float = 0.03
-    shedding: float = 0.002
-    closing: float = 0.5
-    holding_twos: float = 0.0
-
-
-_STYLE = Style()
-
-
-def choose(view: View, seed: int, style: Style = _STYLE) -> Move:
+def choose(view: View, seed: int, style: Style = STYLE) -> Move:
     position = view.position
     if view.phase == "draw":
         takes = view.discard is not None and _takes(view, position, view.discard, style)
         return Draw("discard" if takes else "stock")
     lay = best_lay(position)
     if lay is None:
-        return Discard(ranked_discards(view, position, style)[0])
+        return Discard(Scales(view, position, style).discards()[0])
     if len(lay.cards) == len(position.hand) - 1:
         return lay
-    return _closing(view, position, lay, style) or _holding_two(view, position, lay, style) or lay
+    return _closing(view, position, lay, style) or _holding(view, position, lay, style) or lay
 
 
 def _takes(view: View, position: Position, top: Card, style: Style) -> bool:
-    swaps = swap_cards(view, position.seat)
-    if position.down or is_two(top) or not style.futures:
+    taken = replace(position, hand=(*position.hand, top))
+    if position.down or not style.futures or best_lay(taken):
         return normal.helps(position, top)
-    if best_lay(replace(position, hand=(*position.hand, top))):
-        return normal.helps(position, top)
-    coming = _coming(view, Memory(view), style)
-    taken = _with_swaps(view, replace(position, hand=(*position.hand, top)))
-    position = _with_swaps(view, position)
-    from_pile = Futures(taken, coming, swaps).chance(taken.hand)
-    from_stock = Futures(position, after_stock_draw(coming), swaps).chance(position.hand)
-    return from_pile > from_stock * style.stock_bias
-
-
-def _coming(view: View, memory: Memory, style: Style) -> Arrivals:
-    return arrivals(memory.unseen, turns_left(view) * style.patience, style.from_pile)
-
-
-def _with_swaps(view: View, position: Position) -> Position:
-    """The position with a two in place of each card that could win one."""
-    swaps, hand = swap_cards(view, position.seat), list(position.hand)
-    for index, card in enumerate(hand):
-        if swaps[card] > 0:
-            hand[index] = Card("2c")
-            swaps.subtract(each for each in list(swaps) if each[0] == card[0])
-    return replace(position, hand=tuple(hand))
-
-
-def ranked_discards(view: View, position: Position, style: Style = _STYLE) -> list[Card]:
-    """The cards worth throwing, the best first."""
-    wild = _with_swaps(view, position)
-    cards = list(dict.fromkeys(card for card in wild.hand if not is_two(card)))
-    if len(cards) < 2:
-        return cards or [min(position.hand, key=points)]
-    memory = Memory(view)
-    chances = dict.fromkeys(cards, 1.0)
-    if not position.down and style.futures:
-        futures = Futures(wild, _coming(view, memory, style), swap_cards(view, position.seat))
-        chances = {card: futures.chance(without(wild.hand, card)) for card in cards}
-    elif not position.down:
-        chances = dict.fromkeys(normal.loose_cards(position), 0.6)
-    chance = max(chances.values())
-    risks = _risks(view, position, memory, list(chances), chance, style)
-    gaps = gaps_to_table(view, position.seat)
-    shedding = style.shedding * (8 if view.rules.winner == "lowest" else 1)
-
-    def worth_of_throwing(card: Card) -> float:
-        fit = chance * _fit(view, position, card, gaps.get(card), memory)
-        keeping = fit * style.fitting * (4 if position.down else 1)
-        return chances[card] - risks[card] - keeping + shedding * points(card) * (1 - fit)
-
-    return sorted(chances, key=worth_of_throwing, reverse=True)
-
-
-def _fit(
-    view: View, position: Position, card: Card, gaps: tuple[Card | None, ...] | None, memory: Memory
-) -> float:
-    """Roughly, the chance that the card can be laid in time, once the contract is down."""
-    if gaps == ():
-        return 1.0
-    unseen = memory.unseen
-    outs = 0.0
-    if gaps:
-        twos = sum(unseen[Card("2" + suit)] for suit in SUITS)
-        # Anyone who is down may fill the gap.
-        outs = (twos + 3 * (unseen[gaps[-1]] if gaps[-1] else 1)) / len(gaps) ** 3
-    # With fewer cards, no new meld would leave a discard.
-    if len(position.hand) > 3:
-        outs += meld_outs(card, without(position.hand, card), unseen)
-    if view.rules.add_to == "any":
-        to_come = sum(not seat.down for seat in view.seats) - (not position.down)
-        outs += 0.25 * to_come * sum(unseen[Card(card[0] + suit)] for suit in SUITS)
-    return 1 - exp(-outs / 28)
-
-
-def _risks(
-    view: View, position: Position, memory: Memory, cards: list[Card], chance: float, style: Style
-) -> dict[Card, float]:
-    """What each card would cost in the next player's hands."""
-    seat = (position.seat + 1) % len(view.seats)
-    swaps, rival = swap_cards(view, seat), view.seats[seat]
-    if not rival.down:
-        cost = style.feeding * (0.3 + 2 * threats(view)[seat])
-        return {c: cost * (1 if c in swaps else appetite(view, memory, seat, c)) for c in cards}
-    # A deal that ends sooner hurts whoever is not down by then.
-    cost = style.dumping * (0.3 if position.down else chance + 0.2) * (1 + 3 / rival.cards**2)
-    gaps = gaps_to_table(view, seat)
-    return {card: cost * (card in swaps or gaps.get(card) == ()) for card in cards}
-
-
-def _still_to_go_down(view: View) -> float:
-    return sum(
-        share for share, seat in zip(threats(view), view.seats, strict=True) if not seat.down
-    )
+    return Scales(view, taken, style).beats_the_stock()
 
 
 def _closing(view: View, position: Position, lay: Lay, style: Style) -> Move | None:
-    """Throw the next player the card that puts them out, while other rivals are not yet down."""
+    """Throw an add to a next player who is nearly out, while other rivals are not yet down."""
     seat = (position.seat + 1) % len(view.seats)
-    if view.seats[seat].cards > 1 or _still_to_go_down(view) * style.closing < 0.15:
+    theirs, ours = view.seats[seat].cards, len(position.hand) - len(lay.cards) - 1
+    if not style.closing or view.rules.winner == "lowest" or theirs > min(2, max(1, ours - 1)):
         return None
-    for card in sorted(set(position.hand), key=lambda card: (-is_two(card), card), reverse=True):
-        rest = replace(position, hand=without(position.hand, card))
-        less = best_lay(rest, keep=position.must_keep - 1)
-        if (len(less.cards) if less else 0) < len(lay.cards) - 1 or not (less or position.down):
-            continue
-        table = after_lay(position, less).melds if less else position.melds
-        if adds_for(replace(position, hand=(card,), seat=seat, melds=table), card):
-            return less or Discard(card)
+    rivals = zip(threats(view), view.seats, strict=True)
+    if sum(threat for threat, rival in rivals if not rival.down) < 0.2:
+        return None
+    for card in sorted(set(position.hand), key=lambda card: (-points(card), card)):
+        if less := _all_but(position, lay, card):
+            table = after_lay(position, less).melds if less.cards else position.melds
+            if adds_for(replace(position, hand=(card,), seat=seat, melds=table), card):
+                return less if less.cards else Discard(card)
     return None
 
 
-def _holding_two(view: View, position: Position, lay: Lay, style: Style) -> Move | None:
-    """Keep a two that would only lengthen a meld, while there is time to make more of it."""
-    two = next(filter(is_two, position.hand), None)
-    if two is None or turns_left(view) * style.holding_twos < 1:
+def _holding(view: View, position: Position, lay: Lay, style: Style) -> Move | None:
+    """Keep back a card that can be laid at any time, when it opens more ways to go out."""
+    if not style.holding:
         return None
-    less = best_lay(replace(position, hand=without(position.hand, two)))
-    if (len(less.cards) if less else 0) < len(lay.cards) - 1 or not (less or position.down):
+    left, spare = after_lay(position, lay).hand, list(filter(is_two, position.hand))
+    # A pair alone cannot be melded even when its third comes, for there would be no discard.
+    if len(left) == 3 and _has_pair(view, left):
+        gaps = gaps_to_table(view, position.seat)
+        spare += [card for card in position.hand if gaps.get(card) == ()]
+    elif turns_left(view) < 3:
         return None
-    return less or Discard(ranked_discards(view, position, style)[0])
+    for card in sorted(spare, key=points):
+        if less := _all_but(position, lay, card):
+            if less.cards:
+                return less
+            discards = Scales(view, position, style).discards()
+            return next((Discard(each) for each in discards if each not in lay.cards), None)
+    return None
+
+
+def _has_pair(view: View, cards: tuple[Card, ...]) -> bool:
+    unseen = Memory(view).unseen
+    return any(meld_outs(card, without(cards, card), unseen) for card in cards)
+
+
+def _all_but(position: Position, lay: Lay, card: Card) -> Lay | None:
+    """A lay, perhaps empty, that keeps this card back and loses no other by it."""
+    less = best_lay(replace(position, hand=without(position.hand, card)))
+    if less is None and position.down:
+        less = Lay()
+    return less if less and len(less.cards) >= len(lay.cards) - 1 else None

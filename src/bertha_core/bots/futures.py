@@ -13,13 +13,15 @@ from bertha_core.engine.cards import RANKS, SUITS, Card, is_two
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.laying import Position
 from bertha_core.engine.melds import lowest_place
-from bertha_core.solver.distance import PLACE_BITS, windows
+from bertha_core.solver.distance import PLACE_BITS, suit_masks, windows
 from bertha_core.solver.pieces import NATURAL_AT
 
 _COUNT = 4096
 _ALL = (1 << _COUNT) - 1
 # Nobody knows when a deal will end, so futures take turns at being short and long.
 _LENGTHS = (0.3, 0.7, 1.2, 1.8)
+# What the look at a discard is worth, beside a card from the stock.
+_FROM_PILE = 0.4
 # Odds are whole numbers out of 2 ** _ODDS_BITS.
 _ODDS_BITS = 9
 # A run with this many more gaps than the fullest is not worth following.
@@ -30,14 +32,13 @@ _SET_RANKS = RANKS.replace("2", "")
 Arrivals = dict[Card, list[int]]
 
 
-def arrivals(unseen: Mapping[Card, int], turns: float, from_pile: float) -> Arrivals:
+def arrivals(unseen: Mapping[Card, int], turns: float) -> Arrivals:
     """For each unseen card, the futures in which it comes.
 
-    A turn brings one card from the stock and a look at a discard, which is worth `from_pile` of
-    another. Nobody throws a two.
+    A turn brings one card from the stock and a look at a discard, and nobody throws a two.
     """
     odds = turns * 2**_ODDS_BITS / max(1, sum(unseen.values()))
-    for_twos, for_others = round(odds), round(odds * (1 + from_pile))
+    for_twos, for_others = round(odds), round(odds * (1 + _FROM_PILE))
     return {
         card: list(_coming(card, for_twos if is_two(card) else for_others)[:copies])
         for card, copies in unseen.items()
@@ -110,7 +111,7 @@ class Futures:
                 counts[card[0]] += 1
         if not self._run:
             return self._two_sets(counts).bit_count() / _COUNT
-        suits, made = _suits(hand), 0
+        suits, made = suit_masks(hand), 0
         # Only a card with a mate is much missed by the set when the run takes it.
         mated = [card for card in set(hand) if counts.get(card[0], 0) > 1] if self._sets else []
         for suit, window in self._windows:
@@ -131,7 +132,7 @@ class Futures:
     def _worth_following(self, hand: Sequence[Card]) -> list[tuple[str, int]]:
         found = [
             ((mask & window).bit_count(), suit, window)
-            for suit, mask in _suits(hand).items()
+            for suit, mask in suit_masks(hand).items()
             for window in windows(self._run, lowest_place(self._rules))
         ]
         fewest = max(max(found)[0] - _EXTRA_GAPS, min(2, max(found)[0]))
@@ -209,10 +210,3 @@ def _at_least(cards: list[int], most: int) -> list[int]:
         for count in range(most, 0, -1):
             futures[count] |= futures[count - 1] & comes
     return futures
-
-
-def _suits(hand: Sequence[Card]) -> dict[str, int]:
-    suits = dict.fromkeys(SUITS, 0)
-    for card in hand:
-        suits[card[1]] |= PLACE_BITS[card]
-    return suits

@@ -13,7 +13,7 @@ from bertha_core.engine.cards import SUIT_NAMES, Card, is_two, label, labels, po
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.laying import Position, without
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
-from bertha_core.engine.options import adds_for
+from bertha_core.engine.options import adds_for, swaps_for
 from bertha_core.engine.view import View
 from bertha_core.solver import best_lay, distance, outs
 
@@ -49,15 +49,15 @@ def hint(view: View, names: Sequence[str]) -> Hint:
 
 
 def _hope(position: Position, unseen: Counter[Card]) -> str:
+    now = layable_count(position, None)
+    if now == len(position.hand):
+        return "As things stand, you can go out on your turn."
     if position.down:
-        now = layable_count(position, None)
-        if now >= len(position.hand):
-            return "You can go out on your turn, whatever you draw."
         wanted = [card for card in +unseen if layable_count(position, card) > now]
         return f"Hope for {_some(wanted)}, to lay more." if wanted else "No one card lays more yet."
+    if now:
+        return "As things stand, you can go down on your turn."
     away = distance(position.hand, position.contract, position.rules)
-    if not away:
-        return "Your contract is in your hand: go down on your turn."
     helpful = outs(position.hand, position.contract, position.rules, unseen)
     if not helpful:
         return f"You are {_cards(away)} away, and no unseen card brings you nearer."
@@ -87,6 +87,10 @@ def _why_draw(position: Position, top: Card, take: bool) -> str:
         return f"Take {name}: a two is wild, and stands for any card."
     if then < away:
         return f"Take {name}: it leaves you {_cards(then)} away from your contract."
+    if swaps_for(replace(position, hand=hand), top):
+        return f"Take {name}: you can swap it for a two when you go down."
+    if adds_for(replace(position, hand=hand), top):
+        return f"Take {name}: it fits a meld on the table, for when you are down."
     return f"Take {name}: it gives you more ways to make a meld."
 
 
@@ -110,14 +114,14 @@ def _why_throw(position: Position, card: Card, unseen: Counter[Card]) -> str:
         if points(card) > min(map(points, kept)):
             return f"Throw {name}: you cannot lay it now, and it would cost {points(card)} points."
         return f"Throw {name}: you cannot lay it now."
-    away = distance(kept, position.contract, position.rules)
-    count = outs(kept, position.contract, position.rules, unseen).total()
-    does = "finish" if away == 1 else "help"
-    if count == 1:
-        return f"Throw {name}: 1 unseen card would still {does} your contract."
-    if count:
-        return f"Throw {name}: {count} unseen cards would still {does} your contract."
-    return f"Throw {name}: you will be {_cards(away)} away without it."
+    goal = position.contract, position.rules
+    away, count = distance(kept, *goal), outs(kept, *goal, unseen).total()
+    spare = away == distance(position.hand, *goal)
+    text = f"Throw {name}: " + ("you can spare it" if spare else "the rest have better chances")
+    if not count:
+        return f"{text}."
+    cards = "1 unseen card" if count == 1 else f"{count} unseen cards"
+    return f"{text}, and {cards} would {'finish' if away == 1 else 'help'} your contract."
 
 
 def _warning(view: View, card: Card, memory: Memory, names: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from bertha_core.engine.laying import Position, without
 from bertha_core.engine.moves import Discard, Draw, Move
 from bertha_core.engine.view import View
 from bertha_core.solver import best_lay, distance, nearest_plan
-from bertha_core.solver.distance import PLACE_BITS
+from bertha_core.solver.distance import PLACE_BITS, suit_masks
 
 
 def choose(view: View, seed: int) -> Move:
@@ -58,24 +58,17 @@ def least_useful(position: Position) -> Card:
     if not position.down:
         needs = {kind for kind, _ in CONTRACTS[position.contract].needs}
 
+    ranks, suits = [card[0] for card in position.hand], suit_masks(position.hand)
+
     def worth(card: Card) -> tuple[bool, int, int]:
-        others = [other for other in without(position.hand, card) if not is_two(other)]
-        mates = 2 * sum(other[0] == card[0] for other in others)
+        mates = 0 if is_two(card) else 2 * (ranks.count(card[0]) - 1)
         neighbours = 0
-        if card not in others:
-            neighbours = sum(closeness(card, other) for other in set(others))
+        if position.hand.count(card) == 1:
+            here, suit = PLACE_BITS[card], suits[card[1]]
+            neighbours = 2 * (suit & (here << 1 | here >> 1)).bit_count()
+            neighbours += (suit & (here << 2 | here >> 2)).bit_count()
         # Any meld helps to go out, but those of the contract's kind come first.
         use = mates * (3 if "set" in needs else 1) + neighbours * (3 if "run" in needs else 1)
         return is_two(card), use, -points(card)
 
     return min(loose_cards(position), key=worth)
-
-
-def closeness(card: Card, other: Card) -> int:
-    """2 for cards side by side in a run, 1 for cards with one between them, else 0."""
-    if card[1] != other[1]:
-        return 0
-    here, there = PLACE_BITS[card], PLACE_BITS[other]
-    if there & (here << 1 | here >> 1):
-        return 2
-    return 1 if there & (here << 2 | here >> 2) else 0

@@ -87,6 +87,13 @@ def nearest_plan(hand: Sequence[Card], contract: int, rules: Rules) -> Plan:
     return Plan(aim.away, tuple(melds))
 
 
+def suit_masks(hand: Sequence[Card]) -> dict[str, int]:
+    suits = dict.fromkeys(SUITS, 0)
+    for card in hand:
+        suits[card[1]] |= PLACE_BITS[card]
+    return suits
+
+
 def _nearest(hand: Sequence[Card], contract: int, rules: Rules) -> _Aim:
     suits, twos = dict.fromkeys(SUITS, 0), 0
     ranks: dict[str, int] = {}

@@ -55,10 +55,11 @@ class Holding:
                         yield chosen + (WILD,) * twos
 
     def _runs(self, size: int) -> Iterator[tuple[Card, ...]]:
-        for natural_at in NATURAL_AT.values():
-            held = [card if card in self.naturals else None for card in natural_at]
-            if len(held) - held.count(None) + self.twos < size:
+        suits = [card[1] for card in self.naturals]
+        for suit, natural_at in NATURAL_AT.items():
+            if suits.count(suit) + self.twos < size:
                 continue
+            held = [card if card in self.naturals else None for card in natural_at]
             # Where its twos sit makes no difference to what a run takes from the hand.
             found: dict[tuple[int, int], tuple[Card, ...]] = {}
             # From the top, so that of two equal runs the one that starts with a natural is kept.
