@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 import msgspec
 from msgspec import Struct
@@ -49,8 +49,8 @@ def write_record(record: Record) -> str:
         tags.append((key.title().replace("_", ""), text))
     tags += [("Commitment", commitment(record.shuffler.secret))]
     tags += [("Secret", record.shuffler.secret.hex())]
-    # A cut must come back exactly, whatever encoding the file is saved in, so it is kept to ASCII.
-    tags += [("Cut", quote(cut, safe=" !$&'()*+,/:;=?@")) for cut in record.shuffler.cuts]
+    # A cut must come back exactly, however the file is encoded or wrapped: ASCII, and no spaces.
+    tags += [("Cut", quote_plus(cut, safe="!,?")) for cut in record.shuffler.cuts]
     lines = [f'[{key} "{value}"]' for key, value in tags]
     for step, game in zip((NextDeal(), *record.steps), record.games(), strict=True):
         lines += [""] * isinstance(step, NextDeal) + lines_for(step, game)

@@ -3,7 +3,8 @@
 import re
 from collections import deque
 from typing import NamedTuple
-from urllib.parse import unquote
+from unicodedata import category
+from urllib.parse import unquote, unquote_plus
 
 import msgspec
 
@@ -19,10 +20,11 @@ MAX_RECORD_BYTES = 2_000_000
 
 _TAG = re.compile(r'\[\s*(\w+)\s+"([^"]*)"\s*\]')
 _OPENING = re.compile(r"\[\s*format\b", re.IGNORECASE)
-_STATEMENT = re.compile(
-    r"\d+ (draw|take|lay|discard)\b|(deal|dealer|cards|upcard|scores|winner|finish)\b",
-    re.IGNORECASE,
+# The rest of a wrapped move is cards, numbers and a lay's own words. No statement is only those.
+_REST = re.compile(
+    r"(?:(?:swap|set|run|add|low|high|\d+|(?:10|\w)[cdhs♣♦♥♠])(?:[ ,;]++|$))++", re.I
 )
+_LONGEST_NAME = 40
 _TYPOGRAPHY = str.maketrans("“”„", '"""', "\ufeff\u200b\x1a")
 
 
@@ -48,32 +50,40 @@ def read_record(text: str) -> Record:
     header.check_format()
     names, rules, shuffler = header.names(), header.rules(), header.shuffler()
     steps = _steps(new_game(len(names), rules, shuffler), lines, end)
-    return Record(header["Game"].text, header["Date"].text, names, rules, shuffler, steps)
+    game, date = _shown(header["Game"].text), _shown(header["Date"].text)
+    return Record(game, date, names, rules, shuffler, steps)
 
 
 def _lines(text: str) -> deque[_Line]:
     """The record's statements: without the mail around it, its quote marks or its wrapping."""
     found: list[tuple[int, list[str]]] = []
-    for number, raw in enumerate(re.split(r"\r*\n|\r", text.translate(_TYPOGRAPHY)), 1):
+    ended, text = False, text.encode(errors="replace").decode().translate(_TYPOGRAPHY)
+    for number, raw in enumerate(re.split(r"\r{0,2}\n|\r", text), 1):
         line = " ".join(raw.split()).lstrip("> ")
-        if not line or not (found or _OPENING.match(line)):
+        if ended and _OPENING.match(line):
+            raise _Line(number, line).fault("a second record starts here. Keep one to a file.")
+        if ended or not line or line[0] == "#" or not (found or _OPENING.match(line)):
             continue
-        if found and _is_unfinished(found[-1][1]) and line[0] != "[" and not _STATEMENT.match(line):
+        if found and _continues(found[-1][1], line):
             found[-1][1].append(line)
-        elif not line.startswith("#"):
+        else:
             found.append((number, [line]))
-            if line.lower().startswith("winner"):
-                break
+            ended = line.lower().startswith("winner")
     if not found:
         raise Refusal("bad_record", f'Line 1: a record begins with [Format "{FORMAT} {VERSION}"].')
     return deque(_Line(number, " ".join(parts)) for number, parts in found)
 
 
-def _is_unfinished(parts: list[str]) -> bool:
-    """Whether the next line may be the rest of this one: only tags and lays are that long."""
+def _continues(parts: list[str], line: str) -> bool:
     if parts[0].startswith("["):
-        return not parts[-1].endswith("]")
-    return len(parts[0]) > 50 and parts[0].lower().split()[1:2] == ["lay"]
+        return not parts[-1].endswith("]") and not line.startswith("[")
+    return bool(_REST.fullmatch(line))
+
+
+def _shown(text: str) -> str:
+    """Free text, which no check covers, made safe to put on a screen."""
+    controls = ("Cc", "Cf", "Cs", "Zl", "Zp")
+    return "".join("?" if category(char) in controls else char for char in text[:_LONGEST_NAME])
 
 
 class _Header:
@@ -100,7 +110,7 @@ class _Header:
 
     def names(self) -> tuple[str, ...]:
         seats = max(n for n in range(3, MAX_SEATS + 1) if n == 3 or f"seat{n}" in self._tags)
-        return tuple(unquote(self[f"Seat{seat}"].text) for seat in range(1, seats + 1))
+        return tuple(_shown(unquote(self[f"Seat{seat}"].text)) for seat in range(1, seats + 1))
 
     def rules(self) -> Rules:
         chosen: dict[str, object] = {}
@@ -121,7 +131,10 @@ class _Header:
         secret = bytes.fromhex(digits)
         if commitment(secret) != self["Commitment"].text.replace(" ", "").lower():
             raise line.fault("the secret does not match the commitment.")
-        return Shuffler(secret, tuple(unquote(cut.text) for cut in self._tags.get("cut", [])))
+        cuts = self._tags.get("cut", [])
+        if len(cuts) > MAX_SEATS:
+            raise cuts[MAX_SEATS].fault("there are more cuts than a table has seats.")
+        return Shuffler(secret, tuple(unquote_plus(cut.text.replace(" ", "")) for cut in cuts))
 
 
 def _steps(game: Game, lines: deque[_Line], end: _Line) -> tuple[Step, ...]:

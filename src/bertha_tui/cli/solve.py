@@ -1,6 +1,5 @@
 """`bertha solve`: the best lay for a hand."""
 
-import codecs
 import io
 import json
 import sys
@@ -17,6 +16,7 @@ from bertha_core.engine.moves import Lay
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import PRESETS, preset
 from bertha_core.solver import best_lay, distance, outs
+from bertha_tui.cli.files import encoding_of
 
 _MOST_CARDS = HAND_SIZE + 1
 _LONGEST_LINE = 4096
@@ -76,23 +76,12 @@ def _lines() -> Iterator[str]:
     stream = sys.stdin.buffer
     if not isinstance(stream, io.BufferedReader):
         stream = io.BufferedReader(stream)
-    text = io.TextIOWrapper(stream, _encoding(stream.peek(4)), errors="replace")
+    text = io.TextIOWrapper(stream, encoding_of(stream.peek(4)), errors="replace")
     while line := text.readline(_LONGEST_LINE + 1):
         rest = line
         while rest and not rest.endswith("\n"):
             rest = text.readline(_LONGEST_LINE)
         yield line.removesuffix("\n")
-
-
-def _encoding(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # With no byte order mark, the zero half of the first letter gives UTF-16 away.
-    if start[:2].count(0) == 1:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8"
 
 
 def _read_hand(line: str) -> tuple[Card, ...]:
