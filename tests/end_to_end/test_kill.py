@@ -55,7 +55,7 @@ class Person:
 
 async def open_table(people, bots):
     host, *guests = (person.client for person in people)
-    rules = {"preset": "cape-breton", "contracts": [1, 2]}
+    rules = {"preset": "cape-breton"}
     code = (await host.do("create", seats=len(people) + bots, rules=rules, pace=0))["table"]
     for guest in guests:
         await guest.do("join", table=code)
@@ -138,7 +138,7 @@ async def test_no_acknowledged_move_is_lost_to_sigkill(server):
     goes_on = False
     for _ in range(KILLS):
         if not goes_on:
-            await open_table(people, bots=tally["games finished"] % 2)
+            await open_table(people, bots=1 - tally["games finished"] % 2)
         await play_until_killed(server, people, luck)
         server.start()
         goes_on = await check_recovery(server, people, tally)

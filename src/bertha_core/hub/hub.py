@@ -40,14 +40,15 @@ class Hub:
         limits: Limits,
         family: Family,
         timing: Timing,
+        thinker: Thinker | None = None,
     ) -> None:
         self.journal, self.limits, self.timing = journal, limits, timing
         self.roster = Roster(journal, players, limits.name_length)
         self.door = Door(journal, self.roster, family, limits, timing)
         self.tasks = Tasks()
         # Apart, so that a hint never queues behind a table of thinking bots.
-        self.coach = Thinker(1)
-        self.bots = Thinker(max(1, min(4, (os.cpu_count() or 1) - 1)))
+        self.coach = thinker or Thinker(1)
+        self.bots = thinker or Thinker(max(1, min(4, (os.cpu_count() or 1) - 1)))
         self.callers: set[Caller] = set()
         self.stopping = False
         self._tables: dict[str, Table] = {}
@@ -145,17 +146,22 @@ async def open_hub(
     limits: Limits = Limits(),
     family: Family = Family(),
     timing: Timing = Timing(),
+    thinker: Thinker | None = None,
 ) -> AsyncIterator[Hub]:
-    """A running hub, with every recent table as the journal at this path left it."""
+    """A running hub, with every recent table as the journal at this path left it.
+
+    A `thinker` serves both bots and coach in place of the hub's own. The caller closes it.
+    """
     journal = Journal(path)
     try:
-        hub = Hub(journal, await journal.players(), limits, family, timing)
+        hub = Hub(journal, await journal.players(), limits, family, timing, thinker)
         try:
             await hub._restore()
             yield hub
         finally:
             await hub.tasks.stop()
-            hub.coach.close()
-            hub.bots.close()
+            for own in {hub.coach, hub.bots}:
+                if own is not thinker:
+                    own.close()
     finally:
         journal.close()

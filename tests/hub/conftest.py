@@ -1,0 +1,21 @@
+import pytest
+
+from bertha_core.hub.thinker import Thinker
+from tests.hub.club import Club, seed_the_hub
+
+
+@pytest.fixture(scope="session")
+def thinker():
+    """One real pool for every hub, because starting a process costs more than most tests."""
+    pool = Thinker(1)
+    yield pool
+    pool.close()
+
+
+@pytest.fixture
+async def club(tmp_path, thinker, caplog, monkeypatch):
+    seed_the_hub(monkeypatch, 1)
+    club = await Club(tmp_path / "bertha.sqlite3", thinker).open()
+    yield club
+    await club.close()
+    assert not [each for each in caplog.get_records("call") if "fault in" in each.getMessage()]

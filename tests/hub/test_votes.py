@@ -1,0 +1,138 @@
+import pytest
+
+from bertha_core.engine.moves import Draw
+from bertha_core.hub import requests as ask
+from tests.engine.playing import refused
+from tests.hub.club import agree, play, scored, until
+
+
+async def test_a_finish_needs_everyone_present_and_ends_the_game_with_this_deal(club):
+    first, second, third = people = await club.trio()
+    await agree("finish", first, second)
+    assert (third.view.question.awaiting, third.view.play.last_deal) == ((third.seat,), False)
+    with refused("vote_open"):
+        await second.do(ask.Propose("adjourn"))
+    await third.do(ask.Vote(True))
+    with refused("already_last"):
+        await first.do(ask.Propose("finish"))
+    await play(people)
+    assert first.view.play.deal == 1
+    assert (await first.session.record(first.view.game)).names == first.view.names
+
+
+async def test_an_adjourned_game_can_be_finished_between_deals(club):
+    people = await club.trio()
+    await play(people, scored)
+    await agree("adjourn", *people)
+    await agree("finish", *people)
+    assert (people[0].view.phase, people[0].view.adjourned) == ("over", False)
+
+
+async def test_one_no_ends_a_vote(club):
+    first, second, third = await club.trio()
+    await first.do(ask.Propose("adjourn"))
+    await second.do(ask.Vote(False))
+    assert [notice.message for notice in third.heard()] == [f"{second.name} said no."]
+    with refused("no_vote"):
+        await third.do(ask.Vote(True))
+    assert not first.view.adjourned
+
+
+async def test_an_unanswered_vote_lapses(club):
+    await club.open(vote=0.01)
+    first, *_ = await club.trio()
+    await first.do(ask.Propose("finish"))
+    assert await until(first.notices) == ["not_agreed"]
+    assert (first.view.question, first.view.play.last_deal) == (None, False)
+
+
+async def test_a_leavers_yes_cannot_end_the_others_game(club):
+    first, second, third = await club.trio()
+    await first.do(ask.Propose("finish"))
+    await first.do(ask.Leave())
+    third.drop()
+    await second.do(ask.Away())
+    assert not second.view.play.last_deal
+
+
+async def test_a_latecomer_takes_a_bots_seat_when_the_table_agrees(club):
+    ann, bob = await club.table("Ann", "Bob", pace=3600)
+    di = await club.watcher("Di", of=ann)
+    with refused("already_started"):
+        await di.do(ask.Join(ann.view.table))
+    with refused("not_seated"):
+        await di.do(ask.Propose("finish"))
+    await agree("seat", di, ann, seat=2)
+    with refused("not_seated"):
+        await di.do(ask.Vote(True))
+    assert di.view.play.hand == ()
+    await bob.do(ask.Vote(True))
+    await club.open()
+    await di.connect()
+    assert (di.seat, di.view.names[2], len(di.view.play.hand)) == (2, "Di", 13)
+
+
+async def test_nobody_ever_holds_a_second_seat_in_a_game(club):
+    ann, bob = await club.table("Ann", "Bob", pace=3600)
+    with refused("had_a_seat"):
+        await bob.do(ask.Propose("seat", 2))
+    await bob.do(ask.Leave())
+    await bob.do(ask.Watch(ann.view.table))
+    with refused("had_a_seat"):
+        await bob.do(ask.Propose("seat", 2))
+
+
+@pytest.mark.parametrize("motion", ["seat", "reclaim"])
+async def test_no_seat_is_given_while_no_player_is_there_to_agree(club, motion):
+    ann, bob = await club.table("Ann", "Bob", pace=3600)
+    di = await club.watcher("Di", of=ann)
+    ann.drop()
+    await di.do(ask.Propose(motion, 2 if motion == "seat" else 0))
+    await bob.do(ask.Away())
+    assert di.seat is None
+    bob.drop()
+    await di.do(ask.Leave())
+    await until(lambda: not club.hub.tables[0].ballot)
+    await di.do(ask.Watch(club.hub.tables[0].state.code))
+    with refused("nobody_here"):
+        await di.do(ask.Propose(motion, 2 if motion == "seat" else 0))
+
+
+async def test_a_stranger_cannot_ask_over_and_over(club):
+    (ann,) = await club.table("Ann", pace=3600)
+    di = await club.watcher("Di", of=ann)
+    for _ in range(5):
+        await di.do(ask.Propose("seat", 1))
+        await ann.do(ask.Vote(False))
+    with refused("rate_limited"):
+        await di.do(ask.Propose("seat", 1))
+
+
+async def test_a_guest_who_lost_their_code_is_let_back_in_and_the_code_still_wins(club):
+    first, second, third = await club.trio()
+    seat, hand = first.seat, first.view.play.hand
+    again = await club.watcher(first.name, of=second)
+    assert (again.hello["name"], again.seat) == (f"{first.name} 2", None)
+    with refused("not_reclaimable"):
+        await again.do(ask.Propose("reclaim", seat))
+    first.drop()
+    await agree("reclaim", again, second, third, seat=seat)
+    await club.open()
+    await again.connect()
+    assert (again.seat, again.view.play.hand) == (seat, hand)
+
+    await first.connect()
+    assert (again.view, again.notices()) == (None, ["replaced"])
+    await first.do(Draw("stock"))
+    await again.do(ask.Watch(first.view.table))
+    assert (again.seat, first.seat) == (None, seat)
+
+
+async def test_a_seat_held_by_a_key_is_never_given_away(club):
+    (ann,) = await club.table("Ann", start=False, pace=3600)
+    bob = await club.person("Bob", "SHA256:bob")
+    await bob.do(ask.Join(ann.view.table))
+    await ann.do(ask.Start())
+    bob.drop()
+    with refused("not_reclaimable"):
+        await (await club.watcher("Bob", of=ann)).do(ask.Propose("reclaim", 1))
