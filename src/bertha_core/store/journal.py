@@ -106,6 +106,8 @@ class Journal:
             self._db.execute("UPDATE games SET state = ? WHERE id = ?", (_json(state), state.game))
         self._db.execute("DELETE FROM results WHERE player = ?", (player,))
         self._db.execute("DELETE FROM players WHERE id = ?", (player,))
+        self._db.commit()
+        self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still has the old pages.
 
     @_transaction
     def bans(self) -> set[str]:
