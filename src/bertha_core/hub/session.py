@@ -42,7 +42,7 @@ class Session:
         self._hub, self._caller = hub, Caller(visitor)
         self._requests = Bucket(2 * limits.requests_per_second, limits.requests_per_second)
         self._chats = Bucket(10 * limits.chats_per_second, limits.chats_per_second)
-        self._pleas = Bucket(5, 1 / hub.timing.nudge)
+        self._pleas = Bucket(5, 1 / 30)  # A watcher's requests for a seat.
         self._turn = asyncio.Lock()
         hub.callers.add(self._caller)
         crowded = moving.crowding(hub, self._caller)

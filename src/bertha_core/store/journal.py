@@ -57,6 +57,7 @@ def _json(value: object) -> str:
 
 class Journal:
     def __init__(self, path: Path) -> None:
+        self._logged: set[str] = set()
         with ExitStack() as stack:
             self._db = stack.enter_context(opened(path))
             self._past = stack.enter_context(closing(read_only(path)))
@@ -228,4 +229,6 @@ class Journal:
                     with db:
                         db.execute("UPDATE games SET status = 'damaged' WHERE rowid = ?", (row,))
                         db.execute("DELETE FROM open_seats WHERE game = ?", (game,))
-            log.error("game %s is damaged and was set aside: %s", game, damage)
+            if game not in self._logged:
+                self._logged.add(game)
+                log.error("game %s is damaged and was set aside: %s", game, damage)
