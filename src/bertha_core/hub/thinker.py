@@ -23,12 +23,13 @@ class Thinker:
     async def run(self, work: Callable[_P, _R], *args: _P.args, **kwargs: _P.kwargs) -> _R:
         pool = self._started()
         try:
-            return await asyncio.wrap_future(pool.submit(work, *args, **kwargs))
+            return await asyncio.wrap_future(_sheltered(pool.submit, work, *args, **kwargs))
         except BrokenExecutor:
             # Something outside ended a worker; the system does when memory is short.
             if self._pool is pool:
                 self.close()
-            return await asyncio.wrap_future(self._started().submit(work, *args, **kwargs))
+            pool = self._started()
+            return await asyncio.wrap_future(_sheltered(pool.submit, work, *args, **kwargs))
 
     def close(self) -> None:
         if self._pool:
@@ -39,8 +40,17 @@ class Thinker:
         if self._pool is None:
             # Spawned, not forked: a worker must inherit no socket, no lock and no game.
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self._workers, context, _settle_in)
+            self._pool = _sheltered(ProcessPoolExecutor, self._workers, context, _settle_in)
         return self._pool
+
+
+def _sheltered(call: Callable[_P, _R], /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+    """A process started by this call is deaf to the terminal's signals from its first moment."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+    try:
+        return call(*args, **kwargs)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _settle_in() -> None:
