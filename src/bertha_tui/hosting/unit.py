@@ -9,12 +9,20 @@ from bertha_tui.hosting import folders
 # The unit hides these, so an install inside one has to be shown through again.
 _HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
 # -I keeps the working folder and PYTHON* variables from choosing the code that runs.
-_BERTHA = (sys.executable, "-I", "-m", "bertha_tui")
+_BERTHA = ("-I", "-m", "bertha_tui")
 
 
 def systemd_unit(port: int | None) -> str:
     data = folders.SERVICE_DATA
-    start = [*_BERTHA, "serve", "--data", str(data), "--hostkeys", str(data / "hostkeys")]
+    start = [
+        sys.executable,
+        *_BERTHA,
+        "serve",
+        "--data",
+        str(data),
+        "--hostkeys",
+        str(data / "hostkeys"),
+    ]
     start += [] if port is None else ["--port", str(port)]
     shown = "".join(f"BindReadOnlyPaths={_word(str(path))}\n" for path in _hidden_parts())
     return f"""\
@@ -87,7 +95,7 @@ def sshd_lines(user: str, socket: Path) -> str:
     return f"""\
 # Big Bertha. Keep these lines at the very end of sshd_config.
 Match User {user}
-    ForceCommand exec {shlex.join([*_BERTHA, "relay", "--socket", str(socket)])}
+    ForceCommand exec {shlex.join([sys.executable, *_BERTHA, "relay", "--socket", str(socket)])}
     # Any key gets in, once the client has proved that it holds it, and the game is told which.
     AuthenticationMethods publickey
     PubkeyAuthentication yes

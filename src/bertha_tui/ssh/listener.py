@@ -17,7 +17,7 @@ from bertha_tui.ssh.login import Client
 from bertha_tui.terminal.connection import Connection
 
 # A dead connection is found after one interval more than this.
-_KEEPALIVE_COUNT = 3
+KEEPALIVE_COUNT = 3
 _HANG_UP_SECONDS = 0.3
 # Dropbear's client fails unless curve25519 is first. Big groups and RSA are left out, because
 # a stranger could ask for them again and again, and each holds up every table.
@@ -52,7 +52,7 @@ async def listening(
                     encoding=None,
                     login_timeout=0,  # The crowd times the whole way to a session.
                     keepalive_interval=limits.keepalive_seconds,
-                    keepalive_count_max=_KEEPALIVE_COUNT,
+                    keepalive_count_max=KEEPALIVE_COUNT,
                     reuse_address=True,
                     backlog=512,
                 )

@@ -5,6 +5,7 @@ asyncssh has no public way to do this, so its private names are used here and in
 
 import asyncio
 import logging
+import socket
 from typing import cast
 
 import asyncssh
@@ -17,6 +18,7 @@ log = logging.getLogger("bertha")
 # Input is handed over this much at a time, with a turn for everyone else in between.
 _SLICE = 4096
 _MOST_DEFERRED = 1000
+_SOCKET_BUFFER = 65_536
 
 
 class Meter(asyncio.Protocol):
@@ -29,6 +31,9 @@ class Meter(asyncio.Protocol):
         self._waiting = bytearray()
         self._transport = cast(asyncio.Transport, conn._transport)
         self._transport.set_protocol(self)
+        # Left alone, the system would hold megabytes for a stopped reader, and hide them from us.
+        raw = self._transport.get_extra_info("socket")
+        raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SOCKET_BUFFER)
 
     def data_received(self, data: bytes) -> None:
         self._waiting += data

@@ -1,0 +1,3 @@
+from tests.hosting.conftest import serve
+
+__all__ = ["serve"]
