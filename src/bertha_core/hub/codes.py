@@ -9,6 +9,8 @@ ALPHABET = "34679CDFHJKMNPQRTVWX"
 TABLE_LENGTH = 6
 PERSONAL_LENGTH = 8
 GAME_LENGTH = 12
+# Refusals of a personal or link code, after which a visitor can still come in without it.
+REFUSALS = ("bad_token", "no_key", "key_in_use", "too_many_keys")
 
 
 def new_code(length: int) -> str:

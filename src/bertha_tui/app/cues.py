@@ -52,11 +52,7 @@ def _between_deals(seen: TableView, play: View) -> Guidance:
     look = (Hint("b", "melds"), *(Hint("h", "review"),) * seen.coach, *_MORE)
     if play.phase == "over":
         offer = "A rematch is open: r joins it." if seen.rematch else "Press r for a rematch."
-        return Cue(f"{offer} Enter goes to the lobby.", "turn"), (
-            Hint("r", "rematch"),
-            Hint("enter", "lobby"),
-            *look,
-        )
+        return Cue(f"{offer} Press q to leave the table.", "turn"), (Hint("r", "rematch"), *look)
     late = [n for n, each in enumerate(seen.chairs) if not (each.ready or each.bot or each.away)]
     if seen.you in late:
         cue = Cue("Press Enter when you are ready for the next deal.", "turn")

@@ -1,11 +1,11 @@
 """Cards as they are drawn: faces of any size, and one-line chips."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from bertha_core.engine.cards import SUIT_SIGNS, Card, is_two, label, rank_label
 from bertha_core.engine.melds import Meld
-from bertha_tui.app.ink import Line, Span
+from bertha_tui.app.ink import Line, Span, gap
 
 # The middle of a large face, with * for the suit's sign.
 _PIPS = {
@@ -51,6 +51,13 @@ def back(width: int, height: int, count: int) -> list[str]:
     rows = ["▒" * width] * height
     rows[height // 2] = str(count).center(width) if width < 6 else f" {count} ".center(width, "▒")
     return rows
+
+
+def faces_in_a_row(cards: Sequence[Card]) -> list[Line]:
+    return [
+        [span for card in cards for span in (Span(face(card, 4, 3)[y], role_of(card)), gap(1))][:-1]
+        for y in range(3)
+    ]
 
 
 def chips(cards: Iterable[Card], action: str | None = None) -> Line:

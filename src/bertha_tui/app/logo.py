@@ -1,8 +1,8 @@
 """The game's name, large where there is room."""
 
 from bertha_core.engine.cards import parse_cards
-from bertha_tui.app.faces import face, role_of
-from bertha_tui.app.ink import Line, Span, centred, gap
+from bertha_tui.app.faces import faces_in_a_row
+from bertha_tui.app.ink import Line, Span, centred
 from bertha_tui.app.visit import Visit
 
 _LETTERS = (
@@ -20,8 +20,4 @@ def logo(visit: Visit, width: int) -> list[Line]:
 
 
 def sample_cards(width: int) -> list[Line]:
-    rows = (
-        [span for card in _SAMPLE for span in (Span(face(card, 4, 3)[y], role_of(card)), gap(1))]
-        for y in range(3)
-    )
-    return [centred(row[:-1], width) for row in rows]
+    return [centred(row, width) for row in faces_in_a_row(_SAMPLE)]

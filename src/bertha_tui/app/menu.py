@@ -34,6 +34,7 @@ def cycled(choices: Sequence[_T], current: _T, step: int) -> _T:
 
 class Menu(Page):
     HEADING = "Big Bertha"
+    CENTRED = True
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
@@ -135,5 +136,5 @@ class Menu(Page):
             row = [
                 Span(text, "turn" if here else role, action) for text, role, _ in fitted(row, block)
             ]
-            rows.append(centred(row, width))
+            rows.append(centred(row, width) if self.CENTRED else row)
         return rows

@@ -89,8 +89,7 @@ class Page(Screen[None], inherit_css=False, inherit_bindings=False):
             text = f"Big Bertha needs a window of {needed}. This one is {width} by {height}."
             lines = [centred(line, width) for line in wrapped(text, width)]
         felt = self.visit.palette["felt"]
-        strips = [
-            Strip([Segment(span.text, felt) for span in fitted(line, width)]) for line in lines
-        ]
+        texts = ["".join(span.text for span in fitted(line, crop.width)) for line in lines]
+        strips = [Strip([Segment(text, felt)], crop.width) for text in texts]
         strips += [Strip([Segment(" " * crop.width, felt)], crop.width)] * crop.bottom
         return strips[crop.y : crop.bottom]

@@ -3,6 +3,7 @@
 from functools import partial
 
 from bertha_core.engine.refusal import Refusal
+from bertha_core.hub import codes
 from bertha_core.hub.requests import Hello
 from bertha_core.hub.session import Session
 from bertha_core.store.record import Record
@@ -42,7 +43,7 @@ async def _try_hello(visit: Visit, came: Arrival, token: str | None) -> str | No
     try:
         await enter(visit, came, Hello(token=token))
     except Refusal as refusal:
-        if refusal.code in ("bad_token", "no_key", "key_in_use"):
+        if refusal.code in codes.REFUSALS:
             visit.notice = refusal.message
             return await _try_hello(visit, came, None)
         if refusal.code not in ("name_needed", "phrase_needed"):

@@ -9,7 +9,6 @@ from bertha_tui.arrival import Arrival
 from bertha_tui.text.commands.lobby import join, personal_command
 from bertha_tui.text.dialogue import Dialogue, Goodbye
 
-_ABOUT_CODES = ("bad_token", "no_key", "key_in_use", "too_many_keys")
 _ABOUT_NAMES = ("name_taken", "too_long", "empty")
 
 
@@ -24,7 +23,7 @@ async def enter(talk: Dialogue, came: Arrival) -> None:
             code, message = refusal.code, refusal.message
         if code in ("phrase_needed", "wrong_phrase"):
             hello = replace(hello, phrase=await _answer(talk, message, None))
-        elif code in _ABOUT_CODES:
+        elif code in codes.REFUSALS:
             talk.say(message)
             hello = replace(hello, token=None)
         elif code == "name_needed" or code in _ABOUT_NAMES:

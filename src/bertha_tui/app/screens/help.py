@@ -4,6 +4,7 @@ from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.rules import in_words
 from bertha_tui.app.ink import Line, Span, beside, wrapped
 from bertha_tui.app.menu import Menu
+from bertha_tui.narration import HOW_TO_PLAY
 
 _KEYS = (
     ("d  t", "draw, or take the discard"),
@@ -27,18 +28,6 @@ _KEYS = (
     ("tab", "menu of everything else"),
     ("q", "leave, keeping your seat"),
 )
-_RULES = {
-    "The aim": "Be the first through all the hands. Each asks for certain melds.",
-    "A turn": "Draw one card. Lay cards down, if you can and wish to. Discard one card.",
-    "Melds": "A set is three or more of one rank: 9♣ 9♦ 9♠. A run is three or more of one suit "
-    "in order: 4♥ 5♥ 6♥. Twos are wild.",
-    "Going down": "Your first lay must hold all that your hand asks for. After that, lay more "
-    "melds, and add cards to any on the table.",
-    "Going out": "Discard your last card and the deal ends. Everyone who is down moves on to "
-    "their next hand. Everyone else plays the same hand again.",
-    "Scoring": "Cards left in your hand count against you: a two 30, an ace 25, 10 to king 10, "
-    "the rest 5. If several finish the last hand together, the lowest score wins.",
-}
 
 
 class Help(Menu):
@@ -48,7 +37,7 @@ class Help(Menu):
         keys = [[Span(f"{key:<7}", "gold"), Span(does)] for key, does in _KEYS]
         half = len(keys) // 2
         lines = beside(keys[:half], 39, keys[half:]) if width >= 74 else keys
-        for title, text in _RULES.items():
+        for title, text in HOW_TO_PLAY.items():
             lines += [[], [Span(title, "gold")], *wrapped(text, width)]
         lines += [[], [Span("The ten hands", "gold")]]
         for number, contract in CONTRACTS.items():

@@ -14,6 +14,7 @@ from bertha_tui.narration import counted
 
 class History(Menu):
     HEADING = "Your games"
+    CENTRED = False
 
     _career = Career(0, 0, 0, (), ())
 

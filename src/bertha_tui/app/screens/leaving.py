@@ -3,7 +3,7 @@
 from functools import partial
 
 from bertha_core.hub.requests import Leave, StepOut
-from bertha_tui.app.ink import Line, wrapped
+from bertha_tui.app.ink import Line, centred, wrapped
 from bertha_tui.app.menu import Item, Menu
 
 
@@ -16,7 +16,8 @@ class Leaving(Menu):
         if not self.visit.is_guest:
             return []
         way_back = wrapped(self.visit.way_back or "", width, "strong")
-        return [*wrapped("This command brings you back:", width, "dim"), *way_back, []]
+        lines = [*wrapped("This command brings you back:", width, "dim"), *way_back, []]
+        return [centred(line, width) for line in lines]
 
     def items(self) -> list[Item]:
         seen, lobby = self.visit.seen, partial(self.visit.ask, StepOut())

@@ -16,7 +16,7 @@ _HINTS = (
     Hint("→", "next"),
     Hint("←", "back"),
     Hint("n", "next deal"),
-    Hint("p", "last deal"),
+    Hint("p", "previous deal"),
     Hint("esc", "close"),
 )
 

@@ -57,19 +57,19 @@ def _ladder(play: View, names: list[str], width: int) -> list[Line]:
 
 def _paper(play: View, names: list[str], width: int) -> list[Line]:
     margin = 5 if width >= 70 else 2
-    column = min(14, (width - margin) // len(names))
+    column = min(17, (width - margin - (margin > 2)) // len(names))
 
     def row(first: str, cells: list[str]) -> Line:
         text = fit(first, margin) + "".join(fit(cell, column) for cell in cells)
-        return [Span(text, "field")]
+        return [Span(f" {text}" if margin > 2 else text, "field")]
 
     def entry(tally: Tally) -> str:
         mark = "★" if tally.out else "✓" if tally.down else "·"
-        gained = f" +{tally.points}" if column >= 14 else ""
-        return f"{tally.contract:>2}{mark}{tally.score:>{4 if column < 9 else 5}}{gained}"
+        gained = f"{tally.points:>+5} =" if column >= 14 else ""
+        return f"{tally.contract:>2}{mark}{gained}{tally.score:>4}"
 
     lines = [row("Deal" * (margin > 2), [" " + name for name in names])]
-    lines.append([Span("─" * (margin + column * len(names)), "field")])
+    lines.append([Span("─" * (margin + (margin > 2) + column * len(names)), "field")])
     lines += [
         row(f"{n:>2}", [entry(each) for each in tallies]) for n, tallies in enumerate(play.sheet, 1)
     ]

@@ -82,6 +82,8 @@ class LiveTable(Tabletop):
         if await chatting.press(self.visit, key):
             return
         key, turn = key.lower(), self.turn
+        if key not in ("left", "right", " "):
+            self._hint = ""
         if turn and (turn.doubt or turn.choice):
             await turn.press(key)
         elif key in ("y", "n") and cues.is_asked(self.seen):
@@ -105,8 +107,6 @@ class LiveTable(Tabletop):
 
     def _request_for(self, key: str) -> ask.Request | None:
         seen, play = self.seen, self.play
-        if key == "enter" and play.phase == "over":
-            return ask.StepOut()
         if seen.you is None:
             return None
         if key == "b" and play.in_play:
@@ -114,7 +114,11 @@ class LiveTable(Tabletop):
                 raise Refusal("not_away", "Nobody is away who needs a bot to stand in.")
             return ask.StandIn(seat)
         requests: dict[str, ask.Request | None] = {
-            "enter": ask.Resume() if seen.adjourned else None if play.in_play else ask.Ready(),
+            "enter": ask.Resume()
+            if seen.adjourned
+            else ask.Ready()
+            if play.phase == "scored"
+            else None,
             "r": ask.Rematch() if play.phase == "over" else None,
             "n": ask.Nudge(),
             "z": ask.Away(),

@@ -79,8 +79,8 @@ class Welcome(Question):
         try:
             await enter(self.visit, self._came, Hello(token=self._came.token, phrase=text))
         except Refusal as refusal:
-            if refusal.code not in ("name_needed", "bad_token"):
+            if refusal.code not in ("name_needed", *codes.REFUSALS):
                 raise
             self._phrase = text
             self._ask_name()
-            self.visit.notice = refusal.message if refusal.code == "bad_token" else ""
+            self.visit.notice = "" if refusal.code == "name_needed" else refusal.message

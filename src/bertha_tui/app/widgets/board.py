@@ -47,6 +47,7 @@ class _Packing(NamedTuple):
     tight: bool = False
 
 
+_TALL = 18
 _ROOMY = (_Packing(faces=True, backs=True, spaced=True), _Packing(faces=True, spaced=True))
 _PLAIN = (
     _Packing(backs=True, spaced=True),
@@ -62,10 +63,9 @@ class Board(Area[Felt | Results]):
     def draw(self, model: Felt | Results, width: int, height: int) -> list[Line]:
         if isinstance(model, Results):
             return self._window(model.lines(width, height), model.top, None, width, height)
-        for packing in (*_ROOMY, *_PLAIN) if height >= 18 and width >= 80 else _PLAIN:
+        for packing in (*_ROOMY, *_PLAIN) if height >= _TALL and width >= 80 else _PLAIN:
             lines = _lines(model, width, packing)
-            # Ornament is only for a board that has a row to spare beneath it.
-            if len(lines) + (packing.backs or packing.spaced) <= height:
+            if len(lines) <= height:
                 break
         action = f"meld:{model.chosen}"
         rows = (y for y, line in enumerate(lines) if any(span.action == action for span in line))
@@ -77,7 +77,8 @@ class Board(Area[Felt | Results]):
         """If even the tightest packing is too long it scrolls, and says what is out of sight."""
         if len(lines) <= height:
             self.top = 0
-            return [[] for _ in range(height - len(lines) > 1)] + lines
+            spare = height - len(lines)
+            return [[] for _ in range(spare // 2 if height >= _TALL else spare > 1)] + lines
         room = height - 1
         top = top if focus is None else max(min(top, focus), focus - room + 1)
         self.top = top = max(0, min(top, len(lines) - room))
@@ -108,8 +109,12 @@ def _lines(felt: Felt, width: int, packing: _Packing) -> list[Line]:
         if sitter.hand:
             cards = [Span(f"{label(card)} ", role_of(card)) for card in sitter.hand]
             under = flowed([[Span("holds ", "dim"), *cards]], width - indent) + under
-        elif packing.backs and not under and not sitter.is_you:
-            under = [[Span("▊" * sitter.cards, "backs")]]
+        elif packing.backs and not under:
+            # Your own row is kept too, so that the board does not jump when you fill the tray.
+            backs = [Span("▊" * sitter.cards, "backs")]
+            if packing.faces:
+                backs = [gap(4), *[Span("▒▒", "back"), gap(1)] * sitter.cards]
+            under = [[] if sitter.is_you else backs] * (3 if packing.faces else 1)
         lines += [[]] * (packing.spaced and bool(lines))
         lines += [_heading(sitter, name_width, width), *indented(under, indent)]
     return lines

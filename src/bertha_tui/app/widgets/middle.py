@@ -105,7 +105,10 @@ def log_lines(log: Sequence[str], width: int, room: int) -> list[Line]:
     """The latest turns that fit whole, the newest brightest."""
     lines: list[Line] = []
     for age, text in enumerate(reversed(log)):
-        more = wrapped(text, width, "dim" if age else "felt")
+        role = "dim" if age else "felt"
+        first = wrapped(text, width, role)[0]
+        rest = text[len(first[0].text) :].strip()
+        more = [first, *indented(wrapped(rest, width - 2, role) if rest else (), 2)]
         if len(lines) + len(more) > room:
             return lines or more[: max(0, room)]
         lines = more + lines

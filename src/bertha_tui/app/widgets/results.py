@@ -9,7 +9,7 @@ from bertha_core.engine.cards import label
 from bertha_core.engine.scoring import contracts_made
 from bertha_core.engine.view import View
 from bertha_core.hub.news import TableView
-from bertha_tui.app.faces import role_of
+from bertha_tui.app.faces import faces_in_a_row, role_of
 from bertha_tui.app.ink import Line, Span, fit, flowed, indented
 from bertha_tui.narration import clockwise, who
 
@@ -47,6 +47,8 @@ def _lines(seen: TableView, play: View, width: int, height: int) -> list[Line]:
             Span(pad * (not n) + label(each) + pad, role_of(each)) for n, each in enumerate(left)
         ]
         under = flowed([cards or [Span("went out", "dim")]], width - 3)
+        if height >= 5 * len(order) and width >= 80 and left:
+            under = faces_in_a_row(left)
         blocks.append([heading, *indented(under, 2 if narrow else 3)])
     spaced = sum(map(len, blocks)) + len(blocks) <= height
     return [line for block in blocks for line in block + [[]] * spaced]
@@ -56,7 +58,7 @@ def _fate(play: View, seat: int, brief: bool) -> str:
     tally, contracts = play.sheet[-1][seat], play.rules.contracts
     made = contracts_made(tally, play.rules)
     if play.winners:
-        wins = "WINS" if seat in play.winners else ""
+        wins = "WINNER" if seat in play.winners else ""
         return wins or f"made {made} of {len(contracts)}" + " hands" * (not brief)
     if not tally.down:
         return f"repeats {tally.contract}" if brief else f"not down: repeats hand {tally.contract}"

@@ -1,0 +1,173 @@
+"""Each screen of the app, reached as a player reaches it. A scene yields at each one, by name."""
+
+import msgspec
+
+from bertha_core.bots.levels import choose
+from bertha_core.hub import requests as ask
+from bertha_core.hub.door import Family
+from tests.support.screen import Screen, greeted, stacked_table
+from tests.support.terminal import DOWN, ENTER, LEFT, RIGHT
+
+BACK = "q"
+
+# Five players with four melds each, and all eight twos in runs: no legal board has more.
+CROWDED_MELDS = (
+    "set Tc Tc Td; set Kc Kc Kd; run Th 2c Qh; run 2c 9s Ts",
+    "set Jc Jc Jd; set Qc Qc Qd; run 8h 9h 2d; run Ts 2d Qs",
+    "set 3c 3c 3d; set 4c 4c 4d; run 2h Jh Qh; run 9d Td 2h",
+    "set 5c 5c 5d; set 6c 6c 6d; run 8s 9s 2s; run 9h Th 2s",
+    "set 7c 7c 7d; set 8c 8c 8d; run 3s 4s 5s; set Ac Ac Ad",
+)
+CROWDED_HANDS = [
+    " ".join(word for word in melds.replace(";", "").split() if len(word) == 2) + f" {spare}"
+    for melds, spare in zip(CROWDED_MELDS, ("Kh", "3h", "4h", "5h", "6h"), strict=True)
+]
+CROWDED_STOCK = "7h As Ah Ks Js 6s 7s"
+CROWDED_STEPS = [
+    step
+    for seat, (melds, card) in enumerate(
+        zip(CROWDED_MELDS, CROWDED_STOCK.split()[1:], strict=False), 1
+    )
+    for step in (f"{seat} draw", f"{seat} lay {melds}", f"{seat} discard {card}")
+]
+
+HANDS = (
+    "3s 4s 6s 7s 9c 9d 9h 2h Jc Qd Kd 5h Ah",
+    "4h 5h 2d 7h 8h Kc Ks Kh 3c 3d 8s Td Js",
+    "6c 6d 6h Tc Jc Qc Kc 4d 5d 9s As 7c 7d",
+    "",
+)
+STOCK = "8c Qs Ad 3h 5c 9s 4c"
+OPENING = (
+    "1 draw", "1 discard Qs",
+    "2 draw", "2 lay run 4h 5h 2d 7h 8h; set Kc Ks Kh", "2 discard Ad",
+    "3 draw", "3 lay set 6c 6d 6h; run Tc Jc Qc Kc", "3 discard As",
+    "4 take", "4 discard As",
+)  # fmt: skip
+RULES = {"contracts": [2, 3, 4]}
+
+
+async def first_visit(hub, size):
+    other = await greeted(hub, "Hector")
+    await other.request(ask.Create())
+    me = Screen(hub, size=size, user="nana")
+    yield "welcome", me, "Nana_"
+    me.type(ENTER)
+    yield "lobby", me, "Hector"
+    for key, name, sign in (
+        ("s", "settings", "Theme"),
+        ("w", "way-back", "yours for good"),
+        ("?", "help", "Keys and rules"),
+        ("l", "tutorial", "2 cards away"),
+    ):
+        me.type(key)
+        yield name, me, sign
+        me.type(BACK)
+    me.type("jkj4")
+    yield "join-by-code", me, "kj4_"
+    await me.press("\x1b", "Play now")
+    me.type("o" + DOWN + RIGHT + DOWN + RIGHT)
+    yield "open-a-table", me, "‹ 1 ›"
+    me.type(DOWN * 4 + ENTER)
+    yield "which-hands", me, "Which hands"
+    await me.press(BACK + "\x1b[H" + ENTER, "Digby")
+    await other.request(ask.Join(hub.tables[-1].state.code))
+    await other.request(ask.Chat("Kettle is on. Ready when you are!"))
+    yield "waiting-room", me, "Kettle"
+    for key, name, sign in (("i", "invitation", "fingerprint"), ("b", "add-a-bot", "Expert")):
+        me.type(key)
+        yield name, me, sign
+        me.type(BACK)
+    me.type("kmy cut")
+    yield "cut", me, "my cut_"
+
+
+async def private_server(hub, size):
+    hub.door._family = Family("blueberry grunt")
+    yield "phrase", Screen(hub, size=size), "join phrase"
+
+
+async def a_deal(hub, size):
+    table, (_, hector, *_) = await stacked_table(hub, HANDS, STOCK, OPENING, RULES)
+    await hector.request(ask.Chat("Who has all the twos?"))
+    me = Screen(hub, "Nana", size)
+    yield "table-returning", me, "have it"
+    me.type("d" + RIGHT * 5 + " " + RIGHT + " " + RIGHT)
+    yield "table-picking", me, "You can go"
+    me.type("h")
+    yield "table-hint", me, "Lay|Go down"
+    me.type("l")
+    yield "table-tray", me, "Tray"
+    me.type("u" + "\x1b[F" + "x")
+    yield "table-confirm", me, "wild. y"
+    me.type("n" + RIGHT * 7 + " " + RIGHT + " " + RIGHT + " m" + "\x1b[Fa")
+    yield "table-choice", me, "Where does"
+    me.type("uu/Just thinking")
+    yield "table-typing", me, "thinking_"
+    me.type(ENTER)
+    for key, name, sign in (
+        ("\t", "table-menu", "At the table"),
+        ("v", "log", "so far"),
+        ("c", "chat", "Just thinking"),
+        ("\x03", "leaving", "keep my seat"),
+    ):
+        me.type(key)
+        yield name, me, sign
+        me.type(BACK)
+    await hector.request(ask.Propose("finish"))
+    yield "table-vote", me, "y/n"
+    await hector.request(ask.Vote(False))
+    await greeted(hub, "Cousin", "Cousin")
+    yield "spectator", Screen(hub, "Cousin", size, user=table.state.code), "watching"
+
+
+async def crowded(hub, size):
+    names = ("Nana", "Great Uncle Hector J", "李小明", "Zoe\u0308 Q\u0303", "[b]Rita[/]")
+    await stacked_table(hub, CROWDED_HANDS, CROWDED_STOCK, CROWDED_STEPS, names=names)
+    me = Screen(hub, "Nana", size)
+    await me.press("d", "You drew")
+    yield "table-crowded", me, "can go out!"
+
+
+async def _play_on(sessions, until):
+    while not until(sessions[0].view()):
+        for session in sessions:
+            seen = session.view()
+            if until(seen):
+                return
+            if seen.play.your_turn:
+                await session.request(choose("normal", seen.play, 0))
+            elif seen.phase == "scored" and not seen.chairs[seen.you].ready:
+                await session.request(ask.Ready())
+
+
+async def a_whole_game(hub, size):
+    names = ("Nana", "Hector", "Flora", "Angus")
+    sessions = [await greeted(hub, name, name) for name in names]
+    await sessions[0].save_prefs(msgspec.structs.replace(sessions[0].player.prefs, motion=False))
+    code = (await sessions[0].request(ask.Create(4, {"contracts": [1, 2, 3, 4, 5]})))["table"]
+    for session in sessions[1:]:
+        await session.request(ask.Join(code))
+    await sessions[0].request(ask.Start())
+    await _play_on(sessions, lambda seen: seen.phase == "scored" and seen.play.deal == 4)
+    me = Screen(hub, "Nana", size)
+    await me.press(LEFT, "ready")
+    yield "deal-over", me, "went out"
+    me.type("h")
+    yield "review", me, "looks back"
+    me.type(BACK + "s")
+    yield "score-sheet", me, "Ladder"
+    await sessions[0].request(ask.Join(code))
+    await _play_on(sessions, lambda seen: seen.phase == "over")
+    me = Screen(hub, "Nana", size, user=code)
+    await me.press(LEFT, "rematch")
+    yield "game-over", me, "win"
+    me.type(BACK + ENTER + "t")
+    yield "standings", me, "Average"
+    me.type(BACK + "g")
+    yield "history", me, "Past games"
+    me.type(ENTER + "n" + RIGHT * 30)
+    yield "replay", me, "holds"
+
+
+SCENES = (first_visit, private_server, a_deal, crowded, a_whole_game)

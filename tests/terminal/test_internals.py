@@ -1,0 +1,76 @@
+"""Each of these fails if a new Textual stops one of the measures in internals.py from working."""
+
+import asyncio
+import gc
+import sys
+
+import pytest
+from rich.segment import Segment
+from textual.css import stylesheet
+from textual.screen import Screen as TextualScreen
+from textual.strip import Strip
+
+from bertha_core.hub.hub import open_hub
+from bertha_tui.app.app import BerthaApp
+from tests.support.screen import Screen
+from tests.support.terminal import DOWN, ENTER
+
+
+@pytest.fixture
+async def hub(tmp_path):
+    async with open_hub(tmp_path / "bertha.sqlite3") as running:
+        yield running
+
+
+async def visit(hub, keys=ENTER * 2, then="Hand 1"):
+    client = Screen(hub)
+    await client.press(keys, then)
+    client.connection.lose()
+    await client.task
+
+
+def test_a_strip_does_not_refer_to_itself():
+    strip = Strip([Segment("abc")])
+    strip.divide([3])
+    assert not strip._divide_cache
+
+
+async def test_a_running_app_leaves_the_process_as_it_was(hub):
+    before = sys.stdout, sys.stderr, asyncio.get_running_loop().get_task_factory()
+    await Screen(hub).until("name")
+    assert (sys.stdout, sys.stderr, asyncio.get_running_loop().get_task_factory()) == before
+
+
+async def test_the_stylesheet_is_parsed_once(hub, monkeypatch):
+    await visit(hub)
+    monkeypatch.setattr(stylesheet, "parse", None)
+    await visit(hub)
+
+
+async def test_a_key_is_drawn_without_the_frame_timer(hub, monkeypatch):
+    client = Screen(hub)
+    await client.press(ENTER, "▶ p")
+    monkeypatch.setattr(TextualScreen, "_update_timer", property(lambda _: _Stopped()))
+    await client.press(DOWN, "▶ l")
+
+
+class _Stopped:
+    pause = resume = staticmethod(lambda: None)
+
+
+async def test_textuals_own_keys_do_nothing(hub):
+    client = Screen(hub)
+    await client.press("\x10\x11Nana", "Nana_")
+    assert "Screenshot" not in client.text
+
+
+async def test_a_closed_app_is_not_kept(hub):
+    def apps():
+        gc.collect()
+        return {id(each) for each in gc.get_objects() if type(each) is BerthaApp}
+
+    before = apps()
+    await visit(hub, ENTER * 2 + "\x1b[C\tq?q", "Hand 1")
+    await visit(hub, "", "name")
+    await asyncio.sleep(0)
+    assert apps() <= before
