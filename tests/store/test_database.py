@@ -1,5 +1,7 @@
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -63,6 +65,29 @@ def test_a_database_in_use_is_refused_and_untouched(path):
         assert [each.read_bytes() for each in (path, Path(f"{path}-wal"))] == before
     with closing(Journal(path)) as second:
         assert second.starts == first.starts + 1
+
+
+FIRST_STARTS = """
+import os, pathlib, random, signal, sys, time
+from bertha_core.store.journal import Journal
+
+luck = random.Random(1)
+for number in range(60):
+    path = pathlib.Path(sys.argv[1], f"{number}.sqlite3")
+    if not (child := os.fork()):
+        Journal(path)
+        os._exit(0)
+    while not (path.exists() and path.stat().st_size):
+        pass
+    time.sleep(luck.random() ** 4 / 200)
+    os.kill(child, signal.SIGKILL)
+    os.waitpid(child, 0)
+    Journal(path).close()
+"""
+
+
+def test_a_kill_while_the_database_is_first_made_does_not_spoil_it(tmp_path):
+    subprocess.run([sys.executable, "-c", FIRST_STARTS, tmp_path], check=True)
 
 
 def test_a_folder_that_cannot_be_made_is_named(path):

@@ -22,6 +22,9 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
             else:
                 path.touch(mode=0o600)  # It holds every hand and every personal code.
             db = stack.enter_context(closing(sqlite3.connect(path, check_same_thread=False)))
+            if not path.stat().st_size:
+                # A crash must leave no rollback journal: the read-only check cannot undo one.
+                db.execute("PRAGMA journal_mode = MEMORY")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync stops at the disk's cache.
