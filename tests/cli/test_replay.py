@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from bertha_tui.cli import main
 from tests.support.server import BERTHA
+from tests.support.terminal import RIGHT, Terminal
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "version-1.txt"
 TEXT = FIXTURE.read_text("utf-8")
@@ -78,3 +79,13 @@ def test_a_console_that_lacks_a_letter_still_gets_the_verdict():
     env = os.environ | {"PYTHONIOENCODING": "latin-1"}
     done = subprocess.run([*BERTHA, "replay", FIXTURE, "--verify"], env=env, capture_output=True)
     assert (done.returncode, done.stdout[-14:]) == (0, b"Cape Breton ?\n")
+
+
+@pytest.mark.parametrize("line", ['"$@" replay "$0"', 'cat "$0" | "$@" replay -'])
+def test_in_a_terminal_it_steps_through_the_game(line):
+    with Terminal(["sh", "-c", line, FIXTURE, *BERTHA]) as terminal:
+        terminal.wait_for("Move 0 of .*Zoë to draw")
+        terminal.type(RIGHT)
+        terminal.wait_for("Move 1 of .*Zoë to play")
+        terminal.type("q")
+        assert terminal.wait_for_exit() == 0

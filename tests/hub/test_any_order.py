@@ -7,7 +7,7 @@ from itertools import count
 from random import Random
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -237,9 +237,9 @@ def test_no_order_of_events_sticks_a_table_or_mixes_up_seats(
                     finally:
                         self.run(self.evening.club.close())
 
-    run_state_machine_as_test(
-        Machine, settings=settings(max_examples=EXAMPLES, stateful_step_count=30)
-    )
+    # No shrinking: it takes minutes, and leaving out a step changes who does all the later ones.
+    how = settings(max_examples=EXAMPLES, stateful_step_count=30, phases=[Phase.generate])
+    run_state_machine_as_test(Machine, settings=how)
     assert "fault in" not in caplog.text
     reached = {"Leave", "StandIn", "Remove", "Vote", "Ready", "a seat lent", "played to a winner"}
     assert reached <= done.keys()
