@@ -74,7 +74,7 @@ async def _front_end(session: Session, venue: Venue | None, connection: Connecti
     if verb == "json":
         await run_json(session, connection, came)
     elif verb == "export" and code:
-        record = await session.record_text(code, Hello(token=came.token))
+        record = await _export(session, code, came.token)
         connection.write(record.replace("\n", "\r\n" if login.term else "\n"))
     elif not verb and not is_code:
         raise Refusal("usage", _USAGE)
@@ -82,3 +82,14 @@ async def _front_end(session: Session, venue: Venue | None, connection: Connecti
         await run_text(session, connection, venue, came)
     else:
         await run_app(session, connection, venue, came)
+
+
+async def _export(session: Session, game: str, token: str | None) -> str:
+    try:
+        return await session.record_text(game, Hello(token=token))
+    except Refusal as refusal:
+        if refusal.code != "phrase_needed":
+            raise
+        # There is nowhere here to type the phrase.
+        message = "This server is private. Export with a key or personal code that has played here."
+        raise Refusal(refusal.code, message) from None

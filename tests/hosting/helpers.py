@@ -12,7 +12,8 @@ from bertha_tui.cli import main
 from tests.support.json_client import PATIENCE, JsonClient
 from tests.support.server import NO_SETTINGS
 
-SHORT_GAME = {"preset": "quick", "contracts": [1]}
+# Two hands, because a bot can win a game of one before anyone else has had a turn.
+SHORT_GAME = {"contracts": [1, 2]}
 
 
 def cli(*arguments, env=None, **options):
@@ -44,8 +45,7 @@ async def seated(server, name, user="guest", key=None, **hello):
     player = await JsonClient.greeted(server.port, name, user, key, **hello)
     await player.do("create", seats=3, rules=SHORT_GAME, pace=0)
     await player.do("start")
-    await player.until(lambda view: view["turn"] == 0 or view["phase"] != "draw")
-    await player.until(lambda view: player.next_request() or view["phase"] == "over")
+    await player.until(lambda _: player.next_request())
     return player
 
 

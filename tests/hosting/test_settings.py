@@ -60,6 +60,7 @@ def test_a_file_saved_on_windows_means_the_same(tmp_path, encoding, ending):
         ('public_address = "http://a.example"', "public_address must be a host, host:port"),
         ('phrase = ""', "phrase must be text with a letter or digit"),
         ("port = 1\nphrase = “curly”", "line 2"),
+        ("port =\xa022", "no-break space"),
         (b"\xff\xfep", "Save it as UTF-8"),
     ],
 )

@@ -128,6 +128,24 @@ async def test_a_flood_of_packets_is_slowed(serve):
     assert time.monotonic() - started > 1
 
 
+async def test_opening_sessions_over_and_over_is_slowed(server):
+    async with connect(server.port) as conn:
+        started = time.monotonic()
+        for _ in range(21):
+            assert (await conn.run("sh -i")).exit_status == 1
+        assert time.monotonic() - started > 0.9
+
+
+async def test_names_and_chat_are_limited_in_length_and_chat_in_rate(server):
+    player = await JsonClient.open(server.port)
+    assert "at most 20" in (await player.ask("hello", name="N" * 21))["message"]
+    await player.do("hello", name="N" * 20)
+    await player.do("create")
+    assert "at most 300" in (await player.ask("chat", text="x" * 301))["message"]
+    replies = [await player.ask("chat", text="x" * 300) for _ in range(100)]
+    assert replies[0]["ok"] and "rate_limited" in {reply.get("error") for reply in replies}
+
+
 async def test_variables_take_no_memory(serve):
     server = serve("--packets-per-second", 1_000_000)
     player = await JsonClient.greeted(server.port, "Nana")

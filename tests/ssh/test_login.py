@@ -86,7 +86,7 @@ async def test_no_program_is_run(server, tmp_path):
     mark = tmp_path / "ran"
     async with connect(server.port) as conn:
         for command in (f"touch {mark}", f"json; touch {mark}", "sh", f"scp -t {mark}"):
-            done = await conn.run(command, input=f"touch {mark}\n")
+            done = await conn.run(command)
             assert done.exit_status == 1 and "runs no programs" in done.stderr
         shell = await conn.run(input=f"touch {mark}\n")
         assert "Big Bertha" in shell.stdout

@@ -81,10 +81,13 @@ def load(flags: Mapping[str, str | None], environ: Mapping[str, str] = os.enviro
 
 
 def _from_file(file: Path) -> Iterator[tuple[str, Any]]:
+    text = read_text(file)
     try:
-        table = tomllib.loads(read_text(file))
+        table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         hint = 'Write each setting as port = 2222 or phrase = "some words", with straight quotes.'
+        if "\xa0" in text:
+            hint = "It has a no-break space, as text copied from a web page can: retype the line."
         raise Refusal("bad_setting", f"{file} is not TOML: {error}. {hint}") from None
     for written, value in table.items():
         key = written.lower().replace("-", "_")

@@ -61,6 +61,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         if chan._send_pktsize < _LEAST_PACKET:
             self._meter.drop("it asked for tiny packets")
             return
+        self._meter.count_session()
         sent = chan.get_environment_bytes()
         env = {name.decode(): value.decode(errors="replace") for name, value in sent.items()}
         user = chan.get_extra_info("username")

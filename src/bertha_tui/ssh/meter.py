@@ -18,6 +18,7 @@ log = logging.getLogger("bertha")
 # Input is handed over this much at a time, with a turn for everyone else in between.
 _SLICE = 4096
 _MOST_DEFERRED = 1000
+_PACKETS_A_SESSION = 100
 _SOCKET_BUFFER = 65_536
 
 
@@ -52,6 +53,10 @@ class Meter(asyncio.Protocol):
             return 0
         held = sum(len(part) for _, parts in self._conn._deferred_packets for part in parts)
         return self._transport.get_write_buffer_size() + held
+
+    def count_session(self) -> None:
+        """It takes a client three packets to start one, and the server a whole screen."""
+        self._packets.charge(_PACKETS_A_SESSION)
 
     def drop(self, why: str) -> None:
         log.warning("dropped %s: %s", self._address, why)
