@@ -139,3 +139,12 @@ async def test_the_tutorial_shows_every_lesson_whole_and_can_be_finished(hub, si
             await me.press("t", "That is legal")
         me.type(typed)
     await me.until("Play now")
+
+
+async def test_a_name_can_be_changed_but_not_to_anothers_nor_in_mid_game(hub):
+    await greeted(hub, "Hector")
+    me = Screen(hub, user="nnaa")
+    await me.press(ENTER + "s\x1b[F" + ENTER + "hector" + ENTER, "hector is taken")
+    await me.press("\x15Nana" + ENTER + "q", "Lobby · Nana")
+    assert hub.roster.by_name("nnaa") is None
+    await me.press("pq" + DOWN + ENTER + "s\x1b[F" + ENTER + "Gran" + ENTER, "Finish or leave")

@@ -71,6 +71,10 @@ class GetReview(_Request, frozen=True, tag="review"): ...
 class GetLinkCode(_Request, frozen=True, tag="link_code"): ...
 
 
+class Rename(_Request, frozen=True, tag="rename"):
+    name: str
+
+
 class History(_Request, frozen=True, tag="history"): ...
 
 
@@ -148,7 +152,7 @@ TableRequest = (
 )  # fmt: skip
 Request = (
     Hello | Tables | Create | Join | Watch | StepOut | Rematch | GetView | GetHint | GetReview
-    | GetLinkCode | History | Standings | Export | TableRequest
+    | GetLinkCode | Rename | History | Standings | Export | TableRequest
 )  # fmt: skip
 
 

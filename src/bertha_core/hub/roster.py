@@ -65,6 +65,15 @@ class Roster:
                 await self._save(changed)
             return changed
 
+    async def rename(self, player: str, name: str) -> Player:
+        """The personal code stays as it was, since it has been written down."""
+        async with self._lock:
+            name = cleaned(name, "name", self._name_length)
+            if folded(name) != folded(self._current(player).name):
+                self._free_name(name, exact=True)
+            await self._save(renamed := replace(self._current(player), name=name))
+            return renamed
+
     async def give_key(self, player: Player, key: str) -> Player:
         """Make the key this player's, and nobody else's."""
         async with self._lock:

@@ -172,6 +172,12 @@ class Session:
                 return {"review": await hub.coach.run(coach.review, *self._coached(in_play=False))}
             case ask.GetLinkCode():
                 return {"code": hub.door.link_code(player)}
+            case ask.Rename(name):
+                if await hub.journal.open_tables(player.id):
+                    raise Refusal(
+                        "seated", "Finish or leave your games before you change your name."
+                    )
+                return {"name": (await hub.roster.rename(player.id, name)).name}
             case ask.History():
                 return {"history": await archive.career(hub.journal, player.id)}
             case ask.Standings():

@@ -3,9 +3,11 @@
 from functools import partial
 from typing import Any
 
+from bertha_core.hub.requests import Rename
 from bertha_tui.app.ink import Line
 from bertha_tui.app.logo import sample_cards
 from bertha_tui.app.menu import Item, Menu, cycled
+from bertha_tui.app.screens.question import Question
 
 _ON_OFF = {True: "on", False: "off"}
 # For each preference: its label, a word for each of its values, and what it is for.
@@ -51,7 +53,8 @@ class Settings(Menu):
         return [*sample_cards(width), []]
 
     def items(self) -> list[Item]:
-        prefs = self.visit.prefs
+        prefs, player = self.visit.prefs, self.visit.session.player
+        name = player.name if player else ""
         return [
             Item(
                 label,
@@ -60,7 +63,15 @@ class Settings(Menu):
                 about=about,
             )
             for key, (label, words, about) in _SETTINGS.items()
-        ]
+        ] + [Item("Your name", self._ask_name, value=name, about="Enter changes it.")]
+
+    async def _ask_name(self) -> None:
+        async def rename(name: str) -> None:
+            await self.visit.ask(Rename(name))
+            await self.bertha.close_page()
+
+        text = "What should the others call you?"
+        await self.bertha.open_page(Question(self.visit, "Your name", text, rename))
 
     async def _step(self, key: str, step: int) -> None:
         value = cycled(list(_SETTINGS[key][1]), getattr(self.visit.prefs, key), step)

@@ -141,6 +141,11 @@ async def code(talk: Dialogue, rest: str) -> None:
     talk.quote(*personal_command(talk))
 
 
+@TOPIC.command("rename", "change your name, between games.")
+async def rename(talk: Dialogue, rest: str) -> None:
+    talk.quote(f"You are now {(await talk.request(ask.Rename(rest)))['name']}.")
+
+
 @TOPIC.command("link", "a one-time code that makes another device's key yours too.")
 async def link(talk: Dialogue, rest: str) -> None:
     code = (await talk.request(ask.GetLinkCode()))["code"]
