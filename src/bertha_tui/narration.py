@@ -8,6 +8,8 @@ from bertha_core.engine.melds import Meld
 from bertha_core.engine.view import View
 from bertha_core.hub.news import Question, TableView
 
+_ENDS_A_TURN = (TurnedUp, Discarded)
+
 HOW_TO_PLAY = {
     "The aim": "Be the first through all the hands. Each asks for certain melds.",
     "A turn": "Draw one card. Lay cards down, if you can and wish to. Discard one card.",
@@ -60,8 +62,14 @@ def turns(seen: TableView, start: int = 0) -> list[str]:
         if not open_turn:
             told.append((entry.seat, []))
         told[-1][1].extend(_deeds(entry))
-        open_turn = isinstance(entry, Drew | Laid | Reshuffled)
+        open_turn = not isinstance(entry, _ENDS_A_TURN)
     return [f"{who(seen, seat)} {listed(deeds)}" for seat, deeds in told]
+
+
+def latest_turns(seen: TableView, count: int) -> list[str]:
+    log = seen.play.log if seen.play else ()
+    starts = [0] + [n for n, entry in enumerate(log[:-1], 1) if isinstance(entry, _ENDS_A_TURN)]
+    return turns(seen, starts[-count:][0])
 
 
 def _deeds(entry: Entry) -> list[str]:

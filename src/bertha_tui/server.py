@@ -10,6 +10,7 @@ from dataclasses import replace
 from bertha_core.hub.door import Family
 from bertha_core.hub.hub import open_hub
 from bertha_tui.hosting.address import own_address, split_address
+from bertha_tui.hosting.collector import Collector
 from bertha_tui.hosting.folders import DATABASE
 from bertha_tui.hosting.key_list import KeyList
 from bertha_tui.hosting.logs import log_loop_fault, start_logging
@@ -47,12 +48,14 @@ async def _serve(settings: Settings, ready: Callable[[Venue], None]) -> None:
     public = settings.public_address
     host, public_port = split_address(public) if public else (own_address(settings.hosts[0]), None)
     visits: set[asyncio.Task[None]] = set()
+    collector = Collector()
 
     def visit(connection: Connection, sshd_port: int | None = None) -> None:
         way = venue if sshd_port is None else replace(relayed, port=public_port or sshd_port)
         task = hub.tasks.start(receive(hub, way, connection))
         visits.add(task)
         task.add_done_callback(visits.discard)
+        task.add_done_callback(lambda _: collector.visit_ended(len(visits)))
 
     async with AsyncExitStack() as stack:
         hub = await stack.enter_async_context(open_hub(settings.data / DATABASE, limits, family))

@@ -33,6 +33,10 @@ def new_key():
     return asyncssh.generate_private_key("ssh-ed25519")
 
 
+def sensible_move(view):
+    return msgspec.to_builtins(choose("normal", msgspec.convert(view, View), 0))
+
+
 class JsonClient:
     def __init__(self, conn, process):
         self.conn, self.process = conn, process
@@ -52,7 +56,8 @@ class JsonClient:
         return client
 
     async def read(self):
-        raw = await asyncio.wait_for(self.process.stdout.readline(), PATIENCE)
+        async with asyncio.timeout(PATIENCE):
+            raw = await self.process.stdout.readline()
         if not raw.endswith(b"\n"):
             raise ConnectionResetError("the server closed the connection")
         message = json.loads(raw)
@@ -89,18 +94,18 @@ class JsonClient:
             await self.read()
         return found[0]
 
-    def next_request(self):
+    def next_request(self, choose=sensible_move):
         """What a sensible player would ask for now, if anything."""
         view = self.view
         if view["phase"] == "scored" and not view["seats"][view["you"]]["ready"]:
             return {"do": "ready"}
         if view["phase"] in ("draw", "play") and view["turn"] == view["you"]:
-            return msgspec.to_builtins(choose("normal", msgspec.convert(view, View), 0))
+            return choose(view)
         return None
 
-    async def play(self, until=lambda view: view["phase"] == "over"):
-        while not until(await self.until(lambda view: until(view) or self.next_request())):
-            await self.do(**self.next_request())
+    async def play(self, until=lambda view: view["phase"] == "over", choose=sensible_move):
+        while not until(await self.until(lambda view: until(view) or self.next_request(choose))):
+            await self.do(**self.next_request(choose))
         return self.view
 
     async def close(self):

@@ -46,7 +46,6 @@ class BerthaApp(HostedApp):
     async def open_page(self, page: Page) -> None:
         await page.load()
         page.fit(self.size)
-        page.update()
         self._pages.append(page)
         await self.push_screen(page)
 
@@ -56,22 +55,14 @@ class BerthaApp(HostedApp):
             return
         self._pages.pop()
         await self.pop_screen()
-        self.page.fit(self.size)
 
-    async def close_pages(self) -> None:
-        """Back to the bottom page."""
-        with self.batch_update():
-            while len(self._pages) > 1:
-                await self.close_page()
-
-    async def on_mount(self) -> None:
-        if self._first:
-            await self.open_page(self._first(self.visit))
-        await self._catch_up()
+    def on_mount(self) -> None:
         self.run_worker(self._listen())
 
     async def on_typed(self, typed: Typed) -> None:
         try:
+            if not self._pages:  # Typed ahead of the first screen.
+                await self._catch_up()
             self.visit.notice = ""
             self.visit.session.touch()
             try:
@@ -95,10 +86,10 @@ class BerthaApp(HostedApp):
 
     async def _listen(self) -> None:
         while True:
-            await self.visit.session.wait_for_news()
             self._news_taken.clear()
             self.post_message(_NewsArrived())
             await self._news_taken.wait()
+            await self.visit.session.wait_for_news()
 
     async def _press(self, what: Input) -> None:
         match what:
@@ -110,7 +101,7 @@ class BerthaApp(HostedApp):
                     await self.open_page(Leaving(self.visit))
             case Key("ctrl+l"):
                 self.driver.painter.reset(*self.size)
-                self.page.refresh()
+                self.front = None
             case _ if self.page.cramped:
                 pass
             case Key(name):
@@ -149,9 +140,16 @@ class BerthaApp(HostedApp):
         await self._follow(stale)
         self._signal()
         self._pages[0].follow()
-        self.page.redraw()
+        if self.page is self.front:
+            self.page.redraw()
+        else:
+            self.page.fit(self.size)
+            self.page.update()
+            self.present(self.page)
 
     async def _follow(self, stale: bool) -> None:
+        if self._first and not self._pages:
+            await self.open_page(self._first(self.visit))
         if not self.visit.session.player:
             return
         seen = self.visit.seen
@@ -159,11 +157,11 @@ class BerthaApp(HostedApp):
         if place != self._place:
             self._place = place
             page = (LiveTable if place[1] else WaitingRoom if seen else Lobby)(self.visit)
-            with self.batch_update():
-                while self._pages:
-                    self._pages.pop()
-                    await self.pop_screen()
-                await self.open_page(page)
+            self.front = None
+            while self._pages:
+                self._pages.pop()
+                await self.pop_screen()
+            await self.open_page(page)
         elif stale and isinstance(self._pages[0], Lobby):
             await self._pages[0].load()
 
@@ -178,5 +176,4 @@ class BerthaApp(HostedApp):
         driver.set_title("Your turn - Big Bertha" if your_turn else "Big Bertha")
         driver.set_mouse(visit.prefs.mouse and self.page.MOUSE)
         if driver.painter.look != visit.look:
-            driver.painter.look = visit.look
-            self.page.refresh()
+            driver.painter.look, self.front = visit.look, None

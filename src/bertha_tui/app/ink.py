@@ -67,14 +67,18 @@ def wrapped(text: str, width: int, role: str = "felt") -> list[Line]:
 def flowed(pieces: Iterable[Line], width: int, space: int = 1, role: str = "felt") -> list[Line]:
     """Pieces side by side on as few lines as they need. One too wide breaks between spans."""
     rows: list[Line] = []
+    used = 0
     for piece in pieces:
-        if rows and width_of(rows[-1]) + space + width_of(piece) <= width:
+        if rows and (used := used + space + width_of(piece)) <= width:
             rows[-1] += [gap(space, role), *piece]
             continue
         rows.append([])
+        used = 0
         for span in piece:
-            if rows[-1] and width_of([*rows[-1], span]) > width:
+            used += cell_len(span.text)
+            if used > width and rows[-1]:
                 rows.append([gap(2, role)])
+                used = 2 + cell_len(span.text)
             rows[-1].append(span)
     return rows
 

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, cast
 
 from rich.segment import Segment
 from textual.geometry import Region, Size
-from textual.screen import Screen
 from textual.strip import Strip
 
 from bertha_tui.app.ink import centred, fitted, wrapped
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.area import Area
-from bertha_tui.terminal.internals import paint_now
+from bertha_tui.terminal.internals import BareScreen, paint_now
 
 if TYPE_CHECKING:
     from bertha_tui.app.app import BerthaApp
@@ -21,10 +20,9 @@ SMALLEST = Size(40, 20)
 Action = Callable[[], Awaitable[object]]
 
 
-class Page(Screen[None], inherit_css=False, inherit_bindings=False):
+class Page(BareScreen):
     """The app calls `press` for each key, then `update`, which hands each area its data."""
 
-    AUTO_FOCUS = ""
     # Off where there is text to copy: a terminal that reports the mouse will not select.
     MOUSE = True
 
@@ -57,7 +55,7 @@ class Page(Screen[None], inherit_css=False, inherit_bindings=False):
         raise NotImplementedError
 
     def redraw(self) -> None:
-        if self.is_active:
+        if self is self.bertha.front:
             self.update()
             paint_now(self)
 

@@ -33,7 +33,13 @@ vars(textual.strip)["FIFOCache"] = lambda size: _NO_CACHE
 vars(textual.app).update(redirect_stdout=nullcontext, redirect_stderr=nullcontext)
 
 
-class HostedApp(textual.app.App[None], inherit_bindings=False):
+class BareScreen(Screen[None], inherit_css=False, inherit_bindings=False):
+    """A screen with none of Textual's default styles or keys, which every app would pay for."""
+
+    AUTO_FOCUS = ""
+
+
+class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False):
     """An app that draws on a Connection and touches nothing of the server's own."""
 
     ENABLE_COMMAND_PALETTE = False  # Its Screenshot would write a file on the server.
@@ -45,9 +51,13 @@ class HostedApp(textual.app.App[None], inherit_bindings=False):
         super().__init__()
         self.driver = ConnectionDriver(self, connection, look)
         self.fault: Exception | None = None
+        self.front: Screen[Any] | None = None
         self._filters.clear()  # They follow the server's NO_COLOR, not the client's.
         self._disable_tooltips = self._disable_notifications = True
         self.stylesheet._parse_cache = self._parsed_css
+
+    def get_default_screen(self) -> Screen[None]:
+        return BareScreen()
 
     async def serve(self) -> None:
         """As `run_async`, which on Python 3.12 and later makes every task of the loop eager."""
@@ -60,6 +70,13 @@ class HostedApp(textual.app.App[None], inherit_bindings=False):
         if self.fault:
             raise self.fault
 
+    def present(self, screen: Screen[Any]) -> None:
+        """Lay a screen out and draw all of it at once. No other is drawn, so nothing flickers."""
+        self.front = screen
+        screen._compositor._dirty_regions.add(self.size.region)
+        screen._layout_required = False
+        screen._refresh_layout(self.size)
+
     def _build_driver(self, *args: Any, **kwargs: Any) -> ConnectionDriver:
         self._driver = self.driver
         return self.driver
@@ -70,7 +87,7 @@ class HostedApp(textual.app.App[None], inherit_bindings=False):
         self._close_messages_no_wait()
 
     def _display(self, screen: Screen[Any], renderable: object) -> None:
-        if self._batch_count:
+        if screen is not self.front:
             return
         painter = self.driver.painter
         if isinstance(renderable, LayoutUpdate):

@@ -18,10 +18,11 @@ from bertha_tui.app.widgets.hand import Banner, Fan, Hand, Held
 from bertha_tui.app.widgets.middle import Centre, Middle, Options, Piles
 from bertha_tui.app.widgets.results import Results
 from bertha_tui.app.widgets.side import Side
-from bertha_tui.narration import deal_ending, game_ending, turns
+from bertha_tui.narration import deal_ending, game_ending, latest_turns
 
 Notes = list[tuple[str, str]]
 
+_TURNS_IN_THE_MIDDLE = 6
 _SPARKLE_FRAMES = 10
 _SPARKLE_SECONDS = 0.12
 
@@ -89,7 +90,8 @@ class Tabletop(Page):
     def _take(self, seen: TableView) -> None:
         assert seen.play
         self.seen, self.play = seen, seen.play
-        self._log, self._sitters = tuple(turns(seen)), scene.sitters(seen, seen.play)
+        self._sitters = scene.sitters(seen, seen.play)
+        self._told = 0
         if seen.you is not None:
             self.turn = self.turn or Turn(self.visit, seen, self.send, self._adviser)
             self.turn.follow(seen)
@@ -105,10 +107,10 @@ class Tabletop(Page):
     def update(self) -> None:
         palette, play, turn = self.visit.palette, self.play, self.turn
         cue, hints = self.guidance()
-        talk = Centre(None, log=self._log, chat=self.visit.heard)
-        centre = Centre(None) if self.has_class("-pane") else talk
-        if self.has_class("-pane"):
-            centre = centre._replace(log=self._log[-len(play.seats) :])
+        has_pane = self.has_class("-pane")
+        log = self._latest(self.room.height if has_pane else _TURNS_IN_THE_MIDDLE)
+        talk = Centre(None, log=log, chat=self.visit.heard)
+        centre = Centre(None, log=log[-len(play.seats) :]) if has_pane else talk
         choice = turn.choice if turn else None
         centre = centre._replace(
             piles=Piles(play.stock, play.discard) if play.in_play else None,
@@ -123,6 +125,12 @@ class Tabletop(Page):
         self._hand.show(self._fan(), palette)
         self._goal.show(cues.aim(play, turn) if turn and play.in_play else Aim(), palette)
         self._keys.show(self.typing() or hints, palette)
+
+    def _latest(self, count: int) -> tuple[str, ...]:
+        """The latest turns, put into words once for each view and not for each key."""
+        if self._told != count:
+            self._told, self._log = count, tuple(latest_turns(self.seen, count))
+        return self._log
 
     def _felt(self) -> Felt | Results:
         play, turn = self.play, self.turn

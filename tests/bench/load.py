@@ -1,0 +1,139 @@
+"""The load: tables of four terminals. Arrivals are only timed here; screens are read afterwards."""
+
+import asyncio
+import random
+from dataclasses import dataclass, field
+from time import perf_counter
+
+import pyte
+
+from tests.support.json_client import asyncssh, connect
+
+PATIENCE = 20
+
+
+class Terminal(asyncssh.SSHClientSession):
+    def __init__(self):
+        self.chunks = []
+        self.arrived = asyncio.Event()
+        self._screen = None
+
+    @classmethod
+    async def opened(cls, subject, key):
+        """A terminal with its table drawn, and the seconds from the first packet to then."""
+        began = perf_counter()
+        # What OpenSSH picks, of what all three servers have.
+        algorithms = {
+            "kex_algs": ["curve25519-sha256@libssh.org"],
+            "encryption_algs": ["chacha20-poly1305@openssh.com", "aes128-ctr"],
+        }
+        conn = await connect(subject.port, "play", key, **algorithms)
+        chan, self = await conn.create_session(
+            cls, term_type="xterm-256color", term_size=(80, 24), encoding=None
+        )
+        self.conn, self.chan = conn, chan
+        async with asyncio.timeout(PATIENCE):
+            while subject.drawn not in b"".join(data for _, data in self.chunks):
+                self.arrived.clear()
+                await self.arrived.wait()
+        return self, self.chunks[-1][0] - began
+
+    def data_received(self, data, datatype):
+        self.chunks.append((perf_counter(), data))
+        self.arrived.set()
+
+    def change_after(self, sent, feature):
+        """When this feature of the screen first changed after then, and in how many bytes."""
+        if not self._screen:
+            self._screen, self._read = pyte.Screen(80, 24), 0
+            self._stream = pyte.ByteStream(self._screen)
+        before, size = None, 0
+        for at, data in self.chunks[self._read :]:
+            if at > sent and before is None:
+                before = feature(self._screen)
+            self._stream.feed(data)
+            self._read += 1
+            if at > sent:
+                size += len(data)
+                if feature(self._screen) != before:
+                    return at - sent, size
+        raise SystemExit("a key was never answered")
+
+
+@dataclass
+class Samples:
+    keys: list = field(default_factory=list)
+    key_bytes: list = field(default_factory=list)
+    moves: list = field(default_factory=list)
+    connects: list = field(default_factory=list)
+
+
+class Table:
+    def __init__(self, subject, keys, terminals):
+        self.subject, self.keys, self.terminals = subject, keys, terminals
+        self.moves = 0
+        self.sent = []
+
+    @classmethod
+    async def seated(cls, subject):
+        keys = await subject.new_table()
+        return cls(subject, keys, [(await Terminal.opened(subject, key))[0] for key in keys])
+
+    async def play(self, seconds, chance, reconnect_at, samples):
+        """An arrow key each second, and a move every fifth."""
+        start, beat = perf_counter() + chance.random(), chance.randrange(5)
+        for second in range(seconds):
+            # Off the second by a little, so that no key keeps step with a server's frame timer.
+            await asyncio.sleep(start + second + chance.random() / 10 - perf_counter())
+            terminal = self.terminals[second % 4]
+            await self._send("key", terminal, b"\x1b[C", [terminal])
+            if self.subject.has_moves and second % 5 == beat:
+                await asyncio.sleep(start + second + 0.35 - perf_counter())
+                mover = self.terminals[self.moves // 2 % 4]
+                await self._send("move", mover, b"xy" if self.moves % 2 else b"d", self.terminals)
+                self.moves += 1
+            if second in reconnect_at:
+                await asyncio.sleep(start + second + 0.6 - perf_counter())
+                seat = chance.randrange(4)
+                self.terminals[seat].conn.close()
+                self.terminals[seat], took = await Terminal.opened(self.subject, self.keys[seat])
+                samples.connects.append(took)
+
+    async def _send(self, kind, terminal, keys, watchers):
+        for each in watchers:
+            each.arrived.clear()
+        self.sent.append((kind, perf_counter(), list(watchers)))
+        terminal.chan.write(keys)
+        async with asyncio.timeout(PATIENCE):
+            for each in watchers:
+                await each.arrived.wait()
+
+    def tally(self, samples):
+        for kind, sent, watchers in self.sent:
+            if kind == "key":
+                took, size = watchers[0].change_after(sent, self.subject.cursor)
+                samples.keys.append(took)
+                samples.key_bytes.append(size)
+            else:
+                board = self.subject.board
+                samples.moves.append(max(each.change_after(sent, board)[0] for each in watchers))
+        self.sent.clear()
+
+
+async def run_load(tables, seconds, reconnects=False):
+    samples, chance = Samples(), random.Random(len(tables))
+    plays = [
+        table.play(
+            seconds,
+            random.Random(chance.random()),
+            range(index, seconds, len(tables)) if reconnects else (),
+            samples,
+        )
+        for index, table in enumerate(tables)
+    ]
+    await asyncio.gather(*plays)
+    await asyncio.sleep(1)
+    for table in tables:
+        table.tally(samples)
+        await asyncio.sleep(0)  # Keepalives are still to be answered.
+    return samples

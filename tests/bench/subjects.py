@@ -1,0 +1,114 @@
+"""The three servers that are measured, and how to tell from a screen that each has answered."""
+
+import os
+import pty
+import re
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.support.json_client import JsonClient, new_key
+from tests.support.server import Server, free_port
+
+
+def row(screen, y):
+    return "".join(screen.buffer[y][x].data for x in range(screen.columns))
+
+
+class Subject:
+    has_moves = False
+
+    async def new_table(self):
+        """Four players' keys, starting with that of the first to play."""
+        return [new_key() for _ in range(4)]
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait()
+
+    def memory(self):
+        """Resident MiB of the process that holds the connections."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
+
+    def cpu(self):
+        """Seconds used so far by all its threads and all its children's."""
+        pids, seconds = [self.process.pid], 0
+        for pid in pids:
+            for thread in Path(f"/proc/{pid}/task").iterdir():
+                seconds += int((thread / "schedstat").read_text().split()[0]) / 1e9
+                pids += (thread / "children").read_text().split()
+        return seconds
+
+    def _wait_for_port(self):
+        while self.process.poll() is None:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return
+            time.sleep(0.05)
+        raise SystemExit(f"{self.name} did not start")
+
+
+class Floor(Subject):
+    name = "echo"
+    drawn = b"ready"
+
+    def __init__(self):
+        self.port = free_port()
+        self.process = subprocess.Popen([sys.executable, "-m", "tests.bench.echo", str(self.port)])
+        self._wait_for_port()
+
+    def cursor(self, screen):
+        return screen.cursor.x
+
+
+class Peer(Subject):
+    name = "peer"
+    drawn = "2♥".encode()
+
+    def __init__(self, program, folder):
+        self.port = free_port()
+        # It takes its colours from its own terminal, so it is given one with 256.
+        self._pty = pty.openpty()
+        env = {"PATH": os.environ["PATH"], "TERM": "xterm-256color"}
+        command = [program, str(self.port), str(folder / "peer-key")]
+        self.process = subprocess.Popen(command, stdout=self._pty[1], env=env)
+        self._wait_for_port()
+
+    def cursor(self, screen):
+        """The highlight, in the last row of the cards."""
+        return [screen.buffer[17][x].bg for x in range(screen.columns)]
+
+
+class Bertha(Subject):
+    name = "Big Bertha"
+    drawn = b"you need"
+    has_moves = True
+
+    def __init__(self, folder):
+        # Every connection comes from one address, which a real server would not allow.
+        roomy = ("max-sessions", "max-per-address", "new-players-per-hour")
+        self.server = Server(folder, *(f"--{limit}=5000" for limit in roomy)).start()
+        self.port, self.process = self.server.port, self.server.process
+
+    async def new_table(self):
+        keys = await super().new_table()
+        players = [await JsonClient.greeted(self.port, "Player", "play", key) for key in keys]
+        code = (await players[0].do("create", seats=4))["table"]
+        for player in players[1:]:
+            await player.do("join", table=code)
+        await players[0].do("start")
+        first = players[0].view["turn"]
+        for player in players:
+            await player.close()
+        return keys[first:] + keys[:first]
+
+    def cursor(self, screen):
+        """The mark under the hand, which is the last thing that an arrow key draws."""
+        return row(screen, 21).find("▲")
+
+    def board(self, screen):
+        """Every player's count of cards."""
+        return [count for y in range(1, 12) for count in re.findall(r"(\d+) cards", row(screen, y))]
