@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 from collections import Counter
 from contextlib import closing, suppress
@@ -18,8 +19,21 @@ from bertha_core.engine.view import View, view
 from bertha_core.store.database import read_only
 from bertha_core.store.saved import TableState
 from tests.support.json_client import JsonClient, asyncssh, new_key
+from tests.support.server import Server
 
 KILLS = int(os.environ.get("BERTHA_KILLS", "20"))
+# What Python prints for a bot's process whose server is killed in the instant of starting it.
+ORPHAN = re.compile(
+    r'Traceback .*\n  File "<string>".*\n.* in spawn_main\n(?:  .*\n)+EOFError: Ran out of input\n'
+)
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path / "server") as running:
+        yield running
+    assert "Traceback" not in ORPHAN.sub("", running.log)
+    assert "fault in" not in running.log
 
 
 class Person:
