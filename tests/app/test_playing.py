@@ -2,6 +2,7 @@
 
 import pytest
 
+from bertha_core.engine.cards import label
 from bertha_core.engine.moves import Discard, Draw
 from bertha_core.hub import requests as ask
 from tests.app.scenes import (
@@ -192,3 +193,11 @@ async def test_a_board_too_full_for_a_phone_scrolls_and_says_so(hub):
     await me.until("↓ 12 more melds")
     await me.press(DOWN * 12, lambda text: "↓" not in text)
     await me.until(r"(?s)▶You.*10♣10♣10♦.*↑ \d+ more melds")
+
+
+async def test_a_hint_points_at_the_card_to_throw(game):
+    table, _, me = game
+    await me.press("dl" + ENTER, "You are down")
+    advised = (await me.press("h", r"Throw (\w+.)"))[1]
+    await me.press("x", "Hector is playing")
+    assert label(table.game.deal.discards[-1]) == advised

@@ -32,6 +32,7 @@ async def test_each_client_gets_its_own_colours_and_symbols(hub):
         await client.until("stock")
         assert colours(client) == expected, term
         assert client.received.isascii() == (term == "vt100")
+        assert ("arrows move" in client.text) == (term == "vt100")
         assert ("4h 5h 2d(6)" if term == "vt100" else "4♥ 5♥ 2♦(6)") in client.text
 
 

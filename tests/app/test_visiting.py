@@ -22,7 +22,7 @@ async def test_a_newcomer_holds_cards_after_two_enters(hub, user, name):
 async def test_a_taken_name_is_refused_and_a_personal_code_is_not(hub):
     nana = await greeted(hub, "Nana")
     me = Screen(hub, user="NANA")
-    await me.press(ENTER, "name NANA is taken")
+    await me.press(ENTER, "taken. If it is yours, type your personal code")
     await me.press(f"\x15ssh {nana.player.token.lower()}@host" + ENTER, "Lobby · Nana")
 
 
@@ -148,3 +148,13 @@ async def test_a_name_can_be_changed_but_not_to_anothers_nor_in_mid_game(hub):
     await me.press("\x15Nana" + ENTER + "q", "Lobby · Nana")
     assert hub.roster.by_name("nnaa") is None
     await me.press("pq" + DOWN + ENTER + "s\x1b[F" + ENTER + "Gran" + ENTER, "Finish or leave")
+
+
+async def test_an_invited_guest_is_given_a_way_back_and_can_learn_while_waiting(hub):
+    hector = await greeted(hub, "Hector")
+    code = (await hector.request(ask.Create(coach=False)))["table"]
+    me = Screen(hub, user=code)
+    await me.press("Gran" + ENTER, r"(?s)way back \(keep it\): ssh GRAN-\w{8}@.*Press l to learn")
+    await me.press("l", "(?s)step 1 of.*2 cards away")
+    await hector.request(ask.Start())
+    await me.until(r"(?s)no coach.*your way back:.*ssh GRAN-")

@@ -103,7 +103,7 @@ class Session:
 
     async def outlook(self, position: Position) -> coach.Outlook:
         """How near a hand is to its contract, unless the table has switched the coach off."""
-        if self._caller.at:
+        if self._caller.at and self._caller.at.game:
             self._coached()
         return await self._hub.coach.run(coach.outlook, position)
 

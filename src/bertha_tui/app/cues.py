@@ -62,8 +62,16 @@ def _between_deals(seen: TableView, play: View) -> Guidance:
 
 
 def _tidying(seen: TableView) -> tuple[Hint, ...]:
-    coach = (Hint("g", "group"), Hint("h", "hint")) * seen.coach
-    return _MOVE, Hint("o", "sort"), *coach, Hint("/", "chat"), Hint("<>", "shift"), *_MORE[1:]
+    hint, group = (Hint("h", "hint"),) * seen.coach, (Hint("g", "group"),) * seen.coach
+    return (
+        _MOVE,
+        *hint,
+        Hint("o", "sort"),
+        *group,
+        Hint("/", "chat"),
+        Hint("<>", "shift"),
+        *_MORE[1:],
+    )
 
 
 def _waiting(seen: TableView, play: View) -> Guidance:
@@ -103,7 +111,7 @@ def _laying(seen: TableView, play: View, turn: Turn) -> Guidance:
         drew, advice = "", f"{picked} cards picked. Press m to make them a meld."
     elif outlook and outlook.lay:
         can = "go out" if outlook.goes_out else "lay more" if turn.position.down else "go down"
-        advice = f"You can {can}: press l."
+        advice = f"You can {can}: press l for the best lay."
     else:
         advice = "Move to a card, and press x to discard it."
     return Cue(f"Your turn. {drew}{advice}", "turn"), keys

@@ -64,6 +64,11 @@ class Holding:
     def step(self, by: int) -> None:
         self.cursor = (self.cursor + by) % len(self.shown)
 
+    def point_at(self, card: Card) -> None:
+        self.cursor = next(
+            (n for n, slot in enumerate(self.shown) if slot.card == card), self.cursor
+        )
+
     def carry(self, by: int) -> None:
         """Move the card under the cursor along the hand."""
         slot, other = self.current, self.shown[(self.cursor + by) % len(self.shown)]

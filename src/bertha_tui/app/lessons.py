@@ -84,7 +84,7 @@ LESSONS = (
     ),
     Lesson(
         "A two! Twos are wild, so it can be your 6♥. Now every turn ends with a discard.",
-        "Move to A♦ with ← and →, then press x to discard it.",
+        "Move to A♦ with the arrow keys, then press x to discard it.",
         _just("discard Ad"),
         reply=(*_PASS, "draw", "discard 9c"),
     ),
@@ -157,6 +157,6 @@ LESSONS = (
     ),
     Lesson(
         "That is Big Bertha! The first through hand 10 wins. At a table, ? shows keys and rules.",
-        "Press Enter to go back to the lobby.",
+        "Press Enter to finish.",
     ),
 )

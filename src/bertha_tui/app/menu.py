@@ -106,7 +106,7 @@ class Menu(Page):
         self._header.show(self.heading(), palette)
         self._sheet.show(column, palette)
         self._prompt.show(self._cue(), palette)
-        self._keys.show(self.hints(), palette)
+        self._keys.show(self.legend(self.hints()), palette)
 
     def _cue(self) -> Cue:
         seen = self.visit.seen

@@ -10,6 +10,7 @@ from textual.strip import Strip
 from bertha_tui.app.ink import centred, fitted, wrapped
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.area import Area
+from bertha_tui.app.widgets.bars import Hint, Typing, spelled_out
 from bertha_tui.terminal.internals import BareScreen, paint_now
 
 if TYPE_CHECKING:
@@ -71,6 +72,10 @@ class Page(BareScreen):
         }
         if (classes := {name for name, holds in fits.items() if holds}) != self.classes:
             self.set_classes(classes)
+
+    def legend(self, hints: tuple[Hint, ...] | Typing) -> tuple[Hint, ...] | Typing:
+        is_ascii = self.visit.look.symbols == "ascii"
+        return spelled_out(hints) if is_ascii and not isinstance(hints, Typing) else hints
 
     def action_at(self, x: int, y: int) -> str | None:
         for area in self.children:

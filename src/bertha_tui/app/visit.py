@@ -30,6 +30,8 @@ class Visit:
         # A refusal or a notice, shown until the next key.
         self.notice = ""
         self.parting = ""
+        # False for a newcomer, until they have had their personal command in front of them.
+        self.knows_way_back = True
 
     @property
     def look(self) -> Look:

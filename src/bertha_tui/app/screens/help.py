@@ -8,7 +8,7 @@ from bertha_tui.narration import HOW_TO_PLAY
 
 _KEYS = (
     ("d  t", "draw, or take the discard"),
-    ("← →", "move along your hand"),
+    ("arrows", "move along your hand"),
     ("x", "discard"),
     ("space", "pick a card, or put it back"),
     ("m", "meld the picked cards"),
@@ -24,7 +24,7 @@ _KEYS = (
     ("s  v", "score sheet; log"),
     ("n  z", "nudge; step away"),
     ("b", "let a bot stand in"),
-    ("↑ ↓", "scroll a crowded table"),
+    ("down", "scroll a crowded table"),
     ("tab", "menu of everything else"),
     ("q", "leave, keeping your seat"),
 )

@@ -87,6 +87,7 @@ class Lobby(Menu):
         return Hint("↑↓", "move"), Hint("enter", "choose"), Hint("q", "quit")
 
     async def press(self, key: str) -> None:
+        self.visit.knows_way_back = True
         if key == "?":
             await self.bertha.open_page(Help(self.visit))
         elif key != "escape":  # One Escape too many should not end the connection.
@@ -96,7 +97,8 @@ class Lobby(Menu):
         return lambda: self.bertha.open_page(page(self.visit))
 
     def _table(self, verb: str, table: Listing) -> Item:
-        state = f"{counted(table.free, 'seat')} free" if table.phase == "waiting" else "playing"
+        state = "not started" if table.phase == "waiting" else "playing"
+        state += f", {counted(table.free, 'seat')} free" * bool(table.free)
         state = "adjourned" if table.adjourned else state
         players = ", ".join(table.players)
         about = f"{state.capitalize()}; {table.preset or 'house'} rules."

@@ -5,6 +5,7 @@ from time import time
 from textual.timer import Timer
 
 from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.moves import Discard
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub import requests as ask
 from bertha_tui.app import chatting, cues
@@ -46,6 +47,8 @@ class LiveTable(Tabletop):
         seen, play, notes = self.seen, self.play, super().notes()
         if self._hint:
             notes.append((self._hint, "gold"))
+        if self.visit.is_guest and not self.visit.knows_way_back:
+            notes += [("Write down your way back:", "gold"), (self.visit.way_back or "", "strong")]
         if self._missed:
             notes.append((f"While you were away: {self._recap()}", "gold"))
         if seen.question and not cues.is_asked(seen):
@@ -78,7 +81,7 @@ class LiveTable(Tabletop):
         chatting.paste(self.visit, text)
 
     async def press(self, key: str) -> None:
-        self._missed = []
+        self._missed, self.visit.knows_way_back = [], True
         if await chatting.press(self.visit, key):
             return
         key, turn = key.lower(), self.turn
@@ -101,7 +104,10 @@ class LiveTable(Tabletop):
 
     async def _coach(self) -> None:
         if self.play.in_play:
-            self._hint = (await self.visit.ask(ask.GetHint()))["text"]
+            hint = await self.visit.ask(ask.GetHint())
+            self._hint = hint["text"]
+            if self.turn and isinstance(hint["move"], Discard):
+                self.turn.holding.point_at(hint["move"].card)
         else:
             await self.bertha.open_page(Review(self.visit))
 

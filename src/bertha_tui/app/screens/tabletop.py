@@ -124,7 +124,7 @@ class Tabletop(Page):
         self._prompt.show(cue, palette)
         self._hand.show(self._fan(), palette)
         self._goal.show(cues.aim(play, turn) if turn and play.in_play else Aim(), palette)
-        self._keys.show(self.typing() or hints, palette)
+        self._keys.show(self.legend(self.typing() or hints), palette)
 
     def _latest(self, count: int) -> tuple[str, ...]:
         """The latest turns, put into words once for each view and not for each key."""

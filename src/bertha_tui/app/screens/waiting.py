@@ -9,14 +9,15 @@ from bertha_core.engine.rules import in_words, preset_name
 from bertha_core.hub import requests as ask
 from bertha_core.hub.news import Chair, TableView
 from bertha_tui.app import chatting
-from bertha_tui.app.ink import Line, Span, beside, fit, wrapped
+from bertha_tui.app.ink import Line, Span, beside, fit, flowed, wrapped
 from bertha_tui.app.menu import Item, Menu
 from bertha_tui.app.page import Page
 from bertha_tui.app.screens.help import Help
 from bertha_tui.app.screens.leaving import Leaving
-from bertha_tui.app.screens.plain import Invitation
+from bertha_tui.app.screens.plain import Invitation, WayBack
 from bertha_tui.app.screens.question import Question
 from bertha_tui.app.screens.table_form import TableForm
+from bertha_tui.app.screens.tutorial import Tutorial
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Heading, Hint, Typing
 from bertha_tui.app.widgets.middle import chat_lines, last
@@ -49,8 +50,12 @@ class WaitingRoom(Menu):
         seen, venue = self._seen, self.visit.venue
         invite: list[Line] = []
         if venue:
-            command = wrapped(venue.command(seen.table), width, "strong")
-            invite = [[Span("To invite someone, send them:", "gold", "i")], *command, []]
+            invite = _command("To invite someone, send:", venue.command(seen.table), "i", width)
+            if self.visit.is_guest:
+                invite += _command(
+                    "Your way back (keep it):", self.visit.way_back or "", "w", width
+                )
+            invite.append([])
         seats = [[Span("Seats", "gold")]] + [
             self._seat(n, each) for n, each in enumerate(seen.chairs)
         ]
@@ -58,7 +63,10 @@ class WaitingRoom(Menu):
         said = [*in_words(seen.rules).values(), f"The coach is {'on' if seen.coach else 'off'}."]
         said[-1] += f" Turn clock: {seen.clock}s." * bool(seen.clock)
         rules += [line for text in said for line in wrapped(text, min(width, 39))]
-        seal = [[Span("Shuffle seal", "dim")], *wrapped(seen.commitment, width, "dim")]
+        seal = [
+            [Span("Shuffle seal (the record must match)", "dim")],
+            *wrapped(seen.commitment, width, "dim"),
+        ]
         chat = last(chat_lines(self.visit.heard, width), 3)
         if width < 76:
             return [*invite, *seats, *chat, [], *rules, [], *seal]
@@ -81,7 +89,9 @@ class WaitingRoom(Menu):
             empty = any(chair.name is None for chair in seen.chairs)
             return "Press Enter to start." + " Bots will fill the empty seats." * empty
         host = seen.names[seen.host or 0]
-        return "You are watching. " * (seen.you is None) + f"Waiting for {host} to start the game."
+        if seen.you is None:
+            return f"You are watching. Waiting for {host} to start."
+        return f"Waiting for {host} to start. New to the game? Press l to learn."
 
     def hints(self) -> tuple[Hint, ...] | Typing:
         if typing := chatting.typing(self.visit, self.room.width):
@@ -89,7 +99,7 @@ class WaitingRoom(Menu):
         host = (Hint("enter", "start"), Hint("b", "bot"), Hint("r", "rules"), Hint("x", "remove"))
         invite = (Hint("i", "invite"), Hint("/", "chat")) * bool(self.visit.venue)
         seated = (Hint("enter", "sit"),) if self._seen.you is None else (Hint("k", "cut"),)
-        return *host * self._hosting, *invite, *seated, Hint("q", "leave")
+        return *host * self._hosting, *invite, *seated, Hint("q", "leave"), Hint("l", "learn")
 
     def paste(self, text: str) -> None:
         chatting.paste(self.visit, text)
@@ -104,13 +114,14 @@ class WaitingRoom(Menu):
         pages: dict[str, Callable[[Visit], Page]] = {
             "?": Help,
             "q": Leaving,
+            "l": Tutorial,
             "r": TableForm,
             "b": partial(_Pick, title="Add a bot", choices=self._bots()),
             "x": partial(_Pick, title="Remove from the table", choices=self._removals()),
             "k": self._cut,
         }
         if visit.venue:
-            pages["i"] = Invitation
+            pages |= {"i": Invitation, "w": WayBack}
         if key in pages:
             await self.bertha.open_page(pages[key](visit))
         elif key == "enter" and (self._hosting or seen.you is None):
@@ -138,6 +149,11 @@ class WaitingRoom(Menu):
             "chosen the cards beforehand. The game's record will show it."
         )
         return Question(visit, "Cut the deck", text, cut)
+
+
+def _command(label: str, command: str, key: str, width: int) -> list[Line]:
+    words = [[Span(label, "gold", key)], *wrapped(command, width, "strong")]
+    return flowed(words, width)
 
 
 class _Pick(Menu):

@@ -14,6 +14,8 @@ from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Hint
 from bertha_tui.arrival import Arrival
 
+_TAKEN = "That name is taken. If it is yours, type your personal code; or pick another."
+
 
 class Welcome(Question):
     def __init__(self, visit: Visit, came: Arrival, wants_phrase: bool) -> None:
@@ -70,12 +72,22 @@ class Welcome(Question):
             await super().press(key)
 
     async def _go_on(self, text: str) -> None:
-        if not self._wants_phrase:
-            # People paste their whole personal command, so look for the code within it.
-            token = next((word for word in re.split(r"[\s@]", text) if codes.is_token(word)), None)
-            hello = Hello(text or "Player", token, self._phrase, exact=bool(text))
+        await (self._try_phrase if self._wants_phrase else self._try_name)(text)
+
+    async def _try_name(self, text: str) -> None:
+        # People paste their whole personal command, so look for the code within it.
+        token = next((word for word in re.split(r"[\s@]", text) if codes.is_token(word)), None)
+        hello = Hello(text or "Player", token, self._phrase, exact=bool(text))
+        try:
             await enter(self.visit, self._came, hello)
-            return
+        except Refusal as refusal:
+            # Most often it is a guest who has dropped out, and has come back by the invitation.
+            if refusal.code != "name_taken" or not self.visit.venue:
+                raise
+            raise Refusal(refusal.code, _TAKEN) from None
+        self.visit.knows_way_back = token is not None
+
+    async def _try_phrase(self, text: str) -> None:
         try:
             await enter(self.visit, self._came, Hello(token=self._came.token, phrase=text))
         except Refusal as refusal:

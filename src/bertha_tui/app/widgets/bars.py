@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from bertha_tui.app.ink import Line, Span, flowed, gap, spread, width_of, wrapped
 from bertha_tui.app.widgets.area import Area
 
+_ARROWS = {"←→": "arrows", "↑↓": "up/down", "→": "right", "←": "left"}
 _KEY_NAMES = {
     "→": "right",
     "←": "left",
@@ -25,6 +26,11 @@ class Hint(NamedTuple):
     def drawn(self) -> Line:
         action = _KEY_NAMES.get(self.key, self.key)
         return [Span(self.key, "key", action), Span(f" {self.does}", "bar", action)]
+
+
+def spelled_out(hints: tuple[Hint, ...]) -> tuple[Hint, ...]:
+    """Without arrows, which in ASCII would look like the keys < and >."""
+    return tuple(hint._replace(key=_ARROWS.get(hint.key, hint.key)) for hint in hints)
 
 
 class Heading(NamedTuple):
