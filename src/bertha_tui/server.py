@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 
+import uvloop
+
 from bertha_core.hub.door import Family
 from bertha_core.hub.hub import open_hub
 from bertha_tui.hosting.address import own_address, split_address
@@ -31,7 +33,7 @@ def run(settings: Settings, ready: Callable[[Venue], None]) -> None:
     """Serve until a signal says to stop. `ready` is given the way in to tell people."""
     start_logging()
     _allow_open_files(2 * (settings.max_sessions + 2 * settings.max_pending) + 100)
-    asyncio.run(_serve(settings, ready))
+    uvloop.run(_serve(settings, ready))
     for number in _STOP_SIGNALS:  # A second Ctrl+C must not break into the last tidying up.
         signal.signal(number, signal.SIG_IGN)
 

@@ -162,7 +162,7 @@ def resident_megabytes(server):
 
 
 async def test_a_dead_peer_is_found_and_a_quiet_one_is_kept(serve):
-    server = serve("--keepalive-seconds", 0.4)
+    server = serve("--keepalive-seconds", 1)
     quiet = await JsonClient.greeted(server.port, "Quiet")
     table = (await quiet.do("create"))["table"]
     async with Cable(server.port) as cable:

@@ -15,7 +15,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     max_pending_per_address: Count = 100
     login_seconds: Seconds = 120
     welcome_seconds: Seconds = 600
-    keepalive_seconds: Seconds = 12
+    keepalive_seconds: Seconds = 28
     stall_seconds: Seconds = 120
     max_channels: Count = 4
     packets_per_second: Annotated[int, Meta(ge=100)] = 1000

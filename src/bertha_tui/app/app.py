@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 
-from textual import events
 from textual.message import Message
 
 from bertha_core.engine.refusal import Refusal
@@ -77,12 +76,13 @@ class BerthaApp(HostedApp):
         await self._catch_up()
         self._news_taken.set()
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.driver.painter.reset(*event.size)
-        if self._pages:
-            self.page.fit(event.size)
-            self.page.update()
-            self.page.refresh()
+    async def on_resized(self) -> None:
+        self._start_afresh()
+        await self._catch_up()
+
+    def _start_afresh(self) -> None:
+        self.driver.start_afresh()
+        self.front = None
 
     async def _listen(self) -> None:
         while True:
@@ -100,8 +100,7 @@ class BerthaApp(HostedApp):
                 else:
                     await self.open_page(Leaving(self.visit))
             case Key("ctrl+l"):
-                self.driver.painter.reset(*self.size)
-                self.front = None
+                self._start_afresh()
             case _ if self.page.cramped:
                 pass
             case Key(name):

@@ -16,8 +16,9 @@ from bertha_tui.ssh.crowd import Crowd
 from bertha_tui.ssh.login import Client
 from bertha_tui.terminal.connection import Connection
 
-# A dead connection is found after one interval more than this.
-KEEPALIVE_COUNT = 3
+# A dead connection is found after one interval more than this. TCP repeats a lost probe itself,
+# so one with a long wait does as well as several, and wakes an idle server less often.
+KEEPALIVE_COUNT = 1
 _HANG_UP_SECONDS = 0.3
 # Dropbear's client fails unless curve25519 is first. Big groups and RSA are left out, because
 # a stranger could ask for them again and again, and each holds up every table.

@@ -3,7 +3,6 @@
 import asyncio
 from typing import Any
 
-from textual import events
 from textual.app import App
 from textual.driver import Driver
 from textual.geometry import Size
@@ -37,11 +36,16 @@ class Typed(Message, bubble=False):
         self.done = asyncio.Event()
 
 
+class Resized(Message, bubble=False):
+    """The client's window has changed size."""
+
+
 class ConnectionDriver(Driver):
     def __init__(self, app: App[Any], connection: Connection, look: Look) -> None:
         super().__init__(app, size=connection.size)
         self.painter = Painter(look)
-        self.painter.reset(*connection.size)
+        self.size = Size(*connection.size)
+        self.painter.reset(*self.size)
         self._connection, self._modern = connection, look.modern
         self._tasks: set[asyncio.Task[None]] = set()
         self._resizing: asyncio.TimerHandle | None = None
@@ -62,6 +66,11 @@ class ConnectionDriver(Driver):
             self._start(self._catch_up())
         elif frame := self.painter.frame():
             self._connection.write(frame)
+
+    def start_afresh(self) -> None:
+        """Take the window's size as it is now, and assume nothing of what it shows."""
+        self.size = Size(*self._connection.size)
+        self.painter.reset(*self.size)
 
     def ring(self) -> None:
         self._send("\a")
@@ -139,5 +148,4 @@ class ConnectionDriver(Driver):
 
     def _resize(self) -> None:
         self._resizing = None
-        size = Size(*self._connection.size)
-        self._app.post_message(events.Resize(size, size))
+        self._app.post_message(Resized())

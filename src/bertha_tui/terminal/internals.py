@@ -9,9 +9,10 @@ from typing import Any, ClassVar
 
 import textual.app
 import textual.strip
+from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.cache import LRUCache
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -34,9 +35,15 @@ vars(textual.app).update(redirect_stdout=nullcontext, redirect_stderr=nullcontex
 
 
 class BareScreen(Screen[None], inherit_css=False, inherit_bindings=False):
-    """A screen with none of Textual's default styles or keys, which every app would pay for."""
+    """A screen that is laid out only when it is presented, not nine times as its app starts."""
 
     AUTO_FOCUS = ""
+
+    def _on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.prevent_default()
+
+    def _refresh_layout(self, size: Size | None = None, scroll: bool = False) -> None:
+        pass
 
 
 class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False):
@@ -59,6 +66,13 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
     def get_default_screen(self) -> Screen[None]:
         return BareScreen()
 
+    def get_css_variables(self) -> dict[str, str]:
+        return {}  # Working out a theme's colours is slow, and the stylesheet uses none.
+
+    @property
+    def size(self) -> Size:
+        return self.driver.size
+
     async def serve(self) -> None:
         """As `run_async`, which on Python 3.12 and later makes every task of the loop eager."""
         self._loop = asyncio.get_running_loop()
@@ -74,8 +88,8 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
         """Lay a screen out and draw all of it at once. No other is drawn, so nothing flickers."""
         self.front = screen
         screen._compositor._dirty_regions.add(self.size.region)
-        screen._layout_required = False
-        screen._refresh_layout(self.size)
+        screen._clear_arrangement_cache()
+        Screen._refresh_layout(screen, self.size)
 
     def _build_driver(self, *args: Any, **kwargs: Any) -> ConnectionDriver:
         self._driver = self.driver
@@ -109,4 +123,6 @@ def mark_changed(screen: Screen[Any], widget: Widget, region: Region) -> None:
 
 def paint_now(screen: Screen[Any]) -> None:
     """Draw what has changed as one frame, without waiting for Textual's 60 Hz timer."""
-    screen._on_timer_update()
+    if screen._dirty_widgets:
+        screen._compositor.update_widgets(screen._dirty_widgets)
+        screen._compositor_refresh()

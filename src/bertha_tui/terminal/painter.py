@@ -69,6 +69,8 @@ class Painter:
         out, pen = [self._preamble], None
         for y in sorted(self._dirty):
             wanted, cursor = self._wanted[y], None
+            if wanted == self._shown[y]:
+                continue
             for x, (cell, shown) in enumerate(zip(wanted, self._shown[y], strict=True)):
                 if cell == shown or not cell[0]:
                     continue
