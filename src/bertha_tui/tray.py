@@ -1,6 +1,7 @@
 """A lay being put together. Nothing in it is on the table until the player confirms it."""
 
 from bertha_core.engine.laying import Position, after_lay, staged
+from bertha_core.engine.melds import Meld
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.refusal import Refusal
 
@@ -21,8 +22,11 @@ class Tray:
         lay = Lay(
             self.lay.swaps + more.swaps, self.lay.melds + more.melds, self.lay.adds + more.adds
         )
-        staged(position, lay)
-        self._history.append(lay)
+        # Adds never count toward a contract, so an add to a meld in the tray becomes part of it.
+        first = len(position.melds)
+        melds = tuple(Meld(each.kind, each.cards) for each in staged(position, lay).melds[first:])
+        adds = tuple(add for add in lay.adds if add.meld < first)
+        self._history.append(Lay(lay.swaps, melds, adds))
 
     def take_back(self) -> None:
         del self._history[-1:]

@@ -3,7 +3,8 @@
 import pytest
 
 from bertha_core.engine.cards import label
-from bertha_core.engine.moves import Discard, Draw
+from bertha_core.engine.game import apply
+from bertha_core.engine.moves import Discard, Draw, Play
 from bertha_core.hub import requests as ask
 from tests.app.scenes import (
     CROWDED_HANDS,
@@ -201,3 +202,25 @@ async def test_a_hint_points_at_the_card_to_throw(game):
     advised = (await me.press("h", r"Throw (\w+.)"))[1]
     await me.press("x", "Hector is playing")
     assert label(table.game.deal.discards[-1]) == advised
+
+
+async def test_a_card_added_to_a_meld_in_the_tray_counts_toward_the_contract(hub):
+    hands = ("3s 4s 5s 6s 9c 9d 9h Jc Qd Kd 5h Ah Td", *HANDS[1:])
+    table, _ = await stacked_table(hub, hands, STOCK, OPENING[:5], RULES)
+    for seat in (2, 3):
+        table.game = apply(table.game, Play(seat, Draw("discard")))
+        table.game = apply(table.game, Play(seat, Discard("Ad")))
+    me = Screen(hub, "Nana")
+    await me.press("d", "You drew")
+    await me.press(
+        me.pick(
+            "9♥",
+            "9♣",
+            "9♦",
+        )
+        + "m",
+        "Tray",
+    )
+    await me.press(me.pick("3♠", "4♠", "5♠") + "m", "this run has 3")
+    await me.press(me.to("6♠") + "a" + ENTER, "You are down")
+    assert melds(table)[-1] == "3s 4s 5s 6s"

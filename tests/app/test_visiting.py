@@ -108,6 +108,7 @@ async def test_adjourning_finishing_and_a_rematch(hub):
             await me.press("xy", lambda text: "Your turn. You drew" not in text)
     await me.press("r", r"deal 1 · table")
     assert first.state.code not in me.text
+    await me.press("q" + DOWN + ENTER, r"past games +(won|lost) \d+[sm] ago")
 
 
 async def test_giving_up_a_seat_asks_twice(hub):

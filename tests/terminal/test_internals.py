@@ -58,6 +58,18 @@ class _Stopped:
     pause = resume = staticmethod(lambda: None)
 
 
+async def test_an_area_has_no_task_and_a_page_is_laid_out_once(hub, monkeypatch):
+    layouts, lay_out = [], TextualScreen._refresh_layout
+    monkeypatch.setattr(
+        TextualScreen, "_refresh_layout", lambda *args: layouts.append(lay_out(*args))
+    )
+    await Screen(hub).press("Nana", "Nana_")
+    names = [task.get_name() for task in asyncio.all_tasks()]
+    assert any("Welcome" in name for name in names)
+    assert not any("Header" in name for name in names)
+    assert len(layouts) == 1
+
+
 async def test_textuals_own_keys_do_nothing(hub):
     client = Screen(hub)
     await client.press("\x10\x11Nana", "Nana_")

@@ -38,6 +38,11 @@ def is_token(user: str) -> bool:
     return bool(name) and _resembles(code, PERSONAL_LENGTH)
 
 
+def token_in(text: str) -> str | None:
+    """A personal code among other words, since people paste their whole command."""
+    return next(filter(is_token, text.replace("@", " ").split()), None)
+
+
 def _resembles(text: str, length: int) -> bool:
     slips = sum(char not in ALPHABET for char in text.upper())
     return (

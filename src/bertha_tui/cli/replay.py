@@ -11,7 +11,7 @@ from bertha_core.engine.shuffle import commitment
 from bertha_core.hub.words import inert
 from bertha_core.store.record import Record, write_record
 from bertha_core.store.record_reader import MAX_RECORD_BYTES, read_record
-from bertha_tui.cli.files import read_text
+from bertha_tui.textfile import read_mailed
 
 
 @click.command("replay")
@@ -25,7 +25,7 @@ def command(file: str, verify: bool) -> None:
       ssh -p 2222 play@host export GAME > game.txt
       bertha replay game.txt --verify
     """
-    record = read_record(read_text(file, MAX_RECORD_BYTES))
+    record = read_record(read_mailed(file, MAX_RECORD_BYTES))
     if verify:
         _print(_verdict(record))
     elif _has_terminal():

@@ -16,7 +16,7 @@ from bertha_core.engine.moves import Lay
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import PRESETS, preset
 from bertha_core.solver import best_lay, distance, outs
-from bertha_tui.cli.files import encoding_of
+from bertha_tui.textfile import encoding_of
 
 _MOST_CARDS = HAND_SIZE + 1
 _LONGEST_LINE = 4096

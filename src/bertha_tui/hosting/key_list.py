@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.hosting.keyprint import fingerprint
-from bertha_tui.hosting.textfile import read_text
+from bertha_tui.textfile import read_text
 
 log = logging.getLogger("bertha")
 

@@ -15,7 +15,7 @@ from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.limits import Limits
 from bertha_tui.hosting import folders
 from bertha_tui.hosting.address import split_address
-from bertha_tui.hosting.textfile import read_text
+from bertha_tui.textfile import read_text
 
 _PREFIX = "BERTHA_"
 

@@ -13,6 +13,7 @@ from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.cache import LRUCache
 from textual.geometry import Region, Size
+from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -32,6 +33,21 @@ _NO_CACHE = _NoCache()
 vars(textual.strip)["FIFOCache"] = lambda size: _NO_CACHE
 # Each app would swap the process's stdout and stderr, and apps do not end in reverse order.
 vars(textual.app).update(redirect_stdout=nullcontext, redirect_stderr=nullcontext)
+
+
+class StillWidget(Widget, inherit_css=False, inherit_bindings=False):
+    """A widget that is only drawn. It takes no messages, so it needs no task to start and stop."""
+
+    def _start_messages(self) -> None:
+        self._is_mounted = True
+        self._mounted_event.set()
+
+    def post_message(self, message: Message) -> bool:
+        return False
+
+    def _size_updated(self, size: Size, *args: Any, **kwargs: Any) -> bool:
+        self._size = size
+        return False
 
 
 class BareScreen(Screen[None], inherit_css=False, inherit_bindings=False):

@@ -36,8 +36,7 @@ async def enter(talk: Dialogue, came: Arrival) -> None:
             welcomed = True
             accept = f" Enter alone accepts {offered}." if offered else ""
             name = await _answer(talk, f"What is your name?{accept}", offered)
-            # People paste their whole personal command.
-            token = next(filter(codes.is_token, name.replace("@", " ").split()), None)
+            token = codes.token_in(name)
             hello = replace(hello, name=None if token else name, token=token)
         else:
             raise Refusal(code, message)

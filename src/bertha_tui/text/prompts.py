@@ -6,7 +6,6 @@ from bertha_core.engine.melds import MIN_MELD
 from bertha_core.engine.view import View
 from bertha_core.hub.news import TableView
 from bertha_tui.narration import counted, listed, question_text
-from bertha_tui.text.waiting import lack
 from bertha_tui.tray import Tray
 
 LOBBY = (
@@ -67,7 +66,7 @@ def _your_turn(play: View, tray: Tray, outlook: Outlook | None) -> str:
         assert play.discard is not None
         return f"Your turn. Type draw for a card from the stock, or take for {label(play.discard)}."
     if tray:
-        return f"{lack(play.position, tray)} Lay more cards, or type undo.".lstrip()
+        return f"{tray.fault(play.position) or ''} Lay more cards, or type undo.".lstrip()
     if len(play.hand) == 1:
         return "Type discard to throw your last card and go out."
     down = play.position.down

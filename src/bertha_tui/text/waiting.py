@@ -1,7 +1,6 @@
 """The cards that wait in the tray until they make a legal lay."""
 
-from bertha_core.engine.laying import Position, staged
-from bertha_core.engine.melds import Meld
+from bertha_core.engine.laying import Position
 from bertha_core.engine.moves import Lay
 from bertha_core.hub.news import TableView
 from bertha_core.store.saved import Prefs
@@ -9,23 +8,9 @@ from bertha_tui.text import describe
 from bertha_tui.tray import Tray
 
 
-def whole(position: Position, lay: Lay) -> Lay:
-    """Adds never count toward a contract, so an add to a waiting meld becomes part of that meld."""
-    first = len(position.melds)
-    melds = tuple(Meld(each.kind, each.cards) for each in staged(position, lay).melds[first:])
-    return Lay(lay.swaps, melds, tuple(each for each in lay.adds if each.meld < first))
-
-
-def lack(position: Position, tray: Tray) -> str:
-    """Why the cards are still waiting."""
-    joined = Tray()
-    joined.put(position, whole(position, tray.lay))
-    return joined.fault(position) or ""
-
-
 def holding(seen: TableView, position: Position, tray: Tray, prefs: Prefs) -> list[str]:
     """What waits, and what is still in the hand."""
-    after, lay = tray.applied(position), whole(position, tray.lay)
+    after, lay = tray.applied(position), tray.lay
     waiting = [
         describe.meld(seen, index, after.melds[index])
         for index in range(len(position.melds), len(after.melds))

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
+from time import time
 
 from msgspec.structs import asdict
 
+from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
+from bertha_core.hub import requests as ask
+from bertha_core.hub.archive import Career
 from bertha_core.hub.news import Listing
-from bertha_core.hub.requests import Create, Start, Tables
 from bertha_tui.app.entering import go_to
 from bertha_tui.app.ink import Line, Span, centred, wrapped
 from bertha_tui.app.logo import logo
@@ -22,9 +25,10 @@ from bertha_tui.app.screens.table_form import TableForm
 from bertha_tui.app.screens.tutorial import Tutorial
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Heading, Hint
-from bertha_tui.narration import counted
+from bertha_tui.narration import counted, duration
 
 _MOST_LISTED = 30
+_RECENT_SECONDS = 2 * 86_400
 
 
 class Lobby(Menu):
@@ -32,9 +36,16 @@ class Lobby(Menu):
         super().__init__(visit)
         self._yours: list[Listing] = []
         self._others: list[Listing] = []
+        self._latest = ""
 
     async def load(self) -> None:
-        reply = await self.visit.ask(Tables())
+        try:
+            reply = await self.visit.ask(ask.Tables())
+            if not self.is_mounted:
+                self._latest = _latest((await self.visit.ask(ask.History()))["history"])
+        except Refusal as refusal:
+            self.visit.notice = refusal.message
+            return
         under_cursor = self.items()[self.cursor].label if self.is_mounted else None
         self._yours = reply["yours"]
         codes = {each.table for each in self._yours}
@@ -70,7 +81,11 @@ class Lobby(Menu):
             * online,
             *(self._table("Join" if _has_room(each) else "Watch", each) for each in self._others),
             Item(
-                "Your games and statistics", self._page(History), "g", about="Replay any of them."
+                "Your past games",
+                self._page(History),
+                "g",
+                self._latest,
+                about="Your statistics, and replays.",
             ),
             *[Item("Standings", self._page(Standings), "t", about="Who has won most here.")]
             * online,
@@ -112,14 +127,22 @@ class Lobby(Menu):
     async def _play_now(self) -> None:
         player = self.visit.session.player
         rules = (player and player.last_rules) or Rules()
-        await self.visit.ask(Create(4, asdict(rules), private=True))
-        await self.visit.ask(Start())
+        await self.visit.ask(ask.Create(4, asdict(rules), private=True))
+        await self.visit.ask(ask.Start())
 
     async def _ask_code(self) -> None:
         text = "What is the table's code? It has six letters and digits, in capitals or not."
         await self.bertha.open_page(
             Question(self.visit, "Join by code", text, partial(go_to, self.visit))
         )
+
+
+def _latest(career: Career) -> str:
+    """For one whose game ended while they were away, and who expected to land at its table."""
+    age = time() - career.games[0].ended if career.games else _RECENT_SECONDS
+    if age >= _RECENT_SECONDS:
+        return ""
+    return f"{'won' if career.games[0].won else 'lost'} {duration(age)} ago"
 
 
 def _has_room(table: Listing) -> bool:

@@ -1,7 +1,5 @@
 """The first visit: the join phrase if the server has one, then a name."""
 
-import re
-
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub import codes
 from bertha_core.hub.requests import Hello
@@ -75,8 +73,7 @@ class Welcome(Question):
         await (self._try_phrase if self._wants_phrase else self._try_name)(text)
 
     async def _try_name(self, text: str) -> None:
-        # People paste their whole personal command, so look for the code within it.
-        token = next((word for word in re.split(r"[\s@]", text) if codes.is_token(word)), None)
+        token = codes.token_in(text)
         hello = Hello(text or "Player", token, self._phrase, exact=bool(text))
         try:
             await enter(self.visit, self._came, hello)

@@ -6,16 +6,15 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Region, Size
 from textual.strip import Strip
-from textual.widget import Widget
 
 from bertha_tui.app.ink import Line, fitted
 from bertha_tui.app.palette import Palette
-from bertha_tui.terminal.internals import mark_changed
+from bertha_tui.terminal.internals import StillWidget, mark_changed
 
 Model = TypeVar("Model")
 
 
-class Area(Widget, Generic[Model], inherit_css=False, inherit_bindings=False):
+class Area(StillWidget, Generic[Model]):
     GROUND = "felt"
 
     def __init__(self) -> None:

@@ -16,7 +16,7 @@ from bertha_tui.narration import meld_text
 from bertha_tui.text import describe, typed
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.dialogue import Dialogue
-from bertha_tui.text.waiting import holding, whole
+from bertha_tui.text.waiting import holding
 
 TOPIC = Topic("turn")
 
@@ -232,7 +232,7 @@ async def _put(talk: Dialogue, more: Lay) -> None:
     _to_lay(talk)  # The turn may have passed while a question waited for its answer.
     position, tray = talk.position, talk.tray
     tray.put(position, more)
-    lay = whole(position, tray.lay)
+    lay = tray.lay
     try:
         after_lay(position, lay)
     except Refusal as refusal:
