@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from bertha_core.engine.cards import is_two, label, labels, rank_label
+from bertha_core.engine.cards import label, labels
 from bertha_core.engine.log import Discarded, Drew, Entry, Laid, Reshuffled, TurnedUp
-from bertha_core.engine.melds import Meld
 from bertha_core.engine.view import View
 from bertha_core.hub.news import Question, TableView
 
@@ -42,16 +41,6 @@ def listed(items: Sequence[str]) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def meld_text(meld: Meld) -> str:
-    """Its cards, with what each two in a run stands for: 4♥ 2♣(5) 6♥."""
-    return " ".join(
-        f"{label(card)}({rank_label(meld.stands_for(index)[0])})"
-        if meld.kind == "run" and is_two(card)
-        else label(card)
-        for index, card in enumerate(meld.cards)
-    )
 
 
 def turns(seen: TableView, start: int = 0) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bertha_core.engine.cards import RANKS, Card, is_two, label, labels, rank_plural
+from bertha_core.engine.cards import RANKS, Card, is_two, label, labels, rank_label, rank_plural
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 
@@ -49,6 +49,16 @@ class TableMeld(Meld, frozen=True):
 
 def card_at(place: int, suit: str) -> Card:
     return Card(RANKS[(place - 1) % 13] + suit)
+
+
+def meld_text(meld: Meld) -> str:
+    """Its cards, with what each two in a run stands for: 4♥ 2♣(5) 6♥."""
+    return " ".join(
+        f"{label(card)}({rank_label(meld.stands_for(index)[0])})"
+        if meld.kind == "run" and is_two(card)
+        else label(card)
+        for index, card in enumerate(meld.cards)
+    )
 
 
 def lowest_place(rules: Rules) -> int:

@@ -1,12 +1,13 @@
 """What the table tells a player that they can do now: the prompt, and the keys beneath it."""
 
 from bertha_core.engine.cards import label, labels
+from bertha_core.engine.melds import meld_text
 from bertha_core.engine.view import View
 from bertha_core.hub.news import TableView
 from bertha_tui.app.turn import Turn
 from bertha_tui.app.widgets.bars import Cue, Hint
 from bertha_tui.app.widgets.goal import Aim
-from bertha_tui.narration import counted, listed, meld_text, question_text
+from bertha_tui.narration import counted, listed, question_text
 
 Guidance = tuple[Cue, tuple[Hint, ...]]
 

@@ -70,7 +70,7 @@ class Menu(Page):
         return Hint("↑↓", "move"), does, Hint("esc", "back")
 
     async def back(self) -> None:
-        await self.bertha.close_page()
+        await self.usher.close_page()
 
     async def press(self, key: str) -> None:
         items = self.items()

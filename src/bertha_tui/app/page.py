@@ -1,7 +1,7 @@
 """The base of every screen."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
 from rich.segment import Segment
 from textual.geometry import Region, Size
@@ -13,12 +13,18 @@ from bertha_tui.app.widgets.area import Area
 from bertha_tui.app.widgets.bars import Hint, Typing, spelled_out
 from bertha_tui.terminal.internals import BareScreen, paint_now
 
-if TYPE_CHECKING:
-    from bertha_tui.app.app import BerthaApp
-
 SMALLEST = Size(40, 20)
 
 Action = Callable[[], Awaitable[object]]
+
+
+class Usher(Protocol):
+    """What a page needs of its app."""
+
+    front: object
+
+    async def open_page(self, page: "Page") -> None: ...
+    async def close_page(self) -> None: ...
 
 
 class Page(BareScreen):
@@ -33,8 +39,8 @@ class Page(BareScreen):
         self.room = SMALLEST
 
     @property
-    def bertha(self) -> "BerthaApp":
-        return cast("BerthaApp", self.app)
+    def usher(self) -> Usher:
+        return cast(Usher, self.app)
 
     @property
     def cramped(self) -> bool:
@@ -56,7 +62,7 @@ class Page(BareScreen):
         raise NotImplementedError
 
     def redraw(self) -> None:
-        if self is self.bertha.front:
+        if self is self.usher.front:
             self.update()
             paint_now(self)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bertha_core.engine.cards import is_two, label
 from bertha_core.engine.laying import Position
+from bertha_core.engine.melds import meld_text
 from bertha_core.engine.moves import Add, Discard, Draw, Lay, Swap
 from bertha_core.engine.options import adds_for, melds_from, swaps_for
 from bertha_core.engine.refusal import Refusal
@@ -14,7 +15,6 @@ from bertha_core.hub.requests import Arrange, Request
 from bertha_tui.app.adviser import Adviser
 from bertha_tui.app.holding import Holding, Slot
 from bertha_tui.app.visit import Visit
-from bertha_tui.narration import meld_text
 from bertha_tui.tray import Tray
 
 _CARRY = {"<": -1, ",": -1, "shift+left": -1, ">": 1, ".": 1, "shift+right": 1}

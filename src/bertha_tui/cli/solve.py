@@ -11,7 +11,7 @@ import click
 from bertha_core.engine.cards import DECK, HAND_SIZE, Card, is_two, label, labels, parse_cards
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.laying import Position, without
-from bertha_core.engine.melds import Meld
+from bertha_core.engine.melds import meld_text
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import PRESETS, preset
@@ -110,7 +110,7 @@ def _for_people(position: Position, lay: Lay) -> str:
         left = without(hand, *lay.cards)
         out = ", and go out" if len(left) == 1 else ""
         lines = [f"{heading} lay {len(lay.cards)} of {len(hand)} cards{out}."]
-        lines += [f"  {meld.kind}   {_shown(meld)}" for meld in lay.melds]
+        lines += [f"  {meld.kind}   {meld_text(meld)}" for meld in lay.melds]
         return "\n".join([*lines, f"  left  {labels(left)}"])
     away = distance(hand, contract.number, position.rules)
     if not away:
@@ -122,14 +122,4 @@ def _for_people(position: Position, lay: Lay) -> str:
         f"{heading} {away} card{'s' * (away > 1)} away.\n"
         f"  hand   {labels(hand)}\n"
         f"  wants  {', '.join(helpful)}"
-    )
-
-
-def _shown(meld: Meld) -> str:
-    """The meld's cards, with what each two in a run stands for."""
-    return " ".join(
-        f"{label(card)}({label(meld.stands_for(index))})"
-        if meld.kind == "run" and is_two(card)
-        else label(card)
-        for index, card in enumerate(meld.cards)
     )

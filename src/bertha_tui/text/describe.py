@@ -6,7 +6,7 @@ from time import time
 from bertha_core.engine.arranging import arranged, sorted_hand
 from bertha_core.engine.cards import Card, label, labels
 from bertha_core.engine.contracts import CONTRACTS
-from bertha_core.engine.melds import TableMeld
+from bertha_core.engine.melds import TableMeld, meld_text
 from bertha_core.engine.moves import Add, Lay
 from bertha_core.engine.rules import in_words, preset_name
 from bertha_core.engine.scoring import Row
@@ -19,7 +19,6 @@ from bertha_tui.narration import (
     duration,
     game_ending,
     listed,
-    meld_text,
     who,
 )
 

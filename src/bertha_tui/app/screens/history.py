@@ -51,7 +51,7 @@ class History(Menu):
         ]
 
     async def _replay(self, game: PastGame) -> None:
-        await self.bertha.open_page(Replay(self.visit, await self.visit.session.record(game.game)))
+        await self.usher.open_page(Replay(self.visit, await self.visit.session.record(game.game)))
 
 
 class Standings(Menu):

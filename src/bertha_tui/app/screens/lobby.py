@@ -104,12 +104,12 @@ class Lobby(Menu):
     async def press(self, key: str) -> None:
         self.visit.knows_way_back = True
         if key == "?":
-            await self.bertha.open_page(Help(self.visit))
+            await self.usher.open_page(Help(self.visit))
         elif key != "escape":  # One Escape too many should not end the connection.
             await super().press(key)
 
     def _page(self, page: Callable[[Visit], Page]) -> Action:
-        return lambda: self.bertha.open_page(page(self.visit))
+        return lambda: self.usher.open_page(page(self.visit))
 
     def _table(self, verb: str, table: Listing) -> Item:
         state = "not started" if table.phase == "waiting" else "playing"
@@ -132,7 +132,7 @@ class Lobby(Menu):
 
     async def _ask_code(self) -> None:
         text = "What is the table's code? It has six letters and digits, in capitals or not."
-        await self.bertha.open_page(
+        await self.usher.open_page(
             Question(self.visit, "Join by code", text, partial(go_to, self.visit))
         )
 

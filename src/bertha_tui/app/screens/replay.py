@@ -67,6 +67,6 @@ class Replay(Tabletop):
             self._at = max(0, min(places[key], end))
             self.see(self._view())
         elif key in ("escape", "q"):
-            await self.bertha.close_page()
+            await self.usher.close_page()
         else:
             await super().press(key)

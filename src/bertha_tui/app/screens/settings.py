@@ -68,10 +68,10 @@ class Settings(Menu):
     async def _ask_name(self) -> None:
         async def rename(name: str) -> None:
             await self.visit.ask(Rename(name))
-            await self.bertha.close_page()
+            await self.usher.close_page()
 
         text = "What should the others call you?"
-        await self.bertha.open_page(Question(self.visit, "Your name", text, rename))
+        await self.usher.open_page(Question(self.visit, "Your name", text, rename))
 
     async def _step(self, key: str, step: int) -> None:
         value = cycled(list(_SETTINGS[key][1]), getattr(self.visit.prefs, key), step)

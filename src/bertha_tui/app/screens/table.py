@@ -92,9 +92,9 @@ class LiveTable(Tabletop):
         elif key in ("y", "n") and cues.is_asked(self.seen):
             await self.send(ask.Vote(key == "y"))
         elif key in _PAGES:
-            await self.bertha.open_page(_PAGES[key](self.visit))
+            await self.usher.open_page(_PAGES[key](self.visit))
         elif key == "tab":
-            await self.bertha.open_page(TableMenu(self.visit, self.press))
+            await self.usher.open_page(TableMenu(self.visit, self.press))
         elif key == "h" and turn:
             await self._coach()
         elif request := self._request_for(key):
@@ -109,7 +109,7 @@ class LiveTable(Tabletop):
             if self.turn and isinstance(hint["move"], Discard):
                 self.turn.holding.point_at(hint["move"].card)
         else:
-            await self.bertha.open_page(Review(self.visit))
+            await self.usher.open_page(Review(self.visit))
 
     def _request_for(self, key: str) -> ask.Request | None:
         seen, play = self.seen, self.play

@@ -145,7 +145,7 @@ class TableForm(Menu):
         self.rules = replace(self.rules, **{key: value})
 
     async def _pick_hands(self) -> None:
-        await self.bertha.open_page(_Hands(self))
+        await self.usher.open_page(_Hands(self))
 
 
 class _Hands(Menu):

@@ -31,12 +31,12 @@ class TableMenu(Menu):
             self._key("/", "Say something"),
             self._key("c", "Chat history"),
             Item("Unmute the chat" if visit.prefs.muted else "Mute the chat", self._toggle_mute),
-            Item("Your settings", lambda: self.bertha.open_page(Settings(visit))),
+            Item("Your settings", lambda: self.usher.open_page(Settings(visit))),
         ]
         if visit.venue:
             items += [
-                Item("Invitation to this table", lambda: self.bertha.open_page(Invitation(visit))),
-                Item("Your way back in", lambda: self.bertha.open_page(WayBack(visit))),
+                Item("Invitation to this table", lambda: self.usher.open_page(Invitation(visit))),
+                Item("Your way back in", lambda: self.usher.open_page(WayBack(visit))),
             ]
         return [*items, self._key("?", "Keys and rules"), self._key("q", "Leave")._replace(key="")]
 

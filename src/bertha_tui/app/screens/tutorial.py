@@ -65,9 +65,9 @@ class Tutorial(Tabletop):
     async def press(self, key: str) -> None:
         key, self._hint = key.lower(), ""
         if key == "q" or (key == "enter" and self._step == len(LESSONS) - 1):
-            await self.bertha.close_page()
+            await self.usher.close_page()
         elif key == "?":
-            await self.bertha.open_page(Help(self.visit))
+            await self.usher.open_page(Help(self.visit))
         elif key == "h" and self.play.in_play:
             self._hint = (await self.visit.session.hint(self.play, NAMES)).text
         elif key == "enter" and not self._lesson.allows:

@@ -123,7 +123,7 @@ class WaitingRoom(Menu):
         if visit.venue:
             pages |= {"i": Invitation, "w": WayBack}
         if key in pages:
-            await self.bertha.open_page(pages[key](visit))
+            await self.usher.open_page(pages[key](visit))
         elif key == "enter" and (self._hosting or seen.you is None):
             await visit.ask(ask.Start() if self._hosting else ask.Join(seen.table))
         elif key not in ("enter", "escape"):
@@ -142,7 +142,7 @@ class WaitingRoom(Menu):
     def _cut(self, visit: Visit) -> Question:
         async def cut(text: str) -> None:
             await visit.ask(ask.Cut(text))
-            await self.bertha.close_page()
+            await self.usher.close_page()
 
         text = (
             "Type anything at all. It is mixed into every shuffle, so that nobody can have "

@@ -7,12 +7,11 @@ from msgspec.structs import replace
 
 from bertha_core.engine.cards import Card, is_two, label, labels
 from bertha_core.engine.laying import Position, after_lay, staged, without
-from bertha_core.engine.melds import End, Kind, Meld, check_meld
+from bertha_core.engine.melds import End, Kind, Meld, check_meld, meld_text
 from bertha_core.engine.moves import Add, Discard, Draw, Lay, Swap
 from bertha_core.engine.options import adds_for, melds_from, swaps_for
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.requests import GetHint, Ready
-from bertha_tui.narration import meld_text
 from bertha_tui.text import describe, typed
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.dialogue import Dialogue
