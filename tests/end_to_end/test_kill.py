@@ -24,7 +24,8 @@ from tests.support.server import Server
 KILLS = int(os.environ.get("BERTHA_KILLS", "20"))
 # What Python prints for a bot's process whose server is killed in the instant of starting it.
 ORPHAN = re.compile(
-    r'Traceback .*\n  File "<string>".*\n.* in spawn_main\n(?:  .*\n)+EOFError: Ran out of input\n'
+    r'Traceback .*\n  File "<string>".*\n(?:    .*\n)*.* in spawn_main\n'
+    r"(?:  .*\n)+EOFError: Ran out of input\n"
 )
 
 
