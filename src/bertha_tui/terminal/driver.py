@@ -20,9 +20,8 @@ _KEYS_PER_SECOND = 100
 
 # As few modes as will do, since a dropped connection leaves them all set. No wrapping, so that
 # the last cell can be drawn; the other screen, no cursor, marked pastes and a saved title.
-_ENTER, _LEAVE = "\x1b[?7l", "\x1b[0m\x1b[2J\x1b[H\x1b[?7h"
-_ENTER_MORE = "\x1b[?1049h\x1b[?25l\x1b[?2004h"
-_LEAVE_MORE = "\x1b[?2004l\x1b[?25h\x1b[?1049l"
+_ENTER = "\x1b[?7l\x1b[?1049h\x1b[?25l\x1b[?2004h"
+_LEAVE = "\x1b[0m\x1b[2J\x1b[H\x1b[?7h\x1b[?2004l\x1b[?25h\x1b[?1049l"
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;\x07\x1b[23;2t"
 _MOUSE = {True: "\x1b[?1000h\x1b[?1006h", False: "\x1b[?1006l\x1b[?1000l"}
 
@@ -87,7 +86,7 @@ class ConnectionDriver(Driver):
 
     def start_application_mode(self) -> None:
         self._active = True
-        self._send(_ENTER + _ENTER_MORE + _SAVE_TITLE * self._modern)
+        self._send(_ENTER + _SAVE_TITLE * self._modern)
         self._connection.on_resize = self._resized
         self._start(self._read())
 
@@ -101,7 +100,7 @@ class ConnectionDriver(Driver):
     def stop_application_mode(self) -> None:
         self.disable_input()
         self.set_mouse(False)
-        self._send(_LEAVE + _LEAVE_MORE + _RESTORE_TITLE * self._modern)
+        self._send(_LEAVE + _RESTORE_TITLE * self._modern)
         self._active = False
 
     def _send(self, codes: str) -> None:

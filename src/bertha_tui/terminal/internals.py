@@ -1,6 +1,6 @@
 """Every use of Textual's private names. Textual expects a process to itself; here it shares one.
 
-This is why Textual's version is pinned. tests/terminal/test_internals.py has a test for each.
+This is why Textual's version is pinned. tests/terminal/test_internals.py guards the measures.
 """
 
 import asyncio

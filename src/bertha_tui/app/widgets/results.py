@@ -46,9 +46,10 @@ def _lines(seen: TableView, play: View, width: int, height: int) -> list[Line]:
         cards = [
             Span(pad * (not n) + label(each) + pad, role_of(each)) for n, each in enumerate(left)
         ]
-        under = flowed([cards or [Span("went out", "dim")]], width - 3)
-        if height >= 5 * len(order) and width >= 80 and left:
+        if left and not narrow and height >= 5 * len(order):
             under = faces_in_a_row(left)
+        else:
+            under = flowed([cards or [Span("went out", "dim")]], width - 3)
         blocks.append([heading, *indented(under, 2 if narrow else 3)])
     spaced = sum(map(len, blocks)) + len(blocks) <= height
     return [line for block in blocks for line in block + [[]] * spaced]
@@ -57,9 +58,10 @@ def _lines(seen: TableView, play: View, width: int, height: int) -> list[Line]:
 def _fate(play: View, seat: int, brief: bool) -> str:
     tally, contracts = play.sheet[-1][seat], play.rules.contracts
     made = contracts_made(tally, play.rules)
+    if seat in play.winners:
+        return "WINNER"
     if play.winners:
-        wins = "WINNER" if seat in play.winners else ""
-        return wins or f"made {made} of {len(contracts)}" + " hands" * (not brief)
+        return f"made {made} of {len(contracts)}" + " hands" * (not brief)
     if not tally.down:
         return f"repeats {tally.contract}" if brief else f"not down: repeats hand {tally.contract}"
     return (
