@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from tests.support.json_client import JsonClient, new_key
-from tests.support.server import Server, free_port
+from tests.support.server import BERTHA, Server, free_port
 
 
 def row(screen, y):
@@ -90,7 +90,8 @@ class Bertha(Subject):
     def __init__(self, folder):
         # Every connection comes from one address, which a real server would not allow.
         roomy = ("max-sessions", "max-per-address", "new-players-per-hour")
-        self.server = Server(folder, *(f"--{limit}=5000" for limit in roomy)).start()
+        flags = [f"--{limit}=5000" for limit in roomy]
+        self.server = Server(folder, *flags, bertha=BERTHA).start()
         self.port, self.process = self.server.port, self.server.process
 
     async def new_table(self):

@@ -5,7 +5,7 @@ import termios
 import time
 from pathlib import Path
 
-from tests.support.server import BERTHA
+from tests.support.server import BERTHA, SEEDED
 from tests.support.terminal import DOWN, ENTER, LEFT, PATIENCE, RIGHT, UP, Terminal, key_file, ssh
 
 HOME = "\x1b[H"
@@ -85,13 +85,13 @@ def test_three_people_play_a_quick_game_to_its_winner(server, tmp_path):
 
 
 def test_bertha_play_saves_resumes_and_restores_the_terminal(tmp_path):
-    command = [*BERTHA, "play", "--data", str(tmp_path)]
+    command = [*SEEDED, "play", "--data", str(tmp_path)]
     with Terminal(command) as first:
         first.wait_for("What is your name")
         first.type(ENTER * 2)
         first.wait_for("Press d")
         first.type("d")
-        first.wait_for("You drew")
+        first.wait_for(lambda text: "You drew" in text and len(hand(first)) == 14)
         held = hand(first)
     with Terminal(command) as second:
         second.wait_for(lambda text: "Your turn. You drew" in text and hand(second) == held)

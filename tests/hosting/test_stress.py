@@ -6,7 +6,7 @@ import re
 from tests.hosting import nuisances
 from tests.hosting.nuisances import ESCAPES, MARKUP
 from tests.support.json_client import JsonClient
-from tests.support.server import BERTHA
+from tests.support.server import SEEDED
 from tests.support.terminal import Terminal, need, ssh
 
 MEMORY_CAP = 256 * 2**20
@@ -14,7 +14,7 @@ INJECTED = (b"\x1b]0;", b"\x1b[6n", b"\x1bP", "\x9b".encode(), "\u202e".encode()
 
 
 async def test_a_table_finishes_its_game_among_nuisances(serve):
-    capped = [need("prlimit"), f"--data={MEMORY_CAP}", *BERTHA]
+    capped = [need("prlimit"), f"--data={MEMORY_CAP}", *SEEDED]
     server = serve("--stall-seconds", 3, bertha=capped)
     names = ("North", "East", f"{MARKUP}\x1b[6n\x9b\u202e")
     players = [await JsonClient.greeted(server.port, name) for name in names]

@@ -1,10 +1,8 @@
 """A real hub on a real database, with people at it and no network between."""
 
 import asyncio
-import secrets
 import threading
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from random import Random
 
 from bertha_core.bots.levels import choose
 from bertha_core.hub import requests as ask
@@ -15,15 +13,6 @@ from bertha_core.hub.news import Notice
 from bertha_core.hub.session import Session
 
 SHORT = {"contracts": [1]}
-
-
-def seed_the_hub(monkeypatch, seed):
-    """The hub draws its decks, codes and bots' luck from the system. Make them repeat."""
-    luck = Random(seed)
-    monkeypatch.setattr(secrets, "token_bytes", luck.randbytes)
-    monkeypatch.setattr(secrets, "choice", luck.choice)
-    monkeypatch.setattr(secrets, "randbelow", luck.randrange)
-    monkeypatch.setattr(secrets, "randbits", Random(seed).getrandbits)
 
 
 async def until(condition):

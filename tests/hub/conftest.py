@@ -1,7 +1,7 @@
 import pytest
 
 from bertha_core.hub.thinker import Thinker
-from tests.hub.club import Club, seed_the_hub
+from tests.hub.club import Club
 
 
 @pytest.fixture(scope="session")
@@ -13,8 +13,7 @@ def thinker():
 
 
 @pytest.fixture
-async def club(tmp_path, thinker, caplog, monkeypatch):
-    seed_the_hub(monkeypatch, 1)
+async def club(tmp_path, thinker, caplog):
     club = await Club(tmp_path / "bertha.sqlite3", thinker).open()
     yield club
     await club.close()

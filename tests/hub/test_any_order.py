@@ -19,7 +19,8 @@ from hypothesis.stateful import (
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub import requests as ask
-from tests.hub.club import Club, Person, seed_the_hub, until
+from tests.hub.club import Club, Person, until
+from tests.support.luck import seed_the_hub
 
 EXAMPLES = int(os.environ.get("BERTHA_EVENINGS", "30"))
 MOTIONS = ["seat", "seat", "reclaim", "adjourn", "finish"]

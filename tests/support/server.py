@@ -5,17 +5,30 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
+from random import randrange
+
+from tests.support import luck
 
 BERTHA = [sys.executable, "-m", "bertha_tui"]
+SEEDED = [sys.executable, "-P", luck.__file__]
 # So that a settings file on the machine that runs the tests is not read.
 NO_SETTINGS = {"BERTHA_CONFIG": os.devnull}
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that stays free until it is used, and while its server is being restarted.
+
+    It is below those that the system hands out, and no other worker of this run can choose it.
+    """
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
+    while True:
+        port = randrange(10_000 + worker, 32_000, workers)
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 def bertha(*arguments, env=None, **options):
@@ -31,7 +44,7 @@ def bertha(*arguments, env=None, **options):
 
 
 class Server:
-    def __init__(self, folder: Path, *flags, env=None, bertha=BERTHA, **popen):
+    def __init__(self, folder: Path, *flags, env=None, bertha=SEEDED, **popen):
         self.folder, self.flags, self.bertha, self.popen = folder, flags, bertha, popen
         self.data, self.hostkeys = folder / "data", folder / "hostkeys"
         self.env = os.environ | NO_SETTINGS | (env or {})

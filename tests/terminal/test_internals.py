@@ -4,22 +4,14 @@ import asyncio
 import gc
 import sys
 
-import pytest
 from rich.segment import Segment
 from textual.css import stylesheet
 from textual.screen import Screen as TextualScreen
 from textual.strip import Strip
 
-from bertha_core.hub.hub import open_hub
 from bertha_tui.app.app import BerthaApp
 from tests.support.screen import Screen
 from tests.support.terminal import DOWN, ENTER
-
-
-@pytest.fixture
-async def hub(tmp_path):
-    async with open_hub(tmp_path / "bertha.sqlite3") as running:
-        yield running
 
 
 async def visit(hub, keys=ENTER * 2, then="Hand 1"):
