@@ -1,12 +1,14 @@
 import asyncio
+from time import monotonic
 
 import pytest
 
 from bertha_core.hub import codes
 from bertha_core.hub import requests as ask
+from bertha_core.hub.news import Farewell
 from bertha_core.store.saved import Prefs
 from tests.engine.playing import refused
-from tests.hub.club import Person
+from tests.hub.club import Person, until
 
 
 async def test_a_guests_code_brings_them_back_in_any_case_after_a_restart(club):
@@ -92,3 +94,17 @@ async def test_after_a_few_wrong_guesses_even_the_right_one_is_refused_there(clu
     with refused("rate_limited"):
         await guess(right, "192.0.2.66")
     await guess(right, "192.0.2.7")
+
+
+async def test_a_visitor_who_is_turned_away_is_slowed_and_in_the_end_dismissed(club):
+    await club.open({"max_sessions": 1, "welcome_seconds": 0.01})
+    await club.person("Ann")
+    late = Person(club, "Late")
+    with refused("full"):
+        await late.connect()
+    started = monotonic()
+    for _ in range(3):
+        with refused("full"):
+            await late.do(ask.Hello("Late"))
+    assert monotonic() - started > 0.5
+    assert [each.code for each in await until(lambda: late.heard(Farewell))] == ["full"]

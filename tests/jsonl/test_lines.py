@@ -81,6 +81,6 @@ async def test_a_full_server_and_a_stopping_one_say_why(tmp_path):
         ann = await JsonClient.greeted(server.port, "Ann")
         bob = await JsonClient.open(server.port)
         assert (await bob.ask("hello", name="Bob"))["error"] == "full"
-        assert await bob.process.stdout.read() == b""
+        assert (await bob.ask("view"))["error"] == "hello_first"
         server.process.terminate()
         await ann.event("farewell", code="stopping")

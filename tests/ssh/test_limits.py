@@ -30,13 +30,22 @@ async def test_a_full_server_refuses_a_newcomer_but_lets_a_seated_player_back(se
     late = await JsonClient.open(server.port)
     refusal = await late.ask("hello", name="Late")
     assert (refusal["error"], "full" in refusal["message"]) == ("full", True)
-    await late.process.wait_closed()
 
     by_key = await JsonClient.greeted(server.port, None, "play", key)
     by_code = await JsonClient.greeted(server.port, token=guest.hello["token"])
     assert by_key.view["hand"] == nana.view["hand"]
     assert by_code.view["hand"] == guest.view["hand"]
     await nana.event("farewell", code="replaced")
+
+
+async def test_a_newcomer_who_is_refused_stays_connected_and_can_ask_again(serve):
+    server = serve("--max-sessions", 1)
+    first = await JsonClient.greeted(server.port, "First")
+    late = await JsonClient.open(server.port)
+    assert (await late.ask("hello", name="Late"))["error"] == "full"
+    await first.close()
+    await eventually(lambda: "logout" in server.log)
+    await late.do("hello", name="Late")
 
 
 async def test_one_address_cannot_take_every_place(serve):

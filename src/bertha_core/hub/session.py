@@ -31,6 +31,8 @@ log = logging.getLogger("bertha")
 PROTOCOL = 1
 # How long a connection that found the server full has to show that it holds a seat.
 _OVERFLOW_SECONDS = 15
+# Each of these refusals is logged, so it costs the visitor a second's worth of requests.
+_TURNED_AWAY = ("full", "banned", "not_family")
 
 Reply = dict[str, Any]
 _R = TypeVar("_R")
@@ -139,7 +141,9 @@ class Session:
                 if self._hub.stopping:
                     raise Refusal("stopping", "The server is stopping. Your game is saved.")
                 return await self._answer(ask.checked(request))
-        except Refusal:
+        except Refusal as refusal:
+            if refusal.code in _TURNED_AWAY:
+                self._requests.charge(self.limits.requests_per_second)
             raise
         except Exception as error:
             log_fault(f"a {type(request).__name__} request", error)

@@ -43,7 +43,7 @@ class _Front:
                 continue
             reply = await self._reply(raw)
             self._write(self._news() + line(reply))
-            if self._ended or reply.get("error") in ("full", "banned"):
+            if self._ended:
                 return
             await self._connection.drain()
 
