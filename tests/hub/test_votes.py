@@ -55,6 +55,30 @@ async def test_a_leavers_yes_cannot_end_the_others_game(club):
     assert not second.view.play.last_deal
 
 
+async def test_a_moments_disconnection_does_not_cost_a_say_in_the_finish(club):
+    first, second, third = await club.trio()
+    await agree("finish", first, second)
+    third.drop()
+    assert await until(first.notices) == ["not_agreed"]
+    with refused("just_dropped"):
+        await first.do(ask.Propose("finish"))
+    assert not first.view.play.last_deal
+
+    await third.connect()
+    await agree("finish", third, first)
+    third.drop()
+    await second.do(ask.Vote(True))
+    assert first.view.play.last_deal
+
+
+async def test_those_who_stay_can_finish_without_one_who_has_gone_to_bed(club):
+    await club.open(dropped=0)
+    first, second, third = await club.trio()
+    third.drop()
+    await agree("finish", first, second)
+    assert first.view.play.last_deal
+
+
 async def test_a_latecomer_takes_a_bots_seat_when_the_table_agrees(club):
     ann, bob = await club.table("Ann", "Bob", pace=3600)
     di = await club.watcher("Di", of=ann)

@@ -39,6 +39,8 @@ class Timing(Struct, frozen=True):
 
     idle: float = 120
     vote: float = 120
+    dropped: float = 120
+    removed: float = 120
     nudge: float = 30
     link: float = 600
     retry: float = 2

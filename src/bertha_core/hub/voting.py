@@ -1,6 +1,7 @@
 """What needs the whole table's agreement: everyone present says yes, and one no ends it."""
 
-from time import monotonic
+from math import ceil
+from time import monotonic, time
 
 from msgspec.structs import replace
 
@@ -80,6 +81,7 @@ def _outcome(table: Table, ballot: Ballot) -> tuple[TableState, tuple[Step, ...]
     if ballot.motion == "finish":
         assert table.game
         apply(table.game, LastDeal())  # Refuses now, or the vote could never be carried out.
+        _check_nobody_just_dropped(table, ballot)
         return state, (LastDeal(),)
     if ballot.by.id not in table.presence.inboxes:
         raise Refusal("gone", f"{ballot.by.name} has gone.")
@@ -88,3 +90,16 @@ def _outcome(table: Table, ballot: Ballot) -> tuple[TableState, tuple[Step, ...]
     if not is_reclaimable(table, seating.seat_at(state, ballot.seat)) or ballot.seat is None:
         raise Refusal("not_reclaimable", "Only a disconnected guest's seat can be given back.")
     return seating.lent(state, ballot.seat, ballot.by), ()
+
+
+def _check_nobody_just_dropped(table: Table, ballot: Ballot) -> None:
+    """A finish cannot be undone, so a moment's bad Wi-Fi must not cost anyone their say."""
+    for index, seat in table.state.humans.items():
+        absence = table.presence.absence(seat)
+        if index in ballot.agreed or not absence or absence.reason != "disconnected":
+            continue
+        if (left := absence.since + table.house.timing.dropped - time()) > 0:
+            raise Refusal(
+                "just_dropped",
+                f"{seat.name} has only just disconnected. Ask again in {ceil(left)} seconds.",
+            )
