@@ -108,7 +108,11 @@ def test_a_record_is_replayed_with_all_hands_open():
         terminal.wait_for(lambda text: "Move 0 of" in text and text.count("holds") >= 3)
         terminal.type(RIGHT * 2)
         terminal.wait_for("Move 2 of")
+        terminal.type("n")
+        terminal.wait_for("(?s)deal 2.*Move 7 of")
         terminal.type("\x1b[F")
-        terminal.wait_for("WINNER")
+        terminal.wait_for(r"(?s)WINNER.*Move (\d+) of \1\.")
+        terminal.type("pp")
+        terminal.wait_for("(?s)deal 2.*Move 7 of")
         terminal.type("q")
         assert terminal.wait_for_exit() == 0

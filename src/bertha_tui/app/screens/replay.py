@@ -1,6 +1,9 @@
 """A finished game, a move at a time, with all hands open."""
 
+import asyncio
+
 from bertha_core.engine.arranging import sorted_hand
+from bertha_core.engine.moves import NextDeal
 from bertha_core.engine.view import view
 from bertha_core.hub.news import Chair, TableView
 from bertha_core.hub.words import inert
@@ -12,6 +15,7 @@ from bertha_tui.app.widgets.bars import Cue, Heading, Hint
 from bertha_tui.app.widgets.board import Sitter
 from bertha_tui.narration import deal_ending, game_ending
 
+_MOVES_AT_A_GO = 50
 _HINTS = (
     Hint("→", "next"),
     Hint("←", "back"),
@@ -23,7 +27,8 @@ _HINTS = (
 
 class Replay(Tabletop):
     def __init__(self, visit: Visit, record: Record) -> None:
-        self._record, self._games, self._at = record, list(record.games()), 0
+        self._record, self._unplayed = record, record.games()
+        self._games, self._at = [next(self._unplayed)], 0
         super().__init__(visit, self._view())
 
     def _view(self) -> TableView:
@@ -47,11 +52,11 @@ class Replay(Tabletop):
         now = f"{seen.names[play.turn]} to {'draw' if play.phase == 'draw' else 'play'}."
         if not play.in_play:
             now = game_ending(seen, play) if play.winners else deal_ending(seen, play)
-        return Cue(f"Move {self._at} of {len(self._games) - 1}. {now}", "turn"), _HINTS
+        return Cue(f"Move {self._at} of {len(self._record.steps)}. {now}", "turn"), _HINTS
 
     async def press(self, key: str) -> None:
-        starts = [n for n, game in enumerate(self._games) if len(game.deal.log) == 1]
-        end = len(self._games) - 1
+        steps = self._record.steps
+        starts, end = [n for n, step in enumerate(steps, 1) if step == NextDeal()], len(steps)
         places = {
             "right": self._at + 1,
             " ": self._at + 1,
@@ -64,9 +69,17 @@ class Replay(Tabletop):
         }
         key = key.lower()
         if key in places:
-            self._at = max(0, min(places[key], end))
-            self.see(self._view())
+            await self._go_to(max(0, min(places[key], end)))
         elif key in ("escape", "q"):
             await self.usher.close_page()
         else:
             await super().press(key)
+
+    async def _go_to(self, move: int) -> None:
+        """Playing a whole game at one go would hold up every other table."""
+        while len(self._games) <= move:
+            self._games.append(next(self._unplayed))
+            if len(self._games) % _MOVES_AT_A_GO == 0:
+                await asyncio.sleep(0)
+        self._at = move
+        self.see(self._view())
