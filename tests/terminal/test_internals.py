@@ -6,6 +6,7 @@ import sys
 
 from rich.segment import Segment
 from textual.css import stylesheet
+from textual.design import ColorSystem
 from textual.screen import Screen as TextualScreen
 from textual.strip import Strip
 
@@ -78,3 +79,8 @@ async def test_a_closed_app_is_not_kept(hub):
     await visit(hub, "", "name")
     await asyncio.sleep(0)
     assert apps() <= before
+
+
+async def test_no_theme_colours_are_worked_out(hub, monkeypatch):
+    monkeypatch.setattr(ColorSystem, "generate", None)
+    await visit(hub)
