@@ -16,6 +16,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_tui.hosting.frames import SIZE, Frames, Greeting, Kind, framed
 from bertha_tui.hosting.keyprint import fingerprint
 from bertha_tui.hosting.local_socket import connected_socket
+from bertha_tui.terminal.variables import TERMINAL_VARIABLES
 
 
 def relay(path: Path) -> int:
@@ -81,7 +82,6 @@ def _greeting() -> Greeting:
             "`bertha service --sshd` prints the lines that it needs.",
         ) from None
     keys = (fingerprint(proof) for proof in proofs if proof.startswith("publickey "))
-    about_terminal = ("NO_COLOR", "COLORTERM", "LC_ALL", "LC_CTYPE", "LANG")
     return Greeting(
         address=address,
         port=int(port),
@@ -89,7 +89,7 @@ def _greeting() -> Greeting:
         command=_variable("SSH_ORIGINAL_COMMAND"),
         term=_variable("TERM") if os.isatty(0) else None,
         size=_size(),
-        env={name: _variable(name) for name in about_terminal if name in os.environ},
+        env={name: _variable(name) for name in TERMINAL_VARIABLES if name in os.environ},
     )
 
 

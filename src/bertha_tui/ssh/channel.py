@@ -10,7 +10,7 @@ from bertha_core.hub.door import Visitor
 from bertha_core.hub.limits import Limits
 from bertha_tui.ssh.meter import Meter
 from bertha_tui.terminal.connection import Connection, Login
-from bertha_tui.terminal.look import TERMINAL_VARIABLES
+from bertha_tui.terminal.variables import TERMINAL_VARIABLES
 
 # Each packet is encrypted apart, so a client that asks for tiny ones makes a screen cost seconds.
 _LEAST_PACKET = 256

@@ -6,8 +6,6 @@ from typing import Literal
 from bertha_core.store.saved import Prefs
 from bertha_tui.terminal.connection import Login
 
-TERMINAL_VARIABLES = ("NO_COLOR", "COLORTERM", "LC_ALL", "LC_CTYPE", "LANG")
-
 Colour = Literal["true", "256", "16", "none"]
 # "letters" is Unicode but for the suit signs, which some phones draw as emoji.
 Symbols = Literal["unicode", "letters", "ascii"]
