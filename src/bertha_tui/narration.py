@@ -39,10 +39,6 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def turns(seen: TableView, start: int = 0) -> list[str]:
     """The deal's log from this entry on, one sentence for each turn."""
     told: list[tuple[int, list[str]]] = []

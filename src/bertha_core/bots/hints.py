@@ -14,6 +14,7 @@ from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.laying import Position, without
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
 from bertha_core.engine.options import adds_for, swaps_for
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.view import View
 from bertha_core.solver import best_lay, distance, outs
 
@@ -60,8 +61,8 @@ def _hope(position: Position, unseen: Counter[Card]) -> str:
     away = distance(position.hand, position.contract, position.rules)
     helpful = outs(position.hand, position.contract, position.rules, unseen)
     if not helpful:
-        return f"You are {_cards(away)} away, and no unseen card brings you nearer."
-    return f"You are {_cards(away)} away. Hope for {_some(list(helpful))}."
+        return f"You are {counted(away, 'card')} away, and no unseen card brings you nearer."
+    return f"You are {counted(away, 'card')} away. Hope for {_some(list(helpful))}."
 
 
 def _why_draw(position: Position, top: Card, take: bool) -> str:
@@ -82,11 +83,13 @@ def _why_draw(position: Position, top: Card, take: bool) -> str:
     if laid == len(position.hand):
         return f"Take {name}: then you can go out."
     if laid > without_it:
-        return f"Take {name}: then you can " + (f"lay {_cards(laid)}." if not away else "go down.")
+        return f"Take {name}: then you can " + (
+            f"lay {counted(laid, 'card')}." if not away else "go down."
+        )
     if is_two(top):
         return f"Take {name}: a two is wild, and stands for any card."
     if then < away:
-        return f"Take {name}: it leaves you {_cards(then)} away from your contract."
+        return f"Take {name}: it leaves you {counted(then, 'card')} away from your contract."
     if swaps_for(replace(position, hand=hand), top):
         return f"Take {name}: you can swap it for a two when you go down."
     if adds_for(replace(position, hand=hand), top):
@@ -98,11 +101,11 @@ def _why_lay(position: Position, lay: Lay) -> str:
     laid = len(lay.cards)
     swap = f"Swap {label(lay.swaps[0].card)} for a two. " if lay.swaps else ""
     if laid == len(position.hand) - 1:
-        return f"{swap}Lay {_cards(laid)}, then throw your last one: you are out!"
+        return f"{swap}Lay {counted(laid, 'card')}, then throw your last one: you are out!"
     if not position.down:
         contract = CONTRACTS[position.contract]
-        return f"{swap}Go down with {_cards(laid)}: you have {contract}."
-    what = labels(lay.cards) if laid <= _MOST_NAMED else _cards(laid)
+        return f"{swap}Go down with {counted(laid, 'card')}: you have {contract}."
+    what = labels(lay.cards) if laid <= _MOST_NAMED else counted(laid, "card")
     return f"{swap}Lay {what}: cards on the table cost you no points."
 
 
@@ -139,10 +142,6 @@ def _warning(view: View, card: Card, memory: Memory, names: Sequence[str]) -> st
         if took[1] != card[1] and sum(other[1] == took[1] for other in taken) > 1:
             return f"{names[seat]} has been taking {SUIT_NAMES[took[1]]}."
     return f"{names[seat]} passed one up before." if card in memory.passed[seat] else ""
-
-
-def _cards(count: int) -> str:
-    return "1 card" if count == 1 else f"{count} cards"
 
 
 def _some(cards: list[Card]) -> str:

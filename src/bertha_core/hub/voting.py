@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bertha_core.engine.game import apply
 from bertha_core.engine.moves import LastDeal, Step
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub import seating
 from bertha_core.hub.news import Notice
@@ -99,7 +100,5 @@ def _check_nobody_just_dropped(table: Table, ballot: Ballot) -> None:
         if index in ballot.agreed or not absence or absence.reason != "disconnected":
             continue
         if (left := absence.since + table.house.timing.dropped - time()) > 0:
-            raise Refusal(
-                "just_dropped",
-                f"{seat.name} has only just disconnected. Ask again in {ceil(left)} seconds.",
-            )
+            wait = f"Ask again in {counted(ceil(left), 'second')}."
+            raise Refusal("just_dropped", f"{seat.name} has only just disconnected. {wait}")

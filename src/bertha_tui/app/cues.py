@@ -2,12 +2,13 @@
 
 from bertha_core.engine.cards import label, labels
 from bertha_core.engine.melds import meld_text
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.view import View
 from bertha_core.hub.news import TableView
 from bertha_tui.app.turn import Turn
 from bertha_tui.app.widgets.bars import Cue, Hint
 from bertha_tui.app.widgets.goal import Aim
-from bertha_tui.narration import counted, listed, question_text
+from bertha_tui.narration import listed, question_text
 
 Guidance = tuple[Cue, tuple[Hint, ...]]
 

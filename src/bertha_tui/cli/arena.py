@@ -12,6 +12,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from bertha_core.bots.arena import Result, Standing, play_match, standings
 from bertha_core.bots.levels import LEVELS, Level
 from bertha_core.engine.game import check_seats
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.engine.rules import PRESETS, preset, preset_name
 
@@ -54,7 +55,7 @@ def command(bots: str, games: int, seed: int, rules: str, jobs: int | None, as_j
         match = {"games": games, "seed": seed, "rules": preset_name(house_rules)}
         click.echo(msgspec.json.encode({**match, "bots": table, **shape}))
         return
-    click.echo(f"{games} game{'s' * (games > 1)} of {preset_name(house_rules)}, seed {seed}\n")
+    click.echo(f"{counted(games, 'game')} of {preset_name(house_rules)}, seed {seed}\n")
     click.echo(_for_people(table, shape))
     # On the other stream, so that the same seed always prints the same results.
     click.echo(f"CPU a turn: {_thinking(levels, results)}", err=True)

@@ -7,6 +7,7 @@ from collections import deque
 import click
 
 from bertha_core.engine.moves import Play
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.shuffle import commitment
 from bertha_core.hub.words import inert
 from bertha_core.store.record import Record, write_record
@@ -39,7 +40,7 @@ def command(file: str, verify: bool) -> None:
 def _verdict(record: Record) -> str:
     (game,) = deque(record.games(), maxlen=1)
     moves = sum(isinstance(step, Play) for step in record.steps)
-    deals = f"{game.deal.number} deal{'s' * (game.deal.number > 1)}"
+    deals = counted(game.deal.number, "deal")
     lines = [
         f"Game {record.game} of {record.date} is sound: {deals}, {moves} moves.",
         "Every move is legal, and every card follows from the secret and the cuts.",

@@ -13,6 +13,7 @@ from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.laying import Position, without
 from bertha_core.engine.melds import meld_text
 from bertha_core.engine.moves import Lay
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import PRESETS, preset
 from bertha_core.solver import best_lay, distance, outs
@@ -119,7 +120,7 @@ def _for_people(position: Position, lay: Lay) -> str:
     helpful = [label(card) for card in wanted if not is_two(card)]
     helpful += ["any two"] * any(map(is_two, wanted))
     return (
-        f"{heading} {away} card{'s' * (away > 1)} away.\n"
+        f"{heading} {counted(away, 'card')} away.\n"
         f"  hand   {labels(hand)}\n"
         f"  wants  {', '.join(helpful)}"
     )

@@ -8,13 +8,13 @@ from bertha_core.engine.cards import Card, label, labels
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.melds import TableMeld, meld_text
 from bertha_core.engine.moves import Add, Lay
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.rules import in_words, preset_name
 from bertha_core.engine.scoring import Row
 from bertha_core.engine.view import View
 from bertha_core.hub.news import Chair, TableView
 from bertha_core.store.saved import Prefs
 from bertha_tui.narration import (
-    counted,
     deal_ending,
     duration,
     game_ending,

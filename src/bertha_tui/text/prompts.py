@@ -3,9 +3,10 @@
 from bertha_core.bots.coach import Outlook
 from bertha_core.engine.cards import label
 from bertha_core.engine.melds import MIN_MELD
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.view import View
 from bertha_core.hub.news import TableView
-from bertha_tui.narration import counted, listed, question_text
+from bertha_tui.narration import listed, question_text
 from bertha_tui.tray import Tray
 
 LOBBY = (

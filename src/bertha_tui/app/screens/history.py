@@ -4,12 +4,12 @@ from datetime import datetime
 from functools import partial
 
 from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.phrasing import counted
 from bertha_core.hub import requests as ask
 from bertha_core.hub.archive import Career, PastGame, Standing
 from bertha_tui.app.ink import Line, Span, fit, wrapped
 from bertha_tui.app.menu import Item, Menu
 from bertha_tui.app.screens.replay import Replay
-from bertha_tui.narration import counted
 
 
 class History(Menu):

@@ -6,6 +6,7 @@ from time import time
 
 from msgspec.structs import asdict
 
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 from bertha_core.hub import requests as ask
@@ -25,7 +26,7 @@ from bertha_tui.app.screens.table_form import TableForm
 from bertha_tui.app.screens.tutorial import Tutorial
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Heading, Hint
-from bertha_tui.narration import counted, duration
+from bertha_tui.narration import duration
 
 _MOST_LISTED = 30
 _RECENT_SECONDS = 2 * 86_400

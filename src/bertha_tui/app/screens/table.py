@@ -6,6 +6,7 @@ from textual.timer import Timer
 
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.moves import Discard
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub import requests as ask
 from bertha_tui.app import chatting, cues
@@ -64,7 +65,7 @@ class LiveTable(Tabletop):
         """Deals that ended, then the turns, of which the log below has the latest."""
         deals = [line for line in self._missed if line.startswith("Deal ")]
         played = len(self._missed) - len(deals)
-        turns = f"{played} turn{'s' * (played != 1)} (v lists them)."
+        turns = f"{counted(played, 'turn')} (v lists them)."
         return " ".join(deals[-1:] + [turns] * bool(played))
 
     def guidance(self) -> cues.Guidance:

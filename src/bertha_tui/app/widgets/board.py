@@ -7,11 +7,11 @@ from rich.cells import cell_len
 from bertha_core.engine.cards import Card, label
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.melds import TableMeld
+from bertha_core.engine.phrasing import counted
 from bertha_tui.app.faces import face, role_of, stand_in_note
 from bertha_tui.app.ink import Line, Span, centred, fit, fitted, flowed, gap, indented
 from bertha_tui.app.widgets.area import Area
 from bertha_tui.app.widgets.results import Results
-from bertha_tui.narration import counted
 
 
 class Sitter(NamedTuple):

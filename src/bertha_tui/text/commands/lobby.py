@@ -7,13 +7,14 @@ from typing import get_args
 from msgspec.structs import asdict, replace
 
 from bertha_core.bots.levels import Level
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.engine.rules import PRESETS, Rules
 from bertha_core.hub import codes
 from bertha_core.hub import requests as ask
 from bertha_core.hub.archive import Career, Standing
 from bertha_core.hub.news import Listing
-from bertha_tui.narration import counted, listed
+from bertha_tui.narration import listed
 from bertha_tui.text import typed
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.dialogue import Dialogue, Goodbye
