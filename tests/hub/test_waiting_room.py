@@ -26,6 +26,22 @@ async def test_the_creator_seats_bots_changes_rules_removes_and_starts(club):
     assert [chair.level for chair in ann.view.chairs] == [None, "normal", "normal", "easy"]
 
 
+async def test_a_removed_player_cannot_sit_straight_down_again(club):
+    ann, bob = await club.table("Ann", "Bob", start=False)
+    await ann.do(ask.Remove(1))
+    with refused("removed"):
+        await bob.do(ask.Join(ann.view.table))
+    assert ann.view.names == ("Ann", "", "")
+
+
+async def test_a_removal_wears_off(club):
+    await club.open(removed=0)
+    ann, bob = await club.table("Ann", "Bob", start=False)
+    await ann.do(ask.Remove(1))
+    await bob.do(ask.Join(ann.view.table))
+    assert bob.seat == 1
+
+
 @pytest.mark.parametrize(
     "power", [ask.Start(), ask.AddBot(), ask.Remove(0), ask.Configure(coach=False)], ids=repr
 )

@@ -85,6 +85,7 @@ async def _as_host(
                 raise Refusal("own_seat", "That is your own seat. Leave the table instead.")
             if who := seating.seat_at(state, other).player:
                 await leave(table, who, Notice("removed", "You were removed from that table."))
+                table.kept_out_until[who] = monotonic() + table.house.timing.removed
             else:
                 await table.commit(seating.vacated(state, other))
 

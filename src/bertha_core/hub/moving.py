@@ -2,9 +2,12 @@
 
 import logging
 from contextlib import suppress
+from math import ceil
+from time import monotonic
 
 from msgspec.structs import asdict
 
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub import codes, seating
 from bertha_core.hub.caller import Caller
@@ -64,6 +67,7 @@ async def go_to(hub: Hub, caller: Caller, player: Player, code: str, *, sit: boo
                 continue
             if sit and table.state.seat_of(player.id) is None:
                 state = seating.joined(table.state, player)
+                _check_not_removed(table, player)
                 await hub.check_room_for(player)
                 await table.commit(state, quietly=True)
             return _attach(hub, caller, player, table)
@@ -101,6 +105,13 @@ async def _find(hub: Hub, caller: Caller, player: Player, code: str) -> Table:
         hub.door.wrong_guess(caller.visitor, "table code")
         raise Refusal("no_such_table", f"There is no table {quoted(codes.tidy(code))} here.")
     return table
+
+
+def _check_not_removed(table: Table, player: Player) -> None:
+    """Long enough for the host to start without them, and short enough to forgive a slip."""
+    if (left := table.kept_out_until.get(player.id, 0) - monotonic()) > 0:
+        wait = f"You can sit there again in {counted(ceil(left), 'second')}."
+        raise Refusal("removed", f"You were removed from that table. {wait}")
 
 
 def _attach(hub: Hub, caller: Caller, player: Player, table: Table) -> str:

@@ -59,6 +59,7 @@ class Table:
         self.changed = asyncio.Event()
         self.changed_at = self.moved_at = monotonic()
         self.next_nudge: dict[int, float] = {}
+        self.kept_out_until: dict[str, float] = {}
         self._listing = listing(state, None)
 
     async def commit(self, state: TableState, *steps: Step, quietly: bool = False) -> None:
