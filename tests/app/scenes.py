@@ -93,7 +93,7 @@ async def a_deal(hub, size):
     me = Screen(hub, "Nana", size)
     yield "table-returning", me, "have it"
     me.type("d" + RIGHT * 5 + " " + RIGHT + " " + RIGHT)
-    yield "table-picking", me, "You can go"
+    yield "table-picking", me, "2 cards picked"
     me.type("h")
     yield "table-hint", me, "Lay|Go down"
     me.type("l")

@@ -180,7 +180,7 @@ async def test_a_table_without_the_coach(hub):
     await stacked_table(hub, HANDS, STOCK, OPENING, RULES, coach=False)
     me = Screen(hub, "Nana")
     await me.press("d", "You drew")
-    assert "no coach" in me.text
+    assert "no coach" in me.text and "Space picks cards to meld" in me.text
     for key in "lhg":
         await me.press(LEFT, lambda text: "without the coach" not in text)
         await me.press(key, "without the coach")

@@ -111,6 +111,10 @@ def _laying(seen: TableView, play: View, turn: Turn) -> Guidance:
         advice = "Press x to discard your last card and go out!"
     elif picked >= 3:
         drew, advice = "", f"{picked} cards picked. Press m to make them a meld."
+    elif picked == 2:
+        drew, advice = "", "2 cards picked. A meld needs 3: pick more with space."
+    elif not seen.coach:
+        advice = "Space picks cards to meld; x discards."
     elif outlook and outlook.lay:
         can = "go out" if outlook.goes_out else "lay more" if turn.position.down else "go down"
         advice = f"You can {can}: press l for the best lay."
