@@ -12,7 +12,7 @@ import pytest
 
 from tests.hosting.helpers import eventually, listed
 from tests.support.json_client import JsonClient, asyncssh
-from tests.support.server import bertha
+from tests.support.server import SEEDED, bertha
 from tests.support.terminal import Terminal, ssh
 
 
@@ -86,7 +86,8 @@ def is_waking_worker(pid):
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 async def test_stopping_says_goodbye_restores_terminals_and_leaves_nothing(serve, how):
-    server = serve(start_new_session=True)
+    # The tests may themselves be running with this signal ignored, as under nohup.
+    server = serve(start_new_session=True, preexec_fn=lambda: signal.signal(how, signal.SIG_DFL))
     group = server.process.pid
     with (
         Terminal(ssh(server.port, "ann")) as screen,
@@ -121,6 +122,12 @@ async def test_stopping_says_goodbye_restores_terminals_and_leaves_nothing(serve
 
     back = await JsonClient.greeted(server.start().port, token=player.hello["token"])
     assert back.hello["table"] == table
+
+
+async def test_under_nohup_a_hangup_does_not_stop_it(serve):
+    server = serve(bertha=["nohup", *SEEDED], stdin=subprocess.DEVNULL)
+    server.process.send_signal(signal.SIGHUP)
+    await (await JsonClient.greeted(server.port, "Nana")).do("tables")
 
 
 @pytest.mark.parametrize("words", ["--help", "serve --help", "relay --help", "solve --help"])

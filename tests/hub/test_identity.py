@@ -100,9 +100,9 @@ async def test_a_visitor_who_is_turned_away_is_slowed_and_in_the_end_dismissed(c
     await club.open({"max_sessions": 1, "welcome_seconds": 0.01})
     await club.person("Ann")
     late = Person(club, "Late")
+    started = monotonic()
     with refused("full"):
         await late.connect()
-    started = monotonic()
     for _ in range(3):
         with refused("full"):
             await late.do(ask.Hello("Late"))
