@@ -84,3 +84,11 @@ async def test_a_closed_app_is_not_kept(hub):
 async def test_no_theme_colours_are_worked_out(hub, monkeypatch):
     monkeypatch.setattr(ColorSystem, "generate", None)
     await visit(hub)
+
+
+async def test_a_new_screen_does_not_start_the_frame_timer(hub, monkeypatch):
+    started = []
+    monkeypatch.setattr(_Stopped, "resume", staticmethod(lambda: started.append(True)))
+    monkeypatch.setattr(TextualScreen, "_update_timer", property(lambda _: _Stopped()))
+    await visit(hub)
+    assert not started

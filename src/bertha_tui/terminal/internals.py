@@ -58,6 +58,9 @@ class BareScreen(Screen[None], inherit_css=False, inherit_bindings=False):
     def _on_screen_resume(self, event: events.ScreenResume) -> None:
         event.prevent_default()
 
+    async def _on_idle(self, event: events.Idle) -> None:
+        event.prevent_default()  # It would start the frame timer, to draw all of it once more.
+
     def _refresh_layout(self, size: Size | None = None, scroll: bool = False) -> None:
         pass
 
