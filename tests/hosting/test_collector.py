@@ -17,7 +17,7 @@ def closed_app(monkeypatch):
     """A collector, and a future that is done once an old, dead app has been freed."""
 
     def make():
-        monkeypatch.setattr(collector, "_QUIET_SECONDS", 0)
+        monkeypatch.setattr(collector, "_DELAY_SECONDS", 0)
         tidy, app = collector.Collector(), App()
         freed = asyncio.get_running_loop().create_future()
         weakref.finalize(app, freed.set_result, None)
@@ -36,12 +36,12 @@ async def test_a_quiet_server_frees_a_closed_app(closed_app):
     await asyncio.wait_for(freed, 10)
 
 
-async def test_a_busy_server_waits_for_a_batch(closed_app):
+async def test_a_busy_server_waits_until_it_is_quiet(closed_app):
     tidy, freed = closed_app()
-    for _ in range(199):
+    for _ in range(1000):
         tidy.visit_ended(still_open=100)
         await asyncio.sleep(0)
         await asyncio.sleep(0)
     assert not freed.done()
-    tidy.visit_ended(still_open=100)
+    tidy.visit_ended(still_open=20)
     await asyncio.wait_for(freed, 10)

@@ -11,6 +11,8 @@ from textual.screen import Screen as TextualScreen
 from textual.strip import Strip
 
 from bertha_tui.app.app import BerthaApp
+from bertha_tui.app.widgets.area import Area
+from tests.hosting.helpers import eventually
 from tests.support.screen import Screen
 from tests.support.terminal import DOWN, ENTER
 
@@ -69,16 +71,21 @@ async def test_textuals_own_keys_do_nothing(hub):
     assert "Screenshot" not in client.text
 
 
-async def test_a_closed_app_is_not_kept(hub):
-    def apps():
-        gc.collect()
-        return {id(each) for each in gc.get_objects() if type(each) is BerthaApp}
+async def test_a_closed_app_is_not_kept_and_its_areas_go_without_the_collector(hub):
+    def living(kind):
+        return {id(each) for each in gc.get_objects() if issubclass(type(each), kind)}
 
-    before = apps()
-    await visit(hub, ENTER * 2 + "\x1b[C\tq?q", "Hand 1")
-    await visit(hub, "", "name")
-    await asyncio.sleep(0)
-    assert apps() <= before
+    gc.collect()
+    apps, areas = living(BerthaApp), living(Area)
+    gc.disable()
+    try:
+        await visit(hub, ENTER * 2 + "\x1b[C\tq?q", "Hand 1")
+        await visit(hub, "", "name")
+        await eventually(lambda: living(Area) <= areas)
+    finally:
+        gc.enable()
+    gc.collect()
+    assert living(BerthaApp) <= apps
 
 
 async def test_no_theme_colours_are_worked_out(hub, monkeypatch):

@@ -1,35 +1,31 @@
-"""When the garbage collector runs. A full collection stops every table, so it is kept rare."""
+"""When the garbage collector runs. A collection stops every table, so on a busy server it is rare.
+
+It can be, because play makes no cycles and a closed app takes itself apart.
+"""
 
 import asyncio
 import gc
 from contextvars import Context
 
-_QUIET_SECONDS = 5
+_DELAY_SECONDS = 5
 # With no more connections than this, a full collection is too short to notice.
 _FEW = 20
 
 
 class Collector:
-    """Only a full collection frees a closed app, so they are counted, and collected in batches."""
+    """Sweeps up the little that visits leave behind, at times when that is cheap."""
 
     def __init__(self) -> None:
-        self._closed = 0
-        self._timer: asyncio.TimerHandle | None = None
+        self._is_due = False
         gc.collect()
         gc.freeze()  # All that start-up imported is there for good, and need never be scanned.
-        gc.set_threshold(20_000, 20, 100)
+        gc.set_threshold(20_000, 10, 10)
 
     def visit_ended(self, still_open: int) -> None:
-        self._closed += 1
-        if self._timer:
-            self._timer.cancel()
-        overdue = self._closed >= 2 * max(still_open, _FEW)
-        if overdue or still_open <= _FEW:
-            delay = 0 if overdue else _QUIET_SECONDS
-            self._timer = asyncio.get_running_loop().call_later(
-                delay, self._collect, context=Context()
-            )
+        if still_open <= _FEW and not self._is_due:
+            self._is_due = True
+            asyncio.get_running_loop().call_later(_DELAY_SECONDS, self._collect, context=Context())
 
     def _collect(self) -> None:
-        self._closed = 0
+        self._is_due = False
         gc.collect()

@@ -6,6 +6,7 @@ This is why Textual's version is pinned. tests/terminal/test_internals.py guards
 import asyncio
 from contextlib import nullcontext
 from typing import Any, ClassVar
+from weakref import WeakSet
 
 import textual.app
 import textual.strip
@@ -28,6 +29,8 @@ class _NoCache(dict[object, object]):
 
 
 _NO_CACHE = _NoCache()
+# Tasks that an app cancels as it closes may still look at it for a moment afterwards.
+_WINDING_DOWN_SECONDS = 1
 
 # Each Strip makes seven caches and stores itself in one: cycles that the collector pauses for.
 vars(textual.strip)["FIFOCache"] = lambda size: _NO_CACHE
@@ -78,6 +81,7 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
         self.driver = ConnectionDriver(self, connection, look)
         self.fault: Exception | None = None
         self.front: Screen[Any] | None = None
+        self._parts: WeakSet[Widget] = WeakSet()
         self._filters.clear()  # They follow the server's NO_COLOR, not the client's.
         self._disable_tooltips = self._disable_notifications = True
         self.stylesheet._parse_cache = self._parsed_css
@@ -100,8 +104,18 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
                 await self._process_messages()
             finally:
                 await asyncio.shield(self._shutdown())
+        self._loop.call_later(_WINDING_DOWN_SECONDS, self._dismantle)
         if self.fault:
             raise self.fault
+
+    def _dismantle(self) -> None:
+        """Break the app's cycles, which only a long pause of the garbage collector would free."""
+        for part in (*self._parts, self):
+            vars(part).clear()
+
+    def _register_child(self, parent: Any, child: Widget, before: Any, after: Any) -> None:
+        self._parts.add(child)
+        super()._register_child(parent, child, before, after)
 
     def present(self, screen: Screen[Any]) -> None:
         """Lay a screen out and draw all of it at once. No other is drawn, so nothing flickers."""
