@@ -36,6 +36,7 @@ async def measure(subject, sizes, seconds):
         samples = await run_load(tables, seconds)
         figures[f"key, median, ms, {size}"] = median_ms(samples.keys)
         figures[f"key, p99, ms, {size}"] = p99_ms(samples.keys)
+        figures[f"key, slowest, ms, {size}"] = 1000 * max(samples.keys)
         figures[f"memory, MiB, {size}"] = subject.memory()
         if samples.moves:
             figures[f"move, median, ms, {size}"] = median_ms(samples.moves)
@@ -67,6 +68,7 @@ async def at_full_load(subject, tables, seconds):
 
     samples = await run_load(tables, seconds, reconnects=True)
     figures["key, p99, ms, reconnecting"] = p99_ms(samples.keys)
+    figures["key, slowest, ms, reconnecting"] = 1000 * max(samples.keys)
     figures["connect, median, ms"] = median_ms(samples.connects)
     if subject.has_moves:
         # A table needs one person, so it takes two to seat five experts or more. These seat eight.
