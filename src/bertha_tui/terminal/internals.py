@@ -30,7 +30,7 @@ class _NoCache(dict[object, object]):
 
 _NO_CACHE = _NoCache()
 # Tasks that an app cancels as it closes may still look at it for a moment afterwards.
-_WINDING_DOWN_SECONDS = 1
+_WINDING_DOWN_SECONDS = 0.1
 
 # Each Strip makes seven caches and stores itself in one: cycles that the collector pauses for.
 vars(textual.strip)["FIFOCache"] = lambda size: _NO_CACHE
