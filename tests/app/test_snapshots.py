@@ -2,14 +2,13 @@
 
 import asyncio
 import os
-import random
-import secrets
 import zlib
 from pathlib import Path
 
 import pytest
 
 from tests.app.scenes import SCENES
+from tests.support.luck import seed_the_hub
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 SIZES = [(40, 20), (80, 24), (160, 48)]
@@ -17,9 +16,7 @@ SIZES = [(40, 20), (80, 24), (160, 48)]
 
 @pytest.fixture(autouse=True)
 def same_every_time(monkeypatch):
-    chance = random.Random(5)
-    monkeypatch.setattr(secrets, "choice", chance.choice)
-    monkeypatch.setattr(secrets, "token_bytes", lambda size: chance.randbytes(size))
+    seed_the_hub(monkeypatch, 5)
     monkeypatch.setattr("bertha_core.hub.table.time", lambda: 1_781_524_800.0)
 
 
