@@ -29,6 +29,7 @@ class Replay(Tabletop):
     def __init__(self, visit: Visit, record: Record) -> None:
         self._record, self._unplayed = record, record.games()
         self._games, self._at = [next(self._unplayed)], 0
+        self._deal_starts = [n for n, step in enumerate(record.steps, 1) if step == NextDeal()]
         super().__init__(visit, self._view())
 
     def _view(self) -> TableView:
@@ -55,8 +56,7 @@ class Replay(Tabletop):
         return Cue(f"Move {self._at} of {len(self._record.steps)}. {now}", "turn"), _HINTS
 
     async def press(self, key: str) -> None:
-        steps = self._record.steps
-        starts, end = [n for n, step in enumerate(steps, 1) if step == NextDeal()], len(steps)
+        starts, end = self._deal_starts, len(self._record.steps)
         places = {
             "right": self._at + 1,
             " ": self._at + 1,
