@@ -83,9 +83,8 @@ def _why_draw(position: Position, top: Card, take: bool) -> str:
     if laid == len(position.hand):
         return f"Take {name}: then you can go out."
     if laid > without_it:
-        return f"Take {name}: then you can " + (
-            f"lay {counted(laid, 'card')}." if not away else "go down."
-        )
+        can = "go down" if away else f"lay {counted(laid, 'card')}"
+        return f"Take {name}: then you can {can}."
     if is_two(top):
         return f"Take {name}: a two is wild, and stands for any card."
     if then < away:
