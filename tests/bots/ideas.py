@@ -15,10 +15,10 @@ from time import process_time
 from msgspec.structs import replace
 
 from bertha_core.bots import expert, normal
+from bertha_core.bots.card_values import CardValues
 from bertha_core.bots.memory import Memory
-from bertha_core.bots.reading import threats
+from bertha_core.bots.rivals import threats
 from bertha_core.bots.style import Style
-from bertha_core.bots.weighing import Scales
 from bertha_core.engine.cards import DECK, hand_points
 from bertha_core.engine.deal import Deal, dealt
 from bertha_core.engine.game import Game, apply
@@ -80,7 +80,7 @@ def sampled(seen, luck):
 def with_playouts(seen, seed):
     """Choose between the two best discards by playing whole sampled deals to their end."""
     move = expert.choose(seen, seed)
-    cards = Scales(seen, seen.position).discards()[:2]
+    cards = CardValues(seen, seen.position).discards()[:2]
     if move != Discard(cards[0]) or len(cards) < 2:
         return move
     luck = Random(len(seen.log))
@@ -97,7 +97,7 @@ def holding_back(seen, seed):
     """Lay nothing until somebody else is down, unless it is to go out."""
     move = expert.choose(seen, seed)
     if isinstance(move, Lay) and not seen.melds and len(move.cards) < len(seen.hand) - 1:
-        return Discard(Scales(seen, seen.position).discards()[0])
+        return Discard(CardValues(seen, seen.position).discards()[0])
     return move
 
 

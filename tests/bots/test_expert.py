@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from bertha_core.bots import expert
-from bertha_core.bots.futures import Futures, after_stock_draw, arrivals
 from bertha_core.bots.memory import Memory
-from bertha_core.bots.reading import appetite
+from bertha_core.bots.rivals import chance_wanted
+from bertha_core.bots.rollouts import Rollouts, after_stock_draw, arrivals
 from bertha_core.bots.style import Style
 from bertha_core.engine.cards import DECK, parse_cards
 from bertha_core.engine.laying import Position
@@ -34,7 +34,7 @@ ANY_HAND = "9c 9d 9h Kd Kh 3s 5d 7h Js Ad 4c 6s Qc"
 def test_futures_of_one_draw_agree_with_the_solvers_outs(hand, contract, rules):
     cards = parse_cards(hand)
     unseen = Counter(DECK) - Counter(cards)
-    futures = Futures(Position(cards, contract, rules), after_stock_draw(arrivals(unseen, 0)), ())
+    futures = Rollouts(Position(cards, contract, rules), after_stock_draw(arrivals(unseen, 0)), ())
     exact = outs(cards, contract, rules, unseen).total() / unseen.total()
     assert futures.chance(cards) == pytest.approx(exact, abs=0.004)
 
@@ -85,5 +85,5 @@ def test_it_reads_what_a_player_took_and_threw():
     theirs = "Qh Qd 3h 3d 5h 5s 8h 8d Tc Th Jd 6c 7d"
     steps = "1 draw / 1 discard Qc / 2 take / 2 discard 7d"
     seen = view(stacked(ANY_HAND, theirs, top="8s", steps=steps), 0)
-    wants = [appetite(seen, Memory(seen), 1, card) for card in ("Qs", "4s", "7s")]
+    wants = [chance_wanted(seen, Memory(seen), 1, card) for card in ("Qs", "4s", "7s")]
     assert wants[0] > 2 * wants[1] > 4 * wants[2]

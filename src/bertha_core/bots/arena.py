@@ -53,11 +53,11 @@ def play_game(bots: Sequence[Bot], rules: Rules, seed: int, number: int) -> Resu
     while True:
         while not game.deal.is_over:
             seat = game.deal.turn
-            entry, seen = seat_of.index(seat), view(game, seat)
+            entry, seat_view = seat_of.index(seat), view(game, seat)
             started = process_time()
-            move = bots[entry](seen, number)
+            move = bots[entry](seat_view, number)
             seconds[entry] += process_time() - started
-            turns[entry] += seen.phase == "draw"
+            turns[entry] += seat_view.phase == "draw"
             game = apply(game, Play(seat, move))
         deal_turns.append(game.deal.turns)
         reshuffled += game.deal.reshuffles > 0

@@ -14,11 +14,11 @@ _THROWS_ANY_CARD = 0.2
 
 def choose(view: View, seed: int) -> Move:
     # With the moment mixed in, one seed for a whole game does not repeat one mistake for ever.
-    luck = Random(f"{seed} {view.deal} {len(view.log)}")
+    random = Random(f"{seed} {view.deal} {len(view.log)}")
     move, position = normal.choose(view, seed), view.position
     if isinstance(move, Draw):
-        return Draw("stock") if luck.random() < _OVERLOOKS_DISCARD else move
-    if isinstance(move, Lay) and not (position.down and luck.random() < _OVERLOOKS_LAY):
+        return Draw("stock") if random.random() < _OVERLOOKS_DISCARD else move
+    if isinstance(move, Lay) and not (position.down and random.random() < _OVERLOOKS_LAY):
         return move
-    cards = view.hand if luck.random() < _THROWS_ANY_CARD else normal.loose_cards(position)
-    return Discard(luck.choice([card for card in cards if not is_two(card)] or cards))
+    cards = view.hand if random.random() < _THROWS_ANY_CARD else normal.loose_cards(position)
+    return Discard(random.choice([card for card in cards if not is_two(card)] or cards))

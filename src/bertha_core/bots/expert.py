@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from bertha_core.bots import normal
+from bertha_core.bots.card_values import CardValues
 from bertha_core.bots.memory import Memory
-from bertha_core.bots.reading import gaps_to_table, meld_outs, threats, turns_left
+from bertha_core.bots.rivals import gaps_to_table, meld_outs, threats, turns_left
 from bertha_core.bots.style import STYLE, Style
-from bertha_core.bots.weighing import Scales
 from bertha_core.engine.cards import Card, is_two, points
 from bertha_core.engine.laying import Position, after_lay, without
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
@@ -22,7 +22,7 @@ def choose(view: View, seed: int, style: Style = STYLE) -> Move:
         return Draw("discard" if takes else "stock")
     lay = best_lay(position)
     if lay is None:
-        return Discard(Scales(view, position, style).discards()[0])
+        return Discard(CardValues(view, position, style).discards()[0])
     if len(lay.cards) == len(position.hand) - 1:
         return lay
     return _closing(view, position, lay, style) or _holding(view, position, lay, style) or lay
@@ -32,7 +32,7 @@ def _takes(view: View, position: Position, top: Card, style: Style) -> bool:
     taken = replace(position, hand=(*position.hand, top))
     if position.down or not style.futures or best_lay(taken):
         return normal.helps(position, top)
-    return Scales(view, taken, style).beats_the_stock()
+    return CardValues(view, taken, style).beats_the_stock()
 
 
 def _closing(view: View, position: Position, lay: Lay, style: Style) -> Move | None:
@@ -67,7 +67,7 @@ def _holding(view: View, position: Position, lay: Lay, style: Style) -> Move | N
         if less := _all_but(position, lay, card):
             if less.cards:
                 return less
-            discards = Scales(view, position, style).discards()
+            discards = CardValues(view, position, style).discards()
             return next((Discard(each) for each in discards if each not in lay.cards), None)
     return None
 

@@ -39,8 +39,8 @@ class Memory:
                 del self.pile[:-1]
         unseen = dict.fromkeys(FACES, 2)
         held = [cards for seat, cards in enumerate(self.taken) if seat != view.you]
-        for seen in (view.hand, self.pile, *held, *(meld.cards for meld in view.melds)):
-            for card in seen:
+        for visible in (view.hand, self.pile, *held, *(meld.cards for meld in view.melds)):
+            for card in visible:
                 unseen[card] -= 1
         self.unseen = Counter(unseen)
 

@@ -96,7 +96,7 @@ def meld_outs(card: Card, others: tuple[Card, ...], unseen: Counter[Card]) -> in
     return sum(unseen[each] for each in wanted if each)
 
 
-def appetite(view: View, memory: Memory, seat: int, card: Card) -> float:
+def chance_wanted(view: View, memory: Memory, seat: int, card: Card) -> float:
     """The chance that the card brings the contract nearer for a seat that is not down.
 
     The factors were fitted to games between greedy players, and eased where people are less sure.

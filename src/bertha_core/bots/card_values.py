@@ -6,16 +6,16 @@ from math import exp
 from msgspec.structs import replace
 
 from bertha_core.bots import normal
-from bertha_core.bots.futures import Futures, after_stock_draw, arrivals
 from bertha_core.bots.memory import Memory
-from bertha_core.bots.reading import (
-    appetite,
+from bertha_core.bots.rivals import (
+    chance_wanted,
     gaps_to_table,
     meld_outs,
     swap_cards,
     threats,
     turns_left,
 )
+from bertha_core.bots.rollouts import Rollouts, after_stock_draw, arrivals
 from bertha_core.bots.style import STYLE, Style
 from bertha_core.engine.cards import SUITS, Card, is_two, points
 from bertha_core.engine.laying import Position, without
@@ -26,7 +26,7 @@ from bertha_core.solver import best_lay, nearest_plan
 _USUAL_FIT = 0.4
 
 
-class Scales:
+class CardValues:
     """One hand, with a two in place of each card that could be swapped for one."""
 
     def __init__(self, view: View, position: Position, style: Style = STYLE) -> None:
@@ -48,7 +48,7 @@ class Scales:
         if is_two(top):
             return True
         coming = arrivals(self._memory.unseen, self._turns)
-        futures = Futures(position, coming, self._swaps)
+        futures = Rollouts(position, coming, self._swaps)
         now = futures.chance(hand)
         gain = futures.chance(position.hand) - now
         if not now and not gain:
@@ -57,7 +57,7 @@ class Scales:
             gain += self._style.fitting * now * (self._fit(top) - _USUAL_FIT)
         if gain <= 0:
             return False
-        return gain > Futures(position, after_stock_draw(coming), self._swaps).chance(hand) - now
+        return gain > Rollouts(position, after_stock_draw(coming), self._swaps).chance(hand) - now
 
     def discards(self) -> list[Card]:
         """The cards worth throwing, the best first."""
@@ -68,7 +68,7 @@ class Scales:
         if position.down:
             chances = dict.fromkeys(cards, 1.0)
         elif style.futures:
-            futures = Futures(position, arrivals(self._memory.unseen, self._turns), self._swaps)
+            futures = Rollouts(position, arrivals(self._memory.unseen, self._turns), self._swaps)
             chances = {card: futures.chance(without(position.hand, card)) for card in cards}
         else:
             chances = {card: 0.6 * (card in self._loose) for card in cards}
@@ -128,7 +128,9 @@ class Scales:
         swaps, rival = swap_cards(view, seat), view.seats[seat]
         if not rival.down:
             cost = self._style.feeding * (0.3 + 2 * threats(view)[seat])
-            return {c: cost * (1 if c in swaps else appetite(view, memory, seat, c)) for c in cards}
+            return {
+                c: cost * (1 if c in swaps else chance_wanted(view, memory, seat, c)) for c in cards
+            }
         # A deal that ends sooner hurts most whoever is about to go down.
         cost = self._style.dumping * (0.3 if self._position.down else chance + 0.2)
         cost *= 1 + 3 / rival.cards**2

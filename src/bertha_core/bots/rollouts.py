@@ -65,7 +65,7 @@ def _share(index: int, total: int) -> int:
 def _coming(card: Card, odds: int) -> tuple[int, ...]:
     """The futures that bring each copy of the card. Better odds only ever add to them."""
     copies = []
-    for digits in _dice(card):
+    for digits in _random_digits(card):
         comes = 0
         for index, length in enumerate(_LENGTHS):
             bound, under = min(round(odds * length), 2**_ODDS_BITS - 1), 0
@@ -77,13 +77,13 @@ def _coming(card: Card, odds: int) -> tuple[int, ...]:
 
 
 @cache
-def _dice(card: Card) -> list[list[int]]:
+def _random_digits(card: Card) -> list[list[int]]:
     """A fixed random number for each copy of the card in each future, one binary digit a row."""
-    dice = Random(card)
-    return [[dice.getrandbits(_COUNT) for _ in range(_ODDS_BITS)] for _ in range(2)]
+    random = Random(card)
+    return [[random.getrandbits(_COUNT) for _ in range(_ODDS_BITS)] for _ in range(2)]
 
 
-class Futures:
+class Rollouts:
     """Chances for hands near the position's own, all measured on the same futures.
 
     Lists of futures here are indexed by the number of twos that may be spent.
