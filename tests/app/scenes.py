@@ -1,10 +1,8 @@
 """Each screen of the app, reached as a player reaches it. A scene yields at each one, by name."""
 
-import msgspec
-
 from bertha_core.bots.levels import choose
-from bertha_core.hub import requests as ask
-from bertha_core.hub.door import Family
+from bertha_core.hub.players.auth import Family
+from bertha_core.protocol import requests as ask
 from tests.support.screen import Screen, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, LEFT, RIGHT
 
@@ -83,7 +81,7 @@ async def first_visit(hub, size):
 
 
 async def private_server(hub, size):
-    hub.door._family = Family("blueberry grunt")
+    hub.auth._family = Family("blueberry grunt")
     yield "phrase", Screen(hub, size=size), "join phrase"
 
 
@@ -144,8 +142,8 @@ async def _play_on(sessions, until):
 async def a_whole_game(hub, size):
     names = ("Nana", "Hector", "Flora", "Angus")
     sessions = [await greeted(hub, name, name) for name in names]
-    await sessions[0].save_prefs(msgspec.structs.replace(sessions[0].player.prefs, motion=False))
-    code = (await sessions[0].request(ask.Create(4, {"contracts": [1, 2, 3, 4, 5]})))["table"]
+    await sessions[0].request(ask.SetPrefs({"motion": False}))
+    code = (await sessions[0].request(ask.Create(4, {"contracts": [1, 2, 3, 4, 5]}))).table
     for session in sessions[1:]:
         await session.request(ask.Join(code))
     await sessions[0].request(ask.Start())

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
 from tests.app.scenes import HANDS, OPENING, RULES, STOCK
 from tests.support.screen import Screen, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, LEFT, RIGHT, UP

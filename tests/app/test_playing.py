@@ -5,7 +5,7 @@ import pytest
 from bertha_core.engine.cards import label
 from bertha_core.engine.game import apply
 from bertha_core.engine.moves import Discard, Draw, Play
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
 from tests.app.scenes import (
     CROWDED_HANDS,
     CROWDED_STEPS,
@@ -151,7 +151,7 @@ async def test_typing_or_pasting_never_plays_a_card(game):
     me.type("\x1b[200~dxy\r\x1b[201~")
     await me.press("/dx [/oops] \x1b[200~t\x1b]0;x\x07\x1b[201~" + ENTER, r"Nana: dx \[/oops\] t")
     assert table.game is before
-    assert hector.chat_history()[-1].text == "dx [/oops] t]0;x"
+    assert hector.table.chat[-1].text == "dx [/oops] t]0;x"
 
 
 async def test_a_turn_arriving_rings_but_does_not_steal_the_typing(hub):

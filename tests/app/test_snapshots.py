@@ -17,7 +17,7 @@ SIZES = [(40, 20), (80, 24), (160, 48)]
 @pytest.fixture(autouse=True)
 def same_every_time(monkeypatch):
     seed_the_hub(monkeypatch, 5)
-    monkeypatch.setattr("bertha_core.hub.table.time", lambda: 1_781_524_800.0)
+    monkeypatch.setattr("bertha_core.hub.tables.table.time", lambda: 1_781_524_800.0)
 
 
 def snapshot(client):

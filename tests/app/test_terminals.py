@@ -5,7 +5,7 @@ import re
 import pytest
 from rich.cells import cell_len
 
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
 from bertha_tui.app.screens.table import LiveTable
 from tests.app.scenes import HANDS, OPENING, RULES, STOCK
 from tests.support.screen import Screen, greeted, stacked_table

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
 from bertha_tui.app.lessons import LESSONS
 from tests.app.scenes import HANDS, OPENING, RULES, STOCK
 from tests.support.screen import Screen, greeted, stacked_table
@@ -41,7 +41,7 @@ async def test_a_guest_comes_back_to_the_seat_by_the_command_shown(hub):
 
 async def test_a_code_goes_to_its_table_and_a_wrong_one_to_the_lobby(hub):
     hector = await greeted(hub, "Hector")
-    code = (await hector.request(ask.Create(private=True)))["table"]
+    code = (await hector.request(ask.Create(private=True))).table
     await greeted(hub, "Nana", "key")
     await Screen(hub, "key", user="KJ4M7X").until('(?s)Lobby.*no table "KJ4M7X"')
     await Screen(hub, "key", command=code.lower()).until("Nana you")
@@ -153,7 +153,7 @@ async def test_a_name_can_be_changed_but_not_to_anothers_nor_in_mid_game(hub):
 
 async def test_an_invited_guest_is_given_a_way_back_and_can_learn_while_waiting(hub):
     hector = await greeted(hub, "Hector")
-    code = (await hector.request(ask.Create(coach=False)))["table"]
+    code = (await hector.request(ask.Create(coach=False))).table
     me = Screen(hub, user=code)
     await me.press("Gran" + ENTER, r"(?s)way back \(keep it\): ssh GRAN-\w{8}@.*Press l to learn")
     await me.press("l", "(?s)step 1 of.*2 cards away")

@@ -5,12 +5,12 @@ import threading
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
 from bertha_core.bots.levels import choose
-from bertha_core.hub import requests as ask
-from bertha_core.hub.door import Visitor
 from bertha_core.hub.hub import open_hub
 from bertha_core.hub.limits import Limits, Timing
-from bertha_core.hub.news import Notice
+from bertha_core.hub.players.auth import Visitor
 from bertha_core.hub.session import Session
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.events import Notice
 
 SHORT = {"contracts": [1]}
 
@@ -33,7 +33,7 @@ class Person:
         self.session = Session(self.club.hub, self.visitor)
         self.club.sessions.append(self.session)
         self.hello = await self.do(ask.Hello(**{"name": self.name, "token": self.token} | hello))
-        self.token = self.hello.get("token")
+        self.token = self.hello.token
         return self
 
     def drop(self):
@@ -65,8 +65,8 @@ class Person:
 
 
 class Club:
-    def __init__(self, path, thinker):
-        self.path, self.thinker = path, thinker
+    def __init__(self, path, pool):
+        self.path, self.pool = path, pool
         self.sessions, self.stack = [], AsyncExitStack()
 
     async def open(self, limits=None, **timing):
@@ -74,7 +74,7 @@ class Club:
         await self.close()
         limits = Limits(**{"requests_per_second": 100_000} | (limits or {}))
         self.hub = await self.stack.enter_async_context(
-            open_hub(self.path, limits, timing=Timing(**timing), thinker=self.thinker)
+            open_hub(self.path, limits, timing=Timing(**timing), pool=self.pool)
         )
         return self
 
@@ -90,7 +90,7 @@ class Club:
         """People seated in this order, at a table of three unless said otherwise."""
         people = [await self.person(name) for name in names]
         create = {"seats": 3, "pace": 0, "rules": {"preset": "quick"}} | create
-        code = (await people[0].do(ask.Create(**create)))["table"]
+        code = (await people[0].do(ask.Create(**create))).table
         for person in people[1:]:
             await person.do(ask.Join(code))
         if start:

@@ -1,20 +1,20 @@
 import pytest
 
-from bertha_core.hub.thinker import Thinker
+from bertha_core.hub.process_pool import ProcessPool
 from tests.hub.club import Club
 
 
 @pytest.fixture(scope="session")
-def thinker():
+def pool():
     """One real pool for every hub, because starting a process costs more than most tests."""
-    pool = Thinker(1)
+    pool = ProcessPool(1)
     yield pool
     pool.close()
 
 
 @pytest.fixture
-async def club(tmp_path, thinker, caplog):
-    club = await Club(tmp_path / "bertha.sqlite3", thinker).open()
+async def club(tmp_path, pool, caplog):
+    club = await Club(tmp_path / "bertha.sqlite3", pool).open()
     yield club
     await club.close()
     assert not [each for each in caplog.get_records("call") if "fault in" in each.getMessage()]

@@ -18,7 +18,7 @@ from hypothesis.stateful import (
 )
 
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
 from tests.hub.club import Club, Person, until
 from tests.support.luck import seed_the_hub
 
@@ -50,7 +50,7 @@ class Evening:
         for person in self.people:
             await person.connect()
         create = ask.Create(seats=4, pace=0, rules={"contracts": [1, 2]})
-        self.code = (await self.people[0].do(create))["table"]
+        self.code = (await self.people[0].do(create)).table
         for n, person in enumerate(self.people):
             await person.do((ask.Join if n < 3 else ask.Watch)(self.code))
         if start:
@@ -166,9 +166,7 @@ class Evening:
 
 
 @pytest.mark.timeout(60 + 5 * EXAMPLES)
-def test_no_order_of_events_sticks_a_table_or_mixes_up_seats(
-    tmp_path, thinker, monkeypatch, caplog
-):
+def test_no_order_of_events_sticks_a_table_or_mixes_up_seats(tmp_path, pool, monkeypatch, caplog):
     numbers, done = count(), Counter()
 
     class Machine(RuleBasedStateMachine):
@@ -179,7 +177,7 @@ def test_no_order_of_events_sticks_a_table_or_mixes_up_seats(
             seed_the_hub(monkeypatch, seed)
             self.luck, self.runner = Random(seed), asyncio.Runner()
             self.run = self.runner.run
-            self.evening = Evening(Club(tmp_path / f"{next(numbers)}.sqlite3", thinker), done)
+            self.evening = Evening(Club(tmp_path / f"{next(numbers)}.sqlite3", pool), done)
             self.people = self.evening.people
             self.run(self.evening.begin(start))
 

@@ -6,8 +6,9 @@ import msgspec
 import pytest
 
 from bertha_core.engine.moves import Draw
-from bertha_core.hub import requests as ask
-from bertha_core.hub.news import Said, TableView
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.events import Said
+from bertha_core.protocol.views import TableView
 from tests.engine.playing import refused
 from tests.hub.club import SHORT, play, scored, until
 
@@ -45,7 +46,8 @@ async def test_chat_is_cleaned_kept_for_newcomers_and_stays_at_its_table(club):
     await ann.do(ask.Chat("who has\x1b\u202e all\nthe twos?"))
     said = Said("Ann", "who has all the twos?")
     assert (ann.heard(Said), bob.heard(Said), cy.heard(Said)) == ([said], [said], [])
-    assert (await club.watcher("Di", of=ann)).session.chat_history() == (said,)
+    (line,) = (await (await club.watcher("Di", of=ann)).do(ask.GetChats())).chats
+    assert (line.name, line.text) == (said.name, said.text)
     with refused("too_long"):
         await ann.do(ask.Chat("x" * 301))
     with refused("rate_limited"):
@@ -69,7 +71,7 @@ async def test_the_coach_is_switched_for_the_whole_table(club):
     with refused("not_now"):
         await bob.do(ask.GetReview())
     await play(people, scored)
-    assert "review" in await bob.do(ask.GetReview())
+    assert isinstance((await bob.do(ask.GetReview())).review, tuple)
     await ann.do(ask.Configure(coach=False))
     assert not bob.view.coach
     for asking in (bob.do(ask.GetHint()), bob.do(ask.GetReview())):
@@ -82,7 +84,7 @@ async def test_the_coach_is_switched_for_the_whole_table(club):
 async def test_any_player_changes_the_pace_and_a_waiting_bot_takes_it_up(club):
     first, second, _ = await club.trio(pace=3600)
     await first.do(ask.StandIn(first.seat))
-    await club.thinker.run(int)  # Anything that the bot had been asked is answered by now.
+    await club.pool.run(int)  # Anything that the bot had been asked is answered by now.
     await second.do(ask.Chat("Slow, isn't it?"))
     assert len(second.view.play.log) == 1
     await second.do(ask.Configure(pace=0))
@@ -127,7 +129,7 @@ async def test_history_and_standings_add_up_the_score_sheets(club):
         wins = sum(seat in seen.winners for seen, seat in seats)
         return name, 2, wins, sum(seen.seats[seat].score for seen, seat in seats) / 2
 
-    career = (await ann.do(ask.History()))["history"]
+    career = (await ann.do(ask.History())).history
     assert ("Ann", career.played, career.wins, career.average) == totals("Ann")
     assert [game.game for game in career.games] == [end.game for end in reversed(endings)]
     rows = [row[0] for end in endings for row in end.play.sheet]
@@ -136,7 +138,7 @@ async def test_history_and_standings_add_up_the_score_sheets(club):
         for n in (1, 2)
         if (mine := [row for row in rows if row.contract == n])
     ]
-    standings = (await ann.do(ask.Standings()))["standings"]
+    standings = (await ann.do(ask.Standings())).standings
     expected = sorted(map(totals, ["Ann", "Bob"]), key=lambda row: (-row[2], row[3]))
     assert list(map(msgspec.structs.astuple, standings)) == expected
 

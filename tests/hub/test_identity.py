@@ -3,10 +3,9 @@ from time import monotonic
 
 import pytest
 
-from bertha_core.hub import codes
-from bertha_core.hub import requests as ask
-from bertha_core.hub.news import Farewell
-from bertha_core.store.saved import Prefs
+from bertha_core.protocol import codes
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.events import Farewell
 from tests.engine.playing import refused
 from tests.hub.club import Person, until
 
@@ -14,26 +13,26 @@ from tests.hub.club import Person, until
 async def test_a_guests_code_brings_them_back_in_any_case_after_a_restart(club):
     zoe = await club.person("Zoë")
     assert zoe.token.startswith("ZOE-") and codes.is_token(zoe.token)
-    await zoe.session.save_prefs(Prefs(bell=False))
+    await zoe.do(ask.SetPrefs({"bell": False}))
     await club.open()
     back = await Person(club, None).connect(token=zoe.token.lower())
-    assert (back.hello["name"], back.session.player.prefs.bell) == ("Zoë", False)
+    assert (back.hello.name, back.session.player.prefs.bell) == ("Zoë", False)
 
 
 async def test_a_key_is_an_identity_and_a_name_is_not(club):
     ann = await club.person("Ann", "SHA256:ann")
     await ann.do(ask.Create())
-    assert "token" not in ann.hello
+    assert ann.hello.token is None
     for name in ("Ann", "ANN", "A\u200bnn", "Ａnn"):
         with refused("name_taken"):
             await Person(club, name).connect(exact=True)
     other = await club.person("Ann", "SHA256:other")
-    assert (other.hello["name"], other.view) == ("Ann 2", None)
+    assert (other.hello.name, other.view) == ("Ann 2", None)
     assert (await club.person("Someone", "SHA256:ann")).view.names[0] == "Ann"
 
 
 async def test_many_of_one_name_all_get_their_own(club):
-    names = [(await club.person("Digby")).hello["name"] for _ in range(40)]
+    names = [(await club.person("Digby")).hello.name for _ in range(40)]
     assert names[:2] == ["Digby 2", "Digby 3"]
     assert len(set(names)) == 40
 
@@ -45,7 +44,7 @@ async def test_two_first_visits_at_once_with_one_key_make_one_player(club):
 
 async def test_a_link_code_adds_one_device_once(club):
     (ann,) = await club.table("Ann", start=False)
-    code = (await ann.do(ask.GetLinkCode()))["code"]
+    code = (await ann.do(ask.GetLinkCode())).code
     with refused("no_key"):
         await Person(club, None).connect(token=code)
     await Person(club, None, "SHA256:phone").connect(token=code)
@@ -57,11 +56,11 @@ async def test_a_link_code_adds_one_device_once(club):
 
 async def test_a_link_code_ends_when_it_is_replaced_or_old(club):
     ann = await club.person("Ann")
-    codes_ = [(await ann.do(ask.GetLinkCode()))["code"] for _ in range(2)]
+    codes_ = [(await ann.do(ask.GetLinkCode())).code for _ in range(2)]
     with refused("bad_token"):
         await Person(club, None, "SHA256:phone").connect(token=codes_[0])
     await club.open(link=0)
-    code = (await (await ann.connect()).do(ask.GetLinkCode()))["code"]
+    code = (await (await ann.connect()).do(ask.GetLinkCode())).code
     with refused("bad_token"):
         await Person(club, None, "SHA256:phone").connect(token=code)
 
@@ -69,7 +68,7 @@ async def test_a_link_code_ends_when_it_is_replaced_or_old(club):
 async def test_linking_never_strands_a_seat(club):
     ann, bob = await club.person("Ann"), await club.person("Bob", "SHA256:bob")
     await bob.do(ask.Create())
-    code = (await ann.do(ask.GetLinkCode()))["code"]
+    code = (await ann.do(ask.GetLinkCode())).code
     with refused("key_in_use"):
         await bob.connect(token=code)
 
@@ -78,7 +77,7 @@ async def test_linking_never_strands_a_seat(club):
 async def test_after_a_few_wrong_guesses_even_the_right_one_is_refused_there(club, kind):
     await club.open({"guesses_per_ten_minutes": 3})
     (ann,) = await club.table("Ann", private=True, start=False)
-    link = (await ann.do(ask.GetLinkCode()))["code"]
+    link = (await ann.do(ask.GetLinkCode())).code
     right = {"personal": ann.token, "link": link, "table": ann.view.table}[kind]
 
     async def guess(code, address):

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from bertha_core.engine.moves import Discard, Draw
-from bertha_core.hub import croupier
-from bertha_core.hub import requests as ask
+from bertha_core.hub.tables import runner
+from bertha_core.protocol import requests as ask
 from tests.engine.playing import refused
 from tests.hub.club import SHORT, play, scored, until
 
@@ -24,7 +24,7 @@ async def test_a_restart_brings_back_the_seat_and_the_hand_as_arranged(club):
     assert after.order == tuple(sorted(before.play.hand))
     assert (after.play, after.names, after.you) == (before.play, before.names, before.you)
     assert after.seq > before.seq
-    assert [entry.seat for entry in after.play.log[after.seen[1] :]] == [before.play.turn]
+    assert [entry.seat for entry in after.play.log[after.last_move[1] :]] == [before.play.turn]
     assert [chair.connected for chair in after.chairs] == [n == after.you for n in range(3)]
 
 
@@ -124,7 +124,7 @@ async def test_a_paused_table_has_no_timer_and_no_bot_plays(club, monkeypatch, w
         waits.append(delay)
         return asyncio.timeout(delay)
 
-    monkeypatch.setattr(croupier, "asyncio", SimpleNamespace(timeout=timeout, sleep=asyncio.sleep))
+    monkeypatch.setattr(runner, "asyncio", SimpleNamespace(timeout=timeout, sleep=asyncio.sleep))
     await club.watcher("Ed", of=watcher)
     assert await until(lambda: waits) == [None] * len(waits)
     assert watcher.view.play == before

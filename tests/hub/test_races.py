@@ -5,10 +5,12 @@ import os
 import signal
 
 from bertha_core.engine.moves import Draw
-from bertha_core.hub import croupier
-from bertha_core.hub import requests as ask
-from bertha_core.hub.news import Farewell, Inbox, Said, TableView
-from bertha_core.hub.thinker import Thinker
+from bertha_core.hub.inbox import Inbox
+from bertha_core.hub.process_pool import ProcessPool
+from bertha_core.hub.tables import runner
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.events import Farewell, Said
+from bertha_core.protocol.views import TableView
 from tests.engine.playing import refused
 from tests.hub.club import until
 
@@ -70,12 +72,12 @@ async def test_joining_a_table_as_it_leaves_memory_brings_it_back(club):
     code, (table,) = ann.view.table, club.hub.tables
     async with table.lock:
         ann.drop()
-        await until(lambda: table.lock._waiters)  # The croupier is next in line, to unload it.
+        await until(lambda: table.lock._waiters)  # The runner is next in line, to unload it.
         back = asyncio.create_task(ann.connect())
         await until(lambda: len(table.lock._waiters) == 2)
     await back
     assert table.closed
-    assert (ann.hello["table"], ann.seat) == (code, 0)
+    assert (ann.hello.table, ann.seat) == (code, 0)
 
 
 async def test_two_who_wake_a_table_at_once_find_each_other(club):
@@ -89,7 +91,7 @@ async def test_two_who_wake_a_table_at_once_find_each_other(club):
 
 async def test_a_stand_ins_answer_is_dropped_if_the_player_is_back(club, monkeypatch):
     first, second, _ = await club.trio()
-    seat, run = first.seat, club.thinker.run
+    seat, run = first.seat, club.pool.run
     thinking, answering = asyncio.Event(), asyncio.Event()
 
     async def slowly(*args):
@@ -98,7 +100,7 @@ async def test_a_stand_ins_answer_is_dropped_if_the_player_is_back(club, monkeyp
         await answering.wait()
         return move
 
-    monkeypatch.setattr(club.thinker, "run", slowly)
+    monkeypatch.setattr(club.pool, "run", slowly)
     first.drop()
     await second.do(ask.StandIn(seat))
     await thinking.wait()
@@ -135,7 +137,7 @@ def broken_bot(level, view, seed):
 
 
 async def test_a_broken_bot_neither_stops_the_game_nor_logs_its_cards(club, monkeypatch, caplog):
-    monkeypatch.setattr(croupier, "choose", broken_bot)
+    monkeypatch.setattr(runner, "choose", broken_bot)
     first, second, _ = await club.trio()
     await first.do(ask.StandIn(first.seat))
     await until(lambda: second.view.play.your_turn)
@@ -145,13 +147,13 @@ async def test_a_broken_bot_neither_stops_the_game_nor_logs_its_cards(club, monk
 
 
 async def test_thinking_goes_on_after_its_process_is_killed():
-    thinker = Thinker(1)
+    pool = ProcessPool(1)
     try:
-        worker = await thinker.run(os.getpid)
+        worker = await pool.run(os.getpid)
         os.kill(worker, signal.SIGKILL)
-        assert await thinker.run(os.getpid) not in (worker, os.getpid())
+        assert await pool.run(os.getpid) not in (worker, os.getpid())
     finally:
-        thinker.close()
+        pool.close()
 
 
 def test_a_flood_of_chat_cannot_push_out_a_farewell():

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from bertha_core.engine.rules import PRESETS
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
 from bertha_core.store.record_reader import read_record
 from tests.hub.club import Person, play
 
@@ -19,7 +19,7 @@ async def test_a_version_1_database_and_record_open(club):
     await club.open()
     nana = await club.person(None, "SHA256:nana")
     zoe = await Person(club, None).connect(token=shown["token"])
-    assert (nana.session.player.prefs.theme, zoe.hello["name"]) == ("light", "Zoë")
+    assert (nana.session.player.prefs.theme, zoe.hello.name) == ("light", "Zoë")
 
     view = zoe.view
     assert (view.table, view.you, view.phase, view.play.deal) == (shown["running"], 1, "play", 2)
@@ -37,4 +37,4 @@ async def test_a_version_1_database_and_record_open(club):
 
     record = read_record((FIXTURES / "version-1.txt").read_text("utf-8"))
     assert await zoe.session.record(shown["finished"]) == record
-    assert [game.game for game in (await zoe.do(ask.History()))["history"].games] == [record.game]
+    assert [game.game for game in (await zoe.do(ask.History())).history.games] == [record.game]

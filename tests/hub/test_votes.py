@@ -1,7 +1,7 @@
 import pytest
 
 from bertha_core.engine.moves import Draw
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
 from tests.engine.playing import refused
 from tests.hub.club import agree, play, scored, until
 
@@ -136,7 +136,7 @@ async def test_a_guest_who_lost_their_code_is_let_back_in_and_the_code_still_win
     first, second, third = await club.trio()
     seat, hand = first.seat, first.view.play.hand
     again = await club.watcher(first.name, of=second)
-    assert (again.hello["name"], again.seat) == (f"{first.name} 2", None)
+    assert (again.hello.name, again.seat) == (f"{first.name} 2", None)
     with refused("not_reclaimable"):
         await again.do(ask.Propose("reclaim", seat))
     first.drop()

@@ -5,9 +5,9 @@ import pytest
 from bertha_core.engine.moves import Draw
 from bertha_core.engine.rules import PRESETS, Rules
 from bertha_core.engine.shuffle import commitment
-from bertha_core.hub import codes
-from bertha_core.hub import requests as ask
-from bertha_core.hub.news import LobbyChanged
+from bertha_core.protocol import codes
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.events import InLobby
 from tests.engine.playing import refused
 from tests.hub.club import SHORT, play, until
 
@@ -117,14 +117,16 @@ async def test_two_people_cannot_both_take_the_last_seat(club):
 
 async def test_a_private_table_is_unlisted_and_its_code_is_forgiving(club):
     visitor = await club.person("Di")
+    await visitor.do(ask.Follow(frozenset({"lobby"})))
+    visitor.session.take_news()
     (ann,) = await club.table("Ann", private=True, start=False)
     (bob,) = await club.table("Bob", start=False)
-    assert visitor.heard(LobbyChanged) == [LobbyChanged()]
-    assert [each.table for each in (await visitor.do(ask.Tables()))["tables"]] == [bob.view.table]
+    assert visitor.heard(InLobby) == [InLobby()]
+    assert [each.table for each in (await visitor.do(ask.Tables())).tables] == [bob.view.table]
     code = ann.view.table
     assert codes.is_table_code(code) and not set(code) & set("0O1IL2Z5S8B")
     await visitor.do(ask.Join(f" {code[:3].lower()}-{code[3:]} "))
-    assert [each.table for each in (await visitor.do(ask.Tables()))["yours"]] == [code]
+    assert [each.table for each in (await visitor.do(ask.Tables())).yours] == [code]
 
 
 async def test_the_commitment_comes_first_and_every_cut_reaches_the_record(club):
@@ -154,7 +156,7 @@ async def test_a_table_that_never_started_is_cleared_once_nobody_is_at_it(club):
     code = ann.view.table
     ann.drop()
     await until(lambda: len(club.hub.tables) == 1)
-    assert (await ann.connect()).hello["table"] is None
+    assert (await ann.connect()).hello.table is None
     with refused("no_such_table", f'There is no table "{code}" here.'):
         await ann.do(ask.Join(code))
     assert bob.view.phase == "waiting"

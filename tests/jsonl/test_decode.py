@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from bertha_core.engine.melds import Meld
 from bertha_core.engine.moves import Add, Discard, Draw, Lay
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
 from bertha_tui.jsonl.decode import read_object, to_request
 from bertha_tui.jsonl.encode import line
 

@@ -9,7 +9,7 @@ from typing import get_args
 
 import pytest
 
-from bertha_core.hub.requests import Request
+from bertha_core.protocol.requests import Request
 from tests.support.terminal import ssh
 
 PAGE = (Path(__file__).parents[2] / "docs/protocol.md").read_text(encoding="utf-8")

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from bertha_core.engine.game import replayed
 from bertha_core.hub.hub import open_hub
+from bertha_core.protocol.prefs import Prefs
 from bertha_core.store.journal import Journal
-from bertha_core.store.saved import Player, Prefs
+from bertha_core.store.saved import Player
 from tests.engine.playing import refused
 from tests.store.games import table
 

@@ -5,7 +5,7 @@ import json
 
 import msgspec
 
-import bertha_tui.ssh  # noqa: F401  (imports asyncssh without its warnings)
+import bertha_tui.transport.ssh  # noqa: F401  (imports asyncssh without its warnings)
 
 # isort: split
 import asyncssh

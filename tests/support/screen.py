@@ -6,19 +6,19 @@ import re
 import pyte
 from msgspec.structs import replace
 
+from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.cards import DECK, parse_cards
 from bertha_core.engine.deal import dealt
 from bertha_core.engine.game import replayed
 from bertha_core.engine.laying import without
 from bertha_core.engine.notation import read_step
-from bertha_core.hub import requests as ask
-from bertha_core.hub.door import Visitor
+from bertha_core.hub.players.auth import Visitor
 from bertha_core.hub.session import Session
-from bertha_tui.reception import receive
-from bertha_tui.terminal.connection import Connection, Login
-from bertha_tui.venue import Venue
+from bertha_core.protocol import requests as ask
+from bertha_tui.server.dispatch import receive
+from bertha_tui.transport.connection import Connection, Login
 
-VENUE = Venue("cards.example.net", 22, "SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s")
+VENUE = PublicAddress("cards.example.net", 22, "SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s")
 PATIENCE = 30
 
 
@@ -116,7 +116,7 @@ async def stacked_table(hub, hands, stock="", steps=(), rules=None, names=None, 
     names = names or ("Nana", "Hector", "Flora", "Angus", "Rita")[: len(hands)]
     sessions = [await greeted(hub, name, name) for name in names]
     request = ask.Create(len(hands), rules, pace=0, **create)
-    code = (await sessions[0].request(request))["table"]
+    code = (await sessions[0].request(request)).table
     for session in sessions[1:]:
         await session.request(ask.Join(code))
     await sessions[0].request(ask.Start())

@@ -12,7 +12,7 @@ from textual.strip import Strip
 
 from bertha_tui.app.app import BerthaApp
 from bertha_tui.app.widgets.area import Area
-from tests.hosting.helpers import eventually
+from tests.server.helpers import eventually
 from tests.support.screen import Screen
 from tests.support.terminal import DOWN, ENTER
 

@@ -5,30 +5,32 @@ import re
 
 from msgspec.structs import replace
 
+from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.cards import parse_cards
 from bertha_core.engine.log import Laid, TurnedUp
 from bertha_core.engine.melds import TableMeld
-from bertha_core.hub import requests as ask
-from bertha_core.hub.door import Visitor
+from bertha_core.hub.players.auth import Visitor
 from bertha_core.hub.session import Session
-from bertha_tui.reception import receive
-from bertha_tui.terminal.connection import Connection, Login
-from bertha_tui.venue import Venue
+from bertha_core.protocol import requests as ask
+from bertha_tui.server.dispatch import receive
+from bertha_tui.transport.connection import Connection, Login
 
 PATIENCE = 30
-VENUE = Venue("cards.example", 2222, "SHA256:example")
+VENUE = PublicAddress("cards.example", 2222, "SHA256:example")
 HERE = "127.0.0.1"
 
 
 class Listener:
     """Also the wire under its own connection."""
 
-    def __init__(self, hub, user="play", *, command="text", term=None, key=None, venue=VENUE):
+    def __init__(
+        self, hub, user="play", *, command="text", term=None, key=None, public_address=VENUE
+    ):
         self.heard, self.status = "", None
         self._read, self._more = 0, asyncio.Event()
         login = Login(Visitor(HERE, key), user, command, term)
         self.connection = Connection(self, login, hub.limits)
-        self.task = hub.tasks.start(receive(hub, venue, self.connection))
+        self.task = hub.tasks.start(receive(hub, public_address, self.connection))
 
     def write(self, data):
         self.heard += data.decode()
@@ -86,7 +88,7 @@ async def dealt(hub, hand, *, stock="Kd", top="7h", melds=(), contract=1, term=N
     A meld is its owner's seat, its kind and its cards.
     """
     ann, bob, cy = [await friend(hub, name) for name in ("Ann", "Bob", "Cy")]
-    code = (await ann.request(ask.Create(seats=3, pace=0, **create)))["table"]
+    code = (await ann.request(ask.Create(seats=3, pace=0, **create))).table
     for other in (bob, cy):
         await other.request(ask.Join(code))
     await ann.request(ask.Start())

@@ -1,7 +1,7 @@
-from bertha_core.hub import requests as ask
-from bertha_core.hub.door import Family
+from bertha_core.client.public_address import PublicAddress
 from bertha_core.hub.hub import open_hub
-from bertha_tui.venue import Venue
+from bertha_core.hub.players.auth import Family
+from bertha_core.protocol import requests as ask
 from tests.text.listener import Listener, dealt, friend, newcomer, pass_turn
 
 TOKEN = r"ssh -p 2222 (\S+)@cards.example text"
@@ -28,7 +28,9 @@ async def test_a_guest_is_offered_a_name_and_comes_back_by_their_own_code(hub):
 
 
 async def test_a_relayed_personal_command_works_as_printed(hub):
-    ann = await newcomer(hub, "Ann", venue=Venue("cards.example", 22, "", relayed=True))
+    ann = await newcomer(
+        hub, "Ann", public_address=PublicAddress("cards.example", 22, "", relayed=True)
+    )
     command = ann.find(r"ssh -t play@cards.example (.+)")
     await Listener(hub, command=command).hears("Welcome back, Ann.")
 
@@ -55,7 +57,7 @@ async def test_nothing_shows_before_the_join_phrase(tmp_path):
 
 
 async def test_a_barred_visitor_is_told_once_and_let_go(hub):
-    hub.door.bans.add("127.0.0.1")
+    hub.auth.bans.add("127.0.0.1")
     ann = Listener(hub)
     await ann.task
     assert (ann.heard, ann.status) == ("The host has barred you from this server.\n", 1)
@@ -63,7 +65,7 @@ async def test_a_barred_visitor_is_told_once_and_let_go(hub):
 
 async def test_a_code_goes_straight_to_its_table(hub):
     bob = await friend(hub, "Bob")
-    code = (await bob.request(ask.Create(private=True)))["table"]
+    code = (await bob.request(ask.Create(private=True))).table
     await Listener(hub, code.lower()).do("Ann", "Waiting for Bob to start.")
     lost = await newcomer(hub, "Cy", user="333333")
     assert 'There is no table "333333" here.' in lost.heard

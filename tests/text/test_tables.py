@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
 from bertha_core.engine.rules import PRESETS
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
 from bertha_tui.text.commands.dispatch import COMMANDS
 from tests.text.listener import Listener, dealt, friend, newcomer, pass_turn
 
@@ -45,7 +45,7 @@ async def test_setting_a_table_up(hub):
 async def test_chat_mute_nudge_and_the_bell(hub):
     ann, bob, _ = await dealt(hub, HAND, term="xterm")
     await ann.do("say Draw, Bob!", "You say: Draw, Bob!")
-    assert [said.text for said in bob.chat_history()] == ["Draw, Bob!"]
+    assert [said.text for said in bob.table.chat] == ["Draw, Bob!"]
     await ann.do("mute", "The chat is muted.")
     await bob.request(ask.Chat("psst"))
     await bob.request(ask.Nudge())
@@ -89,7 +89,7 @@ async def test_adjourning_resuming_and_finishing(hub):
 
 async def test_a_latecomer_takes_a_bots_seat_and_a_guest_reclaims_their_own(hub):
     bob, cy = await friend(hub, "Bob"), await friend(hub, "Cy")
-    code = (await bob.request(ask.Create(seats=3, pace=3600)))["table"]
+    code = (await bob.request(ask.Create(seats=3, pace=3600))).table
     await cy.request(ask.Join(code))
     await bob.request(ask.Start())
     cy.close()

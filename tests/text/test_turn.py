@@ -1,5 +1,5 @@
 from bertha_core.engine.cards import label
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
 from tests.text.listener import dealt, on_table, pass_turn
 
 HAND = "4h 5h 2c 9c 9d 9s 9h Jc Js 3d 6s 8c Qh"

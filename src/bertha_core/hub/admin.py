@@ -5,12 +5,13 @@ from ipaddress import ip_network
 from time import time
 
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_core.hub import actions, codes
-from bertha_core.hub.caller import Caller
-from bertha_core.hub.door import household
 from bertha_core.hub.hub import Hub
-from bertha_core.hub.news import Farewell, Notice
-from bertha_core.hub.words import cleaned
+from bertha_core.hub.players.auth import household
+from bertha_core.hub.session import Session
+from bertha_core.hub.tables import actions
+from bertha_core.protocol import codes
+from bertha_core.protocol.events import Farewell, Notice
+from bertha_core.protocol.sanitize import cleaned
 from bertha_core.store.saved import Player
 
 log = logging.getLogger("bertha")
@@ -20,7 +21,7 @@ Row = dict[str, str | int]
 
 async def status(hub: Hub) -> Row:
     return {
-        "connected": len(hub.callers),
+        "connected": len(hub.sessions),
         "tables": len(await hub.journal.open_tables()),
         "players": len(hub.roster),
     }
@@ -29,13 +30,13 @@ async def status(hub: Hub) -> Row:
 def who(hub: Hub) -> list[Row]:
     return [
         {
-            "name": player.name if (player := hub.roster.get(caller.player)) else "",
-            "address": caller.visitor.address,
-            "login": "key" if caller.visitor.key else "guest",
-            "table": caller.at.state.code if caller.at else "",
-            "minutes": int(time() - caller.since) // 60,
+            "name": player.name if (player := hub.roster.get(session.player_id)) else "",
+            "address": session.visitor.address,
+            "login": "key" if session.visitor.key else "guest",
+            "table": session.table.state.code if session.table else "",
+            "minutes": int(time() - session.since) // 60,
         }
-        for caller in sorted(hub.callers, key=lambda caller: caller.since)
+        for session in sorted(hub.sessions, key=lambda session: session.since)
     ]
 
 
@@ -59,31 +60,31 @@ def bans(hub: Hub) -> list[Row]:
     names = sorted(player.name for player in hub.roster if player.banned)
     return [
         {"kind": kind, "banned": each}
-        for kind, banned in (("player", names), ("address", sorted(hub.door.bans)))
+        for kind, banned in (("player", names), ("address", sorted(hub.auth.bans)))
         for each in banned
     ]
 
 
 def kick(hub: Hub, subject: str, *, address: bool) -> str:
-    name, callers = _connections(hub, subject, address=address)
-    if not callers:
+    name, sessions = _connections(hub, subject, address=address)
+    if not sessions:
         raise Refusal("not_connected", f"{name} is not connected.")
-    _dismiss(callers, Farewell("kicked", "The host has disconnected you. Your game is saved."))
+    _dismiss(sessions, Farewell("kicked", "The host has disconnected you. Your game is saved."))
     log.info("admin kicked %r", name)
     return f"Disconnected {name}."
 
 
 async def ban(hub: Hub, subject: str, *, address: bool) -> str:
     await _set_ban(hub, subject, address=address, banned=True)
-    name, callers = _connections(hub, subject, address=address)
-    _dismiss(callers, Farewell("banned", "The host has barred you from this server."))
+    name, sessions = _connections(hub, subject, address=address)
+    _dismiss(sessions, Farewell("banned", "The host has barred you from this server."))
     log.info("admin banned %r", name)
     return f"Banned {name}."
 
 
 async def unban(hub: Hub, subject: str, *, address: bool) -> str:
     name = _household(subject) if address else _player(hub, subject).name
-    if not (name in hub.door.bans if address else _player(hub, subject).banned):
+    if not (name in hub.auth.bans if address else _player(hub, subject).banned):
         raise Refusal("not_banned", f"{name} is not banned.")
     await _set_ban(hub, subject, address=address, banned=False)
     log.info("admin unbanned %r", name)
@@ -102,9 +103,9 @@ async def close_table(hub: Hub, code: str) -> str:
 def announce(hub: Hub, text: str) -> str:
     line = cleaned(text, "message", hub.limits.chat_length)
     # Not to those at the door: on a family's server they are shown nothing.
-    inside = [caller for caller in hub.callers if caller.player]
-    for caller in inside:
-        caller.inbox.put(Notice("announcement", f"From the host: {line}"))
+    inside = [session for session in hub.sessions if session.player_id]
+    for session in inside:
+        session.inbox.put(Notice("announcement", f"From the host: {line}"))
     log.info("admin made an announcement")
     return f"Connections told: {len(inside)}."
 
@@ -113,8 +114,8 @@ async def new_code(hub: Hub, name: str) -> Player:
     """Whoever had come in on the old code is put out, in case it was stolen and not lost."""
     player = _player(hub, name)
     player = await hub.roster.update(player.id, token=codes.new_token(player.name))
-    _, callers = _connections(hub, name, address=False)
-    by_code = [caller for caller in callers if caller.visitor.key not in player.keys]
+    _, sessions = _connections(hub, name, address=False)
+    by_code = [session for session in sessions if session.visitor.key not in player.keys]
     _dismiss(by_code, Farewell("new_code", "Your personal code has changed. Ask the host for it."))
     log.info("admin gave %r a new code", player.name)
     return player
@@ -125,8 +126,8 @@ async def forget(hub: Hub, name: str) -> str:
     player = _player(hub, name)
     # Barred first, so that they cannot sit down somewhere while this is under way.
     await hub.roster.update(player.id, banned=True)
-    _, callers = _connections(hub, name, address=False)
-    _dismiss(callers, Farewell("forgotten", "The host has deleted your data."))
+    _, sessions = _connections(hub, name, address=False)
+    _dismiss(sessions, Farewell("forgotten", "The host has deleted your data."))
     for state in await hub.journal.open_tables(player.id):
         if table := await hub.find(state.code):
             async with table.lock:
@@ -145,23 +146,23 @@ async def _set_ban(hub: Hub, subject: str, *, address: bool, banned: bool) -> No
         await hub.roster.update(_player(hub, subject).id, banned=banned)
         return
     one = {_household(subject)}
-    addresses = hub.door.bans | one if banned else hub.door.bans - one
+    addresses = hub.auth.bans | one if banned else hub.auth.bans - one
     await hub.journal.save_bans(addresses)
-    hub.door.bans = addresses
+    hub.auth.bans = addresses
 
 
-def _connections(hub: Hub, subject: str, *, address: bool) -> tuple[str, list[Caller]]:
+def _connections(hub: Hub, subject: str, *, address: bool) -> tuple[str, list[Session]]:
     if address:
         home = _household(subject)
-        return home, [caller for caller in hub.callers if caller.household == home]
+        return home, [session for session in hub.sessions if session.household == home]
     player = _player(hub, subject)
-    return player.name, [caller for caller in hub.callers if caller.player == player.id]
+    return player.name, [session for session in hub.sessions if session.player_id == player.id]
 
 
-def _dismiss(callers: list[Caller], farewell: Farewell) -> None:
-    for caller in callers:
-        caller.step_out()
-        caller.inbox.put(farewell)
+def _dismiss(sessions: list[Session], farewell: Farewell) -> None:
+    for session in sessions:
+        session.step_out()
+        session.inbox.put(farewell)
 
 
 def _player(hub: Hub, name: str) -> Player:

@@ -2,44 +2,14 @@
 
 from collections import Counter
 
-from msgspec import Struct
-
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub import codes
-from bertha_core.hub.roster import Roster
+from bertha_core.hub.players.roster import Roster
+from bertha_core.protocol import codes
+from bertha_core.protocol.history import Career, PastGame, Standing, Tries
 from bertha_core.store.journal import Journal
 from bertha_core.store.record import Record, record_of
 
 _SHOWN = 100
-
-
-class PastGame(Struct, frozen=True):
-    game: str
-    ended: float
-    players: tuple[str, ...]
-    won: bool
-    score: int
-
-
-class Tries(Struct, frozen=True):
-    contract: int
-    deals: int
-    made: int
-
-
-class Career(Struct, frozen=True):
-    played: int
-    wins: int
-    average: float
-    tries: tuple[Tries, ...]
-    games: tuple[PastGame, ...]
-
-
-class Standing(Struct, frozen=True):
-    name: str
-    played: int
-    wins: int
-    average: float
 
 
 async def career(journal: Journal, player: str) -> Career:

@@ -14,17 +14,19 @@ from bertha_core.bots.levels import Level
 from bertha_core.engine.game import Game, check_seats
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.shuffle import SECRET_BYTES
-from bertha_core.hub import codes, seating
-from bertha_core.hub.caller import Caller
-from bertha_core.hub.croupier import Croupier
-from bertha_core.hub.door import Door, Family
 from bertha_core.hub.limits import Limits, Timing
-from bertha_core.hub.news import Farewell, Listing, LobbyChanged
-from bertha_core.hub.requests import Create, chosen_rules
-from bertha_core.hub.roster import Roster
-from bertha_core.hub.table import House, Table, listing
+from bertha_core.hub.players.auth import Auth, Family
+from bertha_core.hub.players.roster import Roster
+from bertha_core.hub.process_pool import ProcessPool
+from bertha_core.hub.session import Session
+from bertha_core.hub.tables import seating
+from bertha_core.hub.tables.runner import TableRunner
+from bertha_core.hub.tables.table import Shared, Table, listing
 from bertha_core.hub.tasks import Tasks
-from bertha_core.hub.thinker import Thinker
+from bertha_core.protocol import codes
+from bertha_core.protocol.events import Farewell
+from bertha_core.protocol.requests import Create, chosen_rules
+from bertha_core.protocol.views import Listing
 from bertha_core.store.journal import Journal
 from bertha_core.store.saved import Player, TableState
 
@@ -40,21 +42,21 @@ class Hub:
         limits: Limits,
         family: Family,
         timing: Timing,
-        thinker: Thinker | None = None,
+        pool: ProcessPool | None = None,
     ) -> None:
         self.journal, self.limits, self.timing = journal, limits, timing
-        self.roster = Roster(journal, players, limits.name_length)
-        self.door = Door(journal, self.roster, family, limits, timing)
+        self.roster = Roster(journal, players, limits.name_length, self._player_changed)
+        self.auth = Auth(journal, self.roster, family, limits, timing)
         self.tasks = Tasks()
         # Apart, so that a hint never queues behind a table of thinking bots.
-        self.coach = thinker or Thinker(1)
-        self.bots = thinker or Thinker(max(1, min(4, (os.cpu_count() or 1) - 1)))
-        self.callers: set[Caller] = set()
+        self.coach = pool or ProcessPool(1)
+        self.bots = pool or ProcessPool(max(1, min(4, (os.cpu_count() or 1) - 1)))
+        self.sessions: set[Session] = set()
         self.stopping = False
         self._tables: dict[str, Table] = {}
         self._opening = asyncio.Lock()
         seq = count((journal.starts - 1) * _SEQ_PER_START + 1)
-        self._house = House(journal, self.roster, limits, timing, seq, self._listing_changed)
+        self._shared = Shared(journal, self.roster, limits, timing, seq, self._listing_changed)
 
     @property
     def tables(self) -> list[Table]:
@@ -113,31 +115,36 @@ class Hub:
     def say_goodbye(self) -> None:
         self.stopping = True
         message = "The server is stopping. Your game is saved: connect again to carry on."
-        for caller in self.callers:
-            caller.inbox.put(Farewell("stopping", message))
+        for session in self.sessions:
+            session.inbox.put(Farewell("stopping", message))
 
     async def _restore(self) -> None:
-        self.door.bans = await self.journal.bans()
+        self.auth.bans = await self.journal.bans()
         for state in await self.journal.open_tables():
             if state.stage == "waiting" or time() - state.updated < self.timing.unload:
                 await self.find(state.code)
 
     def _host(self, state: TableState, game: Game | None) -> Table:
-        table = self._tables[state.code] = Table(self._house, state, game)
+        table = self._tables[state.code] = Table(self._shared, state, game)
         self.tasks.start(self._attend(table))
         self._listing_changed()
         return table
 
     async def _attend(self, table: Table) -> None:
-        await Croupier(table, self.bots).run()
+        await TableRunner(table, self.bots).run()
         if self._tables.get(table.state.code) is table:
             del self._tables[table.state.code]
         self._listing_changed()
 
     def _listing_changed(self) -> None:
-        for caller in self.callers:
-            if caller.player and not caller.at:
-                caller.inbox.put(LobbyChanged())
+        for session in self.sessions:
+            if session.player_id and not session.table:
+                session.inbox.mark_view()
+
+    def _player_changed(self, player: str) -> None:
+        for session in self.sessions:
+            if session.player_id == player:
+                session.inbox.arrived.set()
 
 
 @asynccontextmanager
@@ -146,22 +153,22 @@ async def open_hub(
     limits: Limits = Limits(),
     family: Family = Family(),
     timing: Timing = Timing(),
-    thinker: Thinker | None = None,
+    pool: ProcessPool | None = None,
 ) -> AsyncIterator[Hub]:
     """A running hub, with every recent table as the journal at this path left it.
 
-    A `thinker` serves both bots and coach in place of the hub's own. The caller closes it.
+    A `pool` serves both bots and coach in place of the hub's own. The caller closes it.
     """
     journal = Journal(path)
     try:
-        hub = Hub(journal, await journal.players(), limits, family, timing, thinker)
+        hub = Hub(journal, await journal.players(), limits, family, timing, pool)
         try:
             await hub._restore()
             yield hub
         finally:
             await hub.tasks.stop()
             for own in {hub.coach, hub.bots}:
-                if own is not thinker:
+                if own is not pool:
                     own.close()
     finally:
         journal.close()

@@ -53,7 +53,9 @@ def write_record(record: Record) -> str:
     tags += [("Cut", quote_plus(cut, safe="!,?")) for cut in record.shuffler.cuts]
     lines = [f'[{key} "{value}"]' for key, value in tags]
     for step, game in zip((NextDeal(), *record.steps), record.games(), strict=True):
-        lines += [""] * isinstance(step, NextDeal) + lines_for(step, game)
+        if isinstance(step, NextDeal):
+            lines.append("")
+        lines += lines_for(step, game)
     return "\n".join(lines) + "\n"
 
 

@@ -24,6 +24,10 @@ _OPENING = re.compile(r"\[\s*format\b", re.IGNORECASE)
 _REST = re.compile(
     r"(?:(?:swap|set|run|add|low|high|\d+|(?:10|\w)[cdhs♣♦♥♠])(?:[ ,;]++|$))++", re.I
 )
+# Every record has a tag for each of these.
+_FIRST_RULES = (
+    "first_turn_out", "adjacent_twos", "swap_twos", "add_to", "ace_low", "winner", "contracts",
+)  # fmt: skip
 _LONGEST_NAME = 40
 _TYPOGRAPHY = str.maketrans("“”„", '"""', "\ufeff\u200b\x1a")
 
@@ -113,9 +117,13 @@ class _Header:
         return tuple(_shown(unquote(self[f"Seat{seat}"].text)) for seat in range(1, seats + 1))
 
     def rules(self) -> Rules:
+        """A rule that is younger than the record has no tag, and was played by its default."""
         chosen: dict[str, object] = {}
         for key in Rules.__struct_fields__:
-            line = self[key.title().replace("_", "")]
+            tag = key.title().replace("_", "")
+            if key not in _FIRST_RULES and tag.lower() not in self._tags:
+                continue
+            line = self[tag]
             chosen[key] = _words(line.text) if key == "contracts" else line.text.lower()
             try:
                 rules = msgspec.convert(chosen, Rules, strict=False)

@@ -8,24 +8,10 @@ from msgspec.structs import replace
 from bertha_core.engine.cards import Card
 from bertha_core.engine.deal import with_item
 from bertha_core.engine.game import Game, new_game
+from bertha_core.engine.moves import Lay
 from bertha_core.engine.rules import Rules
 from bertha_core.engine.shuffle import Shuffler
-
-
-class Prefs(Struct, frozen=True, omit_defaults=True):
-    """A player's own choices. "auto" follows the terminal that they connect from."""
-
-    confirm: Literal["always", "risky", "never"] = "risky"
-    sort: Literal["suit", "rank"] = "rank"
-    theme: Literal["dark", "light", "contrast"] = "dark"
-    four_colour: bool = False
-    colour: Literal["auto", "true", "256", "16", "none"] = "auto"
-    symbols: Literal["auto", "unicode", "letters", "ascii"] = "auto"
-    bell: bool = True
-    motion: bool = True
-    mouse: bool = True
-    muted: bool = False
-    words: bool = False
+from bertha_core.protocol.prefs import Prefs
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
@@ -57,6 +43,8 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     cut: str = ""
     # The hand as its player arranged it; empty while it is simply sorted.
     order: tuple[Card, ...] = ()
+    # The lay being put together in this turn, after each of its steps.
+    tray: tuple[Lay, ...] = ()
     # The deal, and the length of its log, at the player's own last move.
     seen: tuple[int, int] = (1, 0)
 

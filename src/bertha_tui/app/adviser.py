@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from bertha_core.bots import coach
 from bertha_core.bots.coach import Outlook
 from bertha_core.engine.laying import Position
 from bertha_core.engine.refusal import Refusal
@@ -41,7 +42,7 @@ class Adviser:
 
     async def _think(self, position: Position) -> Outlook | None:
         try:
-            self.latest = await self._session.outlook(position)
+            self.latest = await self._session.hub.coach.run(coach.outlook, position)
         except Refusal:
             self.latest = None
         self._arrived()

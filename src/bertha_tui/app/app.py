@@ -6,17 +6,18 @@ from collections.abc import Callable
 from textual.message import Message
 
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.news import Farewell, LobbyChanged, Notice, Said, TableView
+from bertha_core.protocol.events import Farewell, InLobby, Notice, Said
+from bertha_core.protocol.views import TableView
 from bertha_tui.app.page import Page
 from bertha_tui.app.screens.leaving import Leaving
 from bertha_tui.app.screens.lobby import Lobby
 from bertha_tui.app.screens.table import LiveTable
 from bertha_tui.app.screens.waiting import WaitingRoom
 from bertha_tui.app.visit import Visit
-from bertha_tui.terminal.connection import Connection
 from bertha_tui.terminal.driver import Typed
 from bertha_tui.terminal.internals import HostedApp
 from bertha_tui.terminal.keyboard import Click, Input, Key, Paste
+from bertha_tui.transport.connection import Connection
 
 
 class _NewsArrived(Message, bubble=False):
@@ -94,7 +95,7 @@ class BerthaApp(HostedApp):
     async def _press(self, what: Input) -> None:
         match what:
             case Key("ctrl+c"):
-                at_once = self.page.cramped or isinstance(self.page, Leaving) or not self.visit.seen
+                at_once = self.page.cramped or isinstance(self.page, Leaving) or not self.visit.view
                 if at_once:
                     self.exit()
                 else:
@@ -119,12 +120,11 @@ class BerthaApp(HostedApp):
         for news in visit.session.take_news():
             match news:
                 case TableView():
-                    if not visit.seen or visit.seen.table != news.table:
-                        visit.chat.clear()
-                        visit.chat.extend(visit.session.chat_history())
-                    visit.seen = news
-                case Said() if not any(news is said for said in visit.chat):
-                    visit.chat.append(news)
+                    if not visit.view or visit.view.table != news.table:
+                        self._read_chat()
+                    visit.view = news
+                case Said():
+                    self._read_chat()
                 case Notice(code, message):
                     visit.notice = message
                     if code == "nudge" and visit.prefs.bell:
@@ -132,10 +132,10 @@ class BerthaApp(HostedApp):
                 case Farewell(_, message):
                     visit.parting = message
                     self.exit()
-                case LobbyChanged():
+                case InLobby():
                     stale = True
-        if not visit.session.at_table:
-            visit.seen = visit.draft = None
+        if not visit.session.table:
+            visit.view = visit.draft = None
         await self._follow(stale)
         self._signal()
         self._pages[0].follow()
@@ -146,16 +146,21 @@ class BerthaApp(HostedApp):
             self.page.update()
             self.present(self.page)
 
+    def _read_chat(self) -> None:
+        table = self.visit.session.table
+        self.visit.chat.clear()
+        self.visit.chat.extend(Said(line.name, line.text) for line in (table.chat if table else ()))
+
     async def _follow(self, stale: bool) -> None:
         if self._first and not self._pages:
             await self.open_page(self._first(self.visit))
         if not self.visit.session.player:
             return
-        seen = self.visit.seen
-        place = (seen.table, seen.play is not None) if seen else ("", False)
+        view = self.visit.view
+        place = (view.table, view.play is not None) if view else ("", False)
         if place != self._place:
             self._place = place
-            page = (LiveTable if place[1] else WaitingRoom if seen else Lobby)(self.visit)
+            page = (LiveTable if place[1] else WaitingRoom if view else Lobby)(self.visit)
             self.front = None
             while self._pages:
                 self._pages.pop()
@@ -167,7 +172,7 @@ class BerthaApp(HostedApp):
     def _signal(self) -> None:
         """All that the terminal is told apart from the picture."""
         visit, driver = self.visit, self.driver
-        play = visit.seen.play if visit.seen and not visit.seen.adjourned else None
+        play = visit.view.play if visit.view and not visit.view.adjourned else None
         your_turn = bool(play and play.your_turn)
         if your_turn and not self._was_your_turn and visit.prefs.bell:
             driver.ring()

@@ -1,6 +1,6 @@
 """Typing a chat line. While one is open it takes every key, so none can play a card."""
 
-from bertha_core.hub.requests import Chat
+from bertha_core.protocol.requests import Chat
 from bertha_tui.app.field import Field
 from bertha_tui.app.menu import cycled
 from bertha_tui.app.visit import Visit

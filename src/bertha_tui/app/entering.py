@@ -2,16 +2,17 @@
 
 from msgspec.structs import asdict, replace
 
+from bertha_core.client.login_target import LoginTarget
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.requests import Hello, Join, Watch
-from bertha_core.store.saved import Prefs
+from bertha_core.protocol.prefs import Prefs
+from bertha_core.protocol.requests import Follow, Hello, Join, Watch
 from bertha_tui.app.visit import Visit
-from bertha_tui.arrival import Arrival
 
 
-async def enter(visit: Visit, came: Arrival, hello: Hello) -> None:
-    await visit.ask(replace(hello, resume=came.table is None))
+async def enter(visit: Visit, target: LoginTarget, hello: Hello) -> None:
+    await visit.ask(replace(hello, resume=target.table is None))
     assert visit.session.player
+    await visit.ask(Follow(frozenset({"lobby"})))
     defaults = asdict(Prefs())
     just_chosen = {
         key: value for key, value in asdict(visit.prefs).items() if value != defaults[key]
@@ -19,9 +20,9 @@ async def enter(visit: Visit, came: Arrival, hello: Hello) -> None:
     visit.prefs = visit.session.player.prefs
     if just_chosen:
         await visit.prefer(**just_chosen)
-    if came.table:
+    if target.table:
         try:
-            await go_to(visit, came.table)
+            await go_to(visit, target.table)
         except Refusal as refusal:
             visit.notice = refusal.message
 

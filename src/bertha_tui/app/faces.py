@@ -5,7 +5,7 @@ from functools import cache
 
 from bertha_core.engine.cards import SUIT_SIGNS, Card, is_two, label, rank_label
 from bertha_core.engine.melds import Meld
-from bertha_tui.app.ink import Line, Span, gap
+from bertha_tui.app.spans import Line, Span, gap
 
 # The middle of a large face, with * for the suit's sign.
 _PIPS = {

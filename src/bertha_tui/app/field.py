@@ -2,8 +2,8 @@
 
 from rich.cells import cell_len
 
-from bertha_core.hub.words import inert
-from bertha_tui.app.ink import Line, Span, fitted
+from bertha_core.protocol.sanitize import inert
+from bertha_tui.app.spans import Line, Span, fitted
 
 
 class Field:

@@ -2,7 +2,7 @@
 
 from bertha_core.engine.cards import parse_cards
 from bertha_tui.app.faces import faces_in_a_row
-from bertha_tui.app.ink import Line, Span, centred
+from bertha_tui.app.spans import Line, Span, centred
 from bertha_tui.app.visit import Visit
 
 _LETTERS = (

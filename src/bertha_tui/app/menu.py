@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 from rich.cells import cell_len
 from textual.app import ComposeResult
 
-from bertha_tui.app.ink import Line, Span, centred, fit, fitted
 from bertha_tui.app.page import Action, Page
+from bertha_tui.app.spans import Line, Span, centred, fit, fitted
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Cue, Header, Heading, Hint, Keys, Prompt, Typing
 from bertha_tui.app.widgets.sheet import Column, Sheet, column_width
@@ -70,7 +70,7 @@ class Menu(Page):
         return Hint("↑↓", "move"), does, Hint("esc", "back")
 
     async def back(self) -> None:
-        await self.usher.close_page()
+        await self.navigator.close_page()
 
     async def press(self, key: str) -> None:
         items = self.items()
@@ -109,10 +109,10 @@ class Menu(Page):
         self._keys.show(self.legend(self.hints()), palette)
 
     def _cue(self) -> Cue:
-        seen = self.visit.seen
+        view = self.visit.view
         if self.visit.notice:
             return Cue(self.visit.notice, "alarm")
-        if seen and seen.play and seen.play.your_turn and not seen.adjourned:
+        if view and view.play and view.play.your_turn and not view.adjourned:
             return Cue("Your turn. Esc goes back to the table.", "turn")
         return Cue(self.cue(), "strong")
 

@@ -7,7 +7,7 @@ from rich.segment import Segment
 from textual.geometry import Region, Size
 from textual.strip import Strip
 
-from bertha_tui.app.ink import centred, fitted, wrapped
+from bertha_tui.app.spans import centred, fitted, wrapped
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.area import Area
 from bertha_tui.app.widgets.bars import Hint, Typing, spelled_out
@@ -18,7 +18,7 @@ SMALLEST = Size(40, 20)
 Action = Callable[[], Awaitable[object]]
 
 
-class Usher(Protocol):
+class Navigator(Protocol):
     """What a page needs of its app."""
 
     front: object
@@ -39,8 +39,8 @@ class Page(BareScreen):
         self.room = SMALLEST
 
     @property
-    def usher(self) -> Usher:
-        return cast(Usher, self.app)
+    def navigator(self) -> Navigator:
+        return cast(Navigator, self.app)
 
     @property
     def cramped(self) -> bool:
@@ -62,7 +62,7 @@ class Page(BareScreen):
         raise NotImplementedError
 
     def redraw(self) -> None:
-        if self is self.usher.front:
+        if self is self.navigator.front:
             self.update()
             paint_now(self)
 

@@ -2,37 +2,37 @@
 
 from time import time
 
+from bertha_core.client.narration import clockwise, duration, who
 from bertha_core.engine.cards import labels
 from bertha_core.engine.log import Drew
 from bertha_core.engine.view import View
-from bertha_core.hub.news import TableView
-from bertha_tui.app.widgets.board import Sitter
-from bertha_tui.narration import clockwise, duration, who
+from bertha_core.protocol.views import TableView
+from bertha_tui.app.widgets.board import PlayerRow
 
 
-def sitters(seen: TableView, play: View) -> tuple[Sitter, ...]:
+def sitters(view: TableView, play: View) -> tuple[PlayerRow, ...]:
     return tuple(
-        Sitter(
+        PlayerRow(
             seat=seat,
-            name=who(seen, seat),
+            name=who(view, seat),
             contract=play.seats[seat].contract,
             down=play.seats[seat].down,
             cards=play.seats[seat].cards,
             score=play.seats[seat].score,
             on_turn=play.in_play and seat == play.turn,
-            is_you=seat == seen.you,
-            note=_note(seen, play, seat),
-            alert=seen.chairs[seat].away is not None,
+            is_you=seat == view.you,
+            note=_note(view, play, seat),
+            alert=view.chairs[seat].away is not None,
         )
-        for seat in clockwise(seen)
+        for seat in clockwise(view)
     )
 
 
-def _note(seen: TableView, play: View, seat: int) -> str:
-    chair = seen.chairs[seat]
+def _note(view: TableView, play: View, seat: int) -> str:
+    chair = view.chairs[seat]
     if chair.away_since is not None:
         return f"away {duration(time() - chair.away_since)}" + ", bot plays" * chair.stand_in
     taken = [e.card for e in play.log if isinstance(e, Drew) and e.seat == seat and e.card]
-    if taken and seat != seen.you and not play.seats[seat].down:
+    if taken and seat != view.you and not play.seats[seat].down:
         return f"took {labels(taken[-3:])}"
     return f"{chair.level} bot" if chair.level else ""

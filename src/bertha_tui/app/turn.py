@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+from bertha_core.client.tray import Tray
 from bertha_core.engine.cards import is_two, label
 from bertha_core.engine.laying import Position
 from bertha_core.engine.melds import meld_text
@@ -10,12 +11,11 @@ from bertha_core.engine.moves import Add, Discard, Draw, Lay, Swap
 from bertha_core.engine.options import adds_for, melds_from, swaps_for
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
-from bertha_core.hub.news import TableView
-from bertha_core.hub.requests import Arrange, Request
+from bertha_core.protocol.requests import Arrange, Request
+from bertha_core.protocol.views import TableView
 from bertha_tui.app.adviser import Adviser
 from bertha_tui.app.holding import Holding, Slot
 from bertha_tui.app.visit import Visit
-from bertha_tui.tray import Tray
 
 _CARRY = {"<": -1, ",": -1, "shift+left": -1, ">": 1, ".": 1, "shift+right": 1}
 _STEP = {"left": -1, "up": -1, "right": 1, "down": 1}
@@ -36,7 +36,7 @@ class Choice(NamedTuple):
     chosen: int = 0
 
 
-class Doubt(NamedTuple):
+class PendingDiscard(NamedTuple):
     """A discard that is waiting for a yes."""
 
     question: str
@@ -47,31 +47,31 @@ class Turn:
     def __init__(
         self,
         visit: Visit,
-        seen: TableView,
+        view: TableView,
         send: Callable[[Request], Awaitable[object]],
         adviser: Adviser,
     ) -> None:
-        assert seen.play
-        self.play: View = seen.play
-        self.holding, self.tray, self.adviser = Holding(seen.order), Tray(), adviser
+        assert view.play
+        self.play: View = view.play
+        self.holding, self.tray, self.adviser = Holding(view.order), Tray(), adviser
         self.choice: Choice | None = None
-        self.doubt: Doubt | None = None
-        self._visit, self._send, self._coach = visit, send, seen.coach
+        self.doubt: PendingDiscard | None = None
+        self._visit, self._send, self._coach = visit, send, view.coach
 
     @property
     def position(self) -> Position:
         """As it would be with the tray's cards in their places."""
         return self.tray.applied(self.play.position)
 
-    def follow(self, seen: TableView) -> None:
-        assert seen.play
-        before, self.play, self._coach = self.play, seen.play, seen.coach
+    def follow(self, view: TableView) -> None:
+        assert view.play
+        before, self.play, self._coach = self.play, view.play, view.coach
         if before.deal != self.play.deal:
             self.holding = Holding()
         if (before.deal, len(before.log)) != (self.play.deal, len(self.play.log)):
             self.tray.clear()
             self.choice = self.doubt = None
-        self.adviser.consider(self.play.position if seen.coach and self.play.in_play else None)
+        self.adviser.consider(self.play.position if view.coach and self.play.in_play else None)
         self._show()
 
     async def press(self, key: str) -> bool:
@@ -237,7 +237,7 @@ class Turn:
             elif self._coach and slot.card in (await self.adviser.outlook()).layable:
                 risk = "It could be laid. "
         if risk or confirm == "always":
-            self.doubt = Doubt(f"Discard {label(slot.card)}? {risk}y yes, n no.", slot)
+            self.doubt = PendingDiscard(f"Discard {label(slot.card)}? {risk}y yes, n no.", slot)
         else:
             await self._discard(slot)
 

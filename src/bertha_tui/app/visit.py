@@ -6,24 +6,27 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.news import Said, TableView
-from bertha_core.hub.requests import Request
-from bertha_core.hub.session import Reply, Session
-from bertha_core.store.saved import Prefs
+from bertha_core.hub.session import Session
+from bertha_core.protocol.events import Said
+from bertha_core.protocol.prefs import Prefs
+from bertha_core.protocol.requests import Request, SetPrefs
+from bertha_core.protocol.views import TableView
 from bertha_tui.app.field import Field
 from bertha_tui.app.palette import Palette, palette
 from bertha_tui.terminal.look import Look
-from bertha_tui.venue import Venue
 
 
 class Visit:
-    """`venue` is None for a game in the local terminal."""
+    """`public_address` is None for a game in the local terminal."""
 
-    def __init__(self, session: Session, venue: Venue | None, terminal: Look) -> None:
-        self.session, self.venue, self.terminal = session, venue, terminal
+    def __init__(
+        self, session: Session, public_address: PublicAddress | None, terminal: Look
+    ) -> None:
+        self.session, self.public_address, self.terminal = session, public_address, terminal
         self.prefs = Prefs()
-        self.seen: TableView | None = None
+        self.view: TableView | None = None
         self.chat: deque[Said] = deque(maxlen=200)
         # Kept here, not on a screen, so that nothing that happens at the table can lose it.
         self.draft: Field | None = None
@@ -49,17 +52,17 @@ class Visit:
     def way_back(self) -> str | None:
         """The command that brings this player back, from any computer."""
         player = self.session.player
-        return self.venue.command(player.token) if self.venue and player else None
+        return self.public_address.command(player.token) if self.public_address and player else None
 
     @property
     def is_guest(self) -> bool:
-        return bool(self.venue and self.session.player and not self.session.player.keys)
+        return bool(self.public_address and self.session.player and not self.session.player.keys)
 
-    async def ask(self, request: Request) -> Reply:
+    async def ask(self, request: Request) -> Any:
         return await self.session.request(request)
 
     async def prefer(self, **changes: Any) -> None:
         self.prefs = replace(self.prefs, **changes)
         if self.session.player:
             with suppress(Refusal):  # With a full disk the choice still holds for this visit.
-                await self.session.save_prefs(self.prefs)
+                await self.session.request(SetPrefs(changes))

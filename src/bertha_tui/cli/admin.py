@@ -7,10 +7,10 @@ import msgspec
 from rich.cells import cell_len
 
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.hosting import backup, orders
-from bertha_tui.hosting.options import setting_options
-from bertha_tui.hosting.orders import Order, Verb
-from bertha_tui.hosting.settings import Settings, load
+from bertha_tui.cli.options import setting_options
+from bertha_tui.server import admin_protocol, backup
+from bertha_tui.server.admin_protocol import Order, Verb
+from bertha_tui.server.settings import Settings, load
 
 _FILE = click.argument("file", type=click.Path(path_type=Path))
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
@@ -35,7 +35,7 @@ def _add_listing(verb: Verb, text: str) -> None:
     @_JSON
     @click.pass_obj
     def show(settings: Settings, as_json: bool) -> None:
-        answer = orders.send(settings.data, Order(verb))
+        answer = admin_protocol.send(settings.data, Order(verb))
         rows = answer.rows
         if as_json:
             click.echo(msgspec.json.encode(rows[0] if verb == "status" else rows).decode())
@@ -52,7 +52,9 @@ def _add_action(verb: Verb, subject: str, text: str, *, by_address: bool = False
     @click.pass_obj
     def act(settings: Settings, /, address: bool = False, **given: tuple[str, ...]) -> None:
         click.echo(
-            orders.send(settings.data, Order(verb, " ".join(given[subject]), address)).message
+            admin_protocol.send(
+                settings.data, Order(verb, " ".join(given[subject]), address)
+            ).message
         )
 
     callback = _ADDRESS(act) if by_address else act
@@ -76,7 +78,7 @@ _add_action("new-code", "name", "Give a locked-out player a new personal code.")
 @click.pass_obj
 def forget(settings: Settings, name: tuple[str, ...]) -> None:
     """Delete a player's data."""
-    click.echo(orders.send(settings.data, Order("forget", " ".join(name))).message)
+    click.echo(admin_protocol.send(settings.data, Order("forget", " ".join(name))).message)
 
 
 @command.command("backup")
@@ -85,7 +87,7 @@ def forget(settings: Settings, name: tuple[str, ...]) -> None:
 def back_up(settings: Settings, file: Path) -> None:
     """Save the games and the host key, running or not."""
     try:
-        archive = orders.send(settings.data, Order("backup")).archive
+        archive = admin_protocol.send(settings.data, Order("backup")).archive
     except Refusal as refusal:
         if refusal.code != "not_running":
             raise

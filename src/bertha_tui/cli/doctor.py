@@ -2,9 +2,9 @@
 
 import click
 
-from bertha_tui.hosting.doctor import examine
-from bertha_tui.hosting.options import setting_options
-from bertha_tui.hosting.settings import TYPES, load, settings_file
+from bertha_tui.cli.options import setting_options
+from bertha_tui.server.doctor import examine
+from bertha_tui.server.settings import TYPES, load, settings_file
 
 
 @click.command("doctor")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bertha_tui.hosting.folders import default_data
+from bertha_tui.server.folders import default_data
 
 
 @click.command("play")
@@ -16,6 +16,6 @@ from bertha_tui.hosting.folders import default_data
 )
 def command(data: Path | None) -> None:
     """Play in this terminal against bots. The game is saved after every move."""
-    from bertha_tui.solo import play
+    from bertha_tui.server.solo import play
 
     play(data or default_data())

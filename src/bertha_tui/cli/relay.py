@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from bertha_tui.hosting.folders import RELAY_SOCKET
-from bertha_tui.hosting.relay_client import relay
+from bertha_tui.server.folders import RELAY_SOCKET
+from bertha_tui.transport.relay.client import relay
 
 
 @click.command("relay")

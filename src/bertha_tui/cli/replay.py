@@ -9,10 +9,10 @@ import click
 from bertha_core.engine.moves import Play
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.shuffle import commitment
-from bertha_core.hub.words import inert
+from bertha_core.protocol.sanitize import inert
 from bertha_core.store.record import Record, write_record
 from bertha_core.store.record_reader import MAX_RECORD_BYTES, read_record
-from bertha_tui.textfile import read_mailed
+from bertha_core.store.textfile import read_mailed
 
 
 @click.command("replay")
@@ -30,7 +30,7 @@ def command(file: str, verify: bool) -> None:
     if verify:
         _print(_verdict(record))
     elif _has_terminal():
-        from bertha_tui.solo import show_replay
+        from bertha_tui.server.solo import show_replay
 
         show_replay(record)
     else:

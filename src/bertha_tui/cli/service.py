@@ -5,9 +5,9 @@ import re
 import click
 
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_tui.hosting.options import setting_options
-from bertha_tui.hosting.settings import load
-from bertha_tui.hosting.unit import sshd_lines, systemd_unit
+from bertha_tui.cli.options import setting_options
+from bertha_tui.server.settings import load
+from bertha_tui.server.systemd import sshd_lines, systemd_unit
 
 
 @click.command("service")

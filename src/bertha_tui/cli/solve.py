@@ -17,7 +17,7 @@ from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import PRESETS, preset
 from bertha_core.solver import best_lay, distance, outs
-from bertha_tui.textfile import encoding_of
+from bertha_core.store.textfile import encoding_of
 
 _MOST_CARDS = HAND_SIZE + 1
 _LONGEST_LINE = 4096

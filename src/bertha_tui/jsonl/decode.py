@@ -7,8 +7,8 @@ import msgspec
 
 from bertha_core.engine.cards import parse_card, parse_cards
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_core.hub.requests import Request
-from bertha_core.hub.words import inert
+from bertha_core.protocol.requests import Request
+from bertha_core.protocol.sanitize import inert
 
 _REQUESTS = {kind.__struct_config__.tag: kind for kind in get_args(Request)}
 _KEYWORDS = {"do", "from", "kind", "end", "level", "motion", "add_to", "winner"}

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from bertha_core.engine.arranging import arranged
 from bertha_core.engine.view import SeatView
-from bertha_core.hub.news import TableView
+from bertha_core.protocol.views import TableView
 
 _BEFORE_THE_START = {
     "deal": 0,
@@ -29,19 +29,19 @@ def line(message: object) -> str:
     return msgspec.json.encode(message).decode() + "\n"
 
 
-def flat_view(seen: TableView) -> dict[str, Any]:
+def flat_view(view: TableView) -> dict[str, Any]:
     """The table and its game as the one object that the protocol promises."""
-    table = asdict(seen)
-    for inner in ("chairs", "play", "order", "seen"):
+    table = asdict(view)
+    for inner in ("chairs", "play", "order", "last_move"):
         del table[inner]
-    if seen.play:
-        game = asdict(seen.play) | {"hand": arranged(seen.play.hand, seen.order)}
-        players = seen.play.seats
+    if view.play:
+        game = asdict(view.play) | {"hand": arranged(view.play.hand, view.order)}
+        players = view.play.seats
     else:
         game = dict(_BEFORE_THE_START)
-        players = (SeatView(seen.rules.contracts[0], False, 0, 0),) * len(seen.chairs)
+        players = (SeatView(view.rules.contracts[0], False, 0, 0),) * len(view.chairs)
     seats = [
         asdict(chair) | msgspec.to_builtins(player)
-        for chair, player in zip(seen.chairs, players, strict=True)
+        for chair, player in zip(view.chairs, players, strict=True)
     ]
-    return table | game | {"phase": seen.phase, "seats": seats}
+    return table | game | {"phase": view.phase, "seats": seats}

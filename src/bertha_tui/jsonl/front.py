@@ -3,22 +3,25 @@
 import asyncio
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
+from bertha_core.client.login_target import LoginTarget
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.news import Farewell, LobbyChanged, TableView
 from bertha_core.hub.rate import Bucket
-from bertha_core.hub.requests import Hello
 from bertha_core.hub.session import Session
-from bertha_tui.arrival import Arrival
+from bertha_core.protocol.events import Farewell, InLobby
+from bertha_core.protocol.replies import ViewReply
+from bertha_core.protocol.requests import Hello
+from bertha_core.protocol.views import TableView
 from bertha_tui.jsonl.decode import read_object, to_request
 from bertha_tui.jsonl.encode import flat_view, line
-from bertha_tui.terminal.connection import Connection
-from bertha_tui.terminal.lines import lines
+from bertha_tui.transport.connection import Connection
+from bertha_tui.transport.lines import lines
 
 
-async def run_json(session: Session, connection: Connection, came: Arrival) -> None:
-    front = _Front(session, connection, came)
+async def run_json(session: Session, connection: Connection, target: LoginTarget) -> None:
+    front = _Front(session, connection, target)
     tasks = [asyncio.create_task(front.answer()), asyncio.create_task(front.push())]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -30,8 +33,8 @@ async def run_json(session: Session, connection: Connection, came: Arrival) -> N
 
 
 class _Front:
-    def __init__(self, session: Session, connection: Connection, came: Arrival) -> None:
-        self._session, self._connection, self._came = session, connection, came
+    def __init__(self, session: Session, connection: Connection, target: LoginTarget) -> None:
+        self._session, self._connection, self._target = session, connection, target
         self._ended = False
 
     async def answer(self) -> None:
@@ -67,13 +70,13 @@ class _Front:
             label = {"id": fields["id"]} if "id" in fields else {}
             request = to_request(fields)
             if isinstance(request, Hello) and request.token is None:
-                request = replace(request, token=self._came.token)
+                request = replace(request, token=self._target.token)
             reply = await self._session.request(request)
         except Refusal as refusal:
             return _refused(refusal) | label
-        if "view" in reply:
-            reply["view"] = flat_view(reply["view"])
-        return {"ok": True} | label | reply
+        if isinstance(reply, ViewReply):
+            return {"ok": True} | label | {"view": flat_view(reply.view)}
+        return {"ok": True, **label, **msgspec.to_builtins(reply)}
 
     def _news(self) -> str:
         text = ""
@@ -81,7 +84,7 @@ class _Front:
             self._ended |= isinstance(news, Farewell)
             if isinstance(news, TableView):
                 text += line({"event": "view", "view": flat_view(news)})
-            elif not isinstance(news, LobbyChanged):
+            elif not isinstance(news, InLobby):
                 text += line(news)
         return text
 

@@ -9,10 +9,10 @@ from textual.geometry import Size
 from textual.message import Message
 
 from bertha_core.hub.rate import Bucket
-from bertha_tui.terminal.connection import Connection
 from bertha_tui.terminal.keyboard import Input, Keyboard
 from bertha_tui.terminal.look import Look
 from bertha_tui.terminal.painter import Painter
+from bertha_tui.transport.connection import Connection
 
 _ESCAPE_SECONDS = 0.1
 _RESIZE_SECONDS = 0.1

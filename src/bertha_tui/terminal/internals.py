@@ -18,9 +18,9 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 
-from bertha_tui.terminal.connection import Connection
 from bertha_tui.terminal.driver import ConnectionDriver
 from bertha_tui.terminal.look import Look
+from bertha_tui.transport.connection import Connection
 
 
 class _NoCache(dict[object, object]):

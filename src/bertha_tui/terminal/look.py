@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bertha_core.store.saved import Prefs
-from bertha_tui.terminal.connection import Login
+from bertha_core.protocol.prefs import Prefs
+from bertha_tui.transport.connection import Login
 
 Colour = Literal["true", "256", "16", "none"]
 # "letters" is Unicode but for the suit signs, which some phones draw as emoji.

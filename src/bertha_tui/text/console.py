@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable
 
 from bertha_core.hub.rate import Bucket
-from bertha_tui.terminal.connection import Connection
 from bertha_tui.text.editor import Editor, Signal, Typed
+from bertha_tui.transport.connection import Connection
 
 _NARROWEST = 20
 

@@ -3,6 +3,13 @@
 from collections.abc import Sequence
 from time import time
 
+from bertha_core.client.narration import (
+    deal_ending,
+    duration,
+    game_ending,
+    listed,
+    who,
+)
 from bertha_core.engine.arranging import arranged, sorted_hand
 from bertha_core.engine.cards import Card, label, labels
 from bertha_core.engine.contracts import CONTRACTS
@@ -12,26 +19,19 @@ from bertha_core.engine.phrasing import counted
 from bertha_core.engine.rules import in_words, preset_name
 from bertha_core.engine.scoring import Row
 from bertha_core.engine.view import View
-from bertha_core.hub.news import Chair, TableView
-from bertha_core.store.saved import Prefs
-from bertha_tui.narration import (
-    deal_ending,
-    duration,
-    game_ending,
-    listed,
-    who,
-)
+from bertha_core.protocol.prefs import Prefs
+from bertha_core.protocol.views import Chair, TableView
 
 TYPING_CARDS = "Type a card as 10h, kd or king of diamonds."
 _UNITS = {"s": "second", "m": "minute", "h": "hour", "d": "day"}
 
 
-def in_order(seen: TableView, cards: Sequence[Card], prefs: Prefs) -> tuple[Card, ...]:
-    return arranged(sorted_hand(cards, prefs.sort), seen.order)
+def in_order(view: TableView, cards: Sequence[Card], prefs: Prefs) -> tuple[Card, ...]:
+    return arranged(sorted_hand(cards, prefs.sort), view.order)
 
 
-def hand(seen: TableView, cards: Sequence[Card], prefs: Prefs) -> str:
-    return f"You hold {counted(len(cards), 'card')}: {labels(in_order(seen, cards, prefs))}."
+def hand(view: TableView, cards: Sequence[Card], prefs: Prefs) -> str:
+    return f"You hold {counted(len(cards), 'card')}: {labels(in_order(view, cards, prefs))}."
 
 
 def goal(contract: int) -> str:
@@ -39,13 +39,13 @@ def goal(contract: int) -> str:
     return f"You are on hand {contract}: to go down you need {CONTRACTS[contract]}.{dreaded}"
 
 
-def meld(seen: TableView, index: int, each: TableMeld) -> str:
-    owner = "your" if each.owner == seen.you else f"{seen.names[each.owner]}'s"
+def meld(view: TableView, index: int, each: TableMeld) -> str:
+    owner = "your" if each.owner == view.you else f"{view.names[each.owner]}'s"
     return f"Meld {index + 1}, {owner} {each.kind}: {meld_text(each)}."
 
 
-def melds(seen: TableView, play: View) -> list[str]:
-    return [meld(seen, *each) for each in enumerate(play.melds)] or ["No melds are down yet."]
+def melds(view: TableView, play: View) -> list[str]:
+    return [meld(view, *each) for each in enumerate(play.melds)] or ["No melds are down yet."]
 
 
 def place(add: Add) -> str:
@@ -64,72 +64,72 @@ def absence(chair: Chair) -> str:
     return f"{state} for {counted(int(length[:-1]), _UNITS[length[-1]])}"
 
 
-def chair(seen: TableView, seat: int) -> str:
-    each = seen.chairs[seat]
+def chair(view: TableView, seat: int) -> str:
+    each = view.chairs[seat]
     notes = [f"{each.level} bot"] * each.bot + [absence(each)] * bool(each.away)
     notes += ["a bot stands in"] * each.stand_in
-    return who(seen, seat) + f" ({', '.join(notes)})" * bool(notes)
+    return who(view, seat) + f" ({', '.join(notes)})" * bool(notes)
 
 
-def company(seen: TableView) -> str:
-    seated = [chair(seen, seat) for seat, name in enumerate(seen.names) if name]
-    free = seen.names.count("")
+def company(view: TableView) -> str:
+    seated = [chair(view, seat) for seat, name in enumerate(view.names) if name]
+    free = view.names.count("")
     return (
         f"Seated: {listed(seated)}."
         + f" {counted(free, 'seat')} free." * bool(free)
-        + f" {seen.spectators} watching." * bool(seen.spectators)
+        + f" {view.spectators} watching." * bool(view.spectators)
     )
 
 
-def table(seen: TableView, play: View) -> list[str]:
-    lines = [f"Table {seen.table}, deal {play.deal}{', the last' * play.last_deal}."]
-    lines += ["The coach is off."] * (not seen.coach)
+def table(view: TableView, play: View) -> list[str]:
+    lines = [f"Table {view.table}, deal {play.deal}{', the last' * play.last_deal}."]
+    lines += ["The coach is off."] * (not view.coach)
     for seat, player in enumerate(play.seats):
         contract = "down" if player.down else f"needs {CONTRACTS[player.contract]}"
         lines.append(
-            f"{chair(seen, seat)}: hand {player.contract}, {contract}, "
+            f"{chair(view, seat)}: hand {player.contract}, {contract}, "
             f"{counted(player.cards, 'card')}, score {player.score}."
         )
     top = f"Top discard: {label(play.discard)}" if play.discard else "The discard pile is empty"
-    return [*lines, *melds(seen, play), f"The stock has {counted(play.stock, 'card')}. {top}."]
+    return [*lines, *melds(view, play), f"The stock has {counted(play.stock, 'card')}. {top}."]
 
 
-def house_rules(seen: TableView) -> list[str]:
-    name = preset_name(seen.rules) or "this table's own"
-    numbered = [f"{at}. {rule}" for at, rule in enumerate(in_words(seen.rules).values(), 1)]
+def house_rules(view: TableView) -> list[str]:
+    name = preset_name(view.rules) or "this table's own"
+    numbered = [f"{at}. {rule}" for at, rule in enumerate(in_words(view.rules).values(), 1)]
     return [f"House rules, {name}:", *numbered]
 
 
-def settings(seen: TableView) -> list[str]:
-    clock = f"A bot stands in after {counted(seen.clock, 'second')} without a move."
+def settings(view: TableView) -> list[str]:
+    clock = f"A bot stands in after {counted(view.clock, 'second')} without a move."
     return [
         "The table is private: only its code finds it."
-        if seen.private
+        if view.private
         else "The table is listed in the lobby.",
-        f"The coach is {'on' if seen.coach else 'off'}.",
-        f"Bots take {seen.pace:g} second{'s' * (seen.pace != 1)} a turn.",
-        clock if seen.clock else "There is no turn clock.",
+        f"The coach is {'on' if view.coach else 'off'}.",
+        f"Bots take {view.pace:g} second{'s' * (view.pace != 1)} a turn.",
+        clock if view.clock else "There is no turn clock.",
     ]
 
 
-def sheet_row(seen: TableView, number: int, row: Row) -> str:
+def sheet_row(view: TableView, number: int, row: Row) -> str:
     tallies = (
-        f"{who(seen, seat)} {'made' if tally.down else 'missed'} hand {tally.contract}, "
+        f"{who(view, seat)} {'made' if tally.down else 'missed'} hand {tally.contract}, "
         f"{tally.points} points"
         for seat, tally in enumerate(row)
     )
     return f"Deal {number}: {'; '.join(tallies)}."
 
 
-def results(seen: TableView, play: View) -> list[str]:
-    lines = [deal_ending(seen, play)]
+def results(view: TableView, play: View) -> list[str]:
+    lines = [deal_ending(view, play)]
     for seat, player in enumerate(play.seats):
         left = f" Left with {labels(sorted_hand(player.left, 'rank'))}." if player.left else ""
         fate = "made" if player.down else "missed" if play.winners else "will repeat"
         lines.append(
-            f"{who(seen, seat)} {fate} hand {player.contract}: "
+            f"{who(view, seat)} {fate} hand {player.contract}: "
             f"{player.points} points, {player.score} in all.{left}"
         )
     if play.winners:
-        lines.append(f"{game_ending(seen, play)} The game's id is {seen.game}.")
+        lines.append(f"{game_ending(view, play)} The game's id is {view.game}.")
     return lines

@@ -5,25 +5,25 @@ from collections.abc import Awaitable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
-
 from bertha_core.bots.coach import Outlook
+from bertha_core.client.public_address import PublicAddress
+from bertha_core.client.tray import Tray
 from bertha_core.engine.laying import Position
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
-from bertha_core.hub.news import Farewell, Notice, Said, TableView
-from bertha_core.hub.requests import Request
-from bertha_core.hub.session import Reply, Session
-from bertha_core.store.saved import Player, Prefs
-from bertha_tui.terminal.connection import Connection
+from bertha_core.hub.session import Session
+from bertha_core.protocol.events import Farewell, Notice, Said
+from bertha_core.protocol.prefs import Prefs
+from bertha_core.protocol.requests import GetOutlook, Request, SetPrefs
+from bertha_core.protocol.views import TableView
+from bertha_core.store.saved import Player
 from bertha_tui.terminal.look import detect
 from bertha_tui.text import prompts, typed
 from bertha_tui.text.changes import Changes
 from bertha_tui.text.console import Console
 from bertha_tui.text.editor import Signal, Typed
 from bertha_tui.text.spelling import in_ascii, respelled
-from bertha_tui.tray import Tray
-from bertha_tui.venue import Venue
+from bertha_tui.transport.connection import Connection
 
 _T = TypeVar("_T")
 
@@ -36,8 +36,10 @@ class Goodbye(Exception):
 
 
 class Dialogue:
-    def __init__(self, session: Session, connection: Connection, venue: Venue | None) -> None:
-        self.session, self.venue = session, venue
+    def __init__(
+        self, session: Session, connection: Connection, public_address: PublicAddress | None
+    ) -> None:
+        self.session, self.public_address = session, public_address
         self.console = Console(connection, session.touch)
         self.tray = Tray()
         self._look = detect(connection.login)
@@ -59,14 +61,14 @@ class Dialogue:
         return self.session.player.prefs if self.session.player else Prefs()
 
     @property
-    def seen(self) -> TableView:
-        if not (seen := self.session.view()):
+    def view(self) -> TableView:
+        if not (view := self.session.view()):
             raise Refusal("no_table", "That is for when you are at a table.")
-        return seen
+        return view
 
     @property
     def play(self) -> View:
-        if not (play := self.seen.play):
+        if not (play := self.view.play):
             raise Refusal("not_started", "The cards have not been dealt yet.")
         return play
 
@@ -79,14 +81,14 @@ class Dialogue:
     async def outlook(self) -> Outlook:
         """Refused where the table has switched the coach off."""
         position = self.position
-        if not (self._outlook and self._outlook[0] == position and self.seen.coach):
-            self._outlook = position, await self.session.outlook(position)
+        if not (self._outlook and self._outlook[0] == position and self.view.coach):
+            self._outlook = position, (await self.session.request(GetOutlook())).outlook
         return self._outlook[1]
 
     async def prefer(self, **choices: Any) -> None:
-        await self.session.save_prefs(replace(self.prefs, **choices))
+        await self.session.request(SetPrefs(choices))
 
-    async def request(self, request: Request) -> Reply:
+    async def request(self, request: Request) -> Any:
         return await self.session.request(request)
 
     # Speaking.
@@ -112,20 +114,20 @@ class Dialogue:
         """Tell the news, and then what can be done, if that has changed."""
         await self.console.connection.drain()
         outlook = None
-        if prompt and (seen := self.session.view()) and seen.play and seen.play.drawn:
+        if prompt and (view := self.session.view()) and view.play and view.play.drawn:
             with suppress(Refusal):
                 outlook = await self.outlook()
         # Nothing is awaited from here on, so the prompt is true of the news just told.
         self._tell_news()
-        if not (seen := self.session.view()):
+        if not (view := self.session.view()):
             self._changes.forget()
-        if not (seen and seen.play and seen.play.drawn):
+        if not (view and view.play and view.play.drawn):
             self.tray.clear()
-        awaited = seen is not None and prompts.is_awaited(seen)
+        awaited = view is not None and prompts.is_awaited(view)
         if awaited and not self._was_awaited:
             self._ring()
         self._was_awaited = awaited
-        if prompt and (now := prompts.prompt(seen, self.tray, outlook)) != self._prompt:
+        if prompt and (now := prompts.prompt(view, self.tray, outlook)) != self._prompt:
             self._prompt = now
             self.say(now)
 
@@ -170,7 +172,7 @@ class Dialogue:
             if not prompt:
                 return "cancel"
             interrupted = True
-            seat = " Your seat is kept, unless you type leave first." * self.session.at_table
+            seat = " Your seat is kept, unless you type leave first." * bool(self.session.table)
             self.say(f"Press Ctrl+C again, or type quit, to go.{seat}")
 
     async def hearing(self, work: Awaitable[_T], *, prompt: bool) -> _T:

@@ -2,19 +2,19 @@
 
 from msgspec.structs import replace
 
+from bertha_core.client.login_target import LoginTarget
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub import codes
-from bertha_core.hub.requests import Hello
-from bertha_tui.arrival import Arrival
+from bertha_core.protocol import codes
+from bertha_core.protocol.requests import Hello
 from bertha_tui.text.commands.lobby import join, personal_command
 from bertha_tui.text.dialogue import Dialogue, Goodbye
 
 _ABOUT_NAMES = ("name_taken", "too_long", "empty")
 
 
-async def enter(talk: Dialogue, came: Arrival) -> None:
-    hello = Hello(token=came.token, exact=True, resume=came.table is None)
-    offered, welcomed = came.name, False
+async def enter(talk: Dialogue, target: LoginTarget) -> None:
+    hello = Hello(token=target.token, exact=True, resume=target.table is None)
+    offered, welcomed = target.name, False
     while True:
         try:
             reply = await talk.request(hello)
@@ -40,10 +40,10 @@ async def enter(talk: Dialogue, came: Arrival) -> None:
             hello = replace(hello, name=None if token else name, token=token)
         else:
             raise Refusal(code, message)
-    _greet(talk, newcomer=hello.name is not None, guest="token" in reply)
-    if came.table:
+    _greet(talk, newcomer=hello.name is not None, guest=reply.token is not None)
+    if target.table:
         try:
-            await join(talk, came.table)
+            await join(talk, target.table)
         except Refusal as refusal:
             talk.say(refusal.message)
 

@@ -2,23 +2,26 @@
 
 from contextlib import suppress
 
+from bertha_core.client.login_target import LoginTarget
+from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.session import Session
-from bertha_tui.arrival import Arrival
-from bertha_tui.terminal.connection import Connection
 from bertha_tui.text.commands.dispatch import carry_out
 from bertha_tui.text.commands.lobby import personal_command
 from bertha_tui.text.dialogue import Dialogue, Goodbye
 from bertha_tui.text.entry import enter
-from bertha_tui.venue import Venue
+from bertha_tui.transport.connection import Connection
 
 
 async def run_text(
-    session: Session, connection: Connection, venue: Venue | None, came: Arrival
+    session: Session,
+    connection: Connection,
+    public_address: PublicAddress | None,
+    target: LoginTarget,
 ) -> None:
-    talk = Dialogue(session, connection, venue)
+    talk = Dialogue(session, connection, public_address)
     try:
-        await enter(talk, came)
+        await enter(talk, target)
         await _converse(talk)
     except Goodbye as goodbye:
         if not goodbye.told:
@@ -37,8 +40,8 @@ async def _converse(talk: Dialogue) -> None:
 
 def _part(talk: Dialogue) -> None:
     with suppress(Refusal):
-        if talk.seen.you is not None and talk.seen.phase != "over":
-            talk.say(f"Your seat at table {talk.seen.table} is kept.")
+        if talk.view.you is not None and talk.view.phase != "over":
+            talk.say(f"Your seat at table {talk.view.table} is kept.")
             if not talk.console.connection.login.visitor.key:
                 talk.quote(*personal_command(talk))
     talk.say("Goodbye.")

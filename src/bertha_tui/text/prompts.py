@@ -1,13 +1,13 @@
 """The one line that says what can be done now."""
 
 from bertha_core.bots.coach import Outlook
+from bertha_core.client.narration import listed, question_text
+from bertha_core.client.tray import Tray
 from bertha_core.engine.cards import label
 from bertha_core.engine.melds import MIN_MELD
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.view import View
-from bertha_core.hub.news import TableView
-from bertha_tui.narration import listed, question_text
-from bertha_tui.tray import Tray
+from bertha_core.protocol.views import TableView
 
 LOBBY = (
     "You are in the lobby. Type play for a game against bots, create to open a table, "
@@ -15,40 +15,40 @@ LOBBY = (
 )
 
 
-def prompt(seen: TableView | None, tray: Tray, outlook: Outlook | None) -> str:
-    if seen is None:
+def prompt(view: TableView | None, tray: Tray, outlook: Outlook | None) -> str:
+    if view is None:
         return LOBBY
-    if seen.question and seen.you in seen.question.awaiting:
-        return f"{question_text(seen, seen.question)} Do you agree? Type yes or no."
-    if seen.you is None:
-        return _watching(seen)
-    if not (play := seen.play):
-        if seen.host == seen.you:
-            bots = " with bots in the free seats" * ("" in seen.names)
+    if view.question and view.you in view.question.awaiting:
+        return f"{question_text(view, view.question)} Do you agree? Type yes or no."
+    if view.you is None:
+        return _watching(view)
+    if not (play := view.play):
+        if view.host == view.you:
+            bots = " with bots in the free seats" * ("" in view.names)
             return f"Type start to begin{bots}, invite for an invitation to send, or help table."
-        return f"Waiting for {seen.names[seen.host or 0]} to start. Type say and a message to chat."
+        return f"Waiting for {view.names[view.host or 0]} to start. Type say and a message to chat."
     if play.phase == "over":
         return "The game is over. Type rematch to play again, scores, lobby or quit."
-    if seen.adjourned:
+    if view.adjourned:
         return "Type resume to carry on with this adjourned game, lobby for another, or quit."
-    if seen.chairs[seen.you].stand_in:
+    if view.chairs[view.you].stand_in:
         return "Press Enter to take your seat back."
     if play.phase == "scored":
-        return _between_deals(seen, seen.you)
-    return _your_turn(play, tray, outlook) if play.your_turn else _their_turn(seen, play)
+        return _between_deals(view, view.you)
+    return _your_turn(play, tray, outlook) if play.your_turn else _their_turn(view, play)
 
 
-def is_awaited(seen: TableView | None) -> bool:
+def is_awaited(view: TableView | None) -> bool:
     """Whether there is nothing for this person to wait for."""
-    if seen is None or seen.phase == "over" or seen.adjourned:
+    if view is None or view.phase == "over" or view.adjourned:
         return True
-    if seen.question and seen.you in seen.question.awaiting:
+    if view.question and view.you in view.question.awaiting:
         return True
-    if seen.you is None:
+    if view.you is None:
         return False
-    if not seen.play:
-        return seen.host == seen.you and "" not in seen.names
-    return seen.play.your_turn or (seen.phase == "scored" and not seen.chairs[seen.you].ready)
+    if not view.play:
+        return view.host == view.you and "" not in view.names
+    return view.play.your_turn or (view.phase == "scored" and not view.chairs[view.you].ready)
 
 
 def coaching(outlook: Outlook | None, *, down: bool) -> str:
@@ -80,8 +80,8 @@ def _your_turn(play: View, tray: Tray, outlook: Outlook | None) -> str:
     return f"{coach} Type discard and a card to end your turn, or hint.".lstrip()
 
 
-def _their_turn(seen: TableView, play: View) -> str:
-    chair = seen.chairs[play.turn]
+def _their_turn(view: TableView, play: View) -> str:
+    chair = view.chairs[play.turn]
     if chair.bot or chair.stand_in:
         return "The bots are playing."
     if chair.away:
@@ -89,19 +89,19 @@ def _their_turn(seen: TableView, play: View) -> str:
     return f"Waiting for {chair.name}."
 
 
-def _between_deals(seen: TableView, you: int) -> str:
-    if not seen.chairs[you].ready:
-        return f"Type ready for the next deal, {'review for lessons, ' * seen.coach}or scores."
-    late = [each.name or "" for each in seen.chairs if not (each.bot or each.ready or each.away)]
+def _between_deals(view: TableView, you: int) -> str:
+    if not view.chairs[you].ready:
+        return f"Type ready for the next deal, {'review for lessons, ' * view.coach}or scores."
+    late = [each.name or "" for each in view.chairs if not (each.bot or each.ready or each.away)]
     return f"Waiting for {listed(late) or 'the table'} to be ready."
 
 
-def _watching(seen: TableView) -> str:
+def _watching(view: TableView) -> str:
     offers = ["table to hear how it stands"]
-    if not seen.play:
-        offers += ["sit to take a seat"] * ("" in seen.names)
-    elif seen.phase != "over":
-        offers += ["sit to ask for a bot's seat"] * any(each.bot for each in seen.chairs)
-        lost = any(each.reclaimable for each in seen.chairs)
+    if not view.play:
+        offers += ["sit to take a seat"] * ("" in view.names)
+    elif view.phase != "over":
+        offers += ["sit to ask for a bot's seat"] * any(each.bot for each in view.chairs)
+        lost = any(each.reclaimable for each in view.chairs)
         offers += ["reclaim if a disconnected player is you"] * lost
     return f"You have no seat here. Type {', '.join(offers)}, or lobby."

@@ -16,8 +16,8 @@ from bertha_core.engine.cards import (
     rank_plural,
 )
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_core.hub.news import TableView
-from bertha_core.hub.words import folded
+from bertha_core.protocol.sanitize import folded
+from bertha_core.protocol.views import TableView
 
 YES = ("yes", "y", "yeah", "yep", "ok", "okay", "on", "true")
 NO = ("no", "n", "nope", "cancel", "off", "false")
@@ -90,19 +90,19 @@ def switch(text: str, *, bare: bool) -> bool:
     return word in YES if word else bare
 
 
-def seat(seen: TableView, text: str, likely: Sequence[int], nobody: str) -> int:
+def seat(view: TableView, text: str, likely: Sequence[int], nobody: str) -> int:
     """A seat by its name, the start of its name or its number; unnamed, the one likely seat."""
-    names = {index: folded(name) for index, name in enumerate(seen.names) if name}
+    names = {index: folded(name) for index, name in enumerate(view.names) if name}
     found = list(likely)
     if text:
         found = [index for index, name in names.items() if name == folded(text)]
-        found = found or [index for index in names if index == seen.you and text.lower() == "me"]
+        found = found or [index for index in names if index == view.you and text.lower() == "me"]
         found = found or [index for index in names if index + 1 == number(text.lower())]
         found = found or [index for index, name in names.items() if name.startswith(folded(text))]
         nobody = f"Nobody at this table is called {quoted(text)}."
     if not found:
         raise Refusal("no_such_seat", nobody)
     if len(found) > 1:
-        choices = " or ".join(seen.names[index] for index in found)
+        choices = " or ".join(view.names[index] for index in found)
         raise Refusal("which_seat", f"Type that again with a name after it: {choices}.")
     return found[0]

@@ -1,10 +1,10 @@
 """The keys and the rules."""
 
+from bertha_core.client.narration import HOW_TO_PLAY
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.rules import in_words
-from bertha_tui.app.ink import Line, Span, beside, wrapped
 from bertha_tui.app.menu import Menu
-from bertha_tui.narration import HOW_TO_PLAY
+from bertha_tui.app.spans import Line, Span, beside, wrapped
 
 _KEYS = (
     ("d  t", "draw, or take the discard"),
@@ -44,12 +44,12 @@ class Help(Menu):
             lines += wrapped(
                 f"{number}. {contract}" + ' ("God must hate me")' * contract.is_dreaded, width
             )
-        if seen := self.visit.seen:
+        if view := self.visit.view:
             lines += [[], [Span("At this table", "gold")]]
             lines += [
-                line for text in in_words(seen.rules).values() for line in wrapped(text, width)
+                line for text in in_words(view.rules).values() for line in wrapped(text, width)
             ]
-            lines += wrapped(f"Game {seen.game}. Shuffle seal {seen.commitment}", width, "dim")
+            lines += wrapped(f"Game {view.game}. Shuffle seal {view.commitment}", width, "dim")
         return lines
 
     def cue(self) -> str:

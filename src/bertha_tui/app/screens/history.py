@@ -5,11 +5,11 @@ from functools import partial
 
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.phrasing import counted
-from bertha_core.hub import requests as ask
-from bertha_core.hub.archive import Career, PastGame, Standing
-from bertha_tui.app.ink import Line, Span, fit, wrapped
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.history import Career, PastGame, Standing
 from bertha_tui.app.menu import Item, Menu
 from bertha_tui.app.screens.replay import Replay
+from bertha_tui.app.spans import Line, Span, fit, wrapped
 
 
 class History(Menu):
@@ -19,7 +19,7 @@ class History(Menu):
     _career = Career(0, 0, 0, (), ())
 
     async def load(self) -> None:
-        self._career = (await self.visit.ask(ask.History()))["history"]
+        self._career = (await self.visit.ask(ask.History())).history
 
     def above(self, width: int) -> list[Line]:
         career = self._career
@@ -51,7 +51,9 @@ class History(Menu):
         ]
 
     async def _replay(self, game: PastGame) -> None:
-        await self.usher.open_page(Replay(self.visit, await self.visit.session.record(game.game)))
+        await self.navigator.open_page(
+            Replay(self.visit, await self.visit.session.record(game.game))
+        )
 
 
 class Standings(Menu):
@@ -60,7 +62,7 @@ class Standings(Menu):
     _standings: tuple[Standing, ...] = ()
 
     async def load(self) -> None:
-        self._standings = tuple((await self.visit.ask(ask.Standings()))["standings"])
+        self._standings = tuple((await self.visit.ask(ask.Standings())).standings)
 
     def above(self, width: int) -> list[Line]:
         if not self._standings:

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from bertha_core.hub.requests import Leave, StepOut
-from bertha_tui.app.ink import Line, centred, wrapped
+from bertha_core.protocol.requests import Leave, StepOut
 from bertha_tui.app.menu import Item, Menu
+from bertha_tui.app.spans import Line, centred, wrapped
 
 
 class Leaving(Menu):
@@ -20,12 +20,12 @@ class Leaving(Menu):
         return [centred(line, width) for line in lines]
 
     def items(self) -> list[Item]:
-        seen, lobby = self.visit.seen, partial(self.visit.ask, StepOut())
+        view, lobby = self.visit.view, partial(self.visit.ask, StepOut())
         stay = Item("Stay", self.back)
-        if not seen or seen.you is None or seen.phase == "over":
+        if not view or view.you is None or view.phase == "over":
             return [Item("Go to the lobby", lobby), Item("Quit", self._quit), stay]
         saved = "The game is saved. You can come back at any time."
-        gone = "A bot takes over, and you cannot come back." if seen.play else "The seat is freed."
+        gone = "A bot takes over, and you cannot come back." if view.play else "The seat is freed."
         return [
             Item("Quit, and keep my seat", self._quit, about=saved),
             Item("Go to the lobby, and keep my seat", lobby, about=saved),
@@ -41,6 +41,6 @@ class Leaving(Menu):
         self.app.exit()
 
     async def _give_up(self) -> None:
-        if self._sure or not (self.visit.seen and self.visit.seen.play):
+        if self._sure or not (self.visit.view and self.visit.view.play):
             await self.visit.ask(Leave())
         self._sure = True

@@ -6,14 +6,14 @@ from time import time
 
 from msgspec.structs import asdict
 
+from bertha_core.client.narration import duration
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
-from bertha_core.hub import requests as ask
-from bertha_core.hub.archive import Career
-from bertha_core.hub.news import Listing
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.history import Career
+from bertha_core.protocol.views import Listing
 from bertha_tui.app.entering import go_to
-from bertha_tui.app.ink import Line, Span, centred, wrapped
 from bertha_tui.app.logo import logo
 from bertha_tui.app.menu import Item, Menu
 from bertha_tui.app.page import Action, Page
@@ -24,9 +24,9 @@ from bertha_tui.app.screens.question import Question
 from bertha_tui.app.screens.settings import Settings
 from bertha_tui.app.screens.table_form import TableForm
 from bertha_tui.app.screens.tutorial import Tutorial
+from bertha_tui.app.spans import Line, Span, centred, wrapped
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Heading, Hint
-from bertha_tui.narration import duration
 
 _MOST_LISTED = 30
 _RECENT_SECONDS = 2 * 86_400
@@ -43,14 +43,14 @@ class Lobby(Menu):
         try:
             reply = await self.visit.ask(ask.Tables())
             if not self.is_mounted:
-                self._latest = _latest((await self.visit.ask(ask.History()))["history"])
+                self._latest = _latest((await self.visit.ask(ask.History())).history)
         except Refusal as refusal:
             self.visit.notice = refusal.message
             return
         under_cursor = self.items()[self.cursor].label if self.is_mounted else None
-        self._yours = reply["yours"]
+        self._yours = reply.yours
         codes = {each.table for each in self._yours}
-        others = (each for each in reply["tables"] if each.table not in codes)
+        others = (each for each in reply.tables if each.table not in codes)
         self._others = sorted(others, key=lambda each: not _has_room(each))[:_MOST_LISTED]
         # Tables come and go under the cursor. It must not end up on another one.
         labels = [item.label for item in self.items()]
@@ -70,7 +70,7 @@ class Lobby(Menu):
         return lines
 
     def items(self) -> list[Item]:
-        online = self.visit.venue is not None
+        online = self.visit.public_address is not None
         return [
             *(self._table("Back to", each) for each in self._yours),
             Item("Play now against bots", self._play_now, "p", about="You and three bots."),
@@ -105,12 +105,12 @@ class Lobby(Menu):
     async def press(self, key: str) -> None:
         self.visit.knows_way_back = True
         if key == "?":
-            await self.usher.open_page(Help(self.visit))
+            await self.navigator.open_page(Help(self.visit))
         elif key != "escape":  # One Escape too many should not end the connection.
             await super().press(key)
 
     def _page(self, page: Callable[[Visit], Page]) -> Action:
-        return lambda: self.usher.open_page(page(self.visit))
+        return lambda: self.navigator.open_page(page(self.visit))
 
     def _table(self, verb: str, table: Listing) -> Item:
         state = "not started" if table.phase == "waiting" else "playing"
@@ -133,7 +133,7 @@ class Lobby(Menu):
 
     async def _ask_code(self) -> None:
         text = "What is the table's code? It has six letters and digits, in capitals or not."
-        await self.usher.open_page(
+        await self.navigator.open_page(
             Question(self.visit, "Join by code", text, partial(go_to, self.visit))
         )
 

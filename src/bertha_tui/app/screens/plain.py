@@ -1,8 +1,8 @@
 """Text that is meant to be selected and copied: the mouse is left to the terminal."""
 
-from bertha_core.hub.requests import GetLinkCode
-from bertha_tui.app.ink import Line, wrapped
+from bertha_core.protocol.requests import GetLinkCode
 from bertha_tui.app.menu import Menu
+from bertha_tui.app.spans import Line, wrapped
 from bertha_tui.app.widgets.bars import Hint
 
 
@@ -23,8 +23,8 @@ class Invitation(_Plain):
     HEADING = "Invitation"
 
     def text(self) -> list[str]:
-        venue, seen = self.visit.venue, self.visit.seen
-        return venue.invitation(seen.table) if venue and seen else []
+        public_address, view = self.visit.public_address, self.visit.view
+        return public_address.invitation(view.table) if public_address and view else []
 
 
 class WayBack(_Plain):
@@ -41,16 +41,16 @@ class WayBack(_Plain):
             visit.way_back or "",
             "",
         ]
-        if not (self._link and visit.venue):
+        if not (self._link and visit.public_address):
             return [*lines, "If another device has an SSH key, press k to link it to your name."]
         once = "On the other device, type this within ten minutes. It works once:"
-        return [*lines, once, "", visit.venue.command(self._link)]
+        return [*lines, once, "", visit.public_address.command(self._link)]
 
     def hints(self) -> tuple[Hint, ...]:
         return Hint("esc", "back"), Hint("k", "link a device")
 
     async def press(self, key: str) -> None:
         if key.lower() == "k":
-            self._link = (await self.visit.ask(GetLinkCode()))["code"]
+            self._link = (await self.visit.ask(GetLinkCode())).code
         else:
             await super().press(key)

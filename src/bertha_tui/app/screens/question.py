@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 
 from bertha_tui.app.field import Field
-from bertha_tui.app.ink import Line, centred, wrapped
 from bertha_tui.app.menu import Menu
+from bertha_tui.app.spans import Line, centred, wrapped
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Heading, Hint
 

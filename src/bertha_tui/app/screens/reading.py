@@ -1,11 +1,11 @@
 """Pages that are only read: the deal's log, the chat so far, and the coach's review."""
 
-from bertha_core.hub.requests import GetReview
-from bertha_tui.app.ink import Line, Span, wrapped
+from bertha_core.client.narration import turns
+from bertha_core.protocol.requests import GetReview
 from bertha_tui.app.menu import Menu
+from bertha_tui.app.spans import Line, Span, wrapped
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.middle import chat_lines
-from bertha_tui.narration import turns
 
 
 class _LatestFirstInSight(Menu):
@@ -20,7 +20,7 @@ class DealLog(_LatestFirstInSight):
     def above(self, width: int) -> list[Line]:
         return [
             [Span(f"{'' if row else number or '':>3} ", "dim"), *line]
-            for number, text in enumerate(turns(self.visit.seen) if self.visit.seen else ())
+            for number, text in enumerate(turns(self.visit.view) if self.visit.view else ())
             for row, line in enumerate(wrapped(text, width - 4))
         ]
 
@@ -39,7 +39,7 @@ class Review(Menu):
     _points: tuple[str, ...] = ()
 
     async def load(self) -> None:
-        self._points = (await self.visit.ask(GetReview()))["review"]
+        self._points = (await self.visit.ask(GetReview())).review
 
     def above(self, width: int) -> list[Line]:
         points = self._points or ("You missed no chance, and fed the next player nothing.",)

@@ -2,18 +2,18 @@
 
 import asyncio
 
+from bertha_core.client.narration import deal_ending, game_ending
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.moves import NextDeal
 from bertha_core.engine.view import view
-from bertha_core.hub.news import Chair, TableView
-from bertha_core.hub.words import inert
+from bertha_core.protocol.sanitize import inert
+from bertha_core.protocol.views import Chair, TableView
 from bertha_core.store.record import Record
-from bertha_tui.app.cues import Guidance
+from bertha_tui.app.prompts import Guidance
 from bertha_tui.app.screens.tabletop import Tabletop
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Cue, Heading, Hint
-from bertha_tui.app.widgets.board import Sitter
-from bertha_tui.narration import deal_ending, game_ending
+from bertha_tui.app.widgets.board import PlayerRow
 
 _MOVES_AT_A_GO = 50
 _HINTS = (
@@ -41,7 +41,7 @@ class Replay(Tabletop):
     def heading(self) -> Heading:
         return Heading("Replay", (f"deal {self.play.deal}", inert(self._record.date[:20])))
 
-    def sitters(self) -> tuple[Sitter, ...]:
+    def sitters(self) -> tuple[PlayerRow, ...]:
         game, sort = self._games[self._at], self.visit.prefs.sort
         return tuple(
             sitter._replace(hand=sorted_hand(view(game, sitter.seat).hand, sort))
@@ -49,7 +49,7 @@ class Replay(Tabletop):
         )
 
     def guidance(self) -> Guidance:
-        seen, play = self.seen, self.play
+        seen, play = self.view, self.play
         now = f"{seen.names[play.turn]} to {'draw' if play.phase == 'draw' else 'play'}."
         if not play.in_play:
             now = game_ending(seen, play) if play.winners else deal_ending(seen, play)
@@ -71,7 +71,7 @@ class Replay(Tabletop):
         if key in places:
             await self._go_to(max(0, min(places[key], end)))
         elif key in ("escape", "q"):
-            await self.usher.close_page()
+            await self.navigator.close_page()
         else:
             await super().press(key)
 

@@ -2,11 +2,11 @@
 
 from rich.cells import cell_len
 
+from bertha_core.client.narration import who
 from bertha_core.engine.scoring import Tally, contracts_made
 from bertha_core.engine.view import View
-from bertha_tui.app.ink import Line, Span, fit, wrapped
 from bertha_tui.app.menu import Menu
-from bertha_tui.narration import who
+from bertha_tui.app.spans import Line, Span, fit, wrapped
 
 _BARS = "▁▂▃▄▅▆▇█"
 
@@ -15,15 +15,15 @@ class Scores(Menu):
     HEADING = "Score sheet"
 
     def above(self, width: int) -> list[Line]:
-        seen = self.visit.seen
-        if not seen or not seen.play:
+        view = self.visit.view
+        if not view or not view.play:
             return []
-        names = [who(seen, seat) for seat in range(len(seen.chairs))]
+        names = [who(view, seat) for seat in range(len(view.chairs))]
         key = "Each entry is the hand played (✓ made, ★ went out, · to repeat) and the total score."
         return [
-            *_ladder(seen.play, names, width),
+            *_ladder(view.play, names, width),
             [],
-            *_paper(seen.play, names, width),
+            *_paper(view.play, names, width),
             [],
             *wrapped(key, width, "dim"),
         ]

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Any
 
-from bertha_core.hub.requests import Rename
-from bertha_tui.app.ink import Line
+from bertha_core.protocol.requests import Rename
 from bertha_tui.app.logo import sample_cards
 from bertha_tui.app.menu import Item, Menu, cycled
 from bertha_tui.app.screens.question import Question
+from bertha_tui.app.spans import Line
 
 _ON_OFF = {True: "on", False: "off"}
 # For each preference: its label, a word for each of its values, and what it is for.
@@ -68,10 +68,10 @@ class Settings(Menu):
     async def _ask_name(self) -> None:
         async def rename(name: str) -> None:
             await self.visit.ask(Rename(name))
-            await self.usher.close_page()
+            await self.navigator.close_page()
 
         text = "What should the others call you?"
-        await self.usher.open_page(Question(self.visit, "Your name", text, rename))
+        await self.navigator.open_page(Question(self.visit, "Your name", text, rename))
 
     async def _step(self, key: str, step: int) -> None:
         value = cycled(list(_SETTINGS[key][1]), getattr(self.visit.prefs, key), step)

@@ -10,7 +10,7 @@ from bertha_core.bots.levels import LEVELS, Level
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import MAX_SEATS, MIN_SEATS, PRESETS, Rules, in_words, preset_name
-from bertha_core.hub.requests import AddBot, Configure, Create
+from bertha_core.protocol.requests import AddBot, Configure, Create
 from bertha_tui.app.menu import Item, Menu, cycled
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Heading
@@ -57,13 +57,13 @@ def pace_items(
 class TableForm(Menu):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        seen, player = visit.seen, visit.session.player
-        self._opening = seen is None
-        self.rules = seen.rules if seen else (player and player.last_rules) or Rules()
+        view, player = visit.view, visit.session.player
+        self._opening = view is None
+        self.rules = view.rules if view else (player and player.last_rules) or Rules()
         self._table = Create()
-        if seen:
+        if view:
             self._table = Create(
-                len(seen.chairs), None, seen.private, seen.pace, seen.coach, seen.clock
+                len(view.chairs), None, view.private, view.pace, view.coach, view.clock
             )
         self._bots = 0
         self._level: Level = "normal"
@@ -84,7 +84,7 @@ class TableForm(Menu):
                 Item("Bots", value=str(self._bots), change=self._count_bots, about=bots),
                 Item("Bots' skill", value=self._level, change=self._skill, about=bots),
             ]
-        if self.visit.venue:
+        if self.visit.public_address:
             private = "A private table is not listed: it takes the code to join or watch."
             value = "yes" if table.private else "no"
             items.append(Item("Private", value=value, change=self._privacy, about=private))
@@ -145,7 +145,7 @@ class TableForm(Menu):
         self.rules = replace(self.rules, **{key: value})
 
     async def _pick_hands(self) -> None:
-        await self.usher.open_page(_Hands(self))
+        await self.navigator.open_page(_Hands(self))
 
 
 class _Hands(Menu):

@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from bertha_core.hub import requests as ask
-from bertha_core.hub.news import TableView
-from bertha_tui.app import cues
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.views import TableView
+from bertha_tui.app import prompts
 from bertha_tui.app.menu import Item, Menu
 from bertha_tui.app.screens.plain import Invitation, WayBack
 from bertha_tui.app.screens.settings import Settings
@@ -21,45 +21,47 @@ class TableMenu(Menu):
         self._at_table = at_table
 
     def items(self) -> list[Item]:
-        seen, visit = self.visit.seen, self.visit
-        if not seen:
+        view, visit = self.visit.view, self.visit
+        if not view:
             return []
-        items = self._spectator(seen) if seen.you is None else self._player(seen)
+        items = self._spectator(view) if view.you is None else self._player(view)
         items += [
             self._key("s", "Score sheet"),
             self._key("v", "Log of this deal"),
             self._key("/", "Say something"),
             self._key("c", "Chat history"),
             Item("Unmute the chat" if visit.prefs.muted else "Mute the chat", self._toggle_mute),
-            Item("Your settings", lambda: self.usher.open_page(Settings(visit))),
+            Item("Your settings", lambda: self.navigator.open_page(Settings(visit))),
         ]
-        if visit.venue:
+        if visit.public_address:
             items += [
-                Item("Invitation to this table", lambda: self.usher.open_page(Invitation(visit))),
-                Item("Your way back in", lambda: self.usher.open_page(WayBack(visit))),
+                Item(
+                    "Invitation to this table", lambda: self.navigator.open_page(Invitation(visit))
+                ),
+                Item("Your way back in", lambda: self.navigator.open_page(WayBack(visit))),
             ]
         return [*items, self._key("?", "Keys and rules"), self._key("q", "Leave")._replace(key="")]
 
-    def _player(self, seen: TableView) -> list[Item]:
-        if not seen.play or seen.phase == "over":
+    def _player(self, view: TableView) -> list[Item]:
+        if not view.play or view.phase == "over":
             return []
         items = []
-        if seen.play.in_play:
+        if view.play.in_play:
             items += [self._key("o", "Sort by suit or by rank")]
-            items += [self._key("g", "Group by the best plan"), self._key("h", "Hint")] * seen.coach
+            items += [self._key("g", "Group by the best plan"), self._key("h", "Hint")] * view.coach
             items += [
                 self._key("<", "Shift this card left"),
                 self._key(">", "Shift this card right"),
             ]
-            if (seat := cues.absentee(seen)) is not None:
-                items.append(self._key("b", f"Let a bot stand in for {seen.names[seat]}"))
+            if (seat := prompts.absentee(view)) is not None:
+                items.append(self._key("b", f"Let a bot stand in for {view.names[seat]}"))
         adjourn = partial(self._ask, ask.Propose("adjourn"))
         finish = partial(self._ask, ask.Propose("finish"))
         return [
             *items,
             self._key("n", "Nudge whoever is awaited"),
             self._key("z", "Step away for a bit"),
-            *pace_items(seen.pace, seen.clock, seen.coach, self._configure),
+            *pace_items(view.pace, view.clock, view.coach, self._configure),
             Item(
                 "Ask to adjourn", adjourn, about="The game is saved for another day, if all agree."
             ),
@@ -70,9 +72,9 @@ class TableMenu(Menu):
             ),
         ]
 
-    def _spectator(self, seen: TableView) -> list[Item]:
+    def _spectator(self, view: TableView) -> list[Item]:
         items = []
-        for seat, chair in enumerate(seen.chairs if seen.phase != "over" else ()):
+        for seat, chair in enumerate(view.chairs if view.phase != "over" else ()):
             if chair.bot:
                 request, label = ask.Propose("seat", seat), f"Ask to take over from {chair.name}"
             elif chair.reclaimable:

@@ -2,23 +2,23 @@
 
 from textual.app import ComposeResult
 
+from bertha_core.client.narration import deal_ending, game_ending, latest_turns
 from bertha_core.engine.rules import preset_name
 from bertha_core.engine.view import View
-from bertha_core.hub.news import TableView
-from bertha_core.hub.requests import Request
-from bertha_tui.app import cues, scene
+from bertha_core.protocol.requests import Request
+from bertha_core.protocol.views import TableView
+from bertha_tui.app import prompts, scene
 from bertha_tui.app.adviser import Adviser
 from bertha_tui.app.page import Page
 from bertha_tui.app.turn import Turn
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Header, Heading, Hint, Keys, Prompt, Typing
-from bertha_tui.app.widgets.board import Board, Felt, Sitter
+from bertha_tui.app.widgets.board import Board, Felt, PlayerRow
 from bertha_tui.app.widgets.goal import Aim, Goal
 from bertha_tui.app.widgets.hand import Banner, Fan, Hand, Held
 from bertha_tui.app.widgets.middle import Centre, Middle, Options, Piles
 from bertha_tui.app.widgets.results import Results
 from bertha_tui.app.widgets.side import Side
-from bertha_tui.narration import deal_ending, game_ending, latest_turns
 
 Notes = list[tuple[str, str]]
 
@@ -28,10 +28,10 @@ _SPARKLE_SECONDS = 0.12
 
 
 class Tabletop(Page):
-    def __init__(self, visit: Visit, seen: TableView) -> None:
+    def __init__(self, visit: Visit, view: TableView) -> None:
         super().__init__(visit)
-        assert seen.play
-        self.seen, self.play = seen, seen.play
+        assert view.play
+        self.view, self.play = view, view.play
         self.turn: Turn | None = None
         self.board_top = 0
         self.shows_melds = False
@@ -39,7 +39,7 @@ class Tabletop(Page):
         self._sparkle = 1
         self._header, self._board, self._middle, self._side = Header(), Board(), Middle(), Side()
         self._prompt, self._hand, self._goal, self._keys = Prompt(), Hand(), Goal(), Keys()
-        self._take(seen)
+        self._take(view)
 
     def compose(self) -> ComposeResult:
         yield from (self._header, self._board, self._middle, self._prompt)
@@ -56,45 +56,47 @@ class Tabletop(Page):
     def notes(self) -> Notes:
         notes = [(self.visit.notice, "alarm")] * bool(self.visit.notice)
         return notes + (
-            [(cues.tray_text(self.turn), "good")] if self.turn and self.turn.tray else []
+            [(prompts.tray_text(self.turn), "good")] if self.turn and self.turn.tray else []
         )
 
-    def guidance(self) -> cues.Guidance:
-        return cues.guidance(self.seen, self.play, self.turn)
+    def guidance(self) -> prompts.Guidance:
+        return prompts.guidance(self.view, self.play, self.turn)
 
     def typing(self) -> Typing | None:
         return None
 
-    def sitters(self) -> tuple[Sitter, ...]:
+    def sitters(self) -> tuple[PlayerRow, ...]:
         return self._sitters
 
     def heading(self) -> Heading:
-        seen, play = self.seen, self.play
+        view, play = self.view, self.play
         facts = [f"deal {play.deal}" + " (the last)" * play.last_deal]
-        facts += ["no coach"] * (not seen.coach) + [f"table {seen.table}"] * bool(self.visit.venue)
-        facts += [f"clock {seen.clock}s"] * bool(seen.clock)
-        facts += [preset_name(seen.rules) or "house rules"]
-        facts += [f"{seen.spectators} watching"] * bool(seen.spectators)
-        title = "Big Bertha" if self.room.width >= 60 else facts.pop(1 - seen.coach)
+        facts += ["no coach"] * (not view.coach) + [f"table {view.table}"] * bool(
+            self.visit.public_address
+        )
+        facts += [f"clock {view.clock}s"] * bool(view.clock)
+        facts += [preset_name(view.rules) or "house rules"]
+        facts += [f"{view.spectators} watching"] * bool(view.spectators)
+        title = "Big Bertha" if self.room.width >= 60 else facts.pop(1 - view.coach)
         return Heading(title, tuple(facts), (Hint("tab", "menu"), Hint("?", "help")))
 
-    def see(self, seen: TableView) -> None:
+    def see(self, view: TableView) -> None:
         """Move on to a new view of the table."""
-        assert seen.play
-        if seen.play.phase != self.play.phase and not (seen.play.in_play and self.play.in_play):
+        assert view.play
+        if view.play.phase != self.play.phase and not (view.play.in_play and self.play.in_play):
             self.board_top, self.shows_melds = 0, False
-            if not seen.play.in_play and self.visit.prefs.motion:
+            if not view.play.in_play and self.visit.prefs.motion:
                 self.set_interval(_SPARKLE_SECONDS, self._twinkle, repeat=_SPARKLE_FRAMES)
-        self._take(seen)
+        self._take(view)
 
-    def _take(self, seen: TableView) -> None:
-        assert seen.play
-        self.seen, self.play = seen, seen.play
-        self._sitters = scene.sitters(seen, seen.play)
+    def _take(self, view: TableView) -> None:
+        assert view.play
+        self.view, self.play = view, view.play
+        self._sitters = scene.sitters(view, view.play)
         self._told = 0
-        if seen.you is not None:
-            self.turn = self.turn or Turn(self.visit, seen, self.send, self._adviser)
-            self.turn.follow(seen)
+        if view.you is not None:
+            self.turn = self.turn or Turn(self.visit, view, self.send, self._adviser)
+            self.turn.follow(view)
 
     async def press(self, key: str) -> None:
         if self.turn and self.play.in_play and await self.turn.press(key):
@@ -123,19 +125,19 @@ class Tabletop(Page):
         self._side.show(talk, palette)
         self._prompt.show(cue, palette)
         self._hand.show(self._fan(), palette)
-        self._goal.show(cues.aim(play, turn) if turn and play.in_play else Aim(), palette)
+        self._goal.show(prompts.aim(play, turn) if turn and play.in_play else Aim(), palette)
         self._keys.show(self.legend(self.typing() or hints), palette)
 
     def _latest(self, count: int) -> tuple[str, ...]:
         """The latest turns, put into words once for each view and not for each key."""
         if self._told != count:
-            self._told, self._log = count, tuple(latest_turns(self.seen, count))
+            self._told, self._log = count, tuple(latest_turns(self.view, count))
         return self._log
 
     def _felt(self) -> Felt | Results:
         play, turn = self.play, self.turn
         if not play.in_play and not self.shows_melds:
-            return Results(self.seen, play, self.board_top)
+            return Results(self.view, play, self.board_top)
         if not turn:
             return Felt(self.sitters(), play.melds, top=self.board_top)
         melds = turn.position.melds
@@ -145,7 +147,7 @@ class Tabletop(Page):
 
     def _fan(self) -> Fan | Banner:
         if not self.play.in_play:
-            return Banner(_ending(self.seen, self.play), sparkle=self._sparkle)
+            return Banner(_ending(self.view, self.play), sparkle=self._sparkle)
         if not self.turn:
             return Banner("Spectators see no hands.", "dim")
         holding = self.turn.holding
@@ -157,5 +159,5 @@ class Tabletop(Page):
         self.redraw()
 
 
-def _ending(seen: TableView, play: View) -> str:
-    return f"★ {game_ending(seen, play)} ★" if play.winners else deal_ending(seen, play)
+def _ending(view: TableView, play: View) -> str:
+    return f"★ {game_ending(view, play)} ★" if play.winners else deal_ending(view, play)

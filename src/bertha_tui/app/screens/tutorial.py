@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from bertha_core.bots import coach
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.moves import Discard, Draw, Lay, Play
 from bertha_core.engine.notation import read_move
@@ -9,10 +10,10 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 from bertha_core.engine.shuffle import Shuffler
 from bertha_core.engine.view import view
-from bertha_core.hub.news import Chair, TableView
-from bertha_core.hub.requests import Request
-from bertha_tui.app.cues import Guidance
+from bertha_core.protocol.requests import Request
+from bertha_core.protocol.views import Chair, TableView
 from bertha_tui.app.lessons import DEALS, LESSONS, NAMES, Lesson
+from bertha_tui.app.prompts import Guidance
 from bertha_tui.app.screens.help import Help
 from bertha_tui.app.screens.tabletop import Notes, Tabletop
 from bertha_tui.app.visit import Visit
@@ -65,11 +66,11 @@ class Tutorial(Tabletop):
     async def press(self, key: str) -> None:
         key, self._hint = key.lower(), ""
         if key == "q" or (key == "enter" and self._step == len(LESSONS) - 1):
-            await self.usher.close_page()
+            await self.navigator.close_page()
         elif key == "?":
-            await self.usher.open_page(Help(self.visit))
+            await self.navigator.open_page(Help(self.visit))
         elif key == "h" and self.play.in_play:
-            self._hint = (await self.visit.session.hint(self.play, NAMES)).text
+            self._hint = (await self.visit.session.hub.coach.run(coach.hint, self.play, NAMES)).text
         elif key == "enter" and not self._lesson.allows:
             self._go_on()
         else:

@@ -6,10 +6,9 @@ from functools import partial
 from bertha_core.bots.levels import LEVELS
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import in_words, preset_name
-from bertha_core.hub import requests as ask
-from bertha_core.hub.news import Chair, TableView
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.views import Chair, TableView
 from bertha_tui.app import chatting
-from bertha_tui.app.ink import Line, Span, beside, fit, flowed, wrapped
 from bertha_tui.app.menu import Item, Menu
 from bertha_tui.app.page import Page
 from bertha_tui.app.screens.help import Help
@@ -18,6 +17,7 @@ from bertha_tui.app.screens.plain import Invitation, WayBack
 from bertha_tui.app.screens.question import Question
 from bertha_tui.app.screens.table_form import TableForm
 from bertha_tui.app.screens.tutorial import Tutorial
+from bertha_tui.app.spans import Line, Span, beside, fit, flowed, wrapped
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Heading, Hint, Typing
 from bertha_tui.app.widgets.middle import chat_lines, last
@@ -32,40 +32,42 @@ _SKILLS = {
 class WaitingRoom(Menu):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        assert visit.seen
-        self._seen: TableView = visit.seen
+        assert visit.view
+        self._view: TableView = visit.view
 
     def follow(self) -> None:
-        self._seen = self.visit.seen or self._seen
+        self._view = self.visit.view or self._view
 
     @property
     def _hosting(self) -> bool:
-        return self._seen.you is not None and self._seen.you == self._seen.host
+        return self._view.you is not None and self._view.you == self._view.host
 
     def heading(self) -> Heading:
-        facts = ("private",) * self._seen.private
-        return Heading(f"Table {self._seen.table}", facts, (Hint("?", "help"),))
+        facts = ("private",) * self._view.private
+        return Heading(f"Table {self._view.table}", facts, (Hint("?", "help"),))
 
     def above(self, width: int) -> list[Line]:
-        seen, venue = self._seen, self.visit.venue
+        view, public_address = self._view, self.visit.public_address
         invite: list[Line] = []
-        if venue:
-            invite = _command("To invite someone, send:", venue.command(seen.table), "i", width)
+        if public_address:
+            invite = _command(
+                "To invite someone, send:", public_address.command(view.table), "i", width
+            )
             if self.visit.is_guest:
                 invite += _command(
                     "Your way back (keep it):", self.visit.way_back or "", "w", width
                 )
             invite.append([])
         seats = [[Span("Seats", "gold")]] + [
-            self._seat(n, each) for n, each in enumerate(seen.chairs)
+            self._seat(n, each) for n, each in enumerate(view.chairs)
         ]
-        rules = [[Span(f"House rules: {preset_name(seen.rules) or 'our own'}", "gold", "r")]]
-        said = [*in_words(seen.rules).values(), f"The coach is {'on' if seen.coach else 'off'}."]
-        said[-1] += f" Turn clock: {seen.clock}s." * bool(seen.clock)
+        rules = [[Span(f"House rules: {preset_name(view.rules) or 'our own'}", "gold", "r")]]
+        said = [*in_words(view.rules).values(), f"The coach is {'on' if view.coach else 'off'}."]
+        said[-1] += f" Turn clock: {view.clock}s." * bool(view.clock)
         rules += [line for text in said for line in wrapped(text, min(width, 39))]
         seal = [
             [Span("Shuffle seal (the record must match)", "dim")],
-            *wrapped(seen.commitment, width, "dim"),
+            *wrapped(view.commitment, width, "dim"),
         ]
         chat = last(chat_lines(self.visit.heard, width), 3)
         if width < 76:
@@ -75,21 +77,21 @@ class WaitingRoom(Menu):
     def _seat(self, index: int, chair: Chair) -> Line:
         if chair.name is None:
             return [Span(f"{index + 1} ○ empty", "dim")]
-        facts = [f"{chair.level} bot"] * chair.bot + ["you"] * (index == self._seen.you)
-        facts += ["host"] * (index == self._seen.host) + ["away"] * bool(chair.away)
+        facts = [f"{chair.level} bot"] * chair.bot + ["you"] * (index == self._view.you)
+        facts += ["host"] * (index == self._view.host) + ["away"] * bool(chair.away)
         facts += ["cut"] * chair.has_cut
         name = fit(chair.name, 16).rstrip()
         return [Span(f"{index + 1} ● {name} ", "strong"), Span(", ".join(facts), "dim")]
 
     def cue(self) -> str:
-        seen = self._seen
+        view = self._view
         if self.visit.draft:
             return chatting.HELP
         if self._hosting:
-            empty = any(chair.name is None for chair in seen.chairs)
+            empty = any(chair.name is None for chair in view.chairs)
             return "Press Enter to start." + " Bots will fill the empty seats." * empty
-        host = seen.names[seen.host or 0]
-        if seen.you is None:
+        host = view.names[view.host or 0]
+        if view.you is None:
             return f"You are watching. Waiting for {host} to start."
         return f"Waiting for {host} to start. New to the game? Press l to learn."
 
@@ -97,20 +99,20 @@ class WaitingRoom(Menu):
         if typing := chatting.typing(self.visit, self.room.width):
             return typing
         host = (Hint("enter", "start"), Hint("b", "bot"), Hint("r", "rules"), Hint("x", "remove"))
-        invite = (Hint("i", "invite"), Hint("/", "chat")) * bool(self.visit.venue)
-        seated = (Hint("enter", "sit"),) if self._seen.you is None else (Hint("k", "cut"),)
+        invite = (Hint("i", "invite"), Hint("/", "chat")) * bool(self.visit.public_address)
+        seated = (Hint("enter", "sit"),) if self._view.you is None else (Hint("k", "cut"),)
         return *host * self._hosting, *invite, *seated, Hint("q", "leave"), Hint("l", "learn")
 
     def paste(self, text: str) -> None:
         chatting.paste(self.visit, text)
 
     async def press(self, key: str) -> None:
-        visit, seen = self.visit, self._seen
+        visit, view = self.visit, self._view
         if await chatting.press(visit, key):
             return
         key = key.lower()
         if key in ("b", "r", "x") and not self._hosting:
-            raise Refusal("not_creator", f"Only {seen.names[seen.host or 0]} can change the table.")
+            raise Refusal("not_creator", f"Only {view.names[view.host or 0]} can change the table.")
         pages: dict[str, Callable[[Visit], Page]] = {
             "?": Help,
             "q": Leaving,
@@ -120,12 +122,12 @@ class WaitingRoom(Menu):
             "x": partial(_Pick, title="Remove from the table", choices=self._removals()),
             "k": self._cut,
         }
-        if visit.venue:
+        if visit.public_address:
             pages |= {"i": Invitation, "w": WayBack}
         if key in pages:
-            await self.usher.open_page(pages[key](visit))
-        elif key == "enter" and (self._hosting or seen.you is None):
-            await visit.ask(ask.Start() if self._hosting else ask.Join(seen.table))
+            await self.navigator.open_page(pages[key](visit))
+        elif key == "enter" and (self._hosting or view.you is None):
+            await visit.ask(ask.Start() if self._hosting else ask.Join(view.table))
         elif key not in ("enter", "escape"):
             await super().press(key)
 
@@ -135,14 +137,14 @@ class WaitingRoom(Menu):
     def _removals(self) -> list[tuple[str, str, ask.Request]]:
         return [
             (chair.name, "Enter frees this seat.", ask.Remove(seat))
-            for seat, chair in enumerate(self._seen.chairs)
-            if chair.name and seat != self._seen.you
+            for seat, chair in enumerate(self._view.chairs)
+            if chair.name and seat != self._view.you
         ]
 
     def _cut(self, visit: Visit) -> Question:
         async def cut(text: str) -> None:
             await visit.ask(ask.Cut(text))
-            await self.usher.close_page()
+            await self.navigator.close_page()
 
         text = (
             "Type anything at all. It is mixed into every shuffle, so that nobody can have "

@@ -1,32 +1,32 @@
 """The first visit: the join phrase if the server has one, then a name."""
 
+from bertha_core.client.login_target import LoginTarget
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub import codes
-from bertha_core.hub.requests import Hello
+from bertha_core.protocol import codes
+from bertha_core.protocol.requests import Hello
 from bertha_tui.app.entering import enter
 from bertha_tui.app.field import Field
-from bertha_tui.app.ink import Line, Span, centred, wrapped
 from bertha_tui.app.logo import logo, sample_cards
 from bertha_tui.app.screens.question import LONGEST_ANSWER, Question
+from bertha_tui.app.spans import Line, Span, centred, wrapped
 from bertha_tui.app.visit import Visit
 from bertha_tui.app.widgets.bars import Hint
-from bertha_tui.arrival import Arrival
 
 _TAKEN = "That name is taken. If it is yours, type your personal code; or pick another."
 
 
 class Welcome(Question):
-    def __init__(self, visit: Visit, came: Arrival, wants_phrase: bool) -> None:
+    def __init__(self, visit: Visit, target: LoginTarget, wants_phrase: bool) -> None:
         text = "This server is private. What is the join phrase?"
         super().__init__(visit, "Big Bertha", text, self._go_on)
-        self._came, self._wants_phrase = came, wants_phrase
+        self._target, self._wants_phrase = target, wants_phrase
         self._phrase: str | None = None
         if not wants_phrase:
             self._ask_name()
 
     def _ask_name(self) -> None:
         self._wants_phrase = False
-        self.field = Field(LONGEST_ANSWER, self._came.name or "")
+        self.field = Field(LONGEST_ANSWER, self._target.name or "")
 
     def above(self, width: int) -> list[Line]:
         if self._wants_phrase:
@@ -43,7 +43,11 @@ class Welcome(Question):
             centred([Span("What is your name?", "strong")], width),
             centred(self.field.drawn(26), width),
             [],
-            *(centred(line, width) for line in wrapped(again, width, "dim") if self.visit.venue),
+            *(
+                centred(line, width)
+                for line in wrapped(again, width, "dim")
+                if self.visit.public_address
+            ),
         ]
 
     @property
@@ -76,17 +80,17 @@ class Welcome(Question):
         token = codes.token_in(text)
         hello = Hello(text or "Player", token, self._phrase, exact=bool(text))
         try:
-            await enter(self.visit, self._came, hello)
+            await enter(self.visit, self._target, hello)
         except Refusal as refusal:
             # Most often it is a guest who has dropped out, and has come back by the invitation.
-            if refusal.code != "name_taken" or not self.visit.venue:
+            if refusal.code != "name_taken" or not self.visit.public_address:
                 raise
             raise Refusal(refusal.code, _TAKEN) from None
         self.visit.knows_way_back = token is not None
 
     async def _try_phrase(self, text: str) -> None:
         try:
-            await enter(self.visit, self._came, Hello(token=self._came.token, phrase=text))
+            await enter(self.visit, self._target, Hello(token=self._target.token, phrase=text))
         except Refusal as refusal:
             if refusal.code not in ("name_needed", *codes.REFUSALS):
                 raise

@@ -7,8 +7,8 @@ from rich.segment import Segment
 from textual.geometry import Region, Size
 from textual.strip import Strip
 
-from bertha_tui.app.ink import Line, fitted
 from bertha_tui.app.palette import Palette
+from bertha_tui.app.spans import Line, fitted
 from bertha_tui.terminal.internals import StillWidget, mark_changed
 
 Model = TypeVar("Model")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from bertha_tui.app.ink import Line, Span, flowed, gap, spread, width_of, wrapped
+from bertha_tui.app.spans import Line, Span, flowed, gap, spread, width_of, wrapped
 from bertha_tui.app.widgets.area import Area
 
 _ARROWS = {"←→": "arrows", "↑↓": "up/down", "→": "right", "←": "left"}

@@ -9,12 +9,12 @@ from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.melds import TableMeld
 from bertha_core.engine.phrasing import counted
 from bertha_tui.app.faces import face, role_of, stand_in_note
-from bertha_tui.app.ink import Line, Span, centred, fit, fitted, flowed, gap, indented
+from bertha_tui.app.spans import Line, Span, centred, fit, fitted, flowed, gap, indented
 from bertha_tui.app.widgets.area import Area
 from bertha_tui.app.widgets.results import Results
 
 
-class Sitter(NamedTuple):
+class PlayerRow(NamedTuple):
     """`hand` is for a replay, in which all hands are open."""
 
     seat: int
@@ -33,7 +33,7 @@ class Sitter(NamedTuple):
 class Felt(NamedTuple):
     """Melds in `staged` have cards that are still in the tray; `chosen` is being pointed at."""
 
-    sitters: tuple[Sitter, ...]
+    sitters: tuple[PlayerRow, ...]
     melds: tuple[TableMeld, ...]
     staged: frozenset[int] = frozenset()
     chosen: int | None = None
@@ -120,7 +120,7 @@ def _lines(felt: Felt, width: int, packing: _Packing) -> list[Line]:
     return lines
 
 
-def _heading(sitter: Sitter, name_width: int, width: int) -> Line:
+def _heading(sitter: PlayerRow, name_width: int, width: int) -> Line:
     contract, role = CONTRACTS[sitter.contract], "gold" if sitter.on_turn else "strong"
     name = fit(sitter.name, name_width)
     note = Span(sitter.note, "gold" if sitter.alert else "dim")

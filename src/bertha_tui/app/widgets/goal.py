@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bertha_core.engine.contracts import CONTRACTS
-from bertha_tui.app.ink import Line, Span, centred, width_of
+from bertha_tui.app.spans import Line, Span, centred, width_of
 from bertha_tui.app.widgets.area import Area
 
 

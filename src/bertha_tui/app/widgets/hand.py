@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bertha_core.engine.cards import HAND_SIZE, Card
 from bertha_tui.app.faces import face, role_of
-from bertha_tui.app.ink import Line, Span, centred, gap, width_of
+from bertha_tui.app.spans import Line, Span, centred, gap, width_of
 from bertha_tui.app.widgets.area import Area
 
 _WIDTH_FOR_HEIGHT = {2: 4, 3: 4, 5: 7, 7: 9}

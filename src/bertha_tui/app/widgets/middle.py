@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bertha_core.engine.cards import Card
-from bertha_core.hub.news import Said
+from bertha_core.protocol.events import Said
 from bertha_tui.app.faces import back, chips, face, role_of
-from bertha_tui.app.ink import Line, Span, beside, gap, indented, wrapped
+from bertha_tui.app.spans import Line, Span, beside, gap, indented, wrapped
 from bertha_tui.app.widgets.area import Area
 
 

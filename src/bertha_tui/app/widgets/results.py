@@ -4,40 +4,40 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from bertha_core.client.narration import clockwise, who
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import label
 from bertha_core.engine.scoring import contracts_made
 from bertha_core.engine.view import View
-from bertha_core.hub.news import TableView
+from bertha_core.protocol.views import TableView
 from bertha_tui.app.faces import faces_in_a_row, role_of
-from bertha_tui.app.ink import Line, Span, fit, flowed, indented
-from bertha_tui.narration import clockwise, who
+from bertha_tui.app.spans import Line, Span, fit, flowed, indented
 
 
 class Results(NamedTuple):
-    seen: TableView
+    view: TableView
     play: View
     top: int = 0
 
     def lines(self, width: int, height: int) -> list[Line]:
-        return _lines(self.seen, self.play, width, height)
+        return _lines(self.view, self.play, width, height)
 
 
-def _lines(seen: TableView, play: View, width: int, height: int) -> list[Line]:
+def _lines(view: TableView, play: View, width: int, height: int) -> list[Line]:
     row, narrow = play.sheet[-1], width < 80
-    order = clockwise(seen)
+    order = clockwise(view)
     if play.winners:
         order.sort(
             key=lambda n: (n not in play.winners, -contracts_made(row[n], play.rules), row[n].score)
         )
-    name_width = min(max(cell_len(who(seen, seat)) for seat in order), max(8, width // 6))
+    name_width = min(max(cell_len(who(view, seat)) for seat in order), max(8, width // 6))
     blocks = []
     for seat in order:
-        tally, chair = row[seat], seen.chairs[seat]
+        tally, chair = row[seat], view.chairs[seat]
         mark = "★" if seat in play.winners else "✓" if chair.ready else " "
         heading = [
             Span(f"{' ' * (not narrow)}{mark} ", "gold"),
-            Span(fit(who(seen, seat), name_width), "strong"),
+            Span(fit(who(view, seat), name_width), "strong"),
             Span(f" {f'+{tally.points}':>4} ={tally.score:>5}{'' if narrow else ' pts '} "),
             Span(_fate(play, seat, narrow), "good" if tally.down else "gold"),
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bertha_tui.app.ink import Line, Span, centred, indented
+from bertha_tui.app.spans import Line, Span, centred, indented
 from bertha_tui.app.widgets.area import Area
 
 _WIDEST = 76

@@ -1,6 +1,6 @@
 """The pane that a wide terminal has room for: the deal's log above, the chat below."""
 
-from bertha_tui.app.ink import Line, Span, wrapped
+from bertha_tui.app.spans import Line, Span, wrapped
 from bertha_tui.app.widgets.area import Area
 from bertha_tui.app.widgets.middle import Centre, chat_lines, last, log_lines
 

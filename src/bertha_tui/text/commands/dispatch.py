@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_core.hub import codes
+from bertha_core.protocol import codes
 from bertha_tui.text import typed
 from bertha_tui.text.commands import lobby
 from bertha_tui.text.commands.guide import TOPICS
@@ -27,7 +27,7 @@ async def carry_out(talk: Dialogue, line: str) -> None:
         if command := COMMANDS.get(name):
             await command.action(talk, "".join(words[length:]))
             return
-    if not talk.session.at_table and codes.is_table_code(line) and not _near(line):
+    if not talk.session.table and codes.is_table_code(line) and not _near(line):
         await lobby.join(talk, line)
     else:
         raise Refusal("unknown_command", _guess(talk, line))
@@ -45,7 +45,7 @@ def _guess(talk: Dialogue, line: str) -> str:
     if cards:
         return f"Say what to do first: {'meld' if cards[1:] else 'discard or add'}, then the cards."
     word = line.split()[0]
-    chat = ", or say and a message to chat" * talk.session.at_table
+    chat = ", or say and a message to chat" * bool(talk.session.table)
     advice = f"Type help for the commands{chat}."
     if near := _near(word):
         advice = f"Did you mean {near[0]}?"

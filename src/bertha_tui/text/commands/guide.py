@@ -1,8 +1,8 @@
 """The help, and how the game is played."""
 
+from bertha_core.client.narration import HOW_TO_PLAY
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_tui.narration import HOW_TO_PLAY
 from bertha_tui.text.commands import lobby, look, people, settings, table, turn
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.describe import TYPING_CARDS
@@ -16,17 +16,17 @@ _ESSENTIALS = ("draw", "take", "meld", "add", "discard", "hint", "hand", "table"
 
 @TOPIC.command("help turn", "the commands of one topic, or one command, or all.", "?", "commands")
 async def help_with(talk: Dialogue, rest: str) -> None:
-    word, seen = rest.lower().strip(" .!"), talk.session.view()
+    word, view = rest.lower().strip(" .!"), talk.session.view()
     commands = [command for topic in TOPICS for command in topic.commands]
     if word == "all":
         found = commands
     elif word:
         found = [each for topic in TOPICS if topic.name == word for each in topic.commands]
         found = found or [each for each in commands if word in each.names]
-    elif seen and seen.play:
+    elif view and view.play:
         found = [each for each in commands if each.names[0] in _ESSENTIALS]
     else:
-        found = (table if seen else lobby).TOPIC.commands
+        found = (table if view else lobby).TOPIC.commands
     topics = f"help and a topic: {', '.join(topic.name for topic in TOPICS[:-1])} or all."
     if not found:
         raise Refusal("usage", f"There is no help on {quoted(rest)}. Type {topics}")

@@ -7,14 +7,14 @@ from typing import get_args
 from msgspec.structs import asdict, replace
 
 from bertha_core.bots.levels import Level
+from bertha_core.client.narration import listed
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.engine.rules import PRESETS, Rules
-from bertha_core.hub import codes
-from bertha_core.hub import requests as ask
-from bertha_core.hub.archive import Career, Standing
-from bertha_core.hub.news import Listing
-from bertha_tui.narration import listed
+from bertha_core.protocol import codes
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.history import Career, Standing
+from bertha_core.protocol.views import Listing
 from bertha_tui.text import typed
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.dialogue import Dialogue, Goodbye
@@ -28,8 +28,8 @@ _RECENT = 10
 
 @TOPIC.command("play", "start at once against bots. Choices can follow: play 3 easy quick.", "p")
 async def play(talk: Dialogue, rest: str) -> None:
-    if seen := talk.session.view():
-        if seen.phase == "waiting" and seen.you is not None:
+    if view := talk.session.view():
+        if view.phase == "waiting" and view.you is not None:
             await talk.request(ask.Start())
             return
         _check_free(talk)
@@ -55,9 +55,9 @@ async def create(talk: Dialogue, rest: str) -> None:
 @TOPIC.command("tables", "list the public tables, and your own.", "list")
 async def tables(talk: Dialogue, rest: str) -> None:
     reply = await talk.request(ask.Tables())
-    yours = {each.table for each in reply["yours"]}
-    lines = [f"Your table {_listing(each)}" for each in reply["yours"]]
-    lines += [f"Table {_listing(each)}" for each in reply["tables"] if each.table not in yours]
+    yours = {each.table for each in reply.yours}
+    lines = [f"Your table {_listing(each)}" for each in reply.yours]
+    lines += [f"Table {_listing(each)}" for each in reply.tables if each.table not in yours]
     talk.say(*lines, "Type join or watch, and a code." if lines else "No table is open.")
 
 
@@ -82,22 +82,22 @@ async def watch(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("lobby", "step out to the lobby. Your seat is kept.", "step out")
 async def lobby(talk: Dialogue, rest: str) -> None:
-    seen = talk.session.view()
+    view = talk.session.view()
     await talk.request(ask.StepOut())
-    if seen and seen.you is not None and seen.phase != "over":
-        talk.say(f"Your seat is kept. Type join {seen.table} to go back to it.")
+    if view and view.you is not None and view.phase != "over":
+        talk.say(f"Your seat is kept. Type join {view.table} to go back to it.")
     talk.repeat_prompt()
 
 
 @TOPIC.command("leave", "give up your seat for good.")
 async def leave(talk: Dialogue, rest: str) -> None:
-    seen = talk.seen
-    if seen.you is not None and seen.phase not in ("waiting", "over"):
-        others = sum(not chair.bot for chair in seen.chairs) > 1
+    view = talk.view
+    if view.you is not None and view.phase not in ("waiting", "over"):
+        others = sum(not chair.bot for chair in view.chairs) > 1
         result = "A bot takes your seat" if others else "The game ends"
         await talk.confirm(f"Leave for good? {result}, and you cannot come back.", "You stay.")
     await talk.request(ask.Leave())
-    talk.say(f"You have left table {seen.table}.")
+    talk.say(f"You have left table {view.table}.")
 
 
 @TOPIC.command("rematch", "after a game, play again with the same table.", "play again")
@@ -107,7 +107,7 @@ async def rematch(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("history", "your past games and your figures.", "stats", "games")
 async def history(talk: Dialogue, rest: str) -> None:
-    career: Career = (await talk.request(ask.History()))["history"]
+    career: Career = (await talk.request(ask.History())).history
     if not career.played:
         talk.say("You have not finished a game here yet.")
         return
@@ -124,15 +124,15 @@ async def history(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("replay GAME", "a finished game's record, a move a line.", "export", "record")
 async def replay(talk: Dialogue, rest: str) -> None:
-    seen = talk.session.view()
-    if not (game := rest or (seen and seen.game)):
+    view = talk.session.view()
+    if not (game := rest or (view and view.game)):
         raise Refusal("usage", "Give the game's id too. Type history to hear yours.")
-    talk.quote(*(await talk.request(ask.Export(game)))["record"].splitlines())
+    talk.quote(*(await talk.request(ask.Export(game))).record.splitlines())
 
 
 @TOPIC.command("standings", "everyone's wins on this server.", "leaders")
 async def standings(talk: Dialogue, rest: str) -> None:
-    rows: list[Standing] = (await talk.request(ask.Standings()))["standings"]
+    rows: list[Standing] = (await talk.request(ask.Standings())).standings
     lines = [f"{place}. {row.name}: {_figures(row)}" for place, row in enumerate(rows, 1)]
     talk.quote(*lines or ["Nobody has finished a game here yet."])
 
@@ -149,7 +149,7 @@ async def rename(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("link", "a one-time code that makes another device's key yours too.")
 async def link(talk: Dialogue, rest: str) -> None:
-    code = (await talk.request(ask.GetLinkCode()))["code"]
+    code = (await talk.request(ask.GetLinkCode())).code
     talk.quote("Type this on the other device soon. It works once:", _way_in(talk, code))
 
 
@@ -168,16 +168,16 @@ def personal_command(talk: Dialogue) -> list[str]:
 
 
 def _way_in(talk: Dialogue, code: str) -> str:
-    if talk.venue is None:
+    if talk.public_address is None:
         return code
-    if talk.venue.relayed:
-        return talk.venue.command(f"text {code}")
-    return f"{talk.venue.command(code)} text"
+    if talk.public_address.relayed:
+        return talk.public_address.command(f"text {code}")
+    return f"{talk.public_address.command(code)} text"
 
 
 def _check_free(talk: Dialogue) -> None:
-    seen = talk.session.view()
-    if seen and seen.you is not None and seen.phase != "over":
+    view = talk.session.view()
+    if view and view.you is not None and view.phase != "over":
         raise Refusal("at_a_table", "You are at a table. For another game, type lobby first.")
 
 
@@ -206,9 +206,9 @@ async def _table_code(talk: Dialogue, text: str) -> str:
     if code := codes.tidy(text.lower().removeprefix("table ")):
         return code
     with suppress(Refusal):
-        return talk.seen.table
+        return talk.view.table
     reply = await talk.request(ask.Tables())
-    known: set[str] = {each.table for each in (*reply["yours"], *reply["tables"])}
+    known: set[str] = {each.table for each in (*reply.yours, *reply.tables)}
     if len(known) != 1:
         raise Refusal("usage", "Give the table's code too. Type tables to hear the public ones.")
     return known.pop()

@@ -3,12 +3,12 @@
 import asyncio
 from contextlib import suppress
 
+from bertha_core.client.narration import turns, who
 from bertha_core.engine.arranging import arranged
 from bertha_core.engine.cards import labels
 from bertha_core.engine.laying import without
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.requests import Arrange, GetReview
-from bertha_tui.narration import turns, who
+from bertha_core.protocol.requests import Arrange, GetReview
 from bertha_tui.text import describe, prompts, typed
 from bertha_tui.text.changes import sentence
 from bertha_tui.text.commands.command import Topic
@@ -21,10 +21,10 @@ TOPIC = Topic("look")
 @TOPIC.command("hand", "your cards, and what you need.", "h", "my hand", "tray", "contract")
 async def hand(talk: Dialogue, rest: str) -> None:
     position = talk.position
-    talk.say(*holding(talk.seen, position, talk.tray, talk.prefs))
+    talk.say(*holding(talk.view, position, talk.tray, talk.prefs))
     if not position.down:
         talk.say(describe.goal(position.contract))
-    if talk.play.in_play and talk.seen.coach:
+    if talk.play.in_play and talk.view.coach:
         outlook = await talk.outlook()
         if talk.play.drawn or not outlook.lay:
             talk.say(*filter(None, [prompts.coaching(outlook, down=position.down)]))
@@ -32,17 +32,17 @@ async def hand(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("table", "the players, the melds and the piles.", "look", "board", "who", "status")
 async def table(talk: Dialogue, rest: str) -> None:
-    seen = talk.seen
-    if seen.play:
-        talk.say(*describe.table(seen, seen.play))
+    view = talk.view
+    if view.play:
+        talk.say(*describe.table(view, view.play))
     else:
-        talk.say(f"Table {seen.table}.", describe.company(seen))
+        talk.say(f"Table {view.table}.", describe.company(view))
     talk.repeat_prompt()
 
 
 @TOPIC.command("melds", "only the melds, with their numbers.")
 async def melds(talk: Dialogue, rest: str) -> None:
-    talk.say(*describe.melds(talk.seen, talk.play))
+    talk.say(*describe.melds(talk.view, talk.play))
 
 
 @TOPIC.command("sort suit", "order your hand by suit or by rank.", "order")
@@ -59,7 +59,7 @@ async def sort(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("arrange 4h 5h", "move these cards to the front of your hand.", "move")
 async def arrange(talk: Dialogue, rest: str) -> None:
-    held = describe.in_order(talk.seen, talk.position.hand, talk.prefs)
+    held = describe.in_order(talk.view, talk.position.hand, talk.prefs)
     without(held, *(first := typed.cards(typed.words_of(rest), held)))
     await _arrange(talk, Arrange(arranged(held, first)))
 
@@ -74,22 +74,22 @@ async def plan(talk: Dialogue, rest: str) -> None:
 @TOPIC.command("log", "every turn of this deal, or with a number the last few.")
 async def log(talk: Dialogue, rest: str) -> None:
     _ = talk.play
-    talk.say(*map(sentence, turns(talk.seen)[-(typed.number(rest.lower()) or 0) :]))
+    talk.say(*map(sentence, turns(talk.view)[-(typed.number(rest.lower()) or 0) :]))
 
 
 @TOPIC.command("scores", "the score sheet, deal by deal.", "score", "s", "sheet")
 async def scores(talk: Dialogue, rest: str) -> None:
-    seen, play = talk.seen, talk.play
-    talk.say(*(describe.sheet_row(seen, *row) for row in enumerate(play.sheet, 1)))
-    ladder = seen.rules.contracts
+    view, play = talk.view, talk.play
+    talk.say(*(describe.sheet_row(view, *row) for row in enumerate(play.sheet, 1)))
+    ladder = view.rules.contracts
     for seat, player in enumerate(play.seats):
         made = sum(row[seat].down for row in play.sheet)
-        talk.say(f"{who(seen, seat)}: {player.score} points, {made} of {len(ladder)} hands made.")
+        talk.say(f"{who(view, seat)}: {player.score} points, {made} of {len(ladder)} hands made.")
 
 
 @TOPIC.command("review", "after a deal, the chances that you missed.")
 async def review(talk: Dialogue, rest: str) -> None:
-    lessons = (await talk.request(GetReview()))["review"]
+    lessons = (await talk.request(GetReview())).review
     talk.say(*lessons or ["The coach saw no missed chance in that deal."])
 
 
@@ -108,4 +108,4 @@ async def wait(talk: Dialogue, rest: str) -> None:
 
 async def _arrange(talk: Dialogue, request: Arrange) -> None:
     await talk.request(request)
-    talk.say(*holding(talk.seen, talk.position, talk.tray, talk.prefs))
+    talk.say(*holding(talk.view, talk.position, talk.tray, talk.prefs))

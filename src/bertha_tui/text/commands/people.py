@@ -1,7 +1,8 @@
 """The others at the table: talking to them, waiting for them and deciding with them."""
 
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.events import Said
 from bertha_tui.text import typed
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.dialogue import Dialogue
@@ -20,14 +21,14 @@ async def say(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("chat", "what has been said lately.")
 async def chat(talk: Dialogue, rest: str) -> None:
-    _ = talk.seen
+    _ = talk.view
     if rest:
         await say(talk, rest)
-    elif not (history := talk.session.chat_history()):
+    elif not (history := (tuple(talk.session.table.chat) if talk.session.table else ())):
         talk.say("Nobody has said anything yet.")
     else:
         for said in history[-_RECENT:]:
-            talk.quote_chat(said)
+            talk.quote_chat(Said(said.name, said.text))
 
 
 @TOPIC.command("nudge", "remind whoever the table is waiting for.", "poke")
@@ -51,10 +52,10 @@ async def back(talk: Dialogue, rest: str) -> None:
     "standin Ann", "let a bot play for someone who is away; or standin me.", "stand in", "stand-in"
 )
 async def stand_in(talk: Dialogue, rest: str) -> None:
-    seen, turn = talk.seen, talk.play.turn
-    absent = [seat for seat, chair in enumerate(seen.chairs) if chair.away and not chair.stand_in]
+    view, turn = talk.view, talk.play.turn
+    absent = [seat for seat, chair in enumerate(view.chairs) if chair.away and not chair.stand_in]
     likely = [turn] if turn in absent else absent
-    seat = typed.seat(seen, rest.removeprefix("for "), likely, "Nobody is away.")
+    seat = typed.seat(view, rest.removeprefix("for "), likely, "Nobody is away.")
     await talk.request(ask.StandIn(seat))
 
 
@@ -65,7 +66,7 @@ async def adjourn(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("resume", "carry on with an adjourned game.")
 async def resume(talk: Dialogue, rest: str) -> None:
-    if not talk.seen.adjourned:
+    if not talk.view.adjourned:
         raise Refusal("not_adjourned", "This game is not adjourned.")
     await talk.request(ask.Resume())
 
@@ -79,19 +80,19 @@ async def finish(talk: Dialogue, rest: str) -> None:
     "sit Digby", "while watching, ask for a bot's seat.", "seat", "take over", "take seat"
 )
 async def sit(talk: Dialogue, rest: str) -> None:
-    seen = talk.seen
-    if not seen.play:
-        await talk.request(ask.Join(seen.table))
+    view = talk.view
+    if not view.play:
+        await talk.request(ask.Join(view.table))
         return
-    bots = [seat for seat, chair in enumerate(seen.chairs) if chair.bot]
-    await talk.request(ask.Propose("seat", typed.seat(seen, rest, bots, "No bot has a seat here.")))
+    bots = [seat for seat, chair in enumerate(view.chairs) if chair.bot]
+    await talk.request(ask.Propose("seat", typed.seat(view, rest, bots, "No bot has a seat here.")))
 
 
 @TOPIC.command("reclaim Ann", "if you are Ann and have lost your code, ask for your seat back.")
 async def reclaim(talk: Dialogue, rest: str) -> None:
-    seen = talk.seen
-    lost = [seat for seat, chair in enumerate(seen.chairs) if chair.reclaimable]
-    seat = typed.seat(seen, rest, lost, "No guest at this table is disconnected.")
+    view = talk.view
+    lost = [seat for seat, chair in enumerate(view.chairs) if chair.reclaimable]
+    seat = typed.seat(view, rest, lost, "No guest at this table is disconnected.")
     await talk.request(ask.Propose("reclaim", seat))
 
 

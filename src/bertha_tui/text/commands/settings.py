@@ -1,7 +1,7 @@
 """A player's own choices, which the server remembers."""
 
 from bertha_core.engine.refusal import Refusal
-from bertha_core.store.saved import Prefs
+from bertha_core.protocol.prefs import Prefs
 from bertha_tui.text import typed
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.dialogue import Dialogue

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import PRESETS, Rules, in_words, preset
-from bertha_core.hub import requests as ask
+from bertha_core.protocol import requests as ask
 from bertha_tui.text import describe, typed
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.commands.lobby import LEVELS
@@ -33,8 +33,12 @@ async def start(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("invite", "an invitation to send to a friend.", "invitation")
 async def invite(talk: Dialogue, rest: str) -> None:
-    code = talk.seen.table
-    talk.quote(*talk.venue.invitation(code) if talk.venue else [f"The table's code is {code}."])
+    code = talk.view.table
+    talk.quote(
+        *talk.public_address.invitation(code)
+        if talk.public_address
+        else [f"The table's code is {code}."]
+    )
 
 
 @TOPIC.command("bot easy", "seat a bot: easy, normal or expert.", "bots", "add bot", "add a bot")
@@ -48,9 +52,9 @@ async def bot(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("remove Digby", "free that seat, before the start.", "kick")
 async def remove(talk: Dialogue, rest: str) -> None:
-    seen = talk.seen
-    others = [seat for seat, name in enumerate(seen.names) if name and seat != seen.you]
-    await talk.request(ask.Remove(typed.seat(seen, rest, others, "Nobody else is seated.")))
+    view = talk.view
+    others = [seat for seat, name in enumerate(view.names) if name and seat != view.you]
+    await talk.request(ask.Remove(typed.seat(view, rest, others, "Nobody else is seated.")))
 
 
 @TOPIC.command("seats 5", "change the number of seats.")
@@ -61,11 +65,11 @@ async def seats(talk: Dialogue, rest: str) -> None:
 @TOPIC.command("rules", f"hear the house rules, or change them. {_CHANGING}", "rule", "preset")
 async def rules(talk: Dialogue, rest: str) -> None:
     if rest:
-        await _configure(talk, rules=_changed(talk.seen.rules, rest))
-    elif seen := talk.session.view():
-        talk.say(*describe.house_rules(seen), *describe.settings(seen))
-        talk.say(f"The shuffle's seal is {seen.commitment}.")
-        yours = seen.phase == "waiting" and seen.host == seen.you
+        await _configure(talk, rules=_changed(talk.view.rules, rest))
+    elif view := talk.session.view():
+        talk.say(*describe.house_rules(view), *describe.settings(view))
+        talk.say(f"The shuffle's seal is {view.commitment}.")
+        yours = view.phase == "waiting" and view.host == view.you
         talk.say(_CHANGING if yours else "Type learn for how the game is played.")
     else:
         talk.say("Each table has its own house rules. Type learn for how the game is played.")
@@ -73,7 +77,7 @@ async def rules(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("cut any words", "cut the deck: your words are mixed into every shuffle.")
 async def cut(talk: Dialogue, rest: str) -> None:
-    again = talk.seen.you is not None and talk.seen.chairs[talk.seen.you].has_cut
+    again = talk.view.you is not None and talk.view.chairs[talk.view.you].has_cut
     await talk.request(ask.Cut(rest))
     if again:
         talk.say("That cut replaces your last one.")
@@ -91,7 +95,7 @@ async def public(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("coach off", "switch hints and the best lay off, or on, for the whole table.")
 async def coach(talk: Dialogue, rest: str) -> None:
-    await _configure(talk, coach=typed.switch(rest, bare=talk.seen.coach))
+    await _configure(talk, coach=typed.switch(rest, bare=talk.view.coach))
 
 
 @TOPIC.command("pace 5", f"the seconds a bot takes over a turn, or {', '.join(_PACES)}.", "speed")
@@ -106,7 +110,7 @@ async def clock(talk: Dialogue, rest: str) -> None:
 
 async def _configure(talk: Dialogue, **change: Any) -> None:
     def state() -> tuple[object, ...]:
-        return talk.seen.rules, len(talk.seen.chairs), describe.settings(talk.seen)
+        return talk.view.rules, len(talk.view.chairs), describe.settings(talk.view)
 
     before = state()
     await talk.request(ask.Configure(**change))

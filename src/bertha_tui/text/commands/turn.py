@@ -11,7 +11,7 @@ from bertha_core.engine.melds import End, Kind, Meld, check_meld, meld_text
 from bertha_core.engine.moves import Add, Discard, Draw, Lay, Swap
 from bertha_core.engine.options import adds_for, melds_from, swaps_for
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.requests import GetHint, Ready
+from bertha_core.protocol.requests import GetHint, Ready
 from bertha_tui.text import describe, typed
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.dialogue import Dialogue
@@ -52,7 +52,7 @@ async def take(talk: Dialogue, rest: str) -> None:
     "m", "lay", "lay down",
 )  # fmt: skip
 async def meld(talk: Dialogue, rest: str) -> None:
-    if not rest and talk.seen.coach:
+    if not rest and talk.view.coach:
         await best(talk, rest)
         return
     position, melds = _to_lay(talk), []
@@ -111,7 +111,7 @@ async def swap(talk: Dialogue, rest: str) -> None:
         await _put(talk, Lay(swaps=(Swap(index or 0, card),)))
         return
     swaps = {
-        describe.meld(talk.seen, each.meld, position.melds[each.meld]): each
+        describe.meld(talk.view, each.meld, position.melds[each.meld]): each
         for each in swaps_for(position, card)
     }
     if not swaps:
@@ -136,7 +136,7 @@ async def best(talk: Dialogue, rest: str) -> None:
     _to_lay(talk)
     if not (lay := (await talk.outlook()).lay):
         raise Refusal("no_lay", "There is nothing that you can lay just now.")
-    kept = describe.in_order(talk.seen, staged(talk.position, lay).hand, talk.prefs)
+    kept = describe.in_order(talk.view, staged(talk.position, lay).hand, talk.prefs)
     talk.say(f"The best lay is {describe.lay(lay)}. You would keep {labels(kept)}.")
     await talk.confirm("Lay it?", "Nothing was laid.")
     await talk.request(lay)
@@ -150,7 +150,7 @@ async def discard(talk: Dialogue, rest: str) -> None:
     named = talk.play.draws[-1:] if words == ["it"] else typed.cards(words, hand)
     cards = named or hand
     if len(cards) != 1:
-        example = describe.in_order(talk.seen, hand, talk.prefs)[0]
+        example = describe.in_order(talk.view, hand, talk.prefs)[0]
         raise Refusal("usage", f"Name one card, as in: discard {label(example)}.")
     without(hand, card := cards[0])
     if doubt := await _doubt(talk, card):
@@ -163,7 +163,7 @@ async def discard(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("hint", "ask the coach what to do, and why.", "advice")
 async def hint(talk: Dialogue, rest: str) -> None:
-    talk.say((await talk.request(GetHint()))["text"])
+    talk.say((await talk.request(GetHint())).text)
 
 
 @TOPIC.command("ready", "go on to the next deal.", "r", "next", "deal", "continue")
@@ -249,7 +249,7 @@ async def _put(talk: Dialogue, more: Lay) -> None:
 
 
 def _tell_tray(talk: Dialogue) -> None:
-    talk.say(*holding(talk.seen, talk.position, talk.tray, talk.prefs))
+    talk.say(*holding(talk.view, talk.position, talk.tray, talk.prefs))
     talk.repeat_prompt()
 
 

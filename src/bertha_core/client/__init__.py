@@ -1,0 +1,1 @@
+"""What every front end shares: all that lies between the hub and a person, less the drawing."""

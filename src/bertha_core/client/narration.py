@@ -1,0 +1,118 @@
+"""What has happened at a table, in sentences. The screens and text mode both read from here."""
+
+from collections.abc import Sequence
+
+from bertha_core.engine.cards import label, labels
+from bertha_core.engine.log import Discarded, Drew, Entry, Laid, Reshuffled, TurnedUp
+from bertha_core.engine.view import View
+from bertha_core.protocol.views import OpenVote, TableView
+
+_ENDS_A_TURN = (TurnedUp, Discarded)
+
+HOW_TO_PLAY = {
+    "The aim": "Be the first through all the hands. Each asks for certain melds.",
+    "A turn": "Draw one card. Lay cards down, if you can and wish to. Discard one card.",
+    "Melds": "A set is three or more of one rank: 9♣ 9♦ 9♠. A run is three or more of one suit "
+    "in order: 4♥ 5♥ 6♥. Twos are wild.",
+    "Going down": "Your first lay must hold all that your hand asks for. After that, lay more "
+    "melds, and add cards to any on the table.",
+    "Going out": "Discard your last card and the deal ends. Everyone who is down moves on to "
+    "their next hand. Everyone else plays the same hand again.",
+    "Scoring": "Cards left in your hand count against you: a two 30, an ace 25, 10 to king 10, "
+    "the rest 5. If several finish the last hand together, the lowest score wins.",
+}
+
+
+def who(view: TableView, seat: int) -> str:
+    return "You" if seat == view.you else view.names[seat]
+
+
+def clockwise(view: TableView) -> list[int]:
+    """In the order of play, ending with you, next to your own cards."""
+    seats = len(view.chairs)
+    first = 0 if view.you is None else view.you + 1
+    return [(first + step) % seats for step in range(seats)]
+
+
+def listed(items: Sequence[str]) -> str:
+    """North, East and West."""
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def turns(view: TableView, start: int = 0) -> list[str]:
+    """The deal's log from this entry on, one sentence for each turn."""
+    told: list[tuple[int, list[str]]] = []
+    open_turn = False
+    for entry in view.play.log[start:] if view.play else ():
+        if not open_turn:
+            told.append((entry.seat, []))
+        told[-1][1].extend(_deeds(entry))
+        open_turn = not isinstance(entry, _ENDS_A_TURN)
+    return [f"{who(view, seat)} {listed(deeds)}" for seat, deeds in told]
+
+
+def latest_turns(view: TableView, count: int) -> list[str]:
+    log = view.play.log if view.play else ()
+    starts = [0] + [n for n, entry in enumerate(log[:-1], 1) if isinstance(entry, _ENDS_A_TURN)]
+    return turns(view, starts[-count:][0])
+
+
+def _deeds(entry: Entry) -> list[str]:
+    match entry:
+        case TurnedUp(card=card):
+            return [f"dealt and turned up {label(card)}"]
+        case Drew(card=card):
+            return [f"took {label(card)}" if card else "drew"]
+        case Discarded(card=card):
+            return [f"threw {label(card)}"]
+        case Reshuffled():
+            return ["reshuffled the discards"]
+        case Laid(swaps=swaps, melds=melds, adds=adds):
+            deeds = [f"swapped {label(swap.card)} for a two" for swap in swaps]
+            deeds += ["laid " + " + ".join(labels(meld.cards) for meld in melds)] * bool(melds)
+            return deeds + [f"added {labels(add.card for add in adds)}"] * bool(adds)
+
+
+def missed(view: TableView) -> list[str]:
+    """What happened after a returning player's own last move."""
+    if not view.play or view.you is None:
+        return []
+    deal, entry = view.last_move
+    lines = [
+        f"Deal {number} ended. You scored {row[view.you].points} and "
+        + ("made your hand." if row[view.you].down else "did not make your hand.")
+        for number, row in enumerate(view.play.sheet[deal - 1 : view.play.deal - 1], deal)
+    ]
+    if deal <= view.play.deal:
+        lines += turns(view, max(entry, 1) if deal == view.play.deal else 1)
+    return lines
+
+
+def deal_ending(view: TableView, play: View) -> str:
+    out = next((seat for seat, player in enumerate(play.seats) if not player.cards), None)
+    return "Nobody went out in 40 turns." if out is None else f"{who(view, out)} went out!"
+
+
+def game_ending(view: TableView, play: View) -> str:
+    winners = [who(view, seat) for seat in play.winners]
+    if len(winners) > 1:
+        return f"{listed(winners)} share the win!"
+    return "You win!" if play.winners == (view.you,) else f"{winners[0]} wins!"
+
+
+def question_text(view: TableView, question: OpenVote) -> str:
+    seat = "" if question.seat is None else view.names[question.seat]
+    return {
+        "adjourn": f"{question.by} asks to adjourn until another day.",
+        "finish": f"{question.by} asks to finish after this deal.",
+        "seat": f"{question.by} asks to take over from the bot {seat}.",
+        "reclaim": f"{question.by} says they are {seat}, and asks for that seat back.",
+    }[question.motion]
+
+
+def duration(seconds: float) -> str:
+    """42s, 3m, 2h or 5d."""
+    for unit, length in (("d", 86_400), ("h", 3600), ("m", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)}{unit}"
+    return f"{max(0, int(seconds))}s"

@@ -1,0 +1,26 @@
+"""Where a session's events wait until its front end takes them."""
+
+import asyncio
+from collections import deque
+
+from bertha_core.protocol.events import Farewell, Message
+
+
+class Inbox:
+    """Messages, and a flag for "your view has changed": a slow reader never builds a queue."""
+
+    def __init__(self) -> None:
+        self.messages: deque[Message] = deque(maxlen=200)
+        self.view_changed = False
+        self.arrived = asyncio.Event()
+
+    def put(self, message: Message) -> None:
+        # Nothing follows a farewell, so that no flood of chat can push it out unread.
+        if not (self.messages and isinstance(self.messages[-1], Farewell)):
+            self.messages.append(message)
+        self.arrived.set()
+
+    def mark_view(self) -> None:
+        """The table has changed or, for someone who is not at one, the lobby."""
+        self.view_changed = True
+        self.arrived.set()

@@ -1,0 +1,1 @@
+"""Tables: seats, presence, votes, and what a table does by itself."""

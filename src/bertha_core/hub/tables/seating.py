@@ -1,0 +1,108 @@
+"""Who sits where: pure functions from one state of a table to the next."""
+
+from msgspec.structs import asdict, replace
+
+from bertha_core.bots.levels import Level
+from bertha_core.engine.game import check_seats
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.players.roster import BOT_NAMES
+from bertha_core.protocol.requests import Configure, chosen_rules
+from bertha_core.store.saved import Player, Seat, TableState
+
+
+def seat_at(state: TableState, index: int | None) -> Seat:
+    if index is None or not 0 <= index < len(state.seats) or not (seat := state.seats[index]):
+        raise Refusal("no_such_seat", "Nobody is in that seat.")
+    return seat
+
+
+def check_waiting(state: TableState) -> None:
+    if state.stage != "waiting":
+        raise Refusal("already_started", "This game has already started.")
+
+
+def joined(state: TableState, player: Player) -> TableState:
+    return _in_free_seat(state, Seat(player.name, player.id))
+
+
+def with_bot(state: TableState, level: Level) -> TableState:
+    return _in_free_seat(state, _bot(state, level))
+
+
+def _in_free_seat(state: TableState, seat: Seat) -> TableState:
+    check_waiting(state)
+    if None not in state.seats:
+        raise Refusal("table_full", "Every seat at this table is taken.")
+    return state.with_seat(state.seats.index(None), seat)
+
+
+def _bot(state: TableState, level: Level) -> Seat:
+    return Seat(next(name for name in BOT_NAMES if name not in state.names), bot=level)
+
+
+def started(state: TableState) -> TableState:
+    check_waiting(state)
+    while None in state.seats:
+        state = with_bot(state, "normal")
+    humans = state.humans.values()
+    return replace(
+        state,
+        stage="playing",
+        cuts=tuple(seat.cut for seat in humans if seat.cut),
+        sat=tuple(who for seat in humans for who in seat.people),
+    )
+
+
+def vacated(state: TableState, index: int) -> TableState:
+    """Before the start the seat is free again; after it, a bot plays on."""
+    leaver = seat_at(state, index).player
+    state = state.with_seat(index, None if state.stage == "waiting" else _bot(state, "normal"))
+    if leaver == state.creator:
+        heirs = (seat.player for seat in state.humans.values() if seat.player)
+        state = replace(state, creator=next(heirs, ""))
+    return state
+
+
+def taken_over(state: TableState, index: int | None, player: Player) -> TableState:
+    """A latecomer takes a bot's seat."""
+    if not seat_at(state, index).bot or index is None:
+        raise Refusal("not_a_bot", "Only a bot's own seat can be taken over.")
+    return _admitted(state, player).with_seat(index, Seat(player.name, player.id))
+
+
+def lent(state: TableState, index: int, player: Player) -> TableState:
+    """A guest who lost their code is let back in. The seat stays its first owner's."""
+    seat = replace(seat_at(state, index), borrower=player.id)
+    return _admitted(state, player).with_seat(index, seat)
+
+
+def _admitted(state: TableState, player: Player) -> TableState:
+    if player.id in state.sat:
+        raise Refusal(
+            "had_a_seat", "You have held a seat in this game, so you cannot take another."
+        )
+    return replace(state, sat=(*state.sat, player.id))
+
+
+def configured(state: TableState, request: Configure) -> TableState:
+    changes = {key: value for key, value in asdict(request).items() if value is not None}
+    if request.rules is not None:
+        check_waiting(state)
+        changes["rules"] = chosen_rules(request.rules)
+    if request.seats is not None:
+        check_waiting(state)
+        changes["seats"] = _resized(state.seats, request.seats)
+    return replace(state, **changes)
+
+
+def _resized(seats: tuple[Seat | None, ...], count: int) -> tuple[Seat | None, ...]:
+    """Empty seats go first, then bots; never people."""
+    check_seats(count)
+    kept = [*seats, *[None] * (count - len(seats))]
+    while len(kept) > count:
+        spare = [index for index, seat in enumerate(kept) if seat is None]
+        spare = spare or [index for index, seat in enumerate(kept) if seat and seat.bot]
+        if not spare:
+            raise Refusal("bad_seats", f"More than {count} people are seated. Remove one first.")
+        del kept[spare[-1]]
+    return tuple(kept)

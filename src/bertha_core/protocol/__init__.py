@@ -1,0 +1,1 @@
+"""All that passes between the hub and a client: requests, replies, events and views."""

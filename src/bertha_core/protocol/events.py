@@ -1,0 +1,52 @@
+"""All that leaves the hub unasked."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from bertha_core.bots.coach import Outlook
+from bertha_core.protocol.views import Profile, TableView
+
+# The events that only a client that follows them gets.
+Topic = Literal["outlook", "lobby", "profile"]
+
+
+class _Event(Struct, frozen=True, tag_field="event"):
+    pass
+
+
+class Said(_Event, frozen=True, tag="chat"):
+    name: str = field(name="from")
+    text: str
+
+
+class Notice(_Event, frozen=True, tag="notice"):
+    code: str
+    message: str
+
+
+class Farewell(_Event, frozen=True, tag="farewell"):
+    """The session has ended: show the message and close the connection."""
+
+    code: str
+    message: str
+
+
+class InLobby(_Event, frozen=True, tag="lobby"):
+    """You have come to the lobby, or its list of tables has changed while you are there."""
+
+
+class ProfileChanged(_Event, frozen=True, tag="profile"):
+    profile: Profile
+
+
+class OutlookReady(_Event, frozen=True, tag="outlook"):
+    """How your hand stands in this `deal`, when its log has this many `moves`."""
+
+    outlook: Outlook
+    deal: int
+    moves: int
+
+
+Message = Said | Notice | Farewell
+Event = TableView | Message | InLobby | ProfileChanged | OutlookReady

@@ -1,0 +1,210 @@
+"""All that a client can ask of the hub. docs/protocol.md describes each request."""
+
+from typing import Annotated, Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from bertha_core.bots.levels import Level
+from bertha_core.engine.cards import Card
+from bertha_core.engine.moves import Discard, Draw, Lay
+from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.rules import Rules, preset
+from bertha_core.protocol import replies
+from bertha_core.protocol.events import Topic
+from bertha_core.protocol.replies import Reply
+from bertha_core.protocol.sanitize import inert
+from bertha_core.protocol.views import Motion
+
+Pace = Annotated[float, Meta(ge=0, le=3600)]
+Clock = Annotated[int, Meta(ge=0, le=3600)]
+_R = TypeVar("_R", bound=Reply, covariant=True)
+
+DEFAULT_PACE = 2.0
+
+
+class Asking(Struct, Generic[_R], frozen=True, tag_field="do"):
+    """A request, with the type of its reply. The engine's moves are requests too."""
+
+
+class Hello(Asking[replies.HelloReply], frozen=True, tag="hello"):
+    """With `exact`, a name that is taken is refused; without, it gets a number."""
+
+    name: str | None = None
+    token: str | None = None
+    phrase: str | None = None
+    exact: bool = False
+    resume: bool = True
+
+
+class Tables(Asking[replies.TablesReply], frozen=True, tag="tables"): ...
+
+
+class Create(Asking[replies.TableReply], frozen=True, tag="create"):
+    seats: int = 4
+    rules: dict[str, Any] | None = None
+    private: bool = False
+    pace: Pace = DEFAULT_PACE
+    coach: bool = True
+    clock: Clock = 0
+
+
+class Join(Asking[replies.TableReply], frozen=True, tag="join"):
+    table: str
+
+
+class Watch(Asking[replies.TableReply], frozen=True, tag="watch"):
+    table: str
+
+
+class StepOut(Asking[Reply], frozen=True, tag="step_out"): ...
+
+
+class Rematch(Asking[replies.TableReply], frozen=True, tag="rematch"): ...
+
+
+class GetView(Asking[replies.ViewReply], frozen=True, tag="view"): ...
+
+
+class GetHint(Asking[replies.HintReply], frozen=True, tag="hint"): ...
+
+
+class GetOutlook(Asking[replies.OutlookReply], frozen=True, tag="outlook"): ...
+
+
+class GetChats(Asking[replies.ChatsReply], frozen=True, tag="chats"): ...
+
+
+class Follow(Asking[Reply], frozen=True, tag="follow"):
+    """Get these kinds of event from now on, in place of those followed so far."""
+
+    events: frozenset[Topic]
+
+
+class SetPrefs(Asking[replies.PrefsReply], frozen=True, tag="prefs"):
+    """Only the preferences named in `set` change, so two devices never undo each other."""
+
+    set: dict[str, Any] | None = None
+
+
+class GetWayBack(Asking[replies.WayBackReply], frozen=True, tag="way_back"): ...
+
+
+class GetReview(Asking[replies.ReviewReply], frozen=True, tag="review"): ...
+
+
+class GetLinkCode(Asking[replies.LinkCodeReply], frozen=True, tag="link_code"): ...
+
+
+class Rename(Asking[replies.RenameReply], frozen=True, tag="rename"):
+    name: str
+
+
+class History(Asking[replies.HistoryReply], frozen=True, tag="history"): ...
+
+
+class Standings(Asking[replies.StandingsReply], frozen=True, tag="standings"): ...
+
+
+class Export(Asking[replies.ExportReply], frozen=True, tag="export"):
+    game: str
+
+
+class Configure(Asking[Reply], frozen=True, tag="configure"):
+    seats: int | None = None
+    rules: dict[str, Any] | None = None
+    private: bool | None = None
+    pace: Pace | None = None
+    coach: bool | None = None
+    clock: Clock | None = None
+
+
+class Cut(Asking[Reply], frozen=True, tag="cut"):
+    text: str
+
+
+class AddBot(Asking[Reply], frozen=True, tag="add_bot"):
+    level: Level = "normal"
+
+
+class Remove(Asking[Reply], frozen=True, tag="remove"):
+    """With `name`, it is refused if anyone else has that seat by now."""
+
+    seat: int
+    name: str | None = None
+
+
+class Start(Asking[Reply], frozen=True, tag="start"): ...
+
+
+class Ready(Asking[Reply], frozen=True, tag="ready"): ...
+
+
+class Arrange(Asking[Reply], frozen=True, tag="arrange"):
+    cards: tuple[Card, ...]
+
+
+class KeepTray(Asking[Reply], frozen=True, tag="tray"):
+    """The lay being put together, after each of its steps. It is kept until your next move."""
+
+    steps: Annotated[tuple[Lay, ...], Meta(max_length=30)]
+
+
+class Chat(Asking[Reply], frozen=True, tag="chat"):
+    text: str
+
+
+class Nudge(Asking[Reply], frozen=True, tag="nudge"): ...
+
+
+class Away(Asking[Reply], frozen=True, tag="away"):
+    away: bool = True
+
+
+class StandIn(Asking[Reply], frozen=True, tag="stand_in"):
+    seat: int
+
+
+class Propose(Asking[Reply], frozen=True, tag="propose"):
+    motion: Motion
+    seat: int | None = None
+
+
+class Vote(Asking[Reply], frozen=True, tag="vote"):
+    agree: bool
+
+
+class Resume(Asking[Reply], frozen=True, tag="resume"): ...
+
+
+class Leave(Asking[Reply], frozen=True, tag="leave"): ...
+
+
+TableRequest = (
+    Draw | Lay | Discard | Configure | Cut | AddBot | Remove | Start | Ready | Arrange | Chat
+    | KeepTray | Nudge | Away | StandIn | Propose | Vote | Resume | Leave
+)  # fmt: skip
+PlayerRequest = SetPrefs | GetWayBack | GetLinkCode | Rename
+Request = (
+    Hello | Follow | Tables | Create | Join | Watch | StepOut | Rematch | GetView | GetChats
+    | GetHint | GetOutlook | GetReview | History | Standings | Export | PlayerRequest | TableRequest
+)  # fmt: skip
+
+
+def checked(request: Request) -> Request:
+    """Hold a request that was built in Python to the bounds of one that came as JSON."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(request), type(request))
+    except msgspec.ValidationError as error:
+        raise Refusal("bad_request", f"That will not do: {inert(str(error)):.200}.") from None
+
+
+def chosen_rules(choice: dict[str, Any] | None) -> Rules:
+    """A preset, with any keys beside it laid over it."""
+    keys = dict(choice or {})
+    name = keys.pop("preset", None) or "cutthroat"
+    try:
+        return msgspec.convert(msgspec.structs.asdict(preset(str(name))) | keys, Rules)
+    except msgspec.ValidationError as error:
+        cause = inert(str(error))[:200]
+        raise Refusal("bad_rules", f"Those house rules will not do: {cause}.") from None

@@ -1,0 +1,103 @@
+"""What the hub shows of a table, of the lobby and of a player."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from bertha_core.bots.levels import Level
+from bertha_core.engine.cards import Card
+from bertha_core.engine.game import Phase
+from bertha_core.engine.moves import Lay
+from bertha_core.engine.rules import Rules
+from bertha_core.engine.view import View
+from bertha_core.protocol.prefs import Prefs
+
+Motion = Literal["adjourn", "finish", "seat", "reclaim"]
+AwayReason = Literal["disconnected", "stepped away", "idle"]
+
+
+class Chair(Struct, frozen=True):
+    """Who is in a seat. An empty one has no name."""
+
+    name: str | None = None
+    bot: bool = False
+    level: Level | None = None
+    connected: bool = False
+    away: AwayReason | None = None
+    away_since: float | None = None
+    stand_in: bool = False
+    ready: bool = False
+    has_cut: bool = False
+    reclaimable: bool = False
+
+
+class OpenVote(Struct, frozen=True):
+    """What the table is being asked to agree to."""
+
+    motion: Motion
+    by: str
+    seat: int | None
+    awaiting: tuple[int, ...]
+
+
+class TableView(Struct, frozen=True):
+    """The table around a game. `play` is the engine's view, once the game has started."""
+
+    table: str
+    game: str
+    seq: int
+    rules: Rules
+    you: int | None
+    host: int | None
+    chairs: tuple[Chair, ...]
+    play: View | None
+    commitment: str
+    private: bool = False
+    pace: float = 0
+    coach: bool = True
+    clock: int = 0
+    adjourned: bool = False
+    question: OpenVote | None = None
+    spectators: int = 0
+    rematch: bool = False
+    order: tuple[Card, ...] = ()
+    tray: tuple[Lay, ...] = ()
+    # The deal, and the length of its log, at your own last move.
+    last_move: tuple[int, int] = (1, 0)
+
+    @property
+    def phase(self) -> Phase | Literal["waiting"]:
+        return self.play.phase if self.play else "waiting"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(chair.name or "" for chair in self.chairs)
+
+
+class Listing(Struct, frozen=True):
+    """A table as the lobby shows it."""
+
+    table: str
+    seats: int
+    phase: str
+    players: tuple[str, ...]
+    free: int
+    preset: str | None
+    adjourned: bool
+
+
+class ChatLine(Struct, frozen=True):
+    """`at` is Unix time."""
+
+    name: str = field(name="from")
+    text: str
+    at: float
+
+
+class Profile(Struct, frozen=True):
+    """A player as they see themselves. A guest has no key, and needs their personal code."""
+
+    name: str
+    guest: bool
+    prefs: Prefs
+    last_rules: Rules | None

@@ -1,1 +1,0 @@
-"""What a host needs around the game: settings, logs, the admin socket, the relay and backups."""

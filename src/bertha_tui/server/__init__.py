@@ -1,0 +1,1 @@
+"""A running server: its settings, start and stop, logs, admin commands and backups."""

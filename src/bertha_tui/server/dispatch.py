@@ -1,0 +1,97 @@
+"""Hands each connection to the front end that it asked for."""
+
+import logging
+from contextlib import closing
+
+from bertha_core.client.login_target import login_target
+from bertha_core.client.public_address import PublicAddress
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.hub import Hub
+from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.session import Session
+from bertha_core.hub.tasks import log_fault
+from bertha_core.protocol import codes
+from bertha_core.protocol.events import Farewell
+from bertha_core.protocol.requests import Hello
+from bertha_tui.app.run import run_app
+from bertha_tui.jsonl.front import run_json
+from bertha_tui.text.front import run_text
+from bertha_tui.transport.connection import Connection
+
+log = logging.getLogger("bertha")
+
+_USAGE = (
+    "This is Big Bertha, a card game, and it runs no programs. After the address you can put "
+    "nothing, a table's code, text, json, or export GAME."
+)
+
+
+async def receive(hub: Hub, public_address: PublicAddress | None, connection: Connection) -> None:
+    """Serve one connection to its end. Whatever goes wrong in it stops here."""
+    status, visitor = 1, connection.login.visitor
+    try:
+        if hub.stopping:
+            raise Refusal("stopping", "The server is stopping. Your game is saved.")
+        _thin_the_doorway(hub, visitor)
+        with closing(Session(hub, visitor)) as session:
+            await _front_end(session, public_address, connection)
+            if player := session.player:
+                log.info("logout from %s as %r", visitor.address, player.name)
+        status = 0
+    except Refusal as refusal:
+        connection.complain(refusal.message)
+    except Exception as error:
+        log_fault("a connection", error)
+        connection.complain("Sorry, something went wrong. Your game is saved: connect again.")
+    finally:
+        connection.finish(status)
+
+
+def _thin_the_doorway(hub: Hub, visitor: Visitor) -> None:
+    """A full server lets people in to show that they hold a seat, but not without number."""
+    limits, home = hub.limits, visitor.household
+    neighbours = {session for session in hub.sessions if session.household == home}
+    for sessions, most in (
+        (neighbours, limits.max_per_address + limits.max_pending_per_address),
+        (hub.sessions, limits.max_sessions + limits.max_pending),
+    ):
+        if (excess := len(sessions) + 1 - most) > 0:
+            unknown = [session for session in sessions if not session.player_id]
+            for session in sorted(unknown, key=lambda session: session.since)[:excess]:
+                session.inbox.put(Farewell("full", "This server is full. Please try again later."))
+
+
+async def _front_end(
+    session: Session, public_address: PublicAddress | None, connection: Connection
+) -> None:
+    login = connection.login
+    full_screen = login.term is not None and login.term.lower() != "dumb"
+    words = login.command[:200].split()
+    verb = words.pop(0).lower() if words and words[0].lower() in ("json", "text", "export") else ""
+    code = words[0] if words else None
+    is_code = code is None or full_screen or codes.is_table_code(code) or codes.is_token(code)
+    target = login_target(login.user, code)
+    if len(words) > 1 or (verb == "json" and code) or (verb == "export" and not code):
+        raise Refusal("usage", _USAGE)
+    if verb == "json":
+        await run_json(session, connection, target)
+    elif verb == "export" and code:
+        record = await _export(session, code, target.token)
+        connection.write(record.replace("\n", "\r\n" if login.term else "\n"))
+    elif not verb and not is_code:
+        raise Refusal("usage", _USAGE)
+    elif verb == "text" or not full_screen:
+        await run_text(session, connection, public_address, target)
+    else:
+        await run_app(session, connection, public_address, target)
+
+
+async def _export(session: Session, game: str, token: str | None) -> str:
+    try:
+        return await session.record_text(game, Hello(token=token))
+    except Refusal as refusal:
+        if refusal.code != "phrase_needed":
+            raise
+        # There is nowhere here to type the phrase.
+        message = "This server is private. Export with a key or personal code that has played here."
+        raise Refusal(refusal.code, message) from None

@@ -1,0 +1,28 @@
+"""Where things are kept when the host has not said."""
+
+from pathlib import Path
+
+import platformdirs
+
+DATABASE = "bertha.sqlite3"
+ADMIN_SOCKET = "admin.sock"
+
+SERVICE_DATA = Path("/var/lib/big-bertha")
+SERVICE_SETTINGS = Path("/etc/big-bertha.toml")
+RELAY_SOCKET = Path("/run/big-bertha/relay.sock")
+
+
+def default_data() -> Path:
+    return platformdirs.user_data_path("big-bertha")
+
+
+def default_hostkeys(data: Path) -> Path:
+    root = Path(__file__).parents[3]
+    in_checkout = (root / "pyproject.toml").is_file() and (root / "hostkeys").is_dir()
+    # The service has a key of its own, even when it runs from a checkout.
+    return (root if in_checkout and data != SERVICE_DATA else data) / "hostkeys"
+
+
+def settings_files() -> tuple[Path, ...]:
+    """The first of these that exists is read."""
+    return platformdirs.user_config_path() / "big-bertha.toml", SERVICE_SETTINGS

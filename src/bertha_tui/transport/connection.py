@@ -1,0 +1,150 @@
+"""One person's connection, whatever carries it: SSH, the sshd relay or the local terminal."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from bertha_core.hub.limits import Limits
+from bertha_core.hub.players.auth import Visitor
+
+log = logging.getLogger("bertha")
+
+# Past this many waiting bytes, in either direction, the faster side waits for the slower.
+_HIGH_WATER = 32_768
+_CHUNK = 1024
+_DEFAULT_SIZE = (80, 24)
+
+
+class Wire(Protocol):
+    """What a transport provides."""
+
+    def write(self, data: bytes) -> None: ...
+    def write_error(self, data: bytes) -> None: ...
+    def backlog(self) -> int: ...
+    def set_reading(self, reading: bool) -> None: ...
+    def finish(self, status: int) -> None: ...
+    def abort(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Login:
+    """What the client asked for. `term` is None when it has no terminal."""
+
+    visitor: Visitor
+    user: str = ""
+    command: str = ""
+    term: str | None = None
+    env: Mapping[str, str] = field(default_factory=dict)
+
+
+class Connection:
+    def __init__(self, wire: Wire, login: Login, limits: Limits) -> None:
+        self.login, self.limits = login, limits
+        self.size = _DEFAULT_SIZE
+        self.on_resize: Callable[[], None] | None = None
+        self.lost = False
+        self._wire = wire
+        self._input = bytearray()
+        self._readable = asyncio.Event()
+        self._ended = False
+        self._reading = True
+        self._written = 0
+        self._stall: asyncio.TimerHandle | None = None
+
+    # The transport calls these.
+
+    def feed(self, data: bytes) -> None:
+        self._input += data
+        self._readable.set()
+        self._set_reading(len(self._input) < _HIGH_WATER)
+
+    def feed_eof(self) -> None:
+        self._ended = True
+        self._readable.set()
+
+    def lose(self) -> None:
+        self.lost = True
+        if self._stall:
+            self._stall.cancel()
+        self._input.clear()
+        self.feed_eof()
+
+    def resize(self, columns: int, rows: int) -> None:
+        """Zero means unknown, which is ordinary from a script."""
+        self.size = (
+            min(columns or _DEFAULT_SIZE[0], self.limits.max_columns),
+            min(rows or _DEFAULT_SIZE[1], self.limits.max_rows),
+        )
+        if self.on_resize:
+            self.on_resize()
+
+    # The front end calls these.
+
+    async def read(self) -> bytes:
+        """A little input, or nothing once there will be no more."""
+        if self._input:
+            await asyncio.sleep(0)  # One client's flood must not keep the others waiting.
+        while not (self._input or self._ended):
+            self._readable.clear()
+            await self._readable.wait()
+        data = bytes(self._input[:_CHUNK])
+        del self._input[:_CHUNK]
+        self._set_reading(len(self._input) < _HIGH_WATER)
+        return data
+
+    def write(self, text: str) -> None:
+        if self.lost:
+            return
+        if self._wire.backlog() > self.limits.output_bytes:
+            self._drop()
+            return
+        data = text.encode(errors="replace")
+        self._written += len(data)
+        self._wire.write(data)
+        if not self._stall:
+            self._watch_for_stall(None)
+
+    def complain(self, message: str) -> None:
+        """Write one line where the client shows errors."""
+        if not self.lost:
+            newline = "\n" if self.login.term is None else "\r\n"
+            self._wire.write_error((message + newline).encode(errors="replace"))
+
+    @property
+    def congested(self) -> bool:
+        return not self.lost and self._wire.backlog() > _HIGH_WATER
+
+    async def drain(self) -> None:
+        # Polled, because a backlog has several layers, and not all of them say when they empty.
+        while self.congested:
+            await asyncio.sleep(0.1)
+
+    def finish(self, status: int) -> None:
+        if not self.lost:
+            self.lose()
+            self._wire.finish(status)
+
+    def _watch_for_stall(self, taken_before: int | None) -> None:
+        """A front end that waits on a stopped reader hears nothing else, not even a farewell."""
+        self._stall = None
+        if not self.congested:
+            return
+        taken = self._written - self._wire.backlog()
+        if taken_before is not None and taken <= taken_before:
+            self._drop()
+        else:
+            self._stall = asyncio.get_running_loop().call_later(
+                self.limits.stall_seconds, self._watch_for_stall, taken
+            )
+
+    def _drop(self) -> None:
+        log.warning("dropped %s: it does not read its output", self.login.visitor.address)
+        self.lose()
+        self._wire.abort()
+
+    def _set_reading(self, reading: bool) -> None:
+        if reading != self._reading and not self.lost:
+            self._reading = reading
+            self._wire.set_reading(reading)

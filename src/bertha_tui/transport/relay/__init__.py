@@ -1,0 +1,1 @@
+"""Logins that the machine's own sshd passes on to the game."""

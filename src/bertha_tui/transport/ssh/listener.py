@@ -1,0 +1,86 @@
+"""The listening socket, and the ways in which it departs from asyncssh's defaults."""
+
+import asyncio
+import errno
+import os
+import socket
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+
+import asyncssh
+from asyncssh.kex import get_default_kex_algs
+
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.limits import Limits
+from bertha_tui.transport.connection import Connection
+from bertha_tui.transport.ssh.login import Client
+from bertha_tui.transport.ssh.pending import Crowd
+
+# A dead connection is found after one interval more than this. TCP repeats a lost probe itself,
+# so one with a long wait does as well as several, and wakes an idle server less often.
+KEEPALIVE_COUNT = 1
+_HANG_UP_SECONDS = 0.3
+# Dropbear's client fails unless curve25519 is first. Big groups and RSA are left out, because
+# a stranger could ask for them again and again, and each holds up every table.
+_KEY_EXCHANGES = ("curve25519-sha256", "mlkem", "ecdh-sha2-nistp", "diffie-hellman-group14-sha256")
+
+
+@asynccontextmanager
+async def listening(
+    hosts: Sequence[str],
+    port: int,
+    key: asyncssh.SSHKey,
+    limits: Limits,
+    serve: Callable[[Connection], None],
+) -> AsyncIterator[int]:
+    """Accept logins, and give the port that was bound. An empty host means IPv4 and IPv6."""
+    crowd, acceptors = Crowd(limits), []
+    known = [name.decode() for name in get_default_kex_algs()]
+    try:
+        for host in hosts:
+            try:
+                acceptor = await asyncssh.listen(
+                    host,
+                    port,
+                    server_factory=lambda: Client(crowd, limits, serve),
+                    server_host_keys=[key],
+                    kex_algs=[n for kind in _KEY_EXCHANGES for n in known if n.startswith(kind)],
+                    compression_algs=None,
+                    gss_host=None,
+                    agent_forwarding=False,
+                    x11_forwarding=False,
+                    line_editor=False,
+                    encoding=None,
+                    login_timeout=0,  # The crowd times the whole way to a session.
+                    keepalive_interval=limits.keepalive_seconds,
+                    keepalive_count_max=KEEPALIVE_COUNT,
+                    reuse_address=True,
+                    backlog=512,
+                )
+            except OSError as error:
+                raise listen_refusal(error, host, port) from None
+            acceptors.append(acceptor)
+            port = acceptor.get_addresses()[0][1]
+        yield port
+    finally:
+        for acceptor in acceptors:
+            acceptor.close()
+        # A client that is told to disconnect drops what it has not shown yet, so let it go first.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(crowd.empty.wait(), _HANG_UP_SECONDS)
+        for conn in list(crowd.connections):
+            conn.close()
+
+
+def listen_refusal(error: OSError, host: str, port: int) -> Refusal:
+    if isinstance(error, socket.gaierror):
+        why = f"Cannot listen on {host}: there is no such address. Correct --host, or leave it out."
+    elif error.errno == errno.EADDRINUSE:
+        why = f"Port {port} is in use. Stop what is using it, or choose another with --port."
+    elif error.errno == errno.EACCES:
+        why = f"Port {port} needs privileges. Use one above 1023, or see `bertha service`."
+    elif error.errno in (None, errno.EADDRNOTAVAIL):
+        why = f"Cannot listen on {host}: it is not this machine. Did you mean --public-address?"
+    else:
+        why = f"Cannot listen on {host or 'any address'}: {os.strerror(error.errno or 0)}."
+    return Refusal("cannot_listen", why)

@@ -1,3 +1,0 @@
-from tests.hosting.conftest import serve
-
-__all__ = ["serve"]
