@@ -3,15 +3,25 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 
+class Target(Struct, frozen=True):
+    """What a click on a span means. Each screen has its own kinds."""
+
+
 class Span(NamedTuple):
-    """`role` names a style in the palette. A click on the span presses the key `action`."""
+    """`role` names a style in the palette. A click on the span reports its `target`."""
 
     text: str
     role: str = "felt"
-    action: str | None = None
+    target: Target | str | None = None
+
+    @property
+    def action(self) -> str | None:
+        """The key that a click presses, where the target is a key's name."""
+        return self.target if isinstance(self.target, str) else None
 
 
 Line = list[Span]
@@ -60,7 +70,9 @@ def wrapped(text: str, width: int, role: str = "felt") -> list[Line]:
         if cell_len(joined) <= width:
             rows[-1] = joined
         else:
-            rows[-1:] = [rows[-1]] * bool(rows[-1]) + chop_cells(word, width)
+            if not rows[-1]:
+                rows.pop()
+            rows += chop_cells(word, width)
     return [[Span(row, role)] for row in rows]
 
 

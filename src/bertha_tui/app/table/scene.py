@@ -1,0 +1,66 @@
+"""Everything that the table shows, as one value."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bertha_core.engine.cards import Card
+from bertha_core.engine.melds import TableMeld
+from bertha_core.engine.moves import Pile
+from bertha_core.protocol.events import Said
+from bertha_core.protocol.views import ChatLine, TableView
+
+# "auto" is the table during a deal and the results after it.
+Showing = Literal["auto", "melds", "tracker"]
+
+
+class HandCard(Struct, frozen=True):
+    """A card that you hold. `group` starts a group at this card and names it; "" has no name."""
+
+    card: Card
+    picked: bool = False
+    new: bool = False
+    layable: bool = False
+    lit: bool = False
+    group: str | None = None
+
+
+class Note(Struct, frozen=True):
+    """Words with a role from the palette, such as "turn", "bar", "good", "gold" or "alarm"."""
+
+    text: str
+    role: str = "bar"
+
+
+class Choices(Struct, frozen=True):
+    """A short list to choose from without leaving the table. `meld` is the one pointed at."""
+
+    title: str
+    labels: tuple[str, ...]
+    chosen: int = 0
+    meld: int | None = None
+
+
+class Scene(Struct, frozen=True):
+    """One picture of a game that has started."""
+
+    view: TableView
+    prompt: Note = Note("")
+    hand: tuple[HandCard, ...] = ()
+    cursor: int | None = None
+    # The melds as they would be with the tray laid. None, with an empty tray.
+    staged: tuple[TableMeld, ...] | None = None
+    # The melds that the card under the cursor could be added to.
+    fits: frozenset[int] = frozenset()
+    # The coach's few words on how near you are, shown in your own panel.
+    progress: Note | None = None
+    choices: Choices | None = None
+    notes: tuple[Note, ...] = ()
+    chat: tuple[ChatLine | Said, ...] = ()
+    lit_pile: Pile | None = None
+    # In a replay, every seat's cards.
+    open_hands: tuple[tuple[Card, ...], ...] = ()
+    showing: Showing = "auto"
+    # Unix time, for how long a player has been away.
+    now: float = 0
+    motion: bool = False
