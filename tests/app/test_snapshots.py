@@ -1,9 +1,10 @@
 """Every screen at three sizes. docs/development.md says how to update them and see pictures."""
 
-import asyncio
 import os
-import zlib
+from collections import Counter
+from difflib import unified_diff
 from pathlib import Path
+from string import ascii_letters, digits, punctuation
 
 import pytest
 
@@ -12,6 +13,7 @@ from tests.support.luck import seed_the_hub
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 SIZES = [(40, 20), (80, 24), (160, 48)]
+LETTERS = ascii_letters + digits + punctuation
 
 
 @pytest.fixture(autouse=True)
@@ -20,31 +22,47 @@ def same_every_time(monkeypatch):
     monkeypatch.setattr("bertha_core.hub.tables.table.time", lambda: 1_781_524_800.0)
 
 
-def snapshot(client):
-    """The text, and a checksum of the colours."""
-    screen = client.screen
-    cells = (screen.buffer[y][x] for y in range(screen.lines) for x in range(screen.columns))
-    colours = zlib.crc32(repr([(cell.fg, cell.bg, cell.bold) for cell in cells]).encode())
-    return "".join(row.rstrip() + "\n" for row in screen.display) + f"colours {colours:08x}\n"
+def style_of(cell):
+    """A cell's colours in words. A blank cell shows only its background."""
+    ink, ground = (cell.bg, cell.fg) if cell.reverse else (cell.fg, cell.bg)
+    if cell.data == " " and not cell.underscore:
+        return f"blank on {ground}"
+    marks = [name for name in ("bold", "underscore") if getattr(cell, name)]
+    return " ".join([*marks, f"{ink} on {ground}"])
+
+
+def snapshot(screen):
+    """The text; the same grid with a letter for each cell's colours; and the letters' legend."""
+    grid = [
+        [style_of(screen.buffer[y][x]) for x in range(screen.columns)] for y in range(screen.lines)
+    ]
+    counts = Counter(style for row in grid for style in row)
+    commonest = counts.most_common(1)[0][0]
+    others = [style for style in counts if style != commonest]
+    letters = {commonest: " "} | dict(zip(others, LETTERS[: len(others)], strict=True))
+    rule = "=" * screen.columns
+    rows = [*screen.display, rule, *("".join(letters[style] for style in row) for row in grid)]
+    rows += [rule, *(f"{letter}  {style}" for style, letter in letters.items())]
+    return "".join(row.rstrip() + "\n" for row in rows)
 
 
 @pytest.mark.parametrize("size", SIZES, ids=lambda size: f"{size[0]}x{size[1]}")
 @pytest.mark.parametrize("scene", SCENES, ids=lambda scene: scene.__name__)
 async def test_screens_match_their_snapshots(hub, scene, size):
+    differences = []
     async for name, client, sign in scene(hub, size):
-        path = SNAPSHOTS / f"{name}.{size[0]}x{size[1]}.txt"
+        await client.until(sign)
+        await client.settle()
+        path, seen = SNAPSHOTS / f"{name}.{size[0]}x{size[1]}.txt", snapshot(client.screen)
         if os.environ.get("UPDATE_SNAPSHOTS"):
-            await client.until(sign)
-            while (before := client.received) and not await asyncio.sleep(0.4):
-                if client.received == before:
-                    break
-            path.write_text(snapshot(client), "utf-8")
-        expected = path.read_text("utf-8")
-        try:
-            await client.until(lambda _, client=client, wanted=expected: snapshot(client) == wanted)
-        except AssertionError:
-            assert snapshot(client) == expected, name
+            path.write_text(seen, "utf-8")
+        saved = path.read_text("utf-8")
+        differences += unified_diff(
+            saved.splitlines(True), seen.splitlines(True), path.name, "seen"
+        )
         if folder := os.environ.get("PICTURES"):
             from tests.support.picture import picture
 
             picture(client.screen).save(Path(folder, path.with_suffix(".png").name))
+    if differences:
+        pytest.fail("".join(differences), pytrace=False)

@@ -20,6 +20,7 @@ from bertha_tui.transport.connection import Connection, Login
 
 VENUE = PublicAddress("cards.example.net", 22, "SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s")
 PATIENCE = 30
+CLEAR = b"\x1b[2J"
 
 
 class Screen:
@@ -80,6 +81,11 @@ class Screen:
     async def press(self, keys, then):
         self.type(keys)
         return await self.until(then)
+
+    async def settle(self):
+        """Wait until all that was typed has been handled: Ctrl+L queues behind it, and redraws."""
+        redrawn = self.received.count(CLEAR)
+        await self.press("\x0c", lambda _: self.received.count(CLEAR) > redrawn)
 
     def click(self, words, last=False):
         rows = [y for y, row in enumerate(self.screen.display) if words in row]

@@ -63,7 +63,8 @@ class BerthaApp(HostedApp):
         try:
             if not self._pages:  # Typed ahead of the first screen.
                 await self._catch_up()
-            self.visit.notice = ""
+            if typed.what != Key("ctrl+l"):
+                self.visit.notice = ""
             self.visit.session.touch()
             try:
                 await self._press(typed.what)
