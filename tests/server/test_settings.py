@@ -106,3 +106,41 @@ def test_every_setting_is_documented_and_every_limit_with_its_default():
     assert set(TYPES) <= set(rows)
     for name in Limits.__struct_fields__:
         assert rows[name] == str(getattr(Limits(), name))
+
+
+@pytest.mark.parametrize(
+    ("line", "key", "value"),
+    [
+        ("", "web_port", None),
+        ("web_port = 0", "web_port", 0),
+        ('public_url = "HTTPS://example.org/cards/"', "public_url", "https://example.org/cards"),
+        ('trusted_proxy = "127.0.0.1, [::1]"', "trusted_proxy", ("127.0.0.1", "::1")),
+        ('trusted_proxy = ["10.0.0.0/8", "::1"]', "trusted_proxy", ("10.0.0.0/8", "::1")),
+        ('host = ["127.0.0.1", "::1"]', "hosts", ["127.0.0.1", "::1"]),
+        ('mail_from = "Bertha <b@example.org>"', "mail_from", "Bertha <b@example.org>"),
+        ('backups = "Off"', "backups", None),
+        ("backups = false", "backups", None),
+    ],
+)
+def test_forms_of_a_value(tmp_path, line, key, value):
+    assert getattr(loaded(tmp_path, line), key) == value
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("web_port = -1", "web_port must be a whole number from 0 to 65535"),
+        ('public_url = "example.org"', "public_url must be a URL"),
+        ('trusted_proxy = "proxy.lan"', "trusted_proxy must be IP addresses"),
+        ("host = [1, 2]", "host must be addresses"),
+        ('ntfy_server = "https://me:s3cret@example.org"', "ntfy_server must be a URL with no pass"),
+        ('ntfy_token = "s3cret s3cret"', "ntfy_token must be an access token"),
+        ('smtp_url = "smtp://me:s3cret/x@example.org"', "smtp_url must be a URL"),
+        ('smtp_url = "smtp://me:s3cret@example.org"', "smtp_url needs mail_from"),
+        ('mail_from = "b@example.org\\nBcc: c@example.org"', "mail_from must be a mail address"),
+    ],
+)
+def test_a_bad_value_is_named_and_no_secret_is_repeated(tmp_path, line, said):
+    with pytest.raises(Refusal, match=re.escape(said)) as refused:
+        loaded(tmp_path, line)
+    assert "s3cret" not in refused.value.message

@@ -55,6 +55,32 @@ def locked(path: Path) -> Iterator[None]:
         os.close(lock)
 
 
+class OpenFiles:
+    """Tells whether a connection's files are still those that the next start would open."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        db.execute("PRAGMA user_version").fetchall()  # The first read opens the write-ahead log.
+        self._database = Path(db.execute("PRAGMA database_list").fetchone()[2])
+        self._size = self._database.stat().st_size
+        files = (self._database, Path(f"{self._database}-wal"))
+        self._opened = {path: path.stat() for path in files if path.exists()}
+
+    def lost(self) -> Path | None:
+        """The file that was deleted, replaced or cut short, if one was."""
+        for path, opened in self._opened.items():
+            try:
+                now = path.stat()
+            except OSError:
+                return path
+            if not os.path.samestat(now, opened):
+                return path
+            if path == self._database:
+                if now.st_size < self._size:  # Nothing vacuums it, so it only grows.
+                    return path
+                self._size = now.st_size
+        return None
+
+
 def read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, check_same_thread=False)
 

@@ -18,6 +18,13 @@ _HELP = {
     "authorized_keys": ("FILE", "Family only: let in the keys in this file."),
     "relay_user": ("USER", "Accept logins that sshd relays as this user."),
     "relay_socket": ("PATH", "The socket for those logins."),
+    "backups": ("DIR", "Folder for the daily backups, or off. Default: backups/ in --data."),
+    "web_port": ("N", "Port for playing in a browser. Default: none."),
+    "public_url": ("URL", "The address to put in invitations for browsers."),
+    "trusted_proxy": ("ADDRESSES", "Web proxies that may say who their visitor is."),
+    "ntfy_server": ("URL", "Send notices of turns through this ntfy server."),
+    "smtp_url": ("URL", "Send notices of turns through this mail server."),
+    "mail_from": ("ADDRESS", "The sender of that mail."),
     "max_sessions": ("N", "Most people connected at once. Default: 500."),
     "max_per_address": ("N", "Most from one address. Default: 100."),
 }

@@ -15,6 +15,7 @@ from bertha_tui.server import admin_protocol, folders
 from bertha_tui.server.backup import database_damage
 from bertha_tui.server.key_list import KeyList
 from bertha_tui.server.settings import Settings
+from bertha_tui.transport.fingerprint import HOST_KEY
 from bertha_tui.transport.relay.server import relay_uid
 from bertha_tui.transport.ssh.hostkey import host_key
 from bertha_tui.transport.ssh.listener import listen_refusal
@@ -76,7 +77,7 @@ def _port(settings: Settings) -> str:
 
 
 def _host_key(folder: Path) -> str:
-    path = folder / folders.HOST_KEY
+    path = folder / HOST_KEY
     if not path.exists():
         _check_writable(folder)
         return f"None yet: the first run makes one in {folder}."

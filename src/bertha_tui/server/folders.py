@@ -1,11 +1,14 @@
 """Where things are kept when the host has not said."""
 
+import os
 from pathlib import Path
 
 import platformdirs
 
 DATABASE = "bertha.sqlite3"
 ADMIN_SOCKET = "admin.sock"
+BACKUPS = "backups"
+RESTORED_SETTINGS = "restored.toml"
 
 SERVICE_DATA = Path("/var/lib/big-bertha")
 SERVICE_SETTINGS = Path("/etc/big-bertha.toml")
@@ -25,4 +28,7 @@ def default_hostkeys(data: Path) -> Path:
 
 def settings_files() -> tuple[Path, ...]:
     """The first of these that exists is read."""
-    return platformdirs.user_config_path() / "big-bertha.toml", SERVICE_SETTINGS
+    own = platformdirs.user_config_path() / "big-bertha.toml"
+    # Where the platform's folder is another, as on macOS, ~/.config is looked in as well.
+    dot_config = Path(os.path.expanduser("~/.config/big-bertha.toml"))  # noqa: PTH111
+    return tuple(dict.fromkeys((own, SERVICE_SETTINGS, dot_config)))

@@ -1,0 +1,147 @@
+"""What each setting may be, and the sentence that says so when it is something else."""
+
+import re
+from collections.abc import Callable
+from email.utils import parseaddr
+from ipaddress import ip_network
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import msgspec
+from msgspec.inspect import FloatType, IntType, UnionType, type_info
+
+from bertha_core.engine.refusal import Refusal, quoted
+from bertha_tui.server.address import split_address
+
+# Never printed or logged. The mail server's URL can hold a password.
+SECRETS = ("phrase", "ntfy_token", "smtp_url")
+PATHS = ("data", "hostkeys", "authorized_keys", "relay_socket", "backups")
+_LISTS = ("host", "trusted_proxy")
+_OFF = ("off", "false", "no", "none")
+
+
+def checked(key: str, kind: Any, value: object, where: str) -> Any:
+    """The value as the setting's type. A path stays text. `where` names it in a refusal."""
+    try:
+        if key not in _TEXTS:
+            if value is None or str(value).lower() == "null":
+                raise ValueError("no value")
+            return msgspec.convert(value, kind, strict=False)
+        if key == "backups" and str(value).strip().lower() in _OFF:
+            return None
+        if key in _LISTS and isinstance(value, list) and value:
+            value = ", ".join(msgspec.convert(value, list[str]))
+        text = msgspec.convert(value, str).strip()
+        if "\0" in text or not (text or key == "host"):
+            raise ValueError("empty")
+        return _TEXTS[key].read(text)
+    except (msgspec.ValidationError, ValueError):
+        raise bad_value(key, kind, value, where) from None
+
+
+def bad_value(key: str, kind: Any, value: object, where: str) -> Refusal:
+    allowed = _TEXTS[key].allowed if key in _TEXTS else _allowed_number(kind)
+    if key in SECRETS or "@" in str(value):
+        return Refusal("bad_setting", f"{where} must be {allowed}.")
+    return Refusal("bad_setting", f"{where} must be {allowed}, not {quoted(str(value))}.")
+
+
+def addresses_in(text: str) -> list[str]:
+    return text.replace(",", " ").replace("[", "").replace("]", "").split()
+
+
+def _host(text: str) -> str:
+    for each in addresses_in(text):
+        each.encode("idna")
+    return text
+
+
+def _public_address(text: str) -> str:
+    split_address(text)
+    return text
+
+
+def _phrase(text: str) -> str:
+    if not any(char.isalnum() for char in text):
+        raise ValueError("nothing to type")
+    return text
+
+
+def _proxies(text: str) -> tuple[str, ...]:
+    if not (addresses := addresses_in(text)):
+        raise ValueError("empty")
+    for each in addresses:
+        ip_network(each, strict=False)
+    return tuple(addresses)
+
+
+def _url(text: str, *schemes: str) -> str:
+    parts = urlsplit(text)
+    if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+        raise ValueError("no scheme or no host")
+    if parts.query or parts.fragment or " " in text or not text.isprintable():
+        raise ValueError("more than an address")
+    parts.hostname.encode("idna")
+    return parts._replace(path=parts.path.rstrip("/")).geturl()
+
+
+def _web_url(text: str) -> str:
+    if "@" in urlsplit(text).netloc:
+        raise ValueError("a password would be shown to players")
+    return _url(text, "http", "https")
+
+
+def _smtp_url(text: str) -> str:
+    if urlsplit(text).path.strip("/"):
+        raise ValueError("a slash in the password has cut the address short")
+    return _url(text, "smtp", "smtps")
+
+
+def _token(text: str) -> str:
+    if not re.fullmatch(r"[!-~]+", text):
+        raise ValueError("cannot go in a header")
+    return text
+
+
+def _sender(text: str) -> str:
+    if not (text.isprintable() and re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(text)[1])):
+        raise ValueError("not a mail address")
+    return text
+
+
+class _Text(NamedTuple):
+    allowed: str
+    read: Callable[[str], object] = str
+
+
+_TEXTS = dict.fromkeys(PATHS, _Text("a path")) | {
+    "backups": _Text('a path, or "off"'),
+    "host": _Text('addresses of this machine, such as "127.0.0.1, ::1"', _host),
+    "public_address": _Text("a host, host:port or [IPv6]:port", _public_address),
+    "phrase": _Text("text with a letter or digit in it, in quotes in a file", _phrase),
+    "relay_user": _Text("the name of a user of this machine"),
+    "public_url": _Text("a URL such as https://cards.example.org", _web_url),
+    "trusted_proxy": _Text('IP addresses or networks, such as "127.0.0.1, ::1"', _proxies),
+    "ntfy_server": _Text("a URL with no password in it, such as https://ntfy.sh", _web_url),
+    "ntfy_token": _Text("an access token, with no spaces", _token),
+    "smtp_url": _Text(
+        "a URL such as smtp://user:password@mail.example.org:587, or the same with smtps://, "
+        "with any / ? # or space in the password written as %2F %3F %23 or %20",
+        _smtp_url,
+    ),
+    "mail_from": _Text("a mail address, such as cards@example.org", _sender),
+}
+
+
+def _allowed_number(kind: Any) -> str:
+    info = type_info(kind)
+    if isinstance(info, UnionType):  # A number that may be left unset.
+        info = info.types[0]
+    match info:
+        case IntType(ge=least, le=None):
+            return f"a whole number, {least} or more"
+        case IntType(ge=least, le=most):
+            return f"a whole number from {least} to {most}"
+        case FloatType(le=longest):
+            return f"a number of seconds, above 0 and up to {longest:g}"
+    raise AssertionError(kind)
