@@ -1,0 +1,56 @@
+// A card is a rank and a suit, as in the protocol: "Th".
+
+/** @type {Record<string, string>} */
+const RANKS = {
+  A: "ace",
+  2: "two",
+  3: "three",
+  4: "four",
+  5: "five",
+  6: "six",
+  7: "seven",
+  8: "eight",
+  9: "nine",
+  T: "ten",
+  J: "jack",
+  Q: "queen",
+  K: "king",
+};
+/** @type {Record<string, string>} */
+const SUITS = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
+/** @type {Record<string, string>} */
+const SIGNS = { "♣": "c", "♦": "d", "♥": "h", "♠": "s" };
+
+/** A card as it is printed in a sentence: "10♥". */
+export const PRINTED = /((?:10|[2-9AJQK])[♣♦♥♠])/;
+
+/** "Th" is "ten of hearts". @param {string} card */
+export function inWords(card) {
+  return `${RANKS[card[0]]} of ${SUITS[card[1]]}`;
+}
+
+/** @param {readonly string[]} cards */
+export function allInWords(cards) {
+  return cards.map(inWords).join(", ");
+}
+
+/** "10♥" is "Th". @param {string} printed */
+export function fromPrinted(printed) {
+  return printed.slice(0, -1).replace("10", "T") + SIGNS[printed.slice(-1)];
+}
+
+/**
+ * A name for each card of a row that tells two copies apart: "Th.0", "Th.1".
+ * @param {readonly string[]} cards
+ */
+export function identities(cards) {
+  return cards.map((card, place) => {
+    const earlier = cards.slice(0, place).filter((other) => other === card);
+    return `${card}.${earlier.length}`;
+  });
+}
+
+/** @param {string} identity */
+export function cardOf(identity) {
+  return identity.slice(0, 2);
+}
