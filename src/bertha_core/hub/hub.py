@@ -14,6 +14,7 @@ from bertha_core.bots.levels import Level
 from bertha_core.engine.game import Game, check_seats
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.shuffle import SECRET_BYTES
+from bertha_core.hub.clock import SYSTEM_CLOCK, Clock
 from bertha_core.hub.limits import Limits, Timing
 from bertha_core.hub.players.auth import Auth, Family
 from bertha_core.hub.players.roster import Roster
@@ -43,8 +44,9 @@ class Hub:
         family: Family,
         timing: Timing,
         pool: ProcessPool | None = None,
+        clock: Clock = SYSTEM_CLOCK,
     ) -> None:
-        self.journal, self.limits, self.timing = journal, limits, timing
+        self.journal, self.limits, self.timing, self.clock = journal, limits, timing, clock
         self.roster = Roster(journal, players, limits.name_length, self._player_changed)
         self.auth = Auth(journal, self.roster, family, limits, timing)
         self.tasks = Tasks()
@@ -154,6 +156,7 @@ async def open_hub(
     family: Family = Family(),
     timing: Timing = Timing(),
     pool: ProcessPool | None = None,
+    clock: Clock = SYSTEM_CLOCK,
 ) -> AsyncIterator[Hub]:
     """A running hub, with every recent table as the journal at this path left it.
 
@@ -161,7 +164,7 @@ async def open_hub(
     """
     journal = Journal(path)
     try:
-        hub = Hub(journal, await journal.players(), limits, family, timing, pool)
+        hub = Hub(journal, await journal.players(), limits, family, timing, pool, clock)
         try:
             await hub._restore()
             yield hub

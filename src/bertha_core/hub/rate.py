@@ -1,20 +1,19 @@
 """Token buckets: a burst at once, then a steady rate."""
 
-import asyncio
-from time import monotonic
-
 from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.clock import SYSTEM_CLOCK, Clock
 
 
 class Bucket:
-    def __init__(self, burst: float, per_second: float) -> None:
+    def __init__(self, burst: float, per_second: float, clock: Clock = SYSTEM_CLOCK) -> None:
+        self._clock = clock
         self._burst = self._tokens = burst
         self._per_second = per_second
-        self._filled = monotonic()
+        self._filled = clock.monotonic()
 
     @property
     def level(self) -> float:
-        now = monotonic()
+        now = self._clock.monotonic()
         self._tokens = min(self._burst, self._tokens + (now - self._filled) * self._per_second)
         self._filled = now
         return self._tokens
@@ -37,13 +36,16 @@ class Bucket:
     async def wait(self) -> None:
         """Take a token, waiting for one if need be: the caller is slowed, never refused."""
         while not self.take():
-            await asyncio.sleep((1 - self._tokens) / self._per_second)
+            await self._clock.sleep((1 - self._tokens) / self._per_second)
 
 
 class Allowance:
     """A bucket for each address."""
 
-    def __init__(self, count: int, seconds: float, message: str) -> None:
+    def __init__(
+        self, count: int, seconds: float, message: str, clock: Clock = SYSTEM_CLOCK
+    ) -> None:
+        self._clock = clock
         self._count, self._seconds, self._message = count, seconds, message
         self._buckets: dict[str, Bucket] = {}
         self._prune_at = 1000
@@ -57,4 +59,5 @@ class Allowance:
         if len(self._buckets) >= self._prune_at:
             self._buckets = {key: each for key, each in self._buckets.items() if not each.is_full}
             self._prune_at = 1000 + 2 * len(self._buckets)
-        self._buckets.setdefault(address, Bucket(self._count, self._count / self._seconds)).take()
+        fresh = Bucket(self._count, self._count / self._seconds, self._clock)
+        self._buckets.setdefault(address, fresh).take()

@@ -1,4 +1,8 @@
-"""The hub's one way to the disk. Writes run on one thread, in the order they were asked for."""
+"""The hub's one way to the disk. Writes run on one thread, in the order they were asked for.
+
+Players and games are stored here. Any other kind of thing has a module of its own, of plain
+functions that take the connection first: `Journal.run` and `Journal.browse` call them.
+"""
 
 import logging
 import sqlite3
@@ -24,6 +28,9 @@ log = logging.getLogger("bertha")
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+
+# More to write in a table's own transaction. If it raises, nothing is stored.
+Write = Callable[[sqlite3.Connection], object]
 
 
 def _transaction(
@@ -69,6 +76,26 @@ class Journal:
     def close(self) -> None:
         self._stack.close()
 
+    async def run(
+        self,
+        work: Callable[Concatenate[sqlite3.Connection, _P], _R],
+        /,
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _R:
+        """Call `work(connection, ...)` as one transaction. It is on disk when this returns."""
+        return await self._writer.run(partial(work, self._db, *args, **kwargs))
+
+    async def browse(
+        self,
+        work: Callable[Concatenate[sqlite3.Connection, _P], _R],
+        /,
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _R:
+        """The same for a long read, on a read-only connection that holds up no move."""
+        return await self._reader.run(partial(work, self._past, *args, **kwargs))
+
     @_browsing
     def backup(self, path: Path) -> None:
         try:
@@ -92,7 +119,11 @@ class Journal:
     @_transaction
     def save_players(self, *players: Player) -> None:
         rows = [(player.id, _json(player)) for player in players]
-        self._db.executemany("INSERT OR REPLACE INTO players VALUES (?, ?)", rows)
+        # Not OR REPLACE, which would delete every row that refers to the player.
+        self._db.executemany(
+            "INSERT INTO players VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET data = excluded.data",
+            rows,
+        )
 
     @_transaction
     def forget_player(self, player: str) -> None:
@@ -121,7 +152,13 @@ class Journal:
 
     @_transaction
     def save_table(
-        self, state: TableState, steps: Sequence[Step] = (), results: Sequence[Result] = ()
+        self,
+        state: TableState,
+        steps: Sequence[Step] = (),
+        results: Sequence[Result] = (),
+        *,
+        stand_in: bool = False,
+        also: Sequence[Write] = (),
     ) -> None:
         """Store a table, with the steps that it has taken since it was last stored."""
         db, game, over = self._db, state.game, state.stage == "over"
@@ -130,9 +167,10 @@ class Journal:
             " status = excluded.status, updated = excluded.updated, state = excluded.state",
             (game, state.code, "over" if over else "open", state.updated, _json(state)),
         )
+        numbered = enumerate(steps, state.steps - len(steps))
         db.executemany(
-            "INSERT OR REPLACE INTO steps VALUES (?, ?, ?)",
-            [(game, n, write_step(step)) for n, step in enumerate(steps, state.steps - len(steps))],
+            "INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?)",
+            [(game, number, write_step(step), stand_in) for number, step in numbered],
         )
         db.execute("DELETE FROM open_seats WHERE game = ?", (game,))
         if not over:
@@ -142,9 +180,13 @@ class Journal:
             "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)",
             [(game, each.player, each.won, each.score, _json(each.tries)) for each in results],
         )
+        for write in also:
+            write(db)
 
     @_transaction
-    def delete_table(self, game: str) -> None:
+    def delete_table(self, game: str, also: Sequence[Write] = ()) -> None:
+        for write in also:
+            write(self._db)
         self._db.execute("DELETE FROM games WHERE id = ?", (game,))
 
     @_transaction
@@ -176,6 +218,12 @@ class Journal:
                 state = state_at(self._past, row)
                 return state, played(self._past, state)[1]
         return None
+
+    @_browsing
+    def stand_in_steps(self, game: str) -> frozenset[int]:
+        """The steps of a game, counted from 0, that a bot took for a person."""
+        query = "SELECT number FROM steps WHERE game = ? AND stand_in"
+        return frozenset(number for (number,) in self._past.execute(query, (game,)))
 
     @_browsing
     def results(self, player: str, latest: int) -> tuple[list[Result], list[TableState]]:

@@ -43,6 +43,45 @@ MIGRATIONS = [
     ) WITHOUT ROWID;
     CREATE INDEX results_by_game ON results (game);
     """,
+    """
+    ALTER TABLE server ADD COLUMN uptime REAL NOT NULL DEFAULT 0;
+    ALTER TABLE steps ADD COLUMN stand_in INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE chat (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        player TEXT NOT NULL REFERENCES players ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        text TEXT NOT NULL,
+        at REAL NOT NULL,
+        PRIMARY KEY (game, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE missed (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        player TEXT NOT NULL REFERENCES players ON DELETE CASCADE,
+        topic TEXT NOT NULL,
+        data TEXT NOT NULL,
+        UNIQUE (player, topic)
+    );
+    CREATE TABLE held_seats (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        player TEXT NOT NULL,
+        PRIMARY KEY (game, player)
+    ) WITHOUT ROWID;
+    CREATE TABLE holidays (
+        player TEXT PRIMARY KEY REFERENCES players ON DELETE CASCADE,
+        earlier REAL NOT NULL,
+        since REAL NOT NULL,
+        until REAL NOT NULL
+    );
+    CREATE TABLE wakeups (
+        game TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+        code TEXT NOT NULL,
+        at REAL NOT NULL
+    ) WITHOUT ROWID;
+    CREATE INDEX wakeups_by_time ON wakeups (at);
+    -- Each unfinished table is loaded once, and then stored with all that a list of tables shows.
+    INSERT INTO wakeups SELECT id, code, 0 FROM games WHERE status = 'open';
+    """,
 ]
 
 
