@@ -1,3 +1,5 @@
+import subprocess
+
 import pyte
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,11 +8,16 @@ from rich.style import Style
 
 from bertha_tui.terminal.look import Look
 from bertha_tui.terminal.painter import Painter
+from bertha_tui.terminal.width import text_width
+from tests.support.terminal import need
 
 COLUMNS, ROWS = 12, 3
+REST = "\x1b[m\x1b[3;12H"
 STYLES = [None, Style(color="red"), Style(color="#102030", bgcolor="#ffdf87", bold=True)]
 
-texts = st.lists(st.sampled_from(["a", " ", "♥", "李", "😀", "q\u0303"]), max_size=8).map("".join)
+texts = st.lists(st.sampled_from(["a", " ", "♥", "李", "😀", "q\u0303", "री"]), max_size=8).map(
+    "".join
+)
 segments = st.lists(st.builds(Segment, texts, st.sampled_from(STYLES)), max_size=3)
 puts = st.tuples(st.integers(0, COLUMNS), st.integers(0, ROWS), segments)
 looks = st.builds(
@@ -20,7 +27,7 @@ looks = st.builds(
 
 def shown(frames):
     screen = pyte.Screen(COLUMNS, ROWS)
-    pyte.Stream(screen).feed("\x1b[?7l" + "".join(frames))
+    pyte.Stream(screen).feed("".join(frames))
     return [[screen.buffer[y][x] for x in range(COLUMNS)] for y in range(ROWS)]
 
 
@@ -48,7 +55,7 @@ def test_only_what_changed_is_sent():
     painter.put(0, 1, [Segment("ten of ♥", STYLES[1])])
     painter.frame()
     painter.put(0, 1, [Segment("two of ♥", STYLES[1])])
-    assert painter.frame() == "\x1b[2;2H\x1b[0;31mwo"
+    assert painter.frame() == "\x1b[2;2H\x1b[0;31mwo" + REST
     assert painter.frame() == ""
 
 
@@ -56,10 +63,66 @@ def test_no_control_character_gets_through():
     painter = painter_for(Look("none"))
     painter.frame()
     painter.put(0, 0, [Segment("a\x1b[2J\x9b\u202e\x07b")])
-    assert painter.frame() == "\x1b[1;1H\x1b[0ma[2Jb"
+    assert painter.frame() == "\x1b[1;1H\x1b[0ma[2Jb" + REST
 
 
 def test_ascii_keeps_every_column():
     painter = painter_for(Look("none", "ascii"))
     painter.put(0, 0, [Segment("10♥ é李 ▶")])
     assert "".join(cell.data for cell in shown([painter.frame()])[0]) == "10h e?? >   "
+
+
+@given(looks, st.lists(puts, max_size=6))
+def test_a_connection_dropped_after_any_frame_leaves_a_usable_shell(look, updates):
+    painter, screen = painter_for(look), pyte.Screen(COLUMNS, ROWS)
+    for put in updates:
+        painter.put(*put)
+        pyte.Stream(screen).feed(painter.frame())
+        assert pyte.modes.DECAWM in screen.mode
+        assert not screen.cursor.hidden
+        assert screen.cursor.attrs == screen.default_char
+
+
+def test_a_long_frame_hides_the_cursor_only_while_it_is_drawn():
+    painter = Painter(Look())
+    painter.reset(80, 24)
+    for y in range(24):
+        painter.put(0, y, [Segment("x" * 80)])
+    frame = painter.frame()
+    assert frame.startswith("\x1b[?25l\x1b[?7l")
+    assert frame.endswith("\x1b[?7h\x1b[m\x1b[24;80H\x1b[?25h")
+
+
+def test_the_cursor_moves_though_no_cell_changes():
+    painter = painter_for(Look())
+    painter.frame()
+    painter.cursor = (4, 0)
+    assert painter.frame().endswith("\x1b[1;5H")
+    assert painter.frame() == ""
+
+
+@given(looks, texts)
+def test_text_takes_as_many_cells_as_its_width_says(look, text):
+    painter = Painter(look)
+    painter.reset(40, 1)
+    painter.put(0, 0, [Segment(text), Segment("|")])
+    screen = pyte.Screen(40, 1)
+    pyte.Stream(screen).feed(painter.frame())
+    assert screen.buffer[0][text_width(text)].data == "|"
+
+
+def test_a_real_terminal_keeps_every_vowel_sign(tmp_path):
+    need("tmux")
+    names = ["श्रीमती|", "தமிழ்நாடு|", "বাংলা|"]
+    painter = painter_for(Look())
+    for y, name in enumerate(names):
+        painter.put(0, y, [Segment(name)])
+    (tmp_path / "frame").write_text(painter.frame())
+    # The terminal answers the question after the frame only when it has drawn the frame.
+    script = r"stty -echo; cat frame; printf '\033[5n'; read -d n; tmux wait -S drawn; read"
+    tmux = ["tmux", "-u", "-f", "/dev/null", "-S", "socket"]
+    steps = ["new", "-d", "bash", "-c", script, ";", "wait", "drawn", ";", "capture-pane", "-p"]
+    done = subprocess.run(
+        [*tmux, *steps, ";", "kill-server"], cwd=tmp_path, capture_output=True, check=True
+    )
+    assert done.stdout.decode().split() == names

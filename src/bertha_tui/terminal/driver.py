@@ -9,7 +9,9 @@ from textual.geometry import Size
 from textual.message import Message
 
 from bertha_core.hub.rate import Bucket
-from bertha_tui.terminal.keyboard import Input, Keyboard
+from bertha_tui.terminal import keyboard as old
+from bertha_tui.terminal.input_reader import InputReader
+from bertha_tui.terminal.keys import Input
 from bertha_tui.terminal.look import Look
 from bertha_tui.terminal.painter import Painter
 from bertha_tui.transport.connection import Connection
@@ -18,10 +20,10 @@ _ESCAPE_SECONDS = 0.1
 _RESIZE_SECONDS = 0.1
 _KEYS_PER_SECOND = 100
 
-# As few modes as will do, since a dropped connection leaves them all set. No wrapping, so that
-# the last cell can be drawn; the other screen, no cursor, marked pastes and a saved title.
-_ENTER = "\x1b[?7l\x1b[?1049h\x1b[?25l\x1b[?2004h"
-_LEAVE = "\x1b[0m\x1b[2J\x1b[H\x1b[?7h\x1b[?2004l\x1b[?25h\x1b[?1049l"
+# As few modes as will do, since a dropped connection leaves them all set: the other screen and
+# marked pastes. The painter switches wrapping and the cursor off only within a frame.
+_ENTER = "\x1b[?1049h\x1b[?2004h"
+_LEAVE = "\x1b[0m\x1b[2J\x1b[H\x1b[?2004l\x1b[?1049l"
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;\x07\x1b[23;2t"
 _MOUSE = {True: "\x1b[?1000h\x1b[?1006h", False: "\x1b[?1006l\x1b[?1000l"}
 
@@ -29,9 +31,18 @@ _MOUSE = {True: "\x1b[?1000h\x1b[?1006h", False: "\x1b[?1006l\x1b[?1000l"}
 class Typed(Message, bubble=False):
     """One input. The next is not read until `done` is set, so typing ahead keeps its order."""
 
-    def __init__(self, what: Input) -> None:
+    def __init__(self, what: old.Input) -> None:
         super().__init__()
         self.what = what
+        self.done = asyncio.Event()
+
+
+class InputArrived(Message, bubble=False):
+    """One input. The next is not read until `done` is set, so typing ahead keeps its order."""
+
+    def __init__(self, arrived: Input) -> None:
+        super().__init__()
+        self.input = arrived
         self.done = asyncio.Event()
 
 
@@ -86,9 +97,9 @@ class ConnectionDriver(Driver):
 
     def start_application_mode(self) -> None:
         self._active = True
-        self._send(_ENTER + _SAVE_TITLE * self._modern)
+        self._send(_ENTER + _SAVE_TITLE if self._modern else _ENTER)
         self._connection.on_resize = self._resized
-        self._start(self._read())
+        self._start(self._read_typed() if hasattr(self._app, "on_typed") else self._read())
 
     def disable_input(self) -> None:
         self._connection.on_resize = None
@@ -100,7 +111,7 @@ class ConnectionDriver(Driver):
     def stop_application_mode(self) -> None:
         self.disable_input()
         self.set_mouse(False)
-        self._send(_LEAVE + _RESTORE_TITLE * self._modern)
+        self._send(_LEAVE + _RESTORE_TITLE if self._modern else _LEAVE)
         self._active = False
 
     def _send(self, codes: str) -> None:
@@ -118,7 +129,16 @@ class ConnectionDriver(Driver):
         self.flush()
 
     async def _read(self) -> None:
-        keyboard = Keyboard(self._connection.limits.paste_length)
+        reader = InputReader(self._connection)
+        allowance = Bucket(3 * _KEYS_PER_SECOND, _KEYS_PER_SECOND)
+        while arrived := await reader.read():
+            self._app.post_message(message := InputArrived(arrived))
+            await message.done.wait()
+            await allowance.wait()
+        self._app.exit()
+
+    async def _read_typed(self) -> None:
+        keyboard = old.Keyboard(self._connection.limits.paste_length)
         allowance = Bucket(3 * _KEYS_PER_SECOND, _KEYS_PER_SECOND)
         while True:
             try:

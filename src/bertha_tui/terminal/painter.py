@@ -8,12 +8,12 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from rich.cells import get_character_cell_size
 from rich.color import ColorSystem
 from rich.segment import Segment
 from rich.style import Style
 
 from bertha_tui.terminal.look import Colour, Look
+from bertha_tui.terminal.width import character_width, is_mark, text_width
 
 # A character with any combining marks, and the escape code that styles it. The right half of a
 # wide character is a cell with no text.
@@ -26,6 +26,14 @@ _ASCII = _LETTERS | dict(
 )
 _STAND_INS = {"unicode": {}, "letters": _LETTERS, "ascii": _ASCII}
 _BLANK: Cell = (" ", "\x1b[0m")
+# What every terminal draws in one cell: Latin letters, the game's signs, lines and blocks.
+_NARROW = {*map(chr, range(0x300)), *_ASCII, *map(chr, range(0x2500, 0x25A0))}
+
+_PLAIN = "\x1b[m"
+_WRAP_OFF, _WRAP_ON = "\x1b[?7l", "\x1b[?7h"
+_HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
+# A longer frame may come in several packets, between which the cursor would be seen to jump.
+_LONG_FRAME = 1000
 
 
 class Painter:
@@ -33,6 +41,9 @@ class Painter:
 
     def __init__(self, look: Look) -> None:
         self.look = look
+        # The cell on which the terminal's cursor rests between frames. None is the last one.
+        self.cursor: tuple[int, int] | None = None
+        self._resting: tuple[int, int] | None = None
         self._wanted: list[list[Cell]] = []
         self._shown: list[list[Cell]] = []
         self._dirty: set[int] = set()
@@ -65,8 +76,29 @@ class Painter:
         self._dirty.add(y)
 
     def frame(self) -> str:
-        """All that has changed since the last frame. A frame not asked for is simply dropped."""
-        out, pen = [self._preamble], None
+        """All that has changed since the last frame. A frame not asked for is simply dropped.
+
+        It ends with plain ink, wrapping on and the cursor showing, as a shell would want them if
+        the connection dropped.
+        """
+        drawing, may_wrap = self._changes()
+        drawing, self._preamble = self._preamble + drawing, ""
+        if not self._wanted:
+            return ""
+        x, y = self.cursor or (len(self._wanted[0]) - 1, len(self._wanted) - 1)
+        if not drawing and (x, y) == self._resting:
+            return ""
+        self._resting = x, y
+        if may_wrap:
+            drawing = f"{_WRAP_OFF}{drawing}{_WRAP_ON}"
+        drawing += _PLAIN + _move_to(x, y)
+        if len(drawing) > _LONG_FRAME:
+            return f"{_HIDE_CURSOR}{drawing}{_SHOW_CURSOR}"
+        return drawing
+
+    def _changes(self) -> tuple[str, bool]:
+        """The codes that draw the changed cells, and whether one might reach the right edge."""
+        out, pen, may_wrap = [], None, False
         for y in sorted(self._dirty):
             wanted, cursor = self._wanted[y], None
             if wanted == self._shown[y]:
@@ -74,17 +106,27 @@ class Painter:
             for x, (cell, shown) in enumerate(zip(wanted, self._shown[y], strict=True)):
                 if cell == shown or not cell[0]:
                     continue
+                text = cell[0]
                 if x != cursor:
-                    out.append(f"\x1b[{y + 1};{x + 1}H")
+                    out.append(_move_to(x, y))
                 if cell[1] != pen:
                     out.append(pen := cell[1])
-                out.append(cell[0])
-                # Terminals disagree on the width of rarer characters, so never count on one.
-                cursor = x + 1 if cell[0] < "\u0300" or cell[0] in _ASCII else None
+                if text in _NARROW:
+                    cursor = x + 1
+                else:
+                    # Terminals disagree on the width of rarer characters, so never count on one.
+                    cursor, may_wrap = None, True
+                    if len(text) > 1 and text_width(text) == 2:
+                        out.append("  " + _move_to(x, y))  # Some will fill only the first cell.
+                out.append(text)
+            may_wrap = may_wrap or cursor == len(wanted)
             self._shown[y] = list(wanted)
         self._dirty.clear()
-        self._preamble = ""
-        return "".join(out)
+        return "".join(out), may_wrap
+
+
+def _move_to(x: int, y: int) -> str:
+    return f"\x1b[{y + 1};{x + 1}H"
 
 
 @lru_cache(maxsize=4096)
@@ -92,17 +134,21 @@ def _cells(text: str, style: Style | None, colour: Colour, symbols: str) -> tupl
     pen, stand_ins = _pen(style, colour), _STAND_INS[symbols]
     cells: list[Cell] = []
     for char in text:
-        width = get_character_cell_size(char)
-        if not width:
-            is_mark = unicodedata.category(char)[0] == "M"
-            if is_mark and cells and symbols != "ascii":
-                base = -1 if cells[-1][0] else -2
-                cells[base] = (cells[base][0] + char, pen)
-        elif symbols == "ascii" and not char.isascii() and char not in stand_ins:
+        width = character_width(char)
+        if symbols == "ascii" and not char.isascii() and char not in stand_ins:
             plain = unicodedata.normalize("NFKD", char)[0]
             cells += [_cell(plain if plain.isascii() else "?", pen)] * width
+        elif not width:
+            if cells and is_mark(char):
+                base = -1 if cells[-1][0] else -2
+                cells[base] = (cells[base][0] + char, pen)
+        elif width == 1 and cells and cells[-1][0] and is_mark(char):
+            # A spacing vowel sign is sent with its letter, and the two make one wide character.
+            cells[-1:] = [(cells[-1][0] + char, pen), _cell("", pen)]
         else:
-            cells += [_cell(stand_ins.get(char, char), pen), _cell("", pen)][:width]
+            cells.append(_cell(stand_ins.get(char, char), pen))
+            if width == 2:
+                cells.append(_cell("", pen))
     return tuple(cells)
 
 
@@ -116,8 +162,8 @@ def _cell(text: str, pen: str) -> Cell:
 def _pen(style: Style | None, colour: Colour) -> str:
     codes = ["0"]
     if style:
-        codes += ["1"] * bool(style.bold) + ["4"] * bool(style.underline)
-        codes += ["7"] * bool(style.reverse)
+        effects = {"1": style.bold, "4": style.underline, "7": style.reverse}
+        codes += [code for code, is_on in effects.items() if is_on]
         for shade, is_ink in ((style.color, True), (style.bgcolor, False)):
             if shade and colour != "none":
                 codes += shade.downgrade(_SYSTEMS[colour]).get_ansi_codes(foreground=is_ink)

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from time import monotonic
 from typing import Protocol
 
 from bertha_core.hub.limits import Limits
@@ -15,6 +17,8 @@ log = logging.getLogger("bertha")
 _HIGH_WATER = 32_768
 _CHUNK = 1024
 _DEFAULT_SIZE = (80, 24)
+# Input that comes this close together is kept as one piece, with one time.
+_SAME_MOMENT_SECONDS = 0.005
 
 
 class Wire(Protocol):
@@ -45,8 +49,11 @@ class Connection:
         self.size = _DEFAULT_SIZE
         self.on_resize: Callable[[], None] | None = None
         self.lost = False
+        # When the bytes that `read` last gave reached the server, by `time.monotonic()`.
+        self.arrival_time = 0.0
         self._wire = wire
-        self._input = bytearray()
+        self._input: deque[tuple[float, bytearray]] = deque()
+        self._unread = 0
         self._readable = asyncio.Event()
         self._ended = False
         self._reading = True
@@ -56,9 +63,15 @@ class Connection:
     # The transport calls these.
 
     def feed(self, data: bytes) -> None:
-        self._input += data
+        if not data:
+            return
+        now = monotonic()
+        if not self._input or now - self._input[-1][0] > _SAME_MOMENT_SECONDS:
+            self._input.append((now, bytearray()))
+        self._input[-1][1].extend(data)
+        self._unread += len(data)
         self._readable.set()
-        self._set_reading(len(self._input) < _HIGH_WATER)
+        self._set_reading(self._unread < _HIGH_WATER)
 
     def feed_eof(self) -> None:
         self._ended = True
@@ -69,6 +82,7 @@ class Connection:
         if self._stall:
             self._stall.cancel()
         self._input.clear()
+        self._unread = 0
         self.feed_eof()
 
     def resize(self, columns: int, rows: int) -> None:
@@ -86,13 +100,27 @@ class Connection:
         """A little input, or nothing once there will be no more."""
         if self._input:
             await asyncio.sleep(0)  # One client's flood must not keep the others waiting.
+        await self.wait_for_input()
+        if not self._input:
+            return b""
+        self.arrival_time, piece = self._input[0]
+        data = bytes(piece[:_CHUNK])
+        del piece[:_CHUNK]
+        if not piece:
+            self._input.popleft()
+        self._unread -= len(data)
+        self._set_reading(self._unread < _HIGH_WATER)
+        return data
+
+    @property
+    def has_input(self) -> bool:
+        return bool(self._input)
+
+    async def wait_for_input(self) -> None:
+        """Wait until there is something to read, or never will be."""
         while not (self._input or self._ended):
             self._readable.clear()
             await self._readable.wait()
-        data = bytes(self._input[:_CHUNK])
-        del self._input[:_CHUNK]
-        self._set_reading(len(self._input) < _HIGH_WATER)
-        return data
 
     def write(self, text: str) -> None:
         if self.lost:

@@ -1,0 +1,50 @@
+"""How many of a terminal's cells some text takes. The painter goes by the same measure."""
+
+import unicodedata
+from functools import lru_cache
+
+from rich.cells import get_character_cell_size
+
+
+@lru_cache(maxsize=4096)
+def character_width(character: str) -> int:
+    """As Rich has it, but a spacing vowel sign takes a cell, as terminals give it one."""
+    if unicodedata.category(character) == "Mc":
+        return 1
+    return get_character_cell_size(character)
+
+
+def text_width(text: str) -> int:
+    if text.isascii() and text.isprintable():
+        return len(text)
+    return sum(map(character_width, text))
+
+
+def letters(text: str) -> list[str]:
+    """The text in the pieces that are never parted: each character with its marks."""
+    found: list[str] = []
+    for character in text:
+        if found and is_mark(character):
+            found[-1] += character
+        else:
+            found.append(character)
+    return found
+
+
+def is_mark(character: str) -> bool:
+    """Whether it belongs to the character before it: an accent, a vowel sign or a skin tone."""
+    category = unicodedata.category(character)
+    return category[0] == "M" or (category[0] != "C" and not character_width(character))
+
+
+def cropped(text: str, width: int) -> str:
+    """The longest start of the text that fits."""
+    if text_width(text) <= width:
+        return text
+    kept = ""
+    for letter in letters(text):
+        width -= text_width(letter)
+        if width < 0:
+            break
+        kept += letter
+    return kept
