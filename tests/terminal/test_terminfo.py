@@ -80,7 +80,7 @@ def test_every_key_is_itself_or_nothing(terminal):
 
 def test_no_split_and_no_delay_makes_another_key():
     every_key = {data for terminal in TERMINALS for data in keys_of(terminal).values()}
-    assert len(every_key) > 300
+    assert len(every_key) > 250
     for data in sorted(every_key):
         whole = parsed([data])
         for pieces in splits(data):

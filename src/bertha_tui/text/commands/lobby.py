@@ -144,7 +144,7 @@ async def code(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("rename", "change your name, between games.")
 async def rename(talk: Dialogue, rest: str) -> None:
-    talk.quote(f"You are now {(await talk.request(ask.Rename(rest)))['name']}.")
+    talk.quote(f"You are now {(await talk.request(ask.Rename(rest))).name}.")
 
 
 @TOPIC.command("link", "a one-time code that makes another device's key yours too.")
