@@ -81,7 +81,7 @@ async def first_visit(hub, size):
 
 
 async def private_server(hub, size):
-    hub.auth._family = Family("blueberry grunt")
+    hub.auth.family = Family("blueberry grunt")
     yield "phrase", Screen(hub, size=size), "join phrase"
 
 

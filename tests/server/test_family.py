@@ -8,7 +8,7 @@ import pytest
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.server.key_list import KeyList
 from tests.server.helpers import admin, seated
-from tests.support.json_client import JsonClient, new_key
+from tests.support.json_client import JsonClient, asyncssh, new_key
 from tests.support.terminal import Terminal, key_file, need, ssh
 
 PHRASE = "Blueberry grunt"
@@ -91,7 +91,10 @@ async def test_an_edit_to_the_key_list_takes_effect_at_the_next_login(serve, tmp
     server = serve("--authorized-keys", keys)
 
     async def gets_in(key):
-        visitor = await JsonClient.open(server.port, "play", key)
+        try:
+            visitor = await JsonClient.open(server.port, "play", key)
+        except asyncssh.PermissionDenied:
+            return False
         return (await visitor.ask("hello", name="Cousin"))["ok"]
 
     assert (await gets_in(early), await gets_in(late)) == (True, False)

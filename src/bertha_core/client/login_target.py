@@ -8,7 +8,10 @@ from bertha_core.protocol.sanitize import inert
 
 @dataclass(frozen=True)
 class LoginTarget:
-    """`name` is only a suggestion for a newcomer. It never identifies anyone."""
+    """`name` is only a suggestion for a newcomer. It never identifies anyone.
+
+    A word that could be a name or a mistyped code is given as both.
+    """
 
     table: str | None = None
     token: str | None = None
@@ -21,11 +24,11 @@ def login_target(user: str, code: str | None = None) -> LoginTarget:
         token = user
     elif codes.is_table_code(user):
         table = user
-    elif user.lower() not in ("play", "guest"):
+    if user.lower() not in ("play", "guest") and not codes.is_certain(user):
         name = inert(user[:40])
         name = (name.capitalize() if name.islower() else name) or None
-    if code and codes.is_token(code):
-        token = code
-    elif code:
-        table = code
+    if code:
+        given_token = codes.token_in(code)
+        token = given_token or token
+        table = codes.table_in(code) or (table if given_token else code)
     return LoginTarget(table, token, name)

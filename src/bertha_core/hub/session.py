@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("bertha")
 
-PROTOCOL = 1
 # How long a connection that found the server full has to show that it holds a seat.
 _OVERFLOW_SECONDS = 15
 # Each of these refusals is logged, so it costs the visitor a second's worth of requests.
@@ -235,8 +234,7 @@ class Session:
         player, table = await joining.arrive(self.hub, self, hello)
         self._deadline.cancel()
         log.info("login from %s as %r", self.visitor.address, player.name)
-        token = None if self.visitor.key in player.keys else player.token
-        return replies.HelloReply(PROTOCOL, player.name, table, token)
+        return await account.welcome(self, player, table)
 
     def _follow(self, events: frozenset[Topic]) -> None:
         """Whatever is newly followed is told at once, as it stands."""

@@ -1,4 +1,4 @@
-"""Codes that survive being read over the phone."""
+"""Codes that survive being read over the phone, and finding them in what people type or paste."""
 
 import re
 import secrets
@@ -12,6 +12,15 @@ GAME_LENGTH = 12
 # Refusals of a personal or link code, after which a visitor can still come in without it.
 REFUSALS = ("bad_token", "no_key", "key_in_use", "too_many_keys")
 
+_LONGEST_PASTE = 2000
+_NAME_LETTERS = 10
+_DASH = "[-_\u2010-\u2015\u2212]"
+_WORD = re.compile(rf"\w+(?:{_DASH}\w+)*")
+# Where an invitation has its table: ssh CODE@host, ssh -t play@host CODE, or a link's /t/CODE.
+_TABLE_PLACES = [
+    re.compile(place) for place in (r"(?<![\w-])([\w-]+)@", r"@\S+ +([\w-]+)", r"/t/([\w-]+)")
+]
+
 
 def new_code(length: int) -> str:
     return "".join(secrets.choice(ALPHABET) for _ in range(length))
@@ -20,7 +29,7 @@ def new_code(length: int) -> str:
 def new_token(name: str) -> str:
     """A personal code, fit to be an SSH user name: NANA-7KQ4M9XD."""
     letters = re.sub(r"[^A-Z0-9]", "", unicodedata.normalize("NFKD", name).upper())
-    return f"{letters[:10] or 'PLAYER'}-{new_code(PERSONAL_LENGTH)}"
+    return f"{letters[:_NAME_LETTERS] or 'PLAYER'}-{new_code(PERSONAL_LENGTH)}"
 
 
 def tidy(typed: str) -> str:
@@ -28,23 +37,75 @@ def tidy(typed: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed[:100])).upper()
 
 
-def is_table_code(user: str) -> bool:
-    """Whether an SSH user name was meant as a table's code rather than as a name."""
-    return _resembles(user, TABLE_LENGTH)
+def is_table_code(text: str) -> bool:
+    """Whether the text was meant as a table's code, if perhaps with a slip."""
+    code = tidy(text)
+    if len(code) != TABLE_LENGTH or not code.isascii():
+        return False
+    return _slips(code) <= 1 or (text.isupper() and _has_digit(code))
 
 
-def is_token(user: str) -> bool:
-    name, _, code = user.rpartition("-")
-    return bool(name) and _resembles(code, PERSONAL_LENGTH)
+def is_token(text: str) -> bool:
+    """Whether the text was meant as a personal code or a link code, if perhaps with a slip."""
+    whole = tidy(text)
+    name, code = whole[:-PERSONAL_LENGTH], whole[-PERSONAL_LENGTH:]
+    if not name or len(name) > _NAME_LETTERS or not whole.isascii():
+        return False
+    if tidy(re.split(_DASH, text)[-1]) != code:  # Without its dash it must be right.
+        return _slips(code) == 0
+    return _slips(code) <= 1 or (text.isupper() and _has_digit(code))
+
+
+def may_be_token(name: str) -> bool:
+    """Whether a name is so like a mistyped personal code that its owner should be asked."""
+    whole = tidy(name)
+    if not whole.isascii():
+        return False
+    first, *others = re.split(rf"{_DASH}|\s", name.strip())
+    code = tidy("".join(others)) if others else tidy(first)[-PERSONAL_LENGTH:]
+    if abs(len(code) - PERSONAL_LENGTH) > 2:
+        return False
+    if _has_digit(code):
+        return _slips(code) <= 3
+    return _slips(code) <= (2 if others and len(code) == PERSONAL_LENGTH else 1)
+
+
+def is_certain(text: str) -> bool:
+    """Whether the text is a code that nobody would take for a name."""
+    if is_token(text):
+        code = tidy(text)[-PERSONAL_LENGTH:]
+    elif is_table_code(text):
+        code = tidy(text)
+    else:
+        return False
+    return _slips(code) == 0 or _has_digit(code)
+
+
+def is_link_code(token: str) -> bool:
+    """Whether a code is one of those that work once."""
+    return tidy(token)[:-PERSONAL_LENGTH] in ("LINK", "INVITE")
 
 
 def token_in(text: str) -> str | None:
-    """A personal code among other words, since people paste their whole command."""
-    return next(filter(is_token, text.replace("@", " ").split()), None)
+    """A personal code or a link code, alone or in a pasted command, link or message."""
+    text = re.sub(r"SHA256:\S+|(?<=@)\S+|//[^#\s]+", " ", text[:_LONGEST_PASTE])
+    dashed = [word for word in _WORD.findall(text) if re.search(_DASH, word)]
+    return next(filter(is_token, [*dashed, text.strip()]), None)
 
 
-def _resembles(text: str, length: int) -> bool:
-    slips = sum(char not in ALPHABET for char in text.upper())
-    return (
-        len(text) == length and text.isascii() and text.isalnum() and (text.isupper() or slips < 2)
-    )
+def table_in(text: str) -> str | None:
+    """A table's code, alone or in a pasted invitation."""
+    text = text[:_LONGEST_PASTE]
+    placed = [word for place in _TABLE_PLACES for word in place.findall(text)]
+    loose = _WORD.findall(re.sub(r"SHA256:\S+|@\S+", " ", text))
+    faultless = [word for word in loose if _slips(tidy(word)) == 0]
+    found = next(filter(is_table_code, [text, *placed, *faultless]), None)
+    return tidy(found) if found else None
+
+
+def _slips(code: str) -> int:
+    return sum(char not in ALPHABET for char in code)
+
+
+def _has_digit(code: str) -> bool:
+    return any(char.isdigit() for char in code)

@@ -6,7 +6,9 @@ from bertha_core.bots.coach import Outlook
 from bertha_core.engine.moves import Move
 from bertha_core.protocol.history import Career, Standing
 from bertha_core.protocol.prefs import Prefs
-from bertha_core.protocol.views import ChatLine, Listing, TableView
+from bertha_core.protocol.views import ChatLine, DeviceView, Listing, TableView
+
+PROTOCOL = 1
 
 
 class Reply(Struct, frozen=True):
@@ -57,11 +59,31 @@ class PrefsReply(Reply, frozen=True):
 
 
 class WayBackReply(Reply, frozen=True):
+    """With `keys_only` the code works only from a listed key: any other device needs a link."""
+
     token: str
+    keys_only: bool = False
+    needs_phrase: bool = False
+    # The connection has a key that is nobody's, which `remember_key` would make yours.
+    new_key: bool = False
 
 
 class LinkCodeReply(Reply, frozen=True):
+    """`admits` is false if the device that uses the code must be on the key list itself."""
+
     code: str
+    admits: bool = True
+
+
+class InviteCodeReply(Reply, frozen=True):
+    """`code` lets one browser in. It is null if none is `needed`, or if you cannot give one."""
+
+    code: str | None
+    needed: bool
+
+
+class DevicesReply(Reply, frozen=True):
+    devices: tuple[DeviceView, ...]
 
 
 class RenameReply(Reply, frozen=True):

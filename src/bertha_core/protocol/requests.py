@@ -96,6 +96,19 @@ class GetReview(Asking[replies.ReviewReply], frozen=True, tag="review"): ...
 class GetLinkCode(Asking[replies.LinkCodeReply], frozen=True, tag="link_code"): ...
 
 
+class GetInviteCode(Asking[replies.InviteCodeReply], frozen=True, tag="invite_code"): ...
+
+
+class RememberKey(Asking[Reply], frozen=True, tag="remember_key"): ...
+
+
+class GetDevices(Asking[replies.DevicesReply], frozen=True, tag="devices"): ...
+
+
+class RemoveDevice(Asking[Reply], frozen=True, tag="remove_device"):
+    device: str
+
+
 class Rename(Asking[replies.RenameReply], frozen=True, tag="rename"):
     name: str
 
@@ -184,7 +197,10 @@ TableRequest = (
     Draw | Lay | Discard | Configure | Cut | AddBot | Remove | Start | Ready | Arrange | Chat
     | KeepTray | Nudge | Away | StandIn | Propose | Vote | Resume | Leave
 )  # fmt: skip
-PlayerRequest = SetPrefs | GetWayBack | GetLinkCode | Rename
+PlayerRequest = (
+    SetPrefs | GetWayBack | GetLinkCode | GetInviteCode | RememberKey | GetDevices | RemoveDevice
+    | Rename
+)  # fmt: skip
 Request = (
     Hello | Follow | Tables | Create | Join | Watch | StepOut | Rematch | GetView | GetChats
     | GetHint | GetOutlook | GetReview | History | Standings | Export | PlayerRequest | TableRequest

@@ -94,6 +94,15 @@ class ChatLine(Struct, frozen=True):
     at: float
 
 
+class DeviceView(Struct, frozen=True):
+    """A key or a browser that a player is known by. `used` is the Unix time of its last login."""
+
+    device: str
+    kind: Literal["key", "browser"]
+    used: int | None
+    current: bool
+
+
 class Profile(Struct, frozen=True):
     """A player as they see themselves. A guest has no key, and needs their personal code."""
 

@@ -25,6 +25,12 @@ class Player(Struct, frozen=True, omit_defaults=True):
     banned: bool = False
     prefs: Prefs = Prefs()
     last_rules: Rules | None = None
+    # The hashes of the cookies of browsers that have got in.
+    browsers: tuple[str, ...] = ()
+    # By a device's id: who let it past the key list, and the Unix time of its last login.
+    sponsors: dict[str, str] = {}
+    used: dict[str, int] = {}
+    last_seen: int | None = None
 
     def __repr__(self) -> str:
         return f"Player({self.name!r})"

@@ -7,6 +7,7 @@ from bertha_core.client.login_target import login_target
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.hub import Hub
+from bertha_core.hub.players import account
 from bertha_core.hub.players.auth import Visitor
 from bertha_core.hub.session import Session
 from bertha_core.hub.tasks import log_fault
@@ -20,6 +21,8 @@ from bertha_tui.transport.connection import Connection
 
 log = logging.getLogger("bertha")
 
+_VERBS = ("json", "text", "export")
+_LONGEST_COMMAND = 500
 _USAGE = (
     "This is Big Bertha, a card game, and it runs no programs. After the address you can put "
     "nothing, a table's code, text, json, or export GAME."
@@ -37,6 +40,7 @@ async def receive(hub: Hub, public_address: PublicAddress | None, connection: Co
             await _front_end(session, public_address, connection)
             if player := session.player:
                 log.info("logout from %s as %r", visitor.address, player.name)
+                hub.tasks.start(account.note_visit(session))
         status = 0
     except Refusal as refusal:
         connection.complain(refusal.message)
@@ -66,19 +70,19 @@ async def _front_end(
 ) -> None:
     login = connection.login
     full_screen = login.term is not None and login.term.lower() != "dumb"
-    words = login.command[:200].split()
-    verb = words.pop(0).lower() if words and words[0].lower() in ("json", "text", "export") else ""
-    code = words[0] if words else None
-    is_code = code is None or full_screen or codes.is_table_code(code) or codes.is_token(code)
-    target = login_target(login.user, code)
-    if len(words) > 1 or (verb == "json" and code) or (verb == "export" and not code):
-        raise Refusal("usage", _USAGE)
-    if verb == "json":
+    words = login.command[:_LONGEST_COMMAND].split()
+    verb = words.pop(0).lower() if words and words[0].lower() in _VERBS else ""
+    rest = " ".join(words)
+    has_code = bool(codes.token_in(rest) or codes.table_in(rest))
+    # One word at a terminal is taken for a table's code, however badly it was typed.
+    is_understood = not words or has_code or (len(words) == 1 and (full_screen or verb == "text"))
+    target = login_target(login.user, None if verb == "export" else rest)
+    if verb == "json" and not words:
         await run_json(session, connection, target)
-    elif verb == "export" and code:
-        record = await _export(session, code, target.token)
+    elif verb == "export" and len(words) == 1:
+        record = await _export(session, rest, target.token)
         connection.write(record.replace("\n", "\r\n" if login.term else "\n"))
-    elif not verb and not is_code:
+    elif verb not in ("", "text") or not is_understood:
         raise Refusal("usage", _USAGE)
     elif verb == "text" or not full_screen:
         await run_text(session, connection, public_address, target)

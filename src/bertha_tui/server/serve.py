@@ -22,7 +22,7 @@ from bertha_tui.server.logs import log_loop_fault, start_logging
 from bertha_tui.server.settings import Settings
 from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.relay.server import relaying
-from bertha_tui.transport.ssh.hostkey import host_key
+from bertha_tui.transport.ssh.hostkey import host_keys
 from bertha_tui.transport.ssh.listener import listening
 
 _GOODBYE_SECONDS = 1.0
@@ -63,13 +63,13 @@ async def _serve(settings: Settings, ready: Callable[[PublicAddress], None]) -> 
 
     async with AsyncExitStack() as stack:
         hub = await stack.enter_async_context(open_hub(settings.data / DATABASE, limits, family))
-        key = host_key(settings.hostkeys)
+        identity = host_keys(settings.hostkeys)
         port = await stack.enter_async_context(
-            listening(settings.hosts, settings.port, key, limits, visit)
+            listening(settings.hosts, settings.port, identity, hub.auth, limits, visit)
         )
         # With a relay, the public port is sshd's, and so is the host key that players see there.
         outside = port if settings.relay_user else public_port or port
-        public_address = PublicAddress(host, outside, key.get_fingerprint())
+        public_address = PublicAddress(host, outside, identity[0].get_fingerprint())
         relayed = PublicAddress(host, public_port or 22, "", relayed=True)
         if settings.relay_user:
             await stack.enter_async_context(

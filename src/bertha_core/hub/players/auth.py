@@ -3,34 +3,50 @@
 import asyncio
 import hmac
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from ipaddress import IPv6Address, ip_address, ip_network
-from time import monotonic
+from time import time
 
 from msgspec import Struct
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.limits import Limits, Timing
+from bertha_core.hub.players.device import HOST, Device
+from bertha_core.hub.players.links import LinkCode, LinkCodes
 from bertha_core.hub.players.roster import Roster
+from bertha_core.hub.players.spelling import unaccented
 from bertha_core.hub.rate import Allowance
 from bertha_core.protocol import codes
 from bertha_core.protocol.requests import Hello
-from bertha_core.protocol.sanitize import folded
 from bertha_core.store.journal import Journal
 from bertha_core.store.saved import Player
 
 log = logging.getLogger("bertha")
 
+_REFUSED_KEYS_KEPT = 20
+
 
 class Visitor(Struct, frozen=True):
-    """`key` is the fingerprint of a key whose private half the visitor has proved to hold."""
+    """Where a connection comes from, and the device that it has proved to be.
+
+    `key` is the fingerprint of an SSH key that it has signed with. `browser` is the hash of a
+    browser's random cookie: that is remembered as a key is, but its player stays a guest.
+    """
 
     address: str
     key: str | None = None
+    browser: str | None = None
 
     @property
     def household(self) -> str:
         return household(self.address)
+
+    @property
+    def device(self) -> Device | None:
+        if self.key:
+            return Device("key", self.key)
+        return Device("browser", self.browser) if self.browser else None
 
 
 def household(address: str) -> str:
@@ -50,14 +66,30 @@ class Family(Struct, frozen=True):
     phrase: str | None = None
     lists_key: Callable[[str], bool] | None = None
 
+    @property
+    def keys_only(self) -> bool:
+        return self.lists_key is not None and self.phrase is None
+
+    def lists(self, key: str | None) -> bool:
+        return bool(key and self.lists_key and self.lists_key(key))
+
+
+class RefusedKey(Struct, frozen=True):
+    """A key that the key list lacked. `at` is Unix time."""
+
+    key: str
+    address: str
+    at: float
+
 
 class Auth:
     def __init__(
         self, journal: Journal, roster: Roster, family: Family, limits: Limits, timing: Timing
     ) -> None:
         self.bans: set[str] = set()
-        self._journal, self._roster, self._family, self._timing = journal, roster, family, timing
-        self._links: dict[str, tuple[str, float]] = {}
+        self.links = LinkCodes(timing.link)
+        self.refused_keys: list[RefusedKey] = []  # The latest first.
+        self._journal, self._roster, self.family = journal, roster, family
         self._enrolling = asyncio.Lock()
         self._newcomers = Allowance(
             limits.new_players_per_hour,
@@ -76,38 +108,58 @@ class Auth:
         log.warning("wrong %s from %s", kind, visitor.address)
         self._guesses.spend(f"{kind} {visitor.household}")
 
-    def link_code(self, player: Player) -> str:
-        """A code that, used once from another device, adds that device's key to the player."""
-        self._links = {
-            code: link
-            for code, link in self._links.items()
-            if link[0] != player.id and link[1] > monotonic()
-        }
-        code = codes.new_token("link")
-        self._links[codes.tidy(code)] = (player.id, monotonic() + self._timing.link)
-        return code
+    # Keys, before the login.
+
+    def welcomes_key(self, key: str) -> bool:
+        """Whether to log in with this key, rather than hope for a listed one after it."""
+        family, device = self.family, Device("key", key)
+        if family.lists_key is None or family.lists(key) or self.is_sponsored(device):
+            return True
+        return family.phrase is not None and self._roster.by_device(device) is not None
+
+    @property
+    def unlisted_may_enter(self) -> bool:
+        """Whether a key that is not on the list could get in, by the phrase or by a link code."""
+        return not self.family.keys_only or self.links.expects_a_device
+
+    def note_refused(self, key: str, address: str) -> None:
+        log.warning("unlisted key from %s: %s", address, key)
+        earlier = [each for each in self.refused_keys if each.key != key]
+        self.refused_keys = [RefusedKey(key, address, time()), *earlier][:_REFUSED_KEYS_KEPT]
+
+    def is_sponsored(self, device: Device | None) -> bool:
+        """Whether the host, or a key that is still on the list, let this device in."""
+        owner = self._roster.by_device(device)
+        return bool(device and owner and self._can_sponsor(owner.sponsors.get(device.id)))
+
+    # Saying hello.
 
     async def recognise(self, visitor: Visitor, hello: Hello) -> Player | None:
         """The player that the visitor proves to be, or None for a newcomer who may enter."""
-        player = self._roster.by_key(visitor.key)
+        player = self._roster.by_device(visitor.device)
         if visitor.household in self.bans or (player and player.banned):
             raise _banned(visitor)
-        linking = None
+        link = None
         if hello.token is not None:
             self.check_guess(visitor, "personal code")
-            owner, expires = self._links.get(codes.tidy(hello.token), (None, 0))
-            linking = self._roster.get(owner) if expires > monotonic() else None
-            player = self._roster.by_token(hello.token)
-            if not (player or linking):
+            link = self._link_in(visitor, hello)
+            if link is None:
+                player = self._roster.by_token(_code_in(hello.token))
+            elif link.player:
+                player = self._roster.get(link.player)
+            if not (player or link):
                 self.wrong_guess(visitor, "personal code")
-        self._check_family(visitor, hello, player)
-        if linking:
-            player = await self._link(visitor, linking, hello.token or "")
-        if player is None and hello.token is not None:
-            raise Refusal("bad_token", "That personal code is not known here. Check each letter.")
-        if player and player.banned:
+        self._check_family(visitor, hello, player, link)
+        if player is None:
+            if hello.token is not None and (link is None or link.player):
+                raise _unknown_code(hello.token)
+            return None
+        if player.banned:
             raise _banned(visitor)
-        if player and self._knows_phrase(hello):
+        if link and visitor.device and link.player:
+            await self._check_free(visitor.device, player)
+        player = await self._remember(visitor, player, link)
+        if self._knows_phrase(hello):
             player = await self._roster.update(player.id, admitted=True)
         return player
 
@@ -117,21 +169,79 @@ class Auth:
         # One at a time, or a crowd would all pass the check before any of them was counted.
         async with self._enrolling:
             self._newcomers.check(visitor.household)
-            player = await self._roster.enrol(
-                hello.name, visitor.key, exact=hello.exact, admitted=self._knows_phrase(hello)
-            )
+            link = self._link_in(visitor, hello)
+            self._check_family(visitor, hello, None, link)  # Its code may have been used since.
+            with self._spending(link):
+                player = await self._roster.enrol(
+                    hello.name,
+                    visitor.device,
+                    exact=hello.exact,
+                    admitted=self._knows_phrase(hello),
+                    sponsor=link.sponsor if link else None,
+                )
             self._newcomers.spend(visitor.household)
         return player
 
-    def _check_family(self, visitor: Visitor, hello: Hello, player: Player | None) -> None:
-        phrase, lists_key = self._family.phrase, self._family.lists_key
-        if lists_key and visitor.key and lists_key(visitor.key):
+    async def remember_key(self, visitor: Visitor, player: Player) -> None:
+        if visitor.key is None:
+            raise Refusal("no_key", "This device has no key to remember.")
+        await self._check_free(Device("key", visitor.key), player)
+        await self._roster.give_device(player.id, Device("key", visitor.key))
+
+    async def _remember(self, visitor: Visitor, player: Player, link: LinkCode | None) -> Player:
+        """A link code makes any device the player's, and a personal code a browser."""
+        if visitor.device is None:
+            if link:
+                message = "This device has no key to link. Use your personal command on it instead."
+                raise Refusal("no_key", message)
+        elif link:
+            with self._spending(link):
+                return await self._roster.give_device(player.id, visitor.device, link.sponsor)
+        elif visitor.browser and visitor.browser not in player.browsers:
+            sponsor = None
+            if former := self._roster.by_device(visitor.device):
+                sponsor = former.sponsors.get(visitor.device.id)
+            return await self._roster.give_device(player.id, visitor.device, sponsor)
+        return player
+
+    def _link_in(self, visitor: Visitor, hello: Hello) -> LinkCode | None:
+        link = self.links.find(_code_in(hello.token or ""))
+        # Only the host's list lets a new player in over SSH.
+        return link if link and (link.player or visitor.browser) else None
+
+    @contextmanager
+    def _spending(self, link: LinkCode | None) -> Iterator[None]:
+        if link and not self.links.take(link):
+            raise Refusal("bad_token", "That code has just been used.")
+        try:
+            yield
+        except Refusal:
+            if link:
+                self.links.put_back(link)
+            raise
+
+    async def _check_free(self, device: Device, player: Player) -> None:
+        former = self._roster.by_device(device)
+        if former and former.id != player.id and await self._journal.open_tables(former.id):
+            raise Refusal(
+                "key_in_use", f"This device has a game going as {former.name}. Leave it first."
+            )
+
+    def _check_family(
+        self, visitor: Visitor, hello: Hello, player: Player | None, link: LinkCode | None
+    ) -> None:
+        family = self.family
+        if family.lists(visitor.key) or self.is_sponsored(visitor.device):
             return
-        if phrase is None:
-            if lists_key:
-                log.warning("unlisted key from %s", visitor.address)
-                raise Refusal("not_family", "This server is private. Ask its host to add your key.")
-        elif not (player and player.admitted):
+        if link and self._can_sponsor(link.sponsor):
+            return
+        if family.keys_only:
+            if visitor.key:
+                self.note_refused(visitor.key, visitor.address)
+            else:
+                log.warning("unlisted key from %s: it has none", visitor.address)
+            raise _not_family(visitor)
+        if family.phrase is not None and not (player and player.admitted):
             if hello.phrase is None:
                 raise Refusal("phrase_needed", "This server is private. Give the join phrase.")
             self.check_guess(visitor, "phrase")
@@ -139,26 +249,38 @@ class Auth:
                 self.wrong_guess(visitor, "phrase")
                 raise Refusal("wrong_phrase", "That is not the join phrase. Ask the host for it.")
 
+    def _can_sponsor(self, sponsor: str | None) -> bool:
+        if sponsor == HOST:
+            return True
+        owner = self._roster.by_key(sponsor)
+        return bool(owner and not owner.banned and self.family.lists(sponsor))
+
     def _knows_phrase(self, hello: Hello) -> bool:
-        if self._family.phrase is None or hello.phrase is None:
+        if self.family.phrase is None or hello.phrase is None:
             return False
         return hmac.compare_digest(
-            folded(hello.phrase).encode(), folded(self._family.phrase).encode()
+            unaccented(hello.phrase).encode(), unaccented(self.family.phrase).encode()
         )
 
-    async def _link(self, visitor: Visitor, player: Player, code: str) -> Player:
-        if visitor.key is None:
-            raise Refusal(
-                "no_key", "This device has no key to link. Use your personal command on it instead."
-            )
-        former = self._roster.by_key(visitor.key)
-        if former and former.id != player.id and await self._journal.open_tables(former.id):
-            raise Refusal(
-                "key_in_use", f"This device has a game going as {former.name}. Leave it first."
-            )
-        if not self._links.pop(codes.tidy(code), None):
-            raise Refusal("bad_token", "That code has just been used.")
-        return await self._roster.give_key(player, visitor.key)
+
+def _code_in(token: str) -> str:
+    return codes.token_in(token) or token
+
+
+def _unknown_code(token: str) -> Refusal:
+    if codes.is_link_code(_code_in(token)):
+        return Refusal("bad_token", "That link has been used, or is too old. Get a fresh one.")
+    return Refusal("bad_token", "That personal code is not known here. Check each letter.")
+
+
+def _not_family(visitor: Visitor) -> Refusal:
+    if visitor.browser:
+        way_in = "Ask its host, or someone who plays here, for a fresh link."
+    elif visitor.key:
+        way_in = f"Ask its host to add your key, {visitor.key}, or for a link to your player."
+    else:
+        way_in = "Ask its host to add your key. If you have none, ssh-keygen makes one."
+    return Refusal("not_family", f"This server is private. {way_in}")
 
 
 def _banned(visitor: Visitor) -> Refusal:

@@ -4,11 +4,14 @@ import asyncio
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, count
+from time import time
 from typing import Any
 
 from msgspec.structs import replace
 
-from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.refusal import Refusal, quoted
+from bertha_core.hub.players.device import Device, devices_of, with_device, without_devices
+from bertha_core.hub.players.spelling import unaccented
 from bertha_core.protocol import codes
 from bertha_core.protocol.prefs import patched
 from bertha_core.protocol.sanitize import cleaned, folded
@@ -18,6 +21,9 @@ from bertha_core.store.saved import Player
 # Places in Nova Scotia.
 BOT_NAMES = ("Digby", "Mabou", "Pictou", "Canso", "Baddeck")
 _MOST_KEYS = 50
+_MOST_BROWSERS = 20
+# A visit this soon after the last is not worth a write to the disk.
+_SAME_VISIT_SECONDS = 60
 _RESERVED = {folded(name) for name in ("You", "Former player", *BOT_NAMES)}
 
 
@@ -46,8 +52,11 @@ class Roster:
     def get(self, player: str | None) -> Player | None:
         return self._players.get(player or "")
 
+    def by_device(self, device: Device | None) -> Player | None:
+        return self.get(self._ids.get(device)) if device else None
+
     def by_key(self, key: str | None) -> Player | None:
-        return self.get(self._ids.get(("key", key or "")))
+        return self.by_device(Device("key", key or ""))
 
     def by_token(self, token: str) -> Player | None:
         return self.get(self._ids.get(("token", codes.tidy(token))))
@@ -56,14 +65,37 @@ class Roster:
         """For the host's use. A name is no credential."""
         return self.get(self._ids.get(("name", folded(name))))
 
-    async def enrol(self, name: str, key: str | None, *, exact: bool, admitted: bool) -> Player:
+    def find(self, name: str) -> Player:
+        """The player whom the host means: by the very name, or else by it without accents."""
+        if player := self.by_name(name):
+            return player
+        wanted = unaccented(name)
+        alike = [player for player in self if unaccented(player.name) == wanted]
+        if not alike:
+            raise Refusal("no_such_player", f"There is no player called {quoted(name, 40)}.")
+        if len(alike) > 1:
+            names = " or ".join(sorted(player.name for player in alike))
+            message = f"{quoted(name, 40)} could be {names}. Type the name with its accents."
+            raise Refusal("ambiguous_name", message)
+        return alike[0]
+
+    async def enrol(
+        self,
+        name: str,
+        device: Device | None,
+        *,
+        exact: bool,
+        admitted: bool = False,
+        sponsor: str | None = None,
+    ) -> Player:
         async with self._lock:
-            if known := self.by_key(key):  # Two first visits at once, with one key.
+            if known := self.by_device(device):  # Two first visits at once, from one device.
                 return known
             name = self._free_name(cleaned(name, "name", self._name_length), exact=exact)
-            keys = (key,) if key else ()
-            player = Player(secrets.token_hex(8), name, codes.new_token(name), keys, admitted)
-            await self._save(player)
+            player = Player(secrets.token_hex(8), name, codes.new_token(name), admitted=admitted)
+            if device:
+                player = with_device(player, device, sponsor)
+            await self._save(player := _seen_now(player, device))
             return player
 
     async def update(self, player: str, **changes: Any) -> Player:
@@ -90,19 +122,55 @@ class Roster:
             await self._save(renamed := replace(self._current(player), name=name))
             return renamed
 
-    async def give_key(self, player: Player, key: str) -> Player:
-        """Make the key this player's, and nobody else's."""
+    async def new_code(self, player: str) -> Player:
+        """Replace the personal code. Browsers go with it, since the code is all that they gave."""
         async with self._lock:
-            if len(self._current(player.id).keys) >= _MOST_KEYS:
-                raise Refusal("too_many_keys", f"A player can have at most {_MOST_KEYS} devices.")
-            changed = {
-                each.id: replace(each, keys=tuple(other for other in each.keys if other != key))
-                for each in (self.by_key(key), self._players[player.id])
-                if each
-            }
-            changed[player.id] = replace(changed[player.id], keys=(*changed[player.id].keys, key))
-            await self._save(*changed.values())
-            return changed[player.id]
+            current = self._current(player)
+            browsers = (Device("browser", browser) for browser in current.browsers)
+            changed = replace(
+                without_devices(current, *browsers), token=codes.new_token(current.name)
+            )
+            await self._save(changed)
+            return changed
+
+    async def note_visit(self, player: str, device: Device | None) -> None:
+        async with self._lock:
+            current = self._current(player)
+            last = current.last_seen
+            if device and device in devices_of(current):
+                last = current.used.get(device.id)
+            if last is None or abs(time() - last) > _SAME_VISIT_SECONDS:
+                await self._save(_seen_now(current, device))
+
+    async def give_device(self, player: str, device: Device, sponsor: str | None = None) -> Player:
+        """Make the device this player's, and nobody else's."""
+        async with self._lock:
+            changed = with_device(self._current(player), device, sponsor)
+            if len(changed.keys) > _MOST_KEYS:
+                raise Refusal("too_many_keys", f"A player can have at most {_MOST_KEYS} keys.")
+            if len(changed.browsers) > _MOST_BROWSERS:  # Each cleared cookie leaves one behind.
+                earlier = [Device("browser", browser) for browser in changed.browsers[:-1]]
+                stalest = min(earlier, key=lambda browser: changed.used.get(browser.id, 0))
+                changed = without_devices(changed, stalest)
+            former = self.by_device(device)
+            if former and former.id != player:
+                await self._save(without_devices(former, device), changed)
+            else:
+                await self._save(changed)
+            return changed
+
+    async def remove_device(self, player: str, device: Device) -> list[Device]:
+        """Forget the device, and every device that it sponsored. Gives all that went."""
+        async with self._lock:
+            if device not in devices_of(self._current(player)):
+                raise Refusal("no_such_device", f"{self._current(player).name} has no such device.")
+            gone = {player: [device]}
+            for owner in self:
+                for other in devices_of(owner):
+                    if owner.sponsors.get(other.id) == device.id:
+                        gone.setdefault(owner.id, []).append(other)
+            await self._save(*(without_devices(self._players[id], *gone[id]) for id in gone))
+            return list(chain(*gone.values()))
 
     async def forget(self, player: Player) -> None:
         async with self._lock:
@@ -148,5 +216,11 @@ class Roster:
 def _handles(player: Player) -> Iterator[tuple[str, str]]:
     yield "name", folded(player.name)
     yield "token", codes.tidy(player.token)
-    for key in player.keys:
-        yield "key", key
+    yield from devices_of(player)
+
+
+def _seen_now(player: Player, device: Device | None) -> Player:
+    now = round(time())
+    if device and device in devices_of(player):
+        player = replace(player, used=player.used | {device.id: now})
+    return replace(player, last_seen=now)

@@ -12,6 +12,7 @@ from asyncssh.kex import get_default_kex_algs
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.limits import Limits
+from bertha_core.hub.players.auth import Auth
 from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.ssh.login import Client
 from bertha_tui.transport.ssh.pending import Crowd
@@ -29,7 +30,8 @@ _KEY_EXCHANGES = ("curve25519-sha256", "mlkem", "ecdh-sha2-nistp", "diffie-hellm
 async def listening(
     hosts: Sequence[str],
     port: int,
-    key: asyncssh.SSHKey,
+    keys: Sequence[asyncssh.SSHKey],
+    auth: Auth,
     limits: Limits,
     serve: Callable[[Connection], None],
 ) -> AsyncIterator[int]:
@@ -42,8 +44,8 @@ async def listening(
                 acceptor = await asyncssh.listen(
                     host,
                     port,
-                    server_factory=lambda: Client(crowd, limits, serve),
-                    server_host_keys=[key],
+                    server_factory=lambda: Client(crowd, auth, limits, serve),
+                    server_host_keys=keys,
                     kex_algs=[n for kind in _KEY_EXCHANGES for n in known if n.startswith(kind)],
                     compression_algs=None,
                     gss_host=None,

@@ -7,9 +7,11 @@ from collections.abc import Callable
 import asyncssh
 
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.auth import Auth, Visitor
 from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.ssh.channel import Channel, FrugalChannel
+from bertha_tui.transport.ssh.client_keys import KeyChooser
+from bertha_tui.transport.ssh.host_key_offer import HostKeyOffer
 from bertha_tui.transport.ssh.meter import Meter
 from bertha_tui.transport.ssh.pending import Crowd
 
@@ -22,47 +24,56 @@ _PACKET = 32_768
 class Client(asyncssh.SSHServer):
     """One SSH connection. What is not overridden here, forwarding included, asyncssh refuses."""
 
-    def __init__(self, crowd: Crowd, limits: Limits, serve: Callable[[Connection], None]) -> None:
-        self._crowd, self._limits, self._serve = crowd, limits, serve
-        self._offered: str | None = None
-        self._keyless = False
+    def __init__(
+        self, crowd: Crowd, auth: Auth, limits: Limits, serve: Callable[[Connection], None]
+    ) -> None:
+        self._crowd, self._auth, self._limits, self._serve = crowd, auth, limits, serve
+        self._as_guest = False
         self._channels: set[Channel] = set()
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._conn = conn
         self._visitor = Visitor((conn.get_extra_info("peername") or ("unknown",))[0])
         self._meter = Meter(conn, self._visitor.address, self._limits)
+        self._offer = HostKeyOffer(conn)
+        self._keys = KeyChooser(conn, self._auth, self._visitor.address)
         self._crowd.enter(conn, self._visitor)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._crowd.leave(self._conn)
+        self._offer.cancel()
+        self._keys.report_refused()
         if isinstance(exc, asyncssh.ConnectionLost) and "keepalive" in exc.reason:
             log.info("dropped %s: it has stopped answering", self._visitor.address)
 
     def begin_auth(self, username: str) -> bool:
         # `ssh -o BatchMode=yes` with no key tries no method at all, so `guest` needs none.
-        guest = username.lower() == "guest"
-        self._keyless |= guest
-        return not guest
+        self._as_guest = username.lower() == "guest"
+        return not self._as_guest
 
     def public_key_auth_supported(self) -> bool:
         return True
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        # Also called for a key that is only offered, unsigned: it proves nothing yet.
-        self._offered = key.get_fingerprint()
-        return True
+        return self._keys.consider(key.get_fingerprint())
 
     def kbdint_auth_supported(self) -> bool:
         return True
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
-        self._keyless = True
         return True  # In, with no prompt.
 
+    def password_auth_supported(self) -> bool:
+        # Dropbear would ask for a password before trying the method that needs none.
+        is_dropbear = "dropbear" in self._conn.get_extra_info("client_version", "")
+        return not (self._auth.family.keys_only or is_dropbear)
+
+    def validate_password(self, username: str, password: str) -> bool:
+        return True  # It is not looked at: people type their real passwords here.
+
     def auth_completed(self) -> None:
-        # With no keyless way taken, only a signature by the last key offered can have got here.
-        self._visitor = Visitor(self._visitor.address, None if self._keyless else self._offered)
+        key = self._keys.finish()
+        self._visitor = Visitor(self._visitor.address, None if self._as_guest else key)
 
     def session_requested(self) -> tuple[FrugalChannel, Channel]:
         if len(self._channels) >= self._limits.max_channels:

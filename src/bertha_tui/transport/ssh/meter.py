@@ -1,6 +1,6 @@
 """Stands between a socket and asyncssh, which answers all that it is sent, at once and without end.
 
-asyncssh has no public way to do this, so its private names are used here and in channel.py.
+asyncssh has no public way to do this, so its private names are used.
 """
 
 import asyncio
