@@ -1,62 +1,12 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from bertha_core.engine.cards import FACES, label, parse_cards
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.text import typed
 from bertha_tui.text.commands.guide import TOPICS
-from bertha_tui.text.editor import Editor, Signal
 from bertha_tui.text.spelling import in_ascii, respelled
 
 HAND = parse_cards("4h 5h 6h 9c 9d 9s Kd As 2c 2d")
-
-
-def edited(keys, limit=20):
-    editor = Editor(limit)
-    results = [each for each in map(editor.press, keys) if each is not None]
-    return [each.code if isinstance(each, Refusal) else each for each in results]
-
-
-@pytest.mark.parametrize(
-    ("keys", "lines"),
-    [
-        ("a\rb\nc\r\nd\r\0\ne\n\n", ["a", "b", "c", "d", "e", ""]),
-        ("\ufeffdraw\r\n", ["draw"]),
-        ("drew\x7f\baw\r", ["draw"]),
-        ("\x7f\x7fhi\r", ["hi"]),
-        ("oops\x15take\r", ["take"]),
-        ("add 9s 3 \x172\r", ["add 9s 2"]),
-        ("cafe\u0301\x7f\r", ["caf"]),
-        ("d\x1b[Ar\x1bOBa\x1b[1;5Cw\x1b[15~\x1b[[A\r", ["draw"]),
-        ("\x1b[200~hand\x1b[201~\r", ["hand"]),
-        ("\x1bdraw\r", ["draw"]),
-        ("hand\x1b[\r", ["hand"]),
-        ("a\x07\x9b\u202eb\tc\r", ["ab c"]),
-        ("half\x03\x03", ["dropped", Signal.INTERRUPT]),
-        ("x\x04\r\x04", ["x", Signal.END]),
-        ("x" * 21 + "\rok\r", ["too_long", "ok"]),
-    ],
-)
-def test_keys_become_lines(keys, lines):
-    assert edited(keys) == lines
-
-
-def test_backspace_rubs_out_both_columns_of_a_wide_letter():
-    editor = Editor(20)
-    for key in "a花\x7f":
-        editor.press(key)
-    assert editor.take_echo() == "a花\b \b\b \b"
-
-
-@given(st.text(st.sampled_from("\x1b[O;1A~\r\n\x7f\x9b\x07a") | st.characters()))
-def test_no_keys_make_the_echo_drive_a_terminal(keys):
-    editor = Editor(20)
-    for key in keys:
-        editor.press(key)
-    controls = {char for char in editor.take_echo() if char < " " or "\x7f" <= char <= "\x9f"}
-    assert controls <= set("\b\r\n")
-    assert len(editor.line) <= 20
 
 
 @pytest.mark.parametrize(

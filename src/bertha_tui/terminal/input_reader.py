@@ -17,7 +17,8 @@ _READS_PER_SECOND = 100
 class InputReader:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._parser = KeyParser(connection.limits.paste_length)
+        has_pty = connection.login.term is not None
+        self._parser = KeyParser(connection.limits.paste_length, eight_bit=has_pty)
         self._parsed: deque[Input] = deque()
         self._allowance = Bucket(3 * _READS_PER_SECOND, _READS_PER_SECOND)
 

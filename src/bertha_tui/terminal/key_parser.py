@@ -41,9 +41,11 @@ _REPLY = re.compile(r"\][0-9lL]|P[0-9>!$+=]|_G")
 class KeyParser:
     """Takes one character at a time, so where the input was split never matters; only when."""
 
-    def __init__(self, paste_length: int) -> None:
+    def __init__(self, paste_length: int, *, eight_bit: bool = True) -> None:
+        """A byte that is not UTF-8 is a key or a mouse report if `eight_bit`, and else bad text."""
         self._paste_length = paste_length
-        self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
+        errors = "surrogateescape" if eight_bit else "replace"
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors)
         self._time = 0.0
         self._previous = ""
         # What has come since an Escape, or None outside a sequence.

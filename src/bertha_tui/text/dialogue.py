@@ -20,8 +20,7 @@ from bertha_core.store.saved import Player
 from bertha_tui.terminal.look import detect
 from bertha_tui.text import prompts, typed
 from bertha_tui.text.changes import Changes
-from bertha_tui.text.console import Console
-from bertha_tui.text.editor import Signal, Typed
+from bertha_tui.text.console import Console, Signal
 from bertha_tui.text.spelling import in_ascii, respelled
 from bertha_tui.transport.connection import Connection
 
@@ -162,11 +161,9 @@ class Dialogue:
             return line
         interrupted = False
         while True:
-            keyed: Typed = await self.hearing(self.console.read(), prompt=prompt)
+            keyed = await self.hearing(self.console.read(), prompt=prompt)
             if isinstance(keyed, str):
                 return keyed
-            if isinstance(keyed, Refusal):
-                raise keyed
             if keyed is Signal.END or interrupted or not self.session.player:
                 raise Goodbye
             if not prompt:
