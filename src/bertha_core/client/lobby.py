@@ -1,0 +1,90 @@
+"""The ways into a game."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bertha_core.client import table_forms
+from bertha_core.client.action import Action
+from bertha_core.client.outcomes import Ask, Done, Outcome
+from bertha_core.engine.phrasing import counted
+from bertha_core.engine.refusal import Refusal
+from bertha_core.protocol.replies import TablesReply
+from bertha_core.protocol.requests import Join, Watch
+from bertha_core.protocol.views import Listing
+
+if TYPE_CHECKING:
+    from bertha_core.client.client import Client
+
+_MOST_LISTED = 30
+
+
+def lobby_actions(tables: TablesReply, *, online: bool) -> Iterator[Action]:
+    yield from (_table("back_to", "Back to", each) for each in tables.yours)
+    yield Action(
+        "play_now",
+        "Play now against bots",
+        "lobby",
+        flow=table_forms.play_now,
+        about="You and three bots.",
+    )
+    yield Action(
+        "open_table",
+        "Open a table",
+        "lobby",
+        flow=table_forms.open_table,
+        about="Choose seats, bots and rules.",
+    )
+    if online:
+        about = "The code is in your invitation."
+        yield Action("join_code", "Join by code", "lobby", flow=_ask_code, about=about)
+    yours = {each.table for each in tables.yours}
+    others = [each for each in tables.tables if each.table not in yours]
+    for each in sorted(others, key=lambda each: not _has_room(each))[:_MOST_LISTED]:
+        yield _table("join", "Join", each) if _has_room(each) else _table("watch", "Watch", each)
+
+
+async def go_to(client: "Client", code: str) -> Outcome:
+    """Sit down at a table, or watch it if there is no seat to be had."""
+    try:
+        await client.request(Join(code))
+    except Refusal as refusal:
+        if refusal.code not in ("already_started", "table_full"):
+            raise
+        await client.request(Watch(code))
+        return Done(f"{refusal.message} You are watching.")
+    return Done()
+
+
+def standing_of(table: Listing) -> str:
+    """How a table stands, for its line in the lobby."""
+    if table.adjourned:
+        state = "Adjourned"
+    elif table.phase != "waiting":
+        state = "Playing"
+    elif table.free:
+        state = f"Not started, {counted(table.free, 'seat')} free"
+    else:
+        state = "Not started"
+    return f"{state}; {table.preset or 'house'} rules."
+
+
+def _table(id: str, verb: str, table: Listing) -> Action:
+    return Action(
+        id,
+        f"{verb} {table.table}",
+        "lobby",
+        flow=partial(go_to, code=table.table),
+        about=standing_of(table),
+        listing=table,
+        which="Which table?",
+    )
+
+
+def _has_room(table: Listing) -> bool:
+    return table.phase == "waiting" and table.free > 0
+
+
+async def _ask_code(client: "Client") -> Outcome:
+    question = "What is the table's code? It has six letters and digits, in capitals or not."
+    return Ask("Join by code", question, partial(go_to, client), purpose="code")

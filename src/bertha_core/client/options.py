@@ -1,0 +1,202 @@
+"""The options of a table, of its rules and of a player, as data that any front end can show."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.refusal import Refusal, quoted
+from bertha_core.engine.rules import MAX_SEATS, MIN_SEATS, PRESETS, Rules, in_words
+from bertha_core.protocol.requests import DEFAULT_PACE
+from bertha_core.protocol.sanitize import folded
+
+_ON_OFF = {True: "on", False: "off"}
+_YES_NO = {True: "yes", False: "no"}
+# Four people at 20 seconds a turn take a little over two hours for all ten hands.
+_MINUTES_A_HAND = 13
+
+
+@dataclass(frozen=True)
+class Option:
+    """`values` has a word for each value. With `many`, the value is a rising tuple of them."""
+
+    key: str
+    label: str
+    values: Mapping[Any, str]
+    about: str | Callable[[Any], str]
+    many: bool = False
+    # The word for a value that is not among `values`, such as one that a program has set.
+    other: Callable[[Any], str] = str
+
+    def word(self, value: Any) -> str:
+        if self.many:
+            return "all" if len(value) == len(self.values) else " ".join(map(str, value))
+        return self.values[value] if value in self.values else self.other(value)
+
+    def sentence(self, value: Any) -> str:
+        return self.about if isinstance(self.about, str) else self.about(value)
+
+    def stepped(self, value: Any, by: int) -> Any:
+        """The value so many places on, going round."""
+        values = list(self.values)
+        return values[(values.index(value) + by) % len(values)] if value in values else values[0]
+
+    def toggled(self, value: tuple[Any, ...], one: Any) -> tuple[Any, ...]:
+        if not (chosen := {*value} ^ {one}):
+            raise Refusal("empty", f"{self.label}: keep at least one.")
+        return tuple(sorted(chosen))
+
+    def parse(self, typed: str) -> Any:
+        """The one value that a person means by this word."""
+        wanted = folded(typed)
+        for value, word in self.values.items():
+            words = [word, str(value)]
+            if isinstance(value, bool) and word in (_ON_OFF[value], _YES_NO[value]):
+                words += [_ON_OFF[value], _YES_NO[value]]
+            if wanted in map(folded, words):
+                return value
+        known = ", ".join(self.values.values())
+        raise Refusal("usage", f"{quoted(typed)} is not a choice for {self.label}. Try: {known}.")
+
+
+def by_key(*options: Option) -> dict[str, Option]:
+    return {option.key: option for option in options}
+
+
+def live_minutes(contracts: tuple[int, ...]) -> str:
+    """How long a game of these hands takes when everyone is at the table."""
+    minutes = _MINUTES_A_HAND * len(contracts)
+    if minutes < 55:
+        return f"about {5 * round(minutes / 5)} minutes"
+    hours = round(minutes / 30) / 2
+    return "about an hour" if hours == 1 else f"about {hours:g} hours"
+
+
+def _house_rule(key: str, label: str, values: Mapping[Any, str], *, many: bool = False) -> Option:
+    return Option(
+        key, label, values, lambda value: in_words(replace(Rules(), **{key: value}))[key], many
+    )
+
+
+RULE_OPTIONS = by_key(
+    _house_rule("contracts", "Hands", {n: each.brief for n, each in CONTRACTS.items()}, many=True),
+    _house_rule("first_turn_out", "Out on a first turn", _YES_NO),
+    _house_rule("adjacent_twos", "Twos side by side", _YES_NO),
+    _house_rule("swap_twos", "Swap for a two", _YES_NO),
+    _house_rule("add_to", "Add to", {"any": "any meld", "own": "your own"}),
+    _house_rule("ace_low", "Aces", {True: "low or high", False: "high only"}),
+    _house_rule("winner", "Winner", {"first": "first done", "lowest": "low score"}),
+)
+
+PRESET = Option(
+    "preset",
+    "Preset",
+    {name: name for name in PRESETS},
+    "A preset sets all the house rules at once.",
+    other=lambda _: "your own",
+)
+
+LENGTH = Option(
+    "length",
+    "Length",
+    {
+        (1,): "one hand",
+        PRESETS["quick"].contracts: "three hands",
+        (1, 2, 3, 4, 5): "five hands",
+        Rules().contracts: "all ten hands",
+    },
+    lambda contracts: f"With four people this takes {live_minutes(contracts)}; bots are quicker.",
+    other=lambda contracts: "hands " + " ".join(map(str, contracts)),
+)
+
+_SKILLS = {
+    "easy": "Makes a beginner's mistakes.",
+    "normal": "Plays a sound, simple game.",
+    "expert": "Counts cards, and watches what you take.",
+}
+LEVEL = Option("level", "Bots' skill", {level: level for level in _SKILLS}, _SKILLS.__getitem__)
+
+TABLE_OPTIONS = by_key(
+    Option(
+        "seats",
+        "Seats",
+        {seats: str(seats) for seats in range(MIN_SEATS, MAX_SEATS + 1)},
+        "Three to five play.",
+    ),
+    Option(
+        "private",
+        "Private",
+        _YES_NO,
+        "A private table is not listed: it takes the code to join or watch.",
+    ),
+    Option(
+        "coach",
+        "Coach",
+        _ON_OFF,
+        "Hints, the best lay and how far you are from going down, for everyone.",
+    ),
+    Option(
+        "pace",
+        "Bots' pace",
+        {0.0: "at once", 1.0: "brisk", DEFAULT_PACE: "steady", 4.0: "slow"},
+        "How long a bot takes over its turn.",
+        other=lambda seconds: f"{seconds:g}s",
+    ),
+    Option(
+        "clock",
+        "Turn clock",
+        {0: "off", 30: "30s", 60: "60s", 120: "120s", 300: "300s"},
+        "A bot stands in for a player who does nothing for this long.",
+        other=lambda seconds: f"{seconds}s",
+    ),
+)
+
+PLAYER_OPTIONS = by_key(
+    Option(
+        "theme",
+        "Theme",
+        {"dark": "dark", "light": "light", "contrast": "high contrast"},
+        "The colours of the table.",
+    ),
+    Option("four_colour", "Four-colour deck", _ON_OFF, "Green clubs and blue diamonds."),
+    Option(
+        "colour",
+        "Colours",
+        {"auto": "automatic", "true": "all", "256": "256", "16": "16", "none": "none"},
+        "Choose fewer if the colours look wrong.",
+    ),
+    Option(
+        "symbols",
+        "Symbols",
+        {
+            "auto": "automatic",
+            "unicode": "suit signs",
+            "letters": "suit letters",
+            "ascii": "plain ASCII",
+        },
+        "Choose letters or ASCII if the cards look wrong.",
+    ),
+    Option("words", "Cards in words", _ON_OFF, "For a screen reader: ten of hearts."),
+    Option(
+        "confirm",
+        "Ask before discard",
+        {"risky": "when risky", "always": "always", "never": "never"},
+        "Risky is throwing a two, or ending your turn with cards that could be laid.",
+    ),
+    Option(
+        "sort", "Sort cards", {"rank": "by rank", "suit": "by suit"}, "The order of your cards."
+    ),
+    Option("bell", "Bell", _ON_OFF, "It rings when the table waits for you."),
+    Option("motion", "Motion", _ON_OFF, "Cards that move, and a sparkle when someone goes out."),
+    Option("mouse", "Mouse", _ON_OFF, "Turn it off to select and copy text anywhere."),
+    Option("muted", "Chat", {False: "shown", True: "muted"}, "Muting hides what others say."),
+)
+
+# The preferences that mean nothing in each kind of front end.
+UNUSED_PREFS = {
+    "screen": {"words"},
+    "text": {"theme", "four_colour", "colour", "motion", "mouse"},
+    "page": {"colour", "symbols", "words", "mouse"},
+}

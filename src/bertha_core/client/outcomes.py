@@ -1,0 +1,126 @@
+"""What comes of an action: it is done, or there is something to ask or to show first.
+
+A front end draws each kind in one way, whatever it is about. Each answer gives the next outcome,
+or raises a Refusal and leaves the dialog open. Cancelling a dialog needs no call at all.
+"""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from bertha_core.client.options import Option
+from bertha_core.engine.cards import Card
+
+
+class Text(Struct, frozen=True, tag_field="kind", tag="text"):
+    text: str
+    style: Literal["plain", "heading", "quiet"] = "plain"
+
+
+class Copy(Struct, frozen=True, tag_field="kind", tag="copy"):
+    """A command, a code or a link: to be shown exactly, and easy to copy."""
+
+    text: str
+
+
+class Qr(Struct, frozen=True, tag_field="kind", tag="qr"):
+    text: str
+
+
+class Grid(Struct, frozen=True, tag_field="kind", tag="grid"):
+    """Rows of figures under their headings. The first column names the row."""
+
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+Part = Text | Copy | Qr | Grid
+
+
+@dataclass(frozen=True)
+class Done:
+    """`card` is one that the message is about, such as the discard in a hint."""
+
+    message: str = ""
+    card: Card | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`meld` is the meld on the table that the choice is about."""
+
+    label: str
+    run: Callable[[], Awaitable["Outcome"]]
+    about: str = ""
+    meld: int | None = None
+
+
+@dataclass(frozen=True)
+class _Dialog:
+    # Once this is false the table has moved on, and the front end closes the dialog.
+    stands: Callable[[], bool] = field(default=lambda: True, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Confirm(_Dialog):
+    question: str
+    yes: Callable[[], Awaitable["Outcome"]]
+
+
+@dataclass(frozen=True)
+class Choose(_Dialog):
+    """With `at_table`, the choices are about cards, and are best shown beside them."""
+
+    question: str
+    choices: tuple[Choice, ...]
+    at_table: bool = False
+
+
+@dataclass(frozen=True)
+class Ask(_Dialog):
+    """A line to be typed. An empty answer accepts what is `offered`."""
+
+    title: str
+    question: str
+    answer: Callable[[str], Awaitable["Outcome"]]
+    offered: str = ""
+    about: str = ""
+    purpose: Literal["text", "name", "phrase", "code", "mail"] = "text"
+
+
+@dataclass(frozen=True)
+class Show(_Dialog):
+    title: str
+    parts: tuple[Part, ...]
+    choices: tuple[Choice, ...] = ()
+
+
+@dataclass(frozen=True)
+class Field:
+    option: Option
+    value: Any
+
+    @property
+    def word(self) -> str:
+        return self.option.word(self.value)
+
+    @property
+    def sentence(self) -> str:
+        return self.option.sentence(self.value)
+
+
+@dataclass(frozen=True)
+class Form(_Dialog):
+    """`change(key, value)` gives the form anew. With no `submit`, a change takes effect at once."""
+
+    title: str
+    fields: tuple[Field, ...]
+    change: Callable[[str, Any], Awaitable["Form"]]
+    submit: Choice | None = None
+    choices: tuple[Choice, ...] = ()
+
+
+Dialog = Confirm | Choose | Ask | Show | Form
+Outcome = Done | Dialog

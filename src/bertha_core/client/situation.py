@@ -1,0 +1,181 @@
+"""What the table waits for, from whom, and the sentence that says so."""
+
+from collections.abc import Hashable
+from typing import Literal
+
+from msgspec import Struct
+
+from bertha_core.bots.coach import Outlook
+from bertha_core.client import laying
+from bertha_core.client.narration import listed, question_text
+from bertha_core.engine.cards import Card, label
+from bertha_core.engine.log import Discarded
+from bertha_core.engine.melds import MIN_MELD
+from bertha_core.engine.moves import Lay
+from bertha_core.engine.phrasing import counted
+from bertha_core.engine.view import View
+from bertha_core.protocol.views import TableView
+
+Kind = Literal[
+    "lobby", "waiting", "vote", "watching", "adjourned", "away", "their_turn", "draw", "play",
+    "tray", "between_deals", "over", "lesson", "replay",
+]  # fmt: skip
+
+
+class Situation(Struct, frozen=True):
+    """`sentence` names no key. `suggested` has the ids of the actions to point to, best first.
+
+    `yours` says that the next step is this person's. `awaited` are the seats waited for.
+    """
+
+    kind: Kind
+    sentence: str
+    suggested: tuple[str, ...] = ()
+    yours: bool = False
+    awaited: tuple[int, ...] = ()
+
+
+def situation(
+    view: TableView | None, tray: Lay, picked: tuple[Card, ...], outlook: Outlook | None
+) -> Situation:
+    if view is None:
+        sentence = "Play now against bots, open a table, or join one."
+        return Situation("lobby", sentence, ("play_now", "open_table", "join_code", "learn"))
+    if view.question and view.you in view.question.awaiting:
+        sentence = f"{question_text(view, view.question)} Do you agree?"
+        return Situation("vote", sentence, ("vote_yes", "vote_no"), True, view.question.awaiting)
+    if not (play := view.play):
+        return _waiting_room(view)
+    if view.you is None:
+        return _watching(view, play)
+    if play.phase == "over":
+        offer = "A rematch is open." if view.rematch else "Play again?"
+        return Situation("over", f"The game is over. {offer}", ("rematch", "step_out"), True)
+    if view.adjourned:
+        sentence = "This game is adjourned, and saved."
+        return Situation("adjourned", sentence, ("resume", "step_out"), True)
+    if view.chairs[view.you].stand_in:
+        return Situation("away", "A bot is standing in for you until you are back.", ("back",))
+    if play.phase == "scored":
+        return _between_deals(view)
+    if not play.your_turn:
+        return _their_turn(view, play)
+    if play.phase == "draw":
+        assert play.discard
+        sentence = f"Your turn. Draw from the stock, or take {label(play.discard)}."
+        return Situation("draw", sentence, ("draw_stock", "draw_discard"), True, (play.turn,))
+    kind: Kind = "play" if tray == Lay() else "tray"
+    return Situation(kind, *_advice(play, tray, picked, outlook), True, (play.turn,))
+
+
+def occasion_to_ring(view: TableView | None) -> Hashable:
+    """What the table wants of this person, if anything. The bell rings once for each."""
+    if view is None or view.you is None:
+        return None
+    if view.question and view.you in view.question.awaiting:
+        return view.game, view.question.motion, view.question.by
+    if not (play := view.play):
+        is_full = view.host == view.you and "" not in view.names
+        has_company = sum(not chair.bot for chair in view.chairs) > 1
+        return (view.game, "full") if is_full and has_company else None
+    if view.adjourned or view.chairs[view.you].stand_in:
+        return None
+    if play.your_turn:
+        turns = sum(isinstance(entry, Discarded) for entry in play.log)
+        return view.game, play.deal, turns
+    if not play.in_play and play.turn != view.you and not view.chairs[view.you].ready:
+        return view.game, play.deal, "ended"
+    return None
+
+
+def absent(view: TableView) -> list[int]:
+    """The people for whom a bot could stand in: the one who is awaited alone, if they are one."""
+    away = [
+        seat
+        for seat, chair in enumerate(view.chairs)
+        if chair.away and not chair.stand_in and seat != view.you
+    ]
+    return [view.play.turn] if view.play and view.play.turn in away else away
+
+
+def not_ready(view: TableView) -> tuple[int, ...]:
+    return tuple(
+        seat
+        for seat, chair in enumerate(view.chairs)
+        if not (chair.ready or chair.bot or chair.away)
+    )
+
+
+def _waiting_room(view: TableView) -> Situation:
+    has_room = "" in view.names
+    if view.you is not None and view.you == view.host:
+        sentence = "Everyone is here. Start the game."
+        if has_room:
+            sentence = "Invite the others, then start. Bots will fill the empty seats."
+        return Situation("waiting", sentence, ("start", "invite", "add_bot"), True, (view.you,))
+    host = view.host or 0
+    sentence = f"Waiting for {view.names[host]} to start."
+    if view.you is None:
+        suggested = ("sit",) if has_room else ()
+        return Situation("watching", f"You are watching. {sentence}", suggested, awaited=(host,))
+    return Situation("waiting", sentence, ("learn", "invite"), awaited=(host,))
+
+
+def _watching(view: TableView, play: View) -> Situation:
+    if play.phase == "over":
+        return Situation("watching", "You are watching. The game is over.", ("step_out",))
+    doing = f"{view.names[play.turn]} to play." if play.in_play else "The deal is over."
+    if view.adjourned:
+        doing = "The game is adjourned."
+    awaited = (play.turn,) if play.in_play else not_ready(view)
+    sentence = f"You are watching. {doing}"
+    return Situation("watching", sentence, ("take_seat", "reclaim"), awaited=awaited)
+
+
+def _between_deals(view: TableView) -> Situation:
+    late = not_ready(view)
+    assert view.you is not None
+    if not view.chairs[view.you].ready:
+        sentence = "The deal is over. Are you ready for the next?"
+        return Situation("between_deals", sentence, ("ready", "review"), True, late)
+    names = listed([view.names[seat] for seat in late]) or "the table"
+    sentence = f"You are ready. Waiting for {names}."
+    return Situation("between_deals", sentence, ("nudge", "review"), awaited=late)
+
+
+def _their_turn(view: TableView, play: View) -> Situation:
+    chair, awaited = view.chairs[play.turn], (play.turn,)
+    if view.you is not None and view.chairs[view.you].away:
+        return Situation("away", "You are marked as away.", ("back",), awaited=awaited)
+    if chair.away and not chair.stand_in:
+        sentence = f"{chair.name} is away. Wait, or let a bot stand in."
+        return Situation("their_turn", sentence, ("stand_in", "nudge"), awaited=awaited)
+    return Situation("their_turn", f"{chair.name} is playing.", awaited=awaited)
+
+
+def _advice(
+    play: View, tray: Lay, picked: tuple[Card, ...], outlook: Outlook | None
+) -> tuple[str, tuple[str, ...]]:
+    """What to do after drawing, and the actions for it."""
+    position = play.position
+    if len(picked) >= MIN_MELD:
+        return f"{len(picked)} cards picked. Make them a meld.", ("meld",)
+    if tray != Lay():
+        if why_not := laying.fault(position, tray):
+            return why_not, ("meld", "add", "take_back")
+        return "Lay the tray, or take it back.", ("lay", "take_back")
+    if len(play.hand) == 1:
+        return "Discard your last card and go out!", ("discard",)
+    drew = f"You drew {label(play.drawn)}. " if play.drawn and play.drawn in play.hand else ""
+    if not outlook:
+        ways = ("discard", "meld", "add") if position.down else ("discard", "meld")
+        return f"{drew}Lay cards if you can, then discard.", ways
+    if not outlook.lay:
+        return f"{drew}Discard a card to end your turn.", ("discard", "hint")
+    if outlook.goes_out:
+        can = "You can go out!"
+    elif position.down:
+        can = f"You can lay {counted(len(outlook.lay.cards), 'card')}."
+    else:
+        can = "You can go down!"
+    return f"{drew}{can}", ("lay_best", "meld", "discard")

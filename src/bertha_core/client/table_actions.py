@@ -1,0 +1,159 @@
+"""What can be done at a table, apart from playing cards."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from bertha_core.client import table_forms
+from bertha_core.client.action import Action, sending
+from bertha_core.client.narration import question_text
+from bertha_core.client.outcomes import Ask, Done, Outcome
+from bertha_core.client.situation import absent, not_ready
+from bertha_core.engine.view import View
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.views import TableView
+
+if TYPE_CHECKING:
+    from bertha_core.client.client import Client
+
+
+def game_actions(view: TableView, play: View) -> Iterator[Action]:
+    """Once the game has started."""
+    if play.phase == "over":
+        if view.you is not None:
+            text = "Join the rematch" if view.rematch else "Rematch"
+            yield Action("rematch", text, flow=sending(ask.Rematch()))
+    elif view.you is None:
+        yield from _asking_for_a_seat(view)
+    else:
+        yield from _going_on(view, play, view.you)
+        yield from _absences(view, play, view.you)
+        yield from _motions(view, play)
+        yield Action("change_table", "Pace, clock and coach", flow=table_forms.change_table)
+
+
+def any_table_actions(view: TableView) -> Iterator[Action]:
+    """Before, during and after a game."""
+    yield Action("say", "Say something", flow=_say)
+    has_seat = view.you is not None and view.phase != "over"
+    if not has_seat:
+        yield Action("step_out", "Go to the lobby", flow=sending(ask.StepOut()))
+        return
+    yield Action(
+        "step_out",
+        "Go to the lobby, and keep my seat",
+        flow=sending(ask.StepOut(), f"Your seat at table {view.table} is kept."),
+        about="The game is saved. You can come back at any time.",
+    )
+    yield _leave(view)
+
+
+def _leave(view: TableView) -> Action:
+    is_alone = sum(bool(chair.name) and not chair.bot for chair in view.chairs) == 1
+    if view.play and is_alone:
+        result = "You are the only person here, so the game ends and is deleted."
+    elif view.play:
+        result = "A bot takes over, and you cannot come back."
+    else:
+        result = "The table closes." if is_alone else "Your seat is freed."
+    return Action(
+        "leave",
+        "Give up my seat for good",
+        flow=sending(ask.Leave(), f"You have left table {view.table}."),
+        about=result,
+        confirm=f"{result} Leave for good?" if view.play else None,
+        basis=(view.game, result),
+    )
+
+
+def vote_actions(view: TableView) -> Iterator[Action]:
+    if view.question and view.you in view.question.awaiting:
+        text = question_text(view, view.question)
+        yield Action("vote_yes", "Yes", request=ask.Vote(True), about=text, basis=text)
+        yield Action("vote_no", "No", request=ask.Vote(False), about=text, basis=text)
+
+
+def _going_on(view: TableView, play: View, you: int) -> Iterator[Action]:
+    if view.adjourned:
+        yield Action("resume", "Play on", request=ask.Resume())
+    elif play.phase == "scored" and not view.chairs[you].ready:
+        yield Action("ready", "Ready for the next deal", request=ask.Ready(), basis=play.deal)
+
+
+def _absences(view: TableView, play: View, you: int) -> Iterator[Action]:
+    awaited = (play.turn,) if play.in_play else not_ready(view)
+    can_hear = [
+        seat
+        for seat in awaited
+        if seat != you and not (view.chairs[seat].bot or view.chairs[seat].stand_in)
+    ]
+    yield Action(
+        "nudge",
+        "Nudge whoever is awaited",
+        flow=sending(ask.Nudge(), "Nudged."),
+        why_not=None if can_hear else "The table is not waiting for anyone else.",
+    )
+    away = absent(view)
+    for seat in away:
+        yield Action(
+            "stand_in",
+            f"Let a bot stand in for {view.names[seat]}",
+            flow=sending(ask.StandIn(seat)),
+            seat=seat,
+            which="For whom?",
+        )
+    if not away:
+        why_not = "Nobody is away who needs a bot to stand in."
+        yield Action("stand_in", "Let a bot stand in", why_not=why_not)
+    if view.chairs[you].away:
+        yield Action("back", "I am back", flow=sending(ask.Away(False)))
+    else:
+        yield Action("away", "Step away for a bit", flow=sending(ask.Away()))
+        yield Action("stand_in_for_me", "Let a bot play for me", flow=sending(ask.StandIn(you)))
+
+
+def _motions(view: TableView, play: View) -> Iterator[Action]:
+    if not view.adjourned:
+        yield Action(
+            "adjourn",
+            "Ask to adjourn",
+            flow=sending(ask.Propose("adjourn")),
+            about="The game is saved for another day, if all agree.",
+        )
+    if not play.last_deal:
+        yield Action(
+            "finish",
+            "Ask to finish after this deal",
+            flow=sending(ask.Propose("finish")),
+            about="Players are then ranked by contracts made, and then by score.",
+            confirm="If all agree, the game ends after this deal. Ask them?",
+        )
+
+
+def _asking_for_a_seat(view: TableView) -> Iterator[Action]:
+    about = "The players must agree."
+    for seat, chair in enumerate(view.chairs):
+        if chair.bot:
+            flow, text = sending(ask.Propose("seat", seat)), f"Ask to take over from {chair.name}"
+            yield Action("take_seat", text, flow=flow, about=about, seat=seat)
+        elif chair.reclaimable:
+            flow, text = sending(ask.Propose("reclaim", seat)), f"I am {chair.name}: let me back in"
+            yield Action("reclaim", text, flow=flow, about=about, seat=seat)
+
+
+QUICK_PHRASES = (
+    "Nice one!",
+    "God must hate me.",
+    "Who has all the twos?",
+    "I needed that!",
+    "Back in a minute.",
+    "Good game!",
+    "One more?",
+)
+
+
+async def _say(client: "Client") -> Outcome:
+    async def say(text: str) -> Outcome:
+        await client.request(ask.Chat(text))
+        return Done()
+
+    return Ask("Chat", "What do you want to say?", say)

@@ -1,0 +1,133 @@
+"""The tutorial: the real engine and the real table, with stacked cards and a teacher."""
+
+import dataclasses
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from bertha_core.bots import coach
+from bertha_core.client.action import Action
+from bertha_core.client.lessons import DEALS, LESSONS, NAMES, RULES, Lesson
+from bertha_core.client.local_table import LocalTable
+from bertha_core.client.outcomes import Done, Outcome
+from bertha_core.client.situation import Situation
+from bertha_core.engine.cards import Card, parse_cards
+from bertha_core.engine.game import Game, apply
+from bertha_core.engine.laying import staged
+from bertha_core.engine.moves import Discard, Draw, Lay, Move, Play
+from bertha_core.engine.notation import read_move
+from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.shuffle import Shuffler
+from bertha_core.engine.view import view
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.replies import HintReply, Reply
+from bertha_core.protocol.views import Chair, TableView
+
+if TYPE_CHECKING:
+    from bertha_core.client.client import Client
+
+_CHAIRS = tuple(Chair(name, bot=seat > 0, connected=True) for seat, name in enumerate(NAMES))
+
+
+async def open_tutorial(client: "Client") -> Outcome:
+    client.show_local(Tutorial())
+    return Done()
+
+
+class Tutorial(LocalTable):
+    title = "Lesson"
+
+    def __init__(self) -> None:
+        self._game = Game(RULES, Shuffler(b""), DEALS[0])
+        self._step = 0
+        self._order: tuple[Card, ...] = ()
+        self._tray: tuple[Lay, ...] = ()
+        self._update()
+
+    @property
+    def _lesson(self) -> Lesson:
+        return LESSONS[self._step]
+
+    def situation(self, of_the_turn: Situation) -> Situation:
+        suggested = self._lesson.suggested
+        if "lay" in suggested and of_the_turn.suggested[:1] == ("lay",):
+            suggested = ("lay", *(id for id in suggested if id not in ("lay", "lay_best")))
+        return Situation("lesson", self._lesson.task, suggested, yours=True)
+
+    def actions(self, of_the_turn: list[Action]) -> list[Action]:
+        actions = [self._within_the_lesson(action) for action in of_the_turn]
+        if not self._lesson.allows:
+            text = "Finish the lesson" if self._lesson is LESSONS[-1] else "Go on"
+            actions.insert(0, Action("go_on", text, flow=self._read, basis=self._step))
+        return actions
+
+    def answer(self, request: ask.Request) -> Reply | None:
+        match request:
+            case Draw() | Lay() | Discard():
+                self._play(request)
+            case ask.KeepTray(steps):
+                self._tray = steps
+            case ask.Arrange(cards):
+                self._order = cards
+            case ask.GetHint():
+                return HintReply(None, self._lesson.task)
+            case _:
+                return None
+        self._update()
+        while self._is_done():
+            self._go_on()
+        return Reply()
+
+    def _within_the_lesson(self, action: Action) -> Action:
+        """A move that the lesson asks for needs no second thought, and no other can be made."""
+        move = action.request
+        if not isinstance(move, Draw | Lay | Discard):
+            return action
+        if self._allows(move):
+            return dataclasses.replace(action, confirm=None)
+        return dataclasses.replace(action, request=None, why_not=self._not_now())
+
+    def _allows(self, move: Move) -> bool:
+        return self._lesson.allows is not None and self._lesson.allows(move)
+
+    def _not_now(self) -> str:
+        return f"That is legal, but not in this lesson. {self._lesson.task}"
+
+    def _play(self, move: Move) -> None:
+        game = apply(self._game, Play(0, move))
+        if not self._allows(move):
+            raise Refusal("lesson", self._not_now())
+        self._game, self._tray = game, ()
+        if not self._lesson.done:
+            self._go_on()
+
+    def _is_done(self) -> bool:
+        if not (done := self._lesson.done):
+            return False
+        position = view(self._game, 0).position
+        return done(position, staged(position, self._tray[-1] if self._tray else Lay()))
+
+    async def _read(self, client: "Client") -> Outcome:
+        if self._lesson is LESSONS[-1]:
+            client.show_local(None)
+        else:
+            self._go_on()
+        return Done()
+
+    def _go_on(self) -> None:
+        game = self._game
+        if self._lesson.next_deal:
+            game, self._order = replace(game, deal=DEALS[1]), ()
+        for text in self._lesson.reply:
+            move = Discard(game.deal.draws[-1]) if text == "discard" else read_move(text)
+            game = apply(game, Play(game.deal.turn, move))
+        self._game, self._step = game, self._step + 1
+        self._update()
+
+    def _update(self) -> None:
+        play = view(self._game, 0)
+        table = TableView("", "", self._step, RULES, 0, 0, _CHAIRS, play, "")
+        self.view = replace(table, order=self._order, tray=self._tray)
+        self.outlook = coach.outlook(play.position) if play.in_play else None
+        self.note, self.lit = self._lesson.text, frozenset(parse_cards(self._lesson.lit))
+        self.progress = f"step {self._step + 1} of {len(LESSONS)}"
