@@ -1,16 +1,20 @@
-"""Where this server is, as the commands that people type to reach it."""
+"""Where this server is, as the commands and links by which people reach it."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class PublicAddress:
-    """With `relayed`, the machine's own sshd answers, and it knows only the user `play`."""
+    """With `relayed`, the machine's own sshd answers, and it knows only the user `play`.
+
+    `url` is where the page is served, if it is.
+    """
 
     host: str
     port: int
     fingerprint: str
     relayed: bool = False
+    url: str | None = None
 
     def command(self, code: str | None = None) -> str:
         """The way in: plain, or with a table's code or a personal one."""
@@ -19,14 +23,23 @@ class PublicAddress:
             return f"ssh -t {port}play@{self.host} {code}"
         return f"ssh {port}{code or 'play'}@{self.host}"
 
-    def invitation(self, table: str) -> list[str]:
-        lines = [
-            "Come and play Big Bertha! Open a terminal and type:",
-            "",
-            f"  {self.command(table)}",
-            "",
-            "Type yes at the first question.",
-        ]
+    def link(self, table: str | None = None, code: str | None = None) -> str | None:
+        """The page, or a table in it. `code` must be one that works once, never a personal one.
+
+        It goes after the `#`, which a browser sends to no server, log or maker of previews.
+        """
+        if self.url is None:
+            return None
+        link = self.url.rstrip("/") + (f"/t/{table}" if table else "/")
+        return f"{link}#{code}" if code else link
+
+    def invitation(self, table: str, link: str | None = None) -> list[str]:
+        if link:
+            lines = ["Come and play Big Bertha! Open this link:", "", f"  {link}", ""]
+            lines.append("Or open a terminal and type:")
+        else:
+            lines = ["Come and play Big Bertha! Open a terminal and type:"]
+        lines += ["", f"  {self.command(table)}", "", "Type yes at the first question."]
         if self.fingerprint:
             lines += ["It should show this fingerprint:", self.fingerprint]
         return lines
