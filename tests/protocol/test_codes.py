@@ -24,7 +24,7 @@ def test_a_table_code_is_found_as_typed(typed):
 @pytest.mark.parametrize("address", ADDRESSES)
 @pytest.mark.parametrize("join", ["\n", "\r\n", " "])
 def test_a_table_code_is_found_in_a_whole_invitation(address, join):
-    pasted = join.join(address.invitation("7TRH6J", address.link("7TRH6J")))
+    pasted = join.join(address.invitation("7TRH6J"))
     for text in (pasted, pasted.lower(), f"Hi Martha, from Dwight: {pasted}"):
         assert (codes.table_in(text), codes.token_in(text)) == ("7TRH6J", None)
 

@@ -4,8 +4,21 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from bertha_core.client.action import Action
+from bertha_core.client.devices import way_back
 from bertha_core.client.options import PLAYER_OPTIONS, UNUSED_PREFS
-from bertha_core.client.outcomes import Ask, Choice, Copy, Done, Field, Form, Outcome, Show, Text
+from bertha_core.client.outcomes import (
+    Ask,
+    Choice,
+    Copy,
+    Done,
+    Field,
+    Form,
+    Outcome,
+    Part,
+    Qr,
+    Show,
+    Text,
+)
 from bertha_core.protocol import requests as ask
 
 if TYPE_CHECKING:
@@ -20,17 +33,8 @@ def account_actions(client: "Client") -> Iterator[Action]:
         yield Action("mute", text, "you", flow=_switch_mute)
     yield Action("settings", "Settings", "you", flow=settings, about="Colours, the bell, and more.")
     if client.address:
-        about = "To copy; or link a device."
-        yield Action("way_back", "Your way back in", "you", flow=_way_back, about=about)
-
-
-def command(client: "Client", code: str) -> str:
-    """What to type to come in with this code, to the same kind of front end."""
-    if not (address := client.address):
-        return code
-    if client.front_end != "text":
-        return address.command(code)
-    return address.command(f"text {code}") if address.relayed else f"{address.command(code)} text"
+        about = "Your code, and your devices."
+        yield Action("way_back", "Your way back in", "you", flow=way_back, about=about)
 
 
 async def settings(client: "Client") -> Form:
@@ -61,23 +65,15 @@ async def _switch_mute(client: "Client") -> Outcome:
 
 async def _invite(client: "Client") -> Outcome:
     assert client.address
-    lines = client.address.invitation(client.table.table)
-    return Show("Invitation", (Copy("\n".join(lines)),))
-
-
-async def _way_back(client: "Client") -> Outcome:
-    async def link() -> Outcome:
-        code = (await client.request(ask.GetLinkCode())).code
-        once = "On the other device, type this within ten minutes. It works once:"
-        return Show("Link a device", (Text(once), Copy(command(client, code))))
-
-    token = (await client.request(ask.GetWayBack())).token
-    parts = (
-        Text(
-            "This command is yours for good. From any computer or phone, it brings you back to "
-            "your name and your seat. Keep it to yourself: it shows your cards."
-        ),
-        Copy(command(client, token)),
-    )
-    about = "If another device has an SSH key, make that key yours too."
-    return Show("Your way back in", parts, (Choice("Link a device", link, about),))
+    address, table = client.address, client.table.table
+    if address.url is None:
+        return Show("Invitation", (Copy("\n".join(address.invitation(table))),))
+    invite = await client.request(ask.GetInviteCode())
+    link = address.link(table, invite.code)
+    assert link
+    parts: list[Part] = [Copy("\n".join(address.invitation(table, invite.code))), Qr(link)]
+    if invite.code:
+        parts.append(Text("The link lets one new browser in, within a day. Get one for each."))
+    elif invite.needed:
+        parts.append(Text("A new browser needs a link from a listed device, or from the host."))
+    return Show("Invitation", tuple(parts))

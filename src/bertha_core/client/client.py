@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from bertha_core.bots.coach import Outlook
 from bertha_core.client import actions
-from bertha_core.client.account import command
 from bertha_core.client.action import Action
+from bertha_core.client.devices import line_to_keep
 from bertha_core.client.hand import Group, still_grouped
 from bertha_core.client.local_table import LocalTable
 from bertha_core.client.narration import missed
@@ -68,7 +68,7 @@ class Client:
         self.tables = TablesReply((), ())
         self.local: LocalTable | None = None
         self.is_attending = self.is_newcomer = False
-        # The command that brings this player back, from any computer.
+        # The command or code that brings this player back, unless only a fresh link will.
         self.way_back: str | None = None
         # What happened at this table before the person came back to it, until their next move.
         self.missed: list[str] = []
@@ -214,7 +214,7 @@ class Client:
         await self._link.request(ask.Follow(frozenset({"profile", "lobby", "outlook"})))
         self.is_attending, self.is_newcomer = True, newcomer
         if self.address:
-            self.way_back = command(self, (await self._link.request(ask.GetWayBack())).token)
+            self.way_back = line_to_keep(self, await self._link.request(ask.GetWayBack()))
         if self._unsaved_prefs:
             await self.prefer()
 

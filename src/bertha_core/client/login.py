@@ -1,69 +1,127 @@
 """The way in: the join phrase, a name or a personal code, and any table that was asked for."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from bertha_core.client.devices import remember_key
 from bertha_core.client.lobby import go_to
 from bertha_core.client.login_target import LoginTarget
-from bertha_core.client.outcomes import Ask, Done, Outcome
-from bertha_core.engine.refusal import Refusal
+from bertha_core.client.outcomes import Ask, Choice, Choose, Done, Outcome
+from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.protocol import codes
-from bertha_core.protocol.requests import Hello
+from bertha_core.protocol.requests import GetWayBack, Hello
 
 if TYPE_CHECKING:
     from bertha_core.client.client import Client
 
-_TAKEN = "That name is taken. If it is yours, type your personal code; or pick another."
+_TITLE = "Big Bertha"
 
 
 async def log_in(client: "Client", target: LoginTarget) -> Outcome:
-    """Get in with no questions, or ask the next one. A Refusal from this call is final."""
-    hello = Hello(token=target.token, exact=True, resume=target.table is None)
-    return await _Login(client, target).attempt(hello)
+    """Get in with no questions, or ask the next one. A Refusal from this call is final.
+
+    A question that comes once `client.is_attending` can be cancelled: the player is in.
+    """
+    return await _Login(client, target).attempt(Hello(token=target.token, exact=True))
 
 
 class _Login:
     def __init__(self, client: "Client", target: LoginTarget) -> None:
-        self._client, self._target = client, target
+        self._client, self._table, self._offered = client, target.table, target.name or ""
 
     async def attempt(self, hello: Hello, remark: str = "") -> Outcome:
         try:
-            await self._client.request(hello)
+            await self._client.request(replace(hello, resume=self._table is None))
         except Refusal as refusal:
             if refusal.code == "phrase_needed":
                 return self._ask_phrase(hello)
             if refusal.code == "name_needed":
                 return self._ask_name(hello, remark)
-            if refusal.code in codes.REFUSALS:
+            if refusal.code in codes.REFUSALS and hello.token is not None:
                 return await self.attempt(replace(hello, token=None), refusal.message)
-            if refusal.code == "name_taken" and self._client.address:
-                raise Refusal(refusal.code, _TAKEN) from None
             raise
         await self._client.attend(newcomer=hello.name is not None)
-        if not self._target.table:
+        arrival = await self._go_to_table(remark, hello.name)
+        if hello.token and (await self._client.request(GetWayBack())).new_key:
+            return self._offer_to_remember(arrival)
+        return arrival
+
+    async def _go_to_table(self, remark: str, name: str | None) -> Outcome:
+        if not self._table:
             return Done(remark)
         try:
-            return await go_to(self._client, self._target.table)
+            return await go_to(self._client, self._table)
         except Refusal as refusal:
-            return Done(refusal.message)
+            was_a_name = name is not None and codes.tidy(name) == codes.tidy(self._table)
+            return Done(remark if was_a_name else refusal.message)
 
     def _ask_phrase(self, hello: Hello) -> Ask:
         async def answer(text: str) -> Outcome:
-            return await self.attempt(replace(hello, phrase=text))
+            # Someone who has given the phrase before can give their personal code instead.
+            token = codes.token_in(text)
+            if not (token and codes.is_certain(token)):
+                token = hello.token
+            return await self.attempt(replace(hello, phrase=text, token=token))
 
         question = "This server is private. What is the join phrase?"
-        return Ask("Big Bertha", question, answer, purpose="phrase")
+        return Ask(_TITLE, question, answer, purpose="phrase")
 
-    def _ask_name(self, hello: Hello, remark: str) -> Ask:
-        offered = self._target.name or ""
+    def _ask_name(self, hello: Hello, remark: str = "") -> Ask:
+        # A code that got this far without naming a player is an invitation.
+        hello = replace(hello, token=None, invite=hello.invite or hello.token)
 
         async def answer(text: str) -> Outcome:
-            if token := codes.token_in(text):
-                return await self.attempt(replace(hello, token=token))
-            name = text.strip() or offered
-            return await self.attempt(replace(hello, name=name or "Player", exact=bool(name)))
+            return await self._take_name(hello, text.strip() or self._offered)
 
         about = "Been here before? Type your personal code instead." if self._client.address else ""
         question = "What is your name?"
-        return Ask("Big Bertha", question, answer, offered, remark or about, purpose="name")
+        return Ask(_TITLE, question, answer, self._offered, remark or about, purpose="name")
+
+    async def _take_name(self, hello: Hello, text: str) -> Outcome:
+        """What is typed for a name may be a personal code, a mistyped one, or an invitation."""
+        as_name = replace(hello, name=text or "Player", exact=bool(text))
+        if not self._client.address:
+            return await self.attempt(as_name)
+        token, table = codes.token_in(text), codes.table_in(text)
+        if table and codes.is_faultless(table):
+            self._table = table
+            if not token:
+                return self._ask_name(hello, f"{table} is a table's code. You will go there next.")
+        if token and codes.is_certain(token):
+            return await self.attempt(replace(hello, token=token))
+        if token or codes.may_be_token(text):
+            return self._ask_if_name(hello, as_name, text)
+        return await self.attempt(as_name)
+
+    def _ask_if_name(self, hello: Hello, as_name: Hello, text: str) -> Choose:
+        async def type_again() -> Outcome:
+            self._offered = ""
+            return self._ask_name(hello, "Check each letter of your personal code.")
+
+        async def use_as_name() -> Outcome:
+            try:
+                return await self.attempt(as_name)
+            except Refusal as refusal:
+                if refusal.code not in ("name_taken", "too_long"):
+                    raise
+                return self._ask_name(hello, refusal.message)
+
+        question = f"{quoted(text, 40)} looks like a personal code with a slip in it. Which is it?"
+        choices = (
+            Choice("My code: let me type it again", type_again),
+            Choice("My name: I am new here", use_as_name),
+        )
+        return Choose(question, choices)
+
+    def _offer_to_remember(self, arrival: Outcome) -> Choose:
+        async def carry_on() -> Outcome:
+            return arrival
+
+        remember = partial(remember_key, self._client)
+        choices = (
+            Choice("Remember it", remember, "Whoever uses this device's SSH key plays as you."),
+            Choice("Not now", carry_on, "Best on a shared or borrowed computer."),
+        )
+        return Choose("Remember this device, so that it needs no code next time?", choices)

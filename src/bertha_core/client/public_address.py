@@ -33,8 +33,8 @@ class PublicAddress:
         link = self.url.rstrip("/") + (f"/t/{table}" if table else "/")
         return f"{link}#{code}" if code else link
 
-    def invitation(self, table: str, link: str | None = None) -> list[str]:
-        if link:
+    def invitation(self, table: str, code: str | None = None) -> list[str]:
+        if link := self.link(table, code):
             lines = ["Come and play Big Bertha! Open this link:", "", f"  {link}", ""]
             lines.append("Or open a terminal and type:")
         else:

@@ -47,8 +47,8 @@ class Hub:
         clock: Clock = SYSTEM_CLOCK,
     ) -> None:
         self.journal, self.limits, self.timing, self.clock = journal, limits, timing, clock
-        self.roster = Roster(journal, players, limits.name_length, self._player_changed)
-        self.auth = Auth(journal, self.roster, family, limits, timing)
+        self.roster = Roster(journal, players, limits.name_length, self._player_changed, clock)
+        self.auth = Auth(journal, self.roster, family, limits, timing, clock)
         self.tasks = Tasks()
         # Apart, so that a hint never queues behind a table of thinking bots.
         self.coach = pool or ProcessPool(1)

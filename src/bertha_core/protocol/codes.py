@@ -61,13 +61,19 @@ def may_be_token(name: str) -> bool:
     whole = tidy(name)
     if not whole.isascii():
         return False
-    first, *others = re.split(rf"{_DASH}|\s", name.strip())
-    code = tidy("".join(others)) if others else tidy(first)[-PERSONAL_LENGTH:]
+    _, *others = re.split(rf"{_DASH}|\s", name.strip())
+    if not others:
+        return len(whole) >= PERSONAL_LENGTH and _slips(whole[-PERSONAL_LENGTH:]) <= 1
+    code = tidy("".join(others))
     if abs(len(code) - PERSONAL_LENGTH) > 2:
         return False
     if _has_digit(code):
         return _slips(code) <= 3
-    return _slips(code) <= (2 if others and len(code) == PERSONAL_LENGTH else 1)
+    return _slips(code) <= (2 if len(code) == PERSONAL_LENGTH else 1)
+
+
+def is_faultless(code: str) -> bool:
+    return _slips(tidy(code)) == 0
 
 
 def is_certain(text: str) -> bool:
@@ -98,8 +104,7 @@ def table_in(text: str) -> str | None:
     text = text[:_LONGEST_PASTE]
     placed = [word for place in _TABLE_PLACES for word in place.findall(text)]
     loose = _WORD.findall(re.sub(r"SHA256:\S+|@\S+", " ", text))
-    faultless = [word for word in loose if _slips(tidy(word)) == 0]
-    found = next(filter(is_table_code, [text, *placed, *faultless]), None)
+    found = next(filter(is_table_code, [text, *placed, *filter(is_faultless, loose)]), None)
     return tidy(found) if found else None
 
 

@@ -35,6 +35,8 @@ class Hello(Asking[replies.HelloReply], frozen=True, tag="hello"):
     phrase: str | None = None
     exact: bool = False
     resume: bool = True
+    # An invitation's code, when `token` is needed for a personal one.
+    invite: str | None = None
 
 
 class Tables(Asking[replies.TablesReply], frozen=True, tag="tables"): ...

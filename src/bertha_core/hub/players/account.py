@@ -1,6 +1,5 @@
 """What a player can ask about themselves, and what becomes of a device that is theirs no more."""
 
-import asyncio
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -102,7 +101,7 @@ async def _watch_sponsor(session: "Session") -> None:
             if auth.family.lists_key and not (auth.family.phrase and player.admitted):
                 _dismiss(session, "The key that let this device in has left the family's list.")
             return
-        await asyncio.sleep(_SPONSOR_CHECK_SECONDS)
+        await session.hub.clock.sleep(_SPONSOR_CHECK_SECONDS)
 
 
 def _dismiss(session: "Session", message: str) -> None:

@@ -6,11 +6,11 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ipaddress import IPv6Address, ip_address, ip_network
-from time import time
 
 from msgspec import Struct
 
 from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.clock import Clock
 from bertha_core.hub.limits import Limits, Timing
 from bertha_core.hub.players.device import HOST, Device
 from bertha_core.hub.players.links import LinkCode, LinkCodes
@@ -19,6 +19,7 @@ from bertha_core.hub.players.spelling import unaccented
 from bertha_core.hub.rate import Allowance
 from bertha_core.protocol import codes
 from bertha_core.protocol.requests import Hello
+from bertha_core.protocol.sanitize import inert
 from bertha_core.store.journal import Journal
 from bertha_core.store.saved import Player
 
@@ -84,20 +85,31 @@ class RefusedKey(Struct, frozen=True):
 
 class Auth:
     def __init__(
-        self, journal: Journal, roster: Roster, family: Family, limits: Limits, timing: Timing
+        self,
+        journal: Journal,
+        roster: Roster,
+        family: Family,
+        limits: Limits,
+        timing: Timing,
+        clock: Clock,
     ) -> None:
         self.bans: set[str] = set()
-        self.links = LinkCodes(timing.link)
+        self.links = LinkCodes(timing.link, clock)
         self.refused_keys: list[RefusedKey] = []  # The latest first.
         self._journal, self._roster, self.family = journal, roster, family
+        self._clock = clock
         self._enrolling = asyncio.Lock()
         self._newcomers = Allowance(
             limits.new_players_per_hour,
             3600,
             "Too many new players have come from your address. Try again in a few minutes.",
+            clock,
         )
         self._guesses = Allowance(
-            limits.guesses_per_ten_minutes, 600, "Too many wrong tries. Wait a minute, then retry."
+            limits.guesses_per_ten_minutes,
+            600,
+            "Too many wrong tries. Wait a minute, then retry.",
+            clock,
         )
 
     def check_guess(self, visitor: Visitor, kind: str) -> None:
@@ -125,7 +137,8 @@ class Auth:
     def note_refused(self, key: str, address: str) -> None:
         log.warning("unlisted key from %s: %s", address, key)
         earlier = [each for each in self.refused_keys if each.key != key]
-        self.refused_keys = [RefusedKey(key, address, time()), *earlier][:_REFUSED_KEYS_KEPT]
+        latest = RefusedKey(key, address, self._clock.unix())
+        self.refused_keys = [latest, *earlier][:_REFUSED_KEYS_KEPT]
 
     def is_sponsored(self, device: Device | None) -> bool:
         """Whether the host, or a key that is still on the list, let this device in."""
@@ -139,20 +152,21 @@ class Auth:
         player = self._roster.by_device(visitor.device)
         if visitor.household in self.bans or (player and player.banned):
             raise _banned(visitor)
-        link = None
-        if hello.token is not None:
+        link, is_wrong = self._link_in(visitor, hello), False
+        if hello.token is not None or hello.invite is not None:
             self.check_guess(visitor, "personal code")
-            link = self._link_in(visitor, hello)
-            if link is None:
-                player = self._roster.by_token(_code_in(hello.token))
-            elif link.player:
+            if link and link.player:
                 player = self._roster.get(link.player)
-            if not (player or link):
+                is_wrong = player is None
+            elif hello.token is not None and not self._link_in(visitor, Hello(token=hello.token)):
+                player = self._roster.by_token(_code_in(hello.token))
+                is_wrong = player is None
+            if is_wrong or (hello.invite is not None and link is None):
                 self.wrong_guess(visitor, "personal code")
         self._check_family(visitor, hello, player, link)
+        if is_wrong:
+            raise _unknown_code(hello.token or "")
         if player is None:
-            if hello.token is not None and (link is None or link.player):
-                raise _unknown_code(hello.token)
             return None
         if player.banned:
             raise _banned(visitor)
@@ -171,6 +185,8 @@ class Auth:
             self._newcomers.check(visitor.household)
             link = self._link_in(visitor, hello)
             self._check_family(visitor, hello, None, link)  # Its code may have been used since.
+            if hello.exact and (holder := self._roster.by_name(inert(hello.name[:200]))):
+                raise _name_taken(holder.name, self.family)
             with self._spending(link):
                 player = await self._roster.enrol(
                     hello.name,
@@ -205,7 +221,7 @@ class Auth:
         return player
 
     def _link_in(self, visitor: Visitor, hello: Hello) -> LinkCode | None:
-        link = self.links.find(_code_in(hello.token or ""))
+        link = self.links.find(_code_in(hello.token or "")) or self.links.find(hello.invite or "")
         # Only the host's list lets a new player in over SSH.
         return link if link and (link.player or visitor.browser) else None
 
@@ -271,6 +287,16 @@ def _unknown_code(token: str) -> Refusal:
     if codes.is_link_code(_code_in(token)):
         return Refusal("bad_token", "That link has been used, or is too old. Get a fresh one.")
     return Refusal("bad_token", "That personal code is not known here. Check each letter.")
+
+
+def _name_taken(name: str, family: Family) -> Refusal:
+    host_gives = "a link" if family.keys_only else "a new code"
+    return Refusal(
+        "name_taken",
+        f"The name {name} is taken. If it is yours, give your personal code, use Link a device "
+        f"on a device that you play on, or ask the host for {host_gives}. "
+        "Or choose another name: a guest can then ask their table for their seat back.",
+    )
 
 
 def _not_family(visitor: Visitor) -> Refusal:

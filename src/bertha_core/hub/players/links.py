@@ -1,8 +1,8 @@
 """One-use codes that let a device in: as a player who is here already, or as a newcomer."""
 
-from time import monotonic
 from typing import NamedTuple
 
+from bertha_core.hub.clock import Clock
 from bertha_core.hub.players.device import HOST
 from bertha_core.protocol import codes
 
@@ -21,15 +21,15 @@ class LinkCode(NamedTuple):
 
 
 class LinkCodes:
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+    def __init__(self, seconds: float, clock: Clock) -> None:
+        self._seconds, self._now = seconds, clock.monotonic
         self._waiting: dict[str, LinkCode] = {}
 
     def for_player(self, player: str, sponsor: str | None) -> str:
         """A code that makes a device this player's. It replaces their last one."""
         self.withdraw(player=player)
         seconds = SENT_SECONDS if sponsor == HOST else self._seconds
-        return self._add(LinkCode(codes.new_token("link"), player, sponsor, monotonic() + seconds))
+        return self._add(LinkCode(codes.new_token("link"), player, sponsor, self._now() + seconds))
 
     def for_newcomer(self, sponsor: str) -> str:
         """A code that lets one browser past the key list."""
@@ -37,11 +37,11 @@ class LinkCodes:
         if len(earlier) >= _INVITATIONS_PER_SPONSOR:
             self.take(earlier[0])
         code = codes.new_token("invite")
-        return self._add(LinkCode(code, None, sponsor, monotonic() + SENT_SECONDS))
+        return self._add(LinkCode(code, None, sponsor, self._now() + SENT_SECONDS))
 
     def find(self, code: str) -> LinkCode | None:
         link = self._waiting.get(codes.tidy(code))
-        return link if link and link.expires > monotonic() else None
+        return link if link and link.expires > self._now() else None
 
     def take(self, link: LinkCode) -> bool:
         """Use the code up. False if somebody else just has."""
@@ -62,7 +62,7 @@ class LinkCodes:
         return any(link.player for link in self._live())
 
     def _live(self) -> list[LinkCode]:
-        now = monotonic()
+        now = self._now()
         self._waiting = {code: link for code, link in self._waiting.items() if link.expires > now}
         return list(self._waiting.values())
 

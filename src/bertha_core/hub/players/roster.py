@@ -4,12 +4,12 @@ import asyncio
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, count
-from time import time
 from typing import Any
 
 from msgspec.structs import replace
 
 from bertha_core.engine.refusal import Refusal, quoted
+from bertha_core.hub.clock import SYSTEM_CLOCK, Clock
 from bertha_core.hub.players.device import Device, devices_of, with_device, without_devices
 from bertha_core.hub.players.spelling import unaccented
 from bertha_core.protocol import codes
@@ -34,8 +34,9 @@ class Roster:
         players: Iterable[Player],
         name_length: int,
         changed: Callable[[str], None],
+        clock: Clock = SYSTEM_CLOCK,
     ) -> None:
-        self._journal, self._changed = journal, changed
+        self._journal, self._changed, self._clock = journal, changed, clock
         self._name_length = name_length
         self._lock = asyncio.Lock()
         self._players: dict[str, Player] = {}
@@ -95,7 +96,7 @@ class Roster:
             player = Player(secrets.token_hex(8), name, codes.new_token(name), admitted=admitted)
             if device:
                 player = with_device(player, device, sponsor)
-            await self._save(player := _seen_now(player, device))
+            await self._save(player := self._seen_now(player, device))
             return player
 
     async def update(self, player: str, **changes: Any) -> Player:
@@ -139,8 +140,8 @@ class Roster:
             last = current.last_seen
             if device and device in devices_of(current):
                 last = current.used.get(device.id)
-            if last is None or abs(time() - last) > _SAME_VISIT_SECONDS:
-                await self._save(_seen_now(current, device))
+            if last is None or abs(self._clock.unix() - last) > _SAME_VISIT_SECONDS:
+                await self._save(self._seen_now(current, device))
 
     async def give_device(self, player: str, device: Device, sponsor: str | None = None) -> Player:
         """Make the device this player's, and nobody else's."""
@@ -182,6 +183,12 @@ class Roster:
             raise Refusal("no_such_player", "That player is no longer on this server.")
         return self._players[player]
 
+    def _seen_now(self, player: Player, device: Device | None) -> Player:
+        now = round(self._clock.unix())
+        if device and device in devices_of(player):
+            player = replace(player, used=player.used | {device.id: now})
+        return replace(player, last_seen=now)
+
     def _free_name(self, name: str, *, exact: bool) -> str:
         def taken(candidate: str) -> bool:
             return folded(candidate) in _RESERVED or self.by_name(candidate) is not None
@@ -217,10 +224,3 @@ def _handles(player: Player) -> Iterator[tuple[str, str]]:
     yield "name", folded(player.name)
     yield "token", codes.tidy(player.token)
     yield from devices_of(player)
-
-
-def _seen_now(player: Player, device: Device | None) -> Player:
-    now = round(time())
-    if device and device in devices_of(player):
-        player = replace(player, used=player.used | {device.id: now})
-    return replace(player, last_seen=now)

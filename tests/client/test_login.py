@@ -1,0 +1,141 @@
+"""The flows by which everyone gets in, and back in."""
+
+import pytest
+
+from bertha_core.client.client import Client
+from bertha_core.client.login import log_in
+from bertha_core.client.login_target import login_target
+from bertha_core.client.outcomes import Ask, Choose, Copy, Done, Qr
+from bertha_core.client.public_address import PublicAddress
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.players.auth import Family, Visitor
+from bertha_core.hub.session import Session
+from bertha_core.protocol import codes
+from bertha_core.protocol import requests as ask
+from tests.client.people import act
+
+WEB = PublicAddress("cards.test", 2222, "SHA256:test", url="https://cards.test/game")
+
+
+async def arrive(club, user="play", code=None, name=None, **device):
+    """A client, and the question that it has come to."""
+    club.sessions.append(session := Session(club.hub, Visitor("192.0.2.1", **device)))
+    client = Client(session, WEB, "page" if "browser" in device else "screen")
+    outcome = await log_in(client, login_target(user, code))
+    if name:
+        outcome = await outcome.answer(name)
+    await client.catch_up()
+    return client, outcome
+
+
+async def pick(dialog, words):
+    (choice,) = [each for each in dialog.choices if words in each.label]
+    return await choice.run()
+
+
+def shown(dialog, kind):
+    return [part.text for part in dialog.parts if isinstance(part, kind)]
+
+
+async def test_a_player_with_a_key_has_a_way_back_that_can_remember_a_new_one(club):
+    ann, _ = await arrive(club, name="Ann", key="old")
+    (line,) = shown(await act(ann, "way_back"), Copy)
+    assert line == ann.way_back
+
+    for answer in ("Not now", "Remember"):
+        laptop, offer = await arrive(club, name=line, key="new")
+        assert laptop.name == "Ann" and club.hub.roster.by_key("new") is None
+        await pick(offer, answer)
+    laptop, outcome = await arrive(club, codes.token_in(line), key="new")
+    assert (laptop.name, outcome) == ("Ann", Done())
+
+
+async def test_a_taken_name_says_each_way_forward(club):
+    await arrive(club, name="Ann", key="old")
+    with pytest.raises(Refusal, match=r"personal code.*Link a device.*host.*another name.*seat"):
+        await arrive(club, name="ann", key="new")
+
+
+@pytest.mark.parametrize("name", ["MARY-MARGARET", "SOPHIE", "Thatch"])
+async def test_a_name_that_only_looks_like_a_code_is_a_name(club, name):
+    client, question = await arrive(club, name)
+    assert await question.answer("") == Done()
+    await client.catch_up()
+    assert client.name == name
+
+
+async def test_a_mistyped_code_never_silently_makes_a_player(club):
+    nana, _ = await arrive(club, name="Nana")
+    token = codes.token_in(nana.way_back)
+    for typed in (token[:-1], token.lower() + "x", token[:-1] + "O", token[5:], token[:-2] + "33"):
+        for user, name in ((typed, " "), ("play", typed)):
+            client, question = await arrive(club, user)
+            if question.offered or name.strip():
+                question = await question.answer(name)
+            if isinstance(question, Choose):
+                question = await pick(question, "type it again")
+            assert isinstance(question, Ask) and "each letter" in question.about
+            club.sessions[-1].close()
+    await question.answer(token.lower())
+    await client.catch_up()
+    assert client.name == "Nana" and len(club.hub.roster) == 1
+
+
+async def test_a_name_very_like_a_code_is_asked_about_and_then_taken(club):
+    client, question = await arrive(club, name="Jo-Schmidtt")
+    await pick(question, "My name")
+    await client.catch_up()
+    assert client.name == "Jo-Schmidtt"
+
+
+async def test_an_invitation_pasted_for_a_name_leads_to_its_table(club):
+    ann, _ = await arrive(club, name="Ann")
+    table = (await ann.request(ask.Create())).table
+    await ann.catch_up()
+    invitation = await act(ann, "invite")
+    assert shown(invitation, Qr) == [f"https://cards.test/game/t/{table}"]
+    bob, question = await arrive(club, name=shown(invitation, Copy)[0])
+    await question.answer("Bob")
+    await bob.catch_up()
+    assert bob.view.names[:2] == ("Ann", "Bob")
+
+
+async def test_a_personal_code_will_do_for_the_phrase(club):
+    club.hub.auth.family = Family("blue nose")
+    ann, question = await arrive(club, name="Blue nose")
+    await question.answer("Ann")
+    back, _ = await arrive(club, name=ann.way_back)
+    assert back.name == "Ann"
+
+
+async def test_a_scanned_link_moves_a_player_to_a_phone_which_they_can_remove(club):
+    ann, _ = await arrive(club, name="Ann", key="ann")
+    way_back = await act(ann, "way_back")
+    (link,) = shown(await pick(way_back, "Link"), Qr)
+    assert link.startswith("https://cards.test/game/#LINK-")
+    phone, _ = await arrive(club, code=link, browser="phone")
+    assert (phone.name, phone.way_back) == ("Ann", codes.token_in(ann.way_back))
+
+    await (await pick(await pick(way_back, "Your devices"), "Browser")).yes()
+    assert [each.code for each in (await phone.catch_up()).messages] == ["device_removed"]
+    assert len((await pick(way_back, "Your devices")).choices) == 1
+
+
+async def test_with_only_a_key_list_the_way_in_and_back_is_a_fresh_link(club):
+    club.hub.auth.family = Family(None, {"ann"}.__contains__)
+    ann, _ = await arrive(club, name="Ann", key="ann")
+    assert ann.way_back is None and not shown(await act(ann, "way_back"), Copy)
+    await ann.request(ask.Create())
+    await ann.catch_up()
+
+    (link,) = shown(await act(ann, "invite"), Qr)
+    nana, _ = await arrive(club, code=link, name="Nana", browser="tablet")
+    assert nana.view.names[:2] == ("Ann", "Nana")
+    token = (await nana.request(ask.GetWayBack())).token
+    with pytest.raises(Refusal, match="fresh link"):
+        await arrive(club, code=link, browser="cleared")
+
+    (link,) = shown(await act(ann, "invite"), Qr)
+    await arrive(club, code=link, name=token, browser="cleared")
+    back, _ = await arrive(club, browser="cleared")
+    assert (back.name, back.view.you) == ("Nana", 1)
