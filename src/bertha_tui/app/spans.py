@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
-from rich.cells import cell_len, chop_cells, set_cell_size
+
+from bertha_tui.terminal.width import cropped, letters, text_width
 
 
 class Target(Struct, frozen=True):
@@ -28,7 +29,7 @@ Line = list[Span]
 
 
 def width_of(line: Iterable[Span]) -> int:
-    return sum(cell_len(span.text) for span in line)
+    return sum(text_width(span.text) for span in line)
 
 
 def gap(width: int, role: str = "felt") -> Span:
@@ -37,21 +38,26 @@ def gap(width: int, role: str = "felt") -> Span:
 
 def fit(text: str, width: int) -> str:
     """The text padded, or cut with an ellipsis, to exactly this many cells."""
-    if cell_len(text) > width > 0:
-        return set_cell_size(text, width - 1) + "…"
-    return set_cell_size(text, max(0, width))
+    text = shortened(text, width)
+    return text + " " * (width - text_width(text))
+
+
+def shortened(text: str, width: int) -> str:
+    """The text, cut with an ellipsis if it is wider than this."""
+    if text_width(text) <= width:
+        return text
+    return cropped(text, width - 1) + "…" if width > 0 else ""
 
 
 def fitted(line: Sequence[Span], width: int, role: str = "felt") -> Line:
-    """The line padded, or cut, to exactly this many cells."""
-    kept: Line = []
-    for span in line:
-        size = cell_len(span.text)
-        if size > width:
-            return [*kept, span._replace(text=fit(span.text, width))]
-        kept.append(span)
-        width -= size
-    return [*kept, gap(width, role)] if width else kept
+    """The line padded, or cut with an ellipsis, to exactly this many cells."""
+    spare = width - width_of(line)
+    if spare >= 0:
+        return [*line, gap(spare, role)] if spare else list(line)
+    if width < 1:
+        return []
+    last = cut(line, width - 1, width)[0]
+    return [*cut(line, 0, width - 1), Span("…", last.role, last.target)]
 
 
 def centred(line: Sequence[Span], width: int, role: str = "felt") -> Line:
@@ -64,15 +70,19 @@ def spread(left: Line, right: Line, width: int, role: str = "felt") -> Line:
 
 
 def wrapped(text: str, width: int, role: str = "felt") -> list[Line]:
+    """The text broken between words, and inside any word that is wider than a line."""
     rows, width = [""], max(2, width)
     for word in text.split(" "):
         joined = f"{rows[-1]} {word}" if rows[-1] else word
-        if cell_len(joined) <= width:
+        if text_width(joined) <= width:
             rows[-1] = joined
-        else:
-            if not rows[-1]:
-                rows.pop()
-            rows += chop_cells(word, width)
+            continue
+        if rows[-1]:
+            rows.append("")
+        for letter in letters(word):
+            if rows[-1] and text_width(rows[-1] + letter) > width:
+                rows.append("")
+            rows[-1] += letter
     return [[Span(row, role)] for row in rows]
 
 
@@ -87,10 +97,10 @@ def flowed(pieces: Iterable[Line], width: int, space: int = 1, role: str = "felt
         rows.append([])
         used = 0
         for span in piece:
-            used += cell_len(span.text)
+            used += text_width(span.text)
             if used > width and rows[-1]:
                 rows.append([gap(2, role)])
-                used = 2 + cell_len(span.text)
+                used = 2 + text_width(span.text)
             rows[-1].append(span)
     return rows
 
@@ -105,3 +115,39 @@ def beside(left: Sequence[Line], width: int, right: Sequence[Line]) -> list[Line
         [*fitted(left[y] if y < len(left) else [], width), *(right[y] if y < len(right) else [])]
         for y in range(max(len(left), len(right)))
     ]
+
+
+def cut(line: Iterable[Span], start: int, end: int) -> Line:
+    """The cells from `start` up to `end`. Half of a wide character becomes a space."""
+    kept: Line = []
+    x = 0
+    for span in line:
+        size = text_width(span.text)
+        if x >= end:
+            break
+        if start <= x and x + size <= end:
+            kept.append(span)
+        elif x + size > start:
+            skip, stop = max(0, start - x), min(size, end - x)
+            kept.append(Span(_cells_of(span.text, skip, stop), span.role, span.target))
+        x += size
+    return kept
+
+
+def _cells_of(text: str, start: int, end: int) -> str:
+    if text.isascii():
+        return text[start:end]
+    kept, x = "", 0
+    for letter in letters(text):
+        size = text_width(letter)
+        if start <= x and x + size <= end:
+            kept += letter
+        else:
+            kept += " " * (min(x + size, end) - max(x, start))
+        x += size
+    return kept
+
+
+def first_that_fits(wordings: Sequence[Line], width: int) -> Line:
+    """The first wording that is narrow enough, or else the last."""
+    return next((line for line in wordings if width_of(line) <= width), wordings[-1])

@@ -2,13 +2,15 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from bertha_core.engine.cards import Card
 from bertha_core.engine.melds import TableMeld
 from bertha_core.engine.moves import Pile
+from bertha_core.engine.view import View
 from bertha_core.protocol.events import Said
 from bertha_core.protocol.views import ChatLine, TableView
+from bertha_tui.terminal.look import Look
 
 # "auto" is the table during a deal and the results after it.
 Showing = Literal["auto", "melds", "tracker"]
@@ -64,3 +66,15 @@ class Scene(Struct, frozen=True):
     # Unix time, for how long a player has been away.
     now: float = 0
     motion: bool = False
+    look: Look = field(default_factory=Look)
+
+    @property
+    def play(self) -> View:
+        assert self.view.play
+        return self.view.play
+
+    @property
+    def fine(self) -> bool:
+        """Whether the terminal can show pictures made of coloured half cells."""
+        look = self.look
+        return look.modern and look.symbols != "ascii" and look.colour in ("true", "256")

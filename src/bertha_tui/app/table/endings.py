@@ -1,0 +1,175 @@
+"""The end of a deal and the end of a game. Your own result always comes first."""
+
+from collections.abc import Iterator, Sequence
+
+from textual.geometry import Region
+
+from bertha_core.client.results import (
+    DealResult,
+    GameResult,
+    Place,
+    PlayerResult,
+    deal_result,
+    game_result,
+)
+from bertha_core.protocol.views import TableView
+from bertha_tui.app.spans import Line, Span, centred, fit, fitted, gap, spread, width_of, wrapped
+from bertha_tui.app.table.boxes import boxed, inner_width, window
+from bertha_tui.app.table.canvas import Patch, patch
+from bertha_tui.app.table.melds import loose_cards
+from bertha_tui.app.table.panels import rungs, seat_role
+from bertha_tui.app.table.podium import PODIUM_ROWS, confetti, podium
+
+_DIM, _STRONG = "dim on panel", "strong on panel"
+_WIDEST = 104
+
+
+def ending_patch(region: Region, view: TableView, fine: bool, frame: int, scroll: int) -> Patch:
+    """The fullest account that fits. If even the shortest does not, it scrolls."""
+    width, height = region.size
+    column = min(width - 2, _WIDEST) if width >= 60 else width
+    if game := game_result(view):
+        versions = _game_versions(game, column, fine)
+    else:
+        deal = deal_result(view)
+        assert deal
+        versions = _deal_versions(view, deal, column, fine)
+    for lines in versions:
+        if len(lines) <= height:
+            break
+    shown, hidden = window(lines, column, height, scroll, "felt")
+    margin = (width - column) // 2
+    rows: list[Line] = [[] for _ in range((height - len(shown)) // 2)]
+    rows += [*shown, *[[]] * (height - len(shown) - len(rows))]
+    if game and margin >= 6:
+        sides = confetti(margin - 1, 2 * height, frame)
+        rows = [
+            [*sides[y], gap(1), *fitted(row, column), gap(1), *sides[height + y]]
+            for y, row in enumerate(rows)
+        ]
+    else:
+        rows = [[gap(margin), *row] for row in rows]
+    return patch(region, rows, "felt", hidden)
+
+
+def _banner(first: str, second: str, width: int, *, roomy: bool) -> list[Line]:
+    """Two sentences in the middle. The first stands out."""
+    rows = [row[0].text for row in wrapped(first, width - 2)]
+    wide = max(width_of([Span(row)]) for row in rows) + (6 if roomy else 2)
+    wide = min(wide, width)
+    lines = [fitted(centred([Span(row, "turn")], wide, "turn"), wide, "turn") for row in rows]
+    if roomy:
+        lines = [[Span("▄" * wide, "turn on felt")], *lines, [Span("▀" * wide, "turn on felt")]]
+    if second:
+        lines += wrapped(second, width, "strong")
+    return [centred(line, width) for line in lines]
+
+
+def _deal_versions(
+    view: TableView, deal: DealResult, width: int, fine: bool
+) -> Iterator[list[Line]]:
+    first, second = (deal.yours, deal.headline) if deal.yours else (deal.headline, "")
+    ready = [view.chairs[each.seat].ready for each in deal.players]
+    players = list(zip(deal.players, ready, strict=True))
+    for rows in (4, 3, 2):
+        boxes = [_result_box(each, is_ready, width, rows, fine) for each, is_ready in players]
+        if all(len(box) == rows + 2 for box in boxes):
+            yield _banner(first, second, width, roomy=fine) + [r for box in boxes for r in box]
+    for roomy, rows in ((fine, 2), (False, 2), (False, 1)):
+        strips = [_result_strip(each, is_ready, width, rows, fine) for each, is_ready in players]
+        banner = _banner(first, second, width, roomy=roomy)
+        yield banner + [row for strip in strips for row in ([], *strip)]
+        yield banner + [row for strip in strips for row in strip]
+
+
+def _sum(player: PlayerResult) -> Line:
+    points = Span(f"+{player.points}", "warn on panel" if player.points else "good on panel")
+    return [points, Span(" = ", _DIM), Span(str(player.score), _STRONG)]
+
+
+def _fate(player: PlayerResult) -> Span:
+    return Span(player.fate, "good on panel" if player.down else "text on panel")
+
+
+def _caught(player: PlayerResult, width: int, rows: int, fine: bool) -> list[Line]:
+    if not player.left:
+        return [[Span("★ went out", "gold on panel")]]
+    return loose_cards(player.left, width, rows, fine)
+
+
+def _result_box(player: PlayerResult, ready: bool, width: int, rows: int, fine: bool) -> list[Line]:
+    facts = [rungs(player.ladder, player.seat), [_fate(player)]]
+    cards = _caught(player, inner_width(width) - 20, rows, fine)
+    lines = [
+        [*fitted(facts[y] if y < 2 else [], 20, "panel"), *(cards[y] if y < len(cards) else [])]
+        for y in range(max(rows, len(cards)))
+    ]
+    return boxed(
+        lines,
+        width,
+        len(lines) + 2,
+        [Span(player.name, seat_role(player.seat))],
+        _sum(player),
+        foot_corner=[Span("✓ ready", "good on panel")] if ready else [],
+    )
+
+
+def _result_strip(
+    player: PlayerResult, ready: bool, width: int, rows: int, fine: bool
+) -> list[Line]:
+    role, room = seat_role(player.seat), width - 2
+    tick = [Span("✓ ready  " if width >= 60 else "✓ ", "good on panel")] if ready else []
+    name = Span(fit(player.name, 20 if width >= 76 else 8) + " ", role)
+    ladder = [*rungs(player.ladder, player.seat), gap(2, role)] if width >= 60 else []
+    lines = [spread([name, *ladder, _fate(player)], [*tick, *_sum(player)], room, "panel")]
+    lines += _caught(player, room, rows, fine)
+    return [fitted([Span("▌", role), *line], width, "panel") for line in lines]
+
+
+def _game_versions(game: GameResult, width: int, fine: bool) -> Iterator[list[Line]]:
+    race, story = _race(game.places, width), _story(game, width)
+    headline = f"★ {game.headline} ★"
+    roomy = _banner(headline, game.yours, width, roomy=fine)
+    for rows in PODIUM_ROWS if fine and width >= 60 else ():
+        yield [*roomy, [], *podium(game.places, width, rows), *race, *story]
+    yield [*roomy, *race, *story]
+    yield [*_banner(headline, game.yours, width, roomy=False), *race, *story]
+
+
+def _race(places: Sequence[Place], width: int) -> list[Line]:
+    """The places, each with the contracts made deal by deal, or as a bar if there is no room."""
+    inner, deals = inner_width(width), len(places[0].race)
+    longest = max(width_of([Span(each.name)]) for each in places)
+    name_width = max(4, min(longest, 20 if inner >= 90 else 10 if inner >= 60 else 8))
+    room = inner - 3 - name_width - len("  hands points")
+    cell = min(4, room // deals)
+    by_deal = cell >= 3
+    track = "".join(f"{n:>2}".ljust(cell) for n in range(1, deals + 1)) if by_deal else ""
+    heading = [Span(("deal " if by_deal else "").rjust(name_width + 3) + track, _DIM)]
+    columns = [Span("hands points", _DIM)]
+    lines = [spread(heading, columns, inner, "panel")] if by_deal else []
+    for each in places:
+        role, ladder = seat_role(each.seat), each.ladder
+        line = [Span(f"{each.place} ", _STRONG), Span(fit(each.name, name_width) + " ", role)]
+        if by_deal:
+            for made in each.race:
+                mark = Span(f"{made:>2}", f"badge on seat{each.seat}") if made else Span(" ·", _DIM)
+                line += [mark, gap(cell - 2, role)]
+        else:
+            line += rungs(ladder, each.seat)
+        totals = f"{ladder.made}/{ladder.rungs}".rjust(5) + f"{each.score:>7}"
+        lines.append(spread(line, [Span(totals, "text on panel")], inner, "panel"))
+    if not by_deal:
+        return boxed(lines, width, len(lines) + 2, [Span("The race", _STRONG)], columns)
+    title = [Span("The race", _STRONG), Span(": the hand made in each deal", _DIM)]
+    return boxed(lines, width, len(lines) + 2, title)
+
+
+def _story(game: GameResult, width: int) -> list[Line]:
+    inner, lines = inner_width(width), list[Line]()
+    margin = max(len(each.title) for each in game.story) + (3 if inner >= 60 else 1)
+    for each in game.story:
+        title = Span(each.title.ljust(margin), "gold on panel")
+        rows = wrapped(each.text, inner - margin, "panel")
+        lines += [[gap(margin, "panel") if n else title, *row] for n, row in enumerate(rows)]
+    return boxed(lines, width, len(lines) + 2, [Span("The story", _STRONG)])

@@ -1,0 +1,51 @@
+"""A card in flight between a pile and a player."""
+
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from bertha_core.engine.cards import SUIT_SIGNS, Card, label
+from bertha_core.engine.log import Discarded, Drew
+from bertha_core.engine.view import View
+from bertha_tui.app.spans import Span
+from bertha_tui.app.table.canvas import Patch
+from bertha_tui.app.table.cards import ink_on, paper_of
+
+FLIGHT_FRAMES = 3
+_WIDTH, _HEIGHT = 4, 3
+
+
+class Flight(NamedTuple):
+    """A card that is drawn or `thrown`. One from the stock has no name."""
+
+    seat: int
+    card: Card | None
+    thrown: bool
+
+
+def flight(before: View, after: View) -> Flight | None:
+    """The card that has just moved, if the newer view is a step or two on from the older."""
+    if after.deal != before.deal or not 0 < len(after.log) - len(before.log) <= 3:
+        return None
+    match after.log[-1]:
+        case Drew(seat=seat, card=card):
+            return Flight(seat, card, thrown=False)
+        case Discarded(seat=seat, card=card):
+            return Flight(seat, card, thrown=True)
+    return None
+
+
+def in_flight(moving: Flight, frame: int, seat: Region, piles: Region, within: Region) -> Patch:
+    """The card at one `frame` of its flight, counting from 1."""
+    (seat_x, seat_y), (pile_x, pile_y) = seat.center, piles.center
+    pile_x += piles.width / 5 if moving.card else -piles.width / 5
+    share = frame / (FLIGHT_FRAMES + 1)
+    if moving.thrown:
+        share = 1 - share
+    x = round(pile_x + (seat_x - pile_x) * share - _WIDTH / 2)
+    y = round(pile_y + (seat_y - pile_y) * share - _HEIGHT / 2)
+    region = Region(x, y, _WIDTH, _HEIGHT).translate_inside(within)
+    if card := moving.card:
+        rows = (label(card).ljust(_WIDTH), " " * _WIDTH, f"  {SUIT_SIGNS[card[1]]} ")
+        return Patch(region, [[Span(row, ink_on(card, paper_of(card)))] for row in rows])
+    return Patch(region, [[Span(row, "lattice on back")] for row in ("◆◇◆◇", "◇◆◇◆", "◆◇◆◇")])
