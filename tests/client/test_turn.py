@@ -71,7 +71,7 @@ def test_an_adjourned_game_offers_no_move():
 
 
 def test_grouping_keeps_four_of_a_kind_together_and_labels_the_leftovers():
-    position = drawn("9s 9d 9c 9h 4h 5h Jc Jd Js 3c Qd Kh As 7s").play.position
+    position = drawn("9s 9d 9c 9h 4h 5h Jc Jh Js 3c Qd Kh Ad 7s").play.position
     groups = grouped(position, outlook(position))
     sets = [sorted(card[0] for card in group.cards) for group in groups if group.label == "set"]
     assert sorted(card for group in groups for card in group.cards) == sorted(position.hand)

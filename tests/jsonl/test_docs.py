@@ -9,21 +9,31 @@ from typing import get_args
 
 import pytest
 
+from bertha_core.protocol.guidance import GuidanceRequest
+from bertha_core.protocol.prefs import Prefs
 from bertha_core.protocol.requests import Request
 from tests.support.terminal import ssh
 
 PAGE = (Path(__file__).parents[2] / "docs/protocol.md").read_text(encoding="utf-8")
 
 
-def first_column(heading):
+def first_column(heading, named=None):
     section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    if named:
+        section = "\n".join(re.findall(rf"(?m)^\| `{named}` \|.*\n(?:\|.*\n)+", section))
     cells = re.findall(r"(?m)^\| (`[^|]+)\|.*\n(?!\|-)", section)
     return {name for cell in cells for name in re.findall(r"`(\w+)`", cell)}
 
 
-@pytest.fixture
-def bot(server, tmp_path):
-    (path := tmp_path / "bot.py").write_text(re.search(r"(?s)```python\n(.*?)```", PAGE)[1])
+BOTS = {
+    "as printed": re.search(r"(?s)```python\n(.*?)```", PAGE)[1],
+    "of version 1": (Path(__file__).parents[1] / "fixtures/version-1-bot.txt").read_text("utf-8"),
+}
+
+
+@pytest.fixture(params=BOTS)
+def bot(request, server, tmp_path):
+    (path := tmp_path / "bot.py").write_text(BOTS[request.param])
     running = []
 
     def start(table):
@@ -38,7 +48,12 @@ def bot(server, tmp_path):
 
 
 def test_every_request_is_listed():
-    assert first_column("Requests") == {kind.__struct_config__.tag for kind in get_args(Request)}
+    kinds = get_args(Request | GuidanceRequest)
+    assert first_column("Requests", "do") == {kind.__struct_config__.tag for kind in kinds}
+
+
+def test_every_preference_is_listed():
+    assert first_column("Preferences") == set(Prefs.__struct_fields__)
 
 
 async def test_every_field_of_the_view_is_listed(players):

@@ -7,11 +7,13 @@ import msgspec
 
 from bertha_core.engine.cards import parse_card, parse_cards
 from bertha_core.engine.refusal import Refusal, quoted
+from bertha_core.protocol.guidance import GuidanceRequest
 from bertha_core.protocol.requests import Request
 from bertha_core.protocol.sanitize import inert
 
-_REQUESTS = {kind.__struct_config__.tag: kind for kind in get_args(Request)}
-_KEYWORDS = {"do", "from", "kind", "end", "level", "motion", "add_to", "winner"}
+_REQUESTS = {kind.__struct_config__.tag: kind for kind in get_args(Request | GuidanceRequest)}
+_KEYWORDS = {"do", "from", "kind", "end", "level", "motion", "add_to", "winner", "action", "by"}
+_CARD_LISTS = {"cards", "picked"}
 _STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 
 
@@ -32,7 +34,7 @@ def read_object(line: bytes, max_depth: int) -> dict[str, Any]:
     return found
 
 
-def to_request(fields: dict[str, Any]) -> Request:
+def to_request(fields: dict[str, Any]) -> Request | GuidanceRequest:
     fields = _tidied({key: value for key, value in fields.items() if key != "id"})
     verb = fields.get("do")
     if not isinstance(verb, str):
@@ -43,7 +45,7 @@ def to_request(fields: dict[str, Any]) -> Request:
             "unknown_request", f"There is no request {quoted(verb)}. Try one of: {known}."
         )
     try:
-        request: Request = msgspec.convert(fields, _REQUESTS[verb])
+        request: Request | GuidanceRequest = msgspec.convert(fields, _REQUESTS[verb])
     except msgspec.ValidationError as error:
         cause = inert(str(error))[:200]
         raise Refusal("bad_request", f"That {verb} request will not do: {cause}.") from None
@@ -56,10 +58,10 @@ def _tidied(value: Any, key: str = "") -> Any:
         case dict():
             return {name: _tidied(each, name) for name, each in value.items() if each is not None}
         case list():
-            return [_tidied(each, "card" if key == "cards" else "") for each in value]
+            return [_tidied(each, "card" if key in _CARD_LISTS else "") for each in value]
         case str() if key == "card":
             return parse_card(value)
-        case str() if key == "cards":
+        case str() if key in _CARD_LISTS:
             return parse_cards(value)
         case str() if key in _KEYWORDS:
             return value.strip().lower()

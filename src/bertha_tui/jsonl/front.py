@@ -1,27 +1,40 @@
 """One reply to each request, in order, with the hub's news in between."""
 
 import asyncio
+from collections import Counter
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from bertha_core.client.client import Client, News
+from bertha_core.client.login import log_in
 from bertha_core.client.login_target import LoginTarget
+from bertha_core.client.public_address import PublicAddress
+from bertha_core.engine.cards import Card
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.rate import Bucket
-from bertha_core.hub.session import Session
-from bertha_core.protocol.events import Farewell, InLobby
+from bertha_core.protocol import guidance as guided
+from bertha_core.protocol.events import Farewell, InLobby, OutlookReady, ProfileChanged, Topic
+from bertha_core.protocol.link import Link
 from bertha_core.protocol.replies import ViewReply
-from bertha_core.protocol.requests import Hello
+from bertha_core.protocol.requests import Arrange, Follow, Hello, Request
 from bertha_core.protocol.views import TableView
 from bertha_tui.jsonl.decode import read_object, to_request
+from bertha_tui.jsonl.dialogs import Dialogs
 from bertha_tui.jsonl.encode import flat_view, line
+from bertha_tui.jsonl.guidance import guidance
+from bertha_tui.jsonl.options import act, options
 from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.lines import lines
 
+_TOPICS: dict[type, Topic] = {InLobby: "lobby", OutlookReady: "outlook", ProfileChanged: "profile"}
 
-async def run_json(session: Session, connection: Connection, target: LoginTarget) -> None:
-    front = _Front(session, connection, target)
+
+async def run_json(
+    link: Link, connection: Connection, target: LoginTarget, address: PublicAddress | None = None
+) -> None:
+    front = _Front(Client(link, address, "page"), connection, target)
     tasks = [asyncio.create_task(front.answer()), asyncio.create_task(front.push())]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -33,60 +46,125 @@ async def run_json(session: Session, connection: Connection, target: LoginTarget
 
 
 class _Front:
-    def __init__(self, session: Session, connection: Connection, target: LoginTarget) -> None:
-        self._session, self._connection, self._target = session, connection, target
+    def __init__(self, client: Client, connection: Connection, target: LoginTarget) -> None:
+        self._client, self._connection, self._target = client, connection, target
+        self._dialogs = Dialogs()
+        rate = connection.limits.requests_per_second
+        self._pace = Bucket(2 * rate, rate)  # Lines that never reach the hub are slowed here.
+        self._followed: frozenset[Topic] = frozenset()
+        # The picked cards, once the program has asked for guidance; and the guidance last sent.
+        self._picked: tuple[Card, ...] | None = None
+        self._guidance_sent = 0
+        # Held from taking news until it is written, so that nothing overtakes it.
+        self._telling = asyncio.Lock()
         self._ended = False
 
     async def answer(self) -> None:
-        rate = self._session.limits.requests_per_second
-        unread = Bucket(2 * rate, rate)  # Lines that never reach the hub are slowed here.
         async for raw in lines(self._connection):
-            await unread.wait()
+            await self._pace.wait()
             if isinstance(raw, bytes) and not raw.removeprefix(b"\xef\xbb\xbf").strip():
                 continue
-            reply = await self._reply(raw)
-            self._write(self._news() + line(reply))
+            await self._tell(await self._reply(raw))
             if self._ended:
                 return
             await self._connection.drain()
 
     async def push(self) -> None:
         while not self._ended:
-            await self._session.wait_for_news()
+            await self._client.wait_for_news()
             await self._connection.drain()
-            if news := self._news():
-                self._write(news)
-
-    def _write(self, text: str) -> None:
-        has_pty = self._connection.login.term is not None
-        self._connection.write(text.replace("\n", "\r\n") if has_pty else text)
+            await self._tell()
 
     async def _reply(self, raw: bytes | Refusal) -> dict[str, Any]:
+        if isinstance(raw, Refusal):
+            return _refused(raw)
         label = {}
         try:
-            if isinstance(raw, Refusal):
-                return _refused(raw)
-            fields = read_object(raw, self._session.limits.json_depth)
+            fields = read_object(raw, self._connection.limits.json_depth)
             label = {"id": fields["id"]} if "id" in fields else {}
             request = to_request(fields)
-            if isinstance(request, Hello) and request.token is None:
-                request = replace(request, token=self._target.token)
-            reply = await self._session.request(request)
+            if isinstance(request, guided.GuidanceRequest):
+                return {"ok": True} | label | await self._guided(request)
+            return {"ok": True} | label | await self._passed_on(request)
         except Refusal as refusal:
             return _refused(refusal) | label
-        if isinstance(reply, ViewReply):
-            return {"ok": True} | label | {"view": flat_view(reply.view)}
-        return {"ok": True, **label, **msgspec.to_builtins(reply)}
 
-    def _news(self) -> str:
+    async def _passed_on(self, request: Request) -> dict[str, Any]:
+        if isinstance(request, Follow):
+            await self._client.request(Follow(frozenset()))  # So that all is told afresh.
+            await self._client.attend()
+            self._followed = request.events
+            return {}
+        if isinstance(request, Hello) and request.token is None:
+            request = replace(request, token=self._target.token)
+        if isinstance(request, Arrange) and self._picked is not None:
+            await self._client.arrange(request.cards)  # No view follows, but guidance must.
+            return {}
+        reply = await self._client.request(request)
+        if isinstance(reply, ViewReply):
+            return {"view": flat_view(reply.view)}
+        return dict(msgspec.to_builtins(reply))
+
+    async def _guided(self, request: guided.GuidanceRequest) -> dict[str, Any]:
+        client = self._client
+        match request:
+            case guided.Ping():
+                return {}
+            case guided.LogIn(table, token):
+                target = LoginTarget(table or self._target.table, token or self._target.token)
+                self._picked = ()
+                return self._dialogs.reply(await log_in(client, target))
+            case guided.Answer():
+                client.touch()
+                return await self._dialogs.answer(request)
+        if not client.is_attending:
+            await client.attend()
+        await self._tell()
+        match request:
+            case guided.Options():
+                return await options(client, request)
+            case guided.Guide(picked):
+                client.touch()
+                self._picked, self._guidance_sent = picked, 0
+                return {}
+            case guided.Act():
+                client.touch()
+                return self._dialogs.reply(await act(client, request))
+
+    async def _tell(self, reply: dict[str, Any] | None = None) -> None:
+        async with self._telling:
+            news = await self._client.catch_up()
+            self._ended |= any(isinstance(each, Farewell) for each in news.messages)
+            text = self._events(news) if self._picked is None else self._guidance(news)
+            if reply is not None:
+                text += line(reply)
+            if text:
+                has_pty = self._connection.login.term is not None
+                self._connection.write(text.replace("\n", "\r\n") if has_pty else text)
+
+    def _events(self, news: News) -> str:
         text = ""
-        for news in self._session.take_news():
-            self._ended |= isinstance(news, Farewell)
-            if isinstance(news, TableView):
-                text += line({"event": "view", "view": flat_view(news)})
-            elif not isinstance(news, InLobby):
-                text += line(news)
+        for event in news.events:
+            if isinstance(event, TableView):
+                text += line({"event": "view", "view": flat_view(event)})
+            elif type(event) not in _TOPICS or _TOPICS[type(event)] in self._followed:
+                text += line(event)
         return text
+
+    def _guidance(self, news: News) -> str:
+        """It holds the view, so it comes in place of that event, and only if it has changed."""
+        client, text = self._client, ""
+        if client.profile:
+            if not Counter(self._picked) <= Counter(client.hand):
+                self._picked = ()
+            shown = guidance(client, self._picked or ())
+            text = line({"event": "guidance", **shown, "dialogs": self._dialogs.standing()})
+            was, self._guidance_sent = self._guidance_sent, hash(text)
+            if was == self._guidance_sent:
+                text = ""
+        if news.ring:
+            text += line({"event": "ring"})
+        return text + "".join(map(line, news.messages))
 
 
 def _refused(refusal: Refusal) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from bertha_tui.server.gc_tuning import Collector
 from bertha_tui.server.key_list import KeyList
 from bertha_tui.server.logs import log_loop_fault, start_logging
 from bertha_tui.server.settings import Settings
+from bertha_tui.server.web import serving_web
 from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.relay.server import relaying
 from bertha_tui.transport.ssh.hostkey import host_keys
@@ -70,7 +71,9 @@ async def _serve(settings: Settings, ready: Callable[[PublicAddress], None]) -> 
         # With a relay, the public port is sshd's, and so is the host key that players see there.
         outside = port if settings.relay_user else public_port or port
         public_address = PublicAddress(host, outside, identity[0].get_fingerprint())
-        relayed = PublicAddress(host, public_port or 22, "", relayed=True)
+        url = await stack.enter_async_context(serving_web(settings, hub, host, visit))
+        public_address = replace(public_address, url=url)
+        relayed = PublicAddress(host, public_port or 22, "", relayed=True, url=url)
         if settings.relay_user:
             await stack.enter_async_context(
                 relaying(settings.relay_socket, settings.relay_user, limits, visit)

@@ -1,0 +1,63 @@
+"""Requests that the client layer answers for a program or a page. They never reach the hub."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from bertha_core.engine.cards import HAND_SIZE, Card
+from bertha_core.engine.melds import End
+from bertha_core.engine.moves import Lay
+
+Picked = Annotated[tuple[Card, ...], Meta(max_length=HAND_SIZE + 1)]
+
+
+class _Request(Struct, frozen=True, tag_field="do"):
+    pass
+
+
+class Options(_Request, frozen=True, tag="options"):
+    """What could be done with these cards picked and this lay in the tray. It changes nothing."""
+
+    picked: Picked = ()
+    tray: Lay = Lay()
+
+
+class LogIn(_Request, frozen=True, tag="login"):
+    """A hello for a person: whatever must be asked comes back as a dialog."""
+
+    table: str | None = None
+    token: str | None = None
+
+
+class Guide(_Request, frozen=True, tag="guide"):
+    """All that a screen needs, now and as a `guidance` event after each change."""
+
+    picked: Picked = ()
+
+
+class Act(_Request, frozen=True, tag="act"):
+    """With `basis` and `label` as they were offered, it is refused if that offer has lapsed."""
+
+    action: str
+    picked: Picked = ()
+    meld: int | None = None
+    end: End | None = None
+    seat: int | None = None
+    label: str | None = None
+    basis: int | None = None
+
+
+class Answer(_Request, frozen=True, tag="answer"):
+    """With nothing but `dialog`, a yes to a confirm, or a form's submit."""
+
+    dialog: int
+    choice: int | None = None
+    text: str | None = None
+    key: str | None = None
+    value: int | None = None
+
+
+class Ping(_Request, frozen=True, tag="ping"): ...
+
+
+GuidanceRequest = Options | LogIn | Guide | Act | Answer | Ping

@@ -1,0 +1,64 @@
+"""The client's actions as JSON: offering them, and doing one that was offered."""
+
+import zlib
+from typing import Any
+
+from bertha_core.client.action import Action
+from bertha_core.client.client import Client
+from bertha_core.client.laying import with_more
+from bertha_core.client.outcomes import Outcome
+from bertha_core.engine.laying import staged, without
+from bertha_core.engine.moves import Lay
+from bertha_core.engine.refusal import Refusal
+from bertha_core.protocol.guidance import Act, Options
+
+_OPTIONAL = ("about", "request", "tray", "confirm", "why_not", "cards", "meld", "end", "seat")
+
+
+async def options(client: Client, request: Options) -> dict[str, Any]:
+    picked, tray = request.picked, request.tray
+    play = client.view and client.view.play
+    if play and play.drawn:
+        await client.await_outlook()
+        play = client.view and client.view.play
+    if picked or tray != Lay():
+        if not play or play.you is None:
+            raise Refusal("no_hand", "You hold no cards to pick or to lay.")
+        if tray != Lay():
+            tray = with_more(play.position, Lay(), tray)
+        without(staged(play.position, tray).hand, *picked)
+    actions = [action for action in client.actions(picked, tray) if not action.why_not]
+    return {
+        "prompt": client.situation(picked, tray).sentence,
+        "actions": [encoded_action(action) for action in actions],
+    }
+
+
+def encoded_action(action: Action) -> dict[str, Any]:
+    fields = {name: getattr(action, name) for name in _OPTIONAL}
+    return {
+        "id": action.id,
+        "label": action.label,
+        "section": action.section,
+        "basis": _basis(action),
+        **{name: value for name, value in fields.items() if value not in (None, "", ())},
+    }
+
+
+async def act(client: Client, request: Act) -> Outcome:
+    lapsed = Refusal("changed", "The table has changed since you chose that, so nothing was done.")
+    named = [action for action in client.actions(request.picked) if action.id == request.action]
+    if request.basis is not None and request.basis not in map(_basis, named):
+        raise lapsed
+    if request.label is None:
+        return await client.choose(
+            request.action, request.picked, meld=request.meld, end=request.end, seat=request.seat
+        )
+    for action in named:
+        if action.label == request.label:
+            return await client.do(action)
+    raise lapsed
+
+
+def _basis(action: Action) -> int:
+    return zlib.crc32(repr(action.basis).encode())

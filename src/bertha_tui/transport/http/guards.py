@@ -1,0 +1,116 @@
+"""Who a request is from, and whether the page that sent it is ours."""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
+from urllib.parse import urlsplit
+
+from aiohttp import hdrs, web
+
+_COOKIE = "bertha"
+_COOKIE_FORM = re.compile(r"[A-Za-z0-9_-]{43}")
+_COOKIE_SECONDS = 400 * 86_400  # The longest that a browser will keep one.
+_HOST_FORM = re.compile(r"([A-Za-z0-9.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?")
+_PORTS = {"http": 80, "https": 443}
+
+
+@dataclass(frozen=True)
+class Guards:
+    public_url: str | None
+    proxies: Sequence[IPv4Network | IPv6Network]
+
+    def is_proxy(self, peer: str) -> bool:
+        try:
+            address = ip_address(peer.partition("%")[0])
+        except ValueError:
+            return False
+        if isinstance(address, IPv6Address):
+            address = address.ipv4_mapped or address
+        return any(address in network for network in self.proxies)
+
+    def address(self, request: web.BaseRequest) -> str:
+        """A proxy passes on what its client claimed, so only the entry that it added counts."""
+        peer = request.remote or ""
+        if not self.is_proxy(peer):
+            return peer
+        last = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, [])).rpartition(",")[2]
+        try:
+            return str(ip_address(last.strip().partition("%")[0]))
+        except ValueError:
+            return peer
+
+    def is_own_origin(self, request: web.BaseRequest) -> bool:
+        """Cookies reach every port of a host, so the port must match too.
+
+        A browser always names its origin. A request with none is a program's own.
+        """
+        origin = request.headers.get(hdrs.ORIGIN)
+        if origin is None:
+            return True
+        if not (theirs := _origin(origin)):
+            return False
+        scheme = "https" if self._is_https(request) else theirs[0]
+        return theirs in (_origin(f"{scheme}://{request.host}"), _origin(self.public_url or ""))
+
+    def cookie(self, request: web.BaseRequest) -> str:
+        """The browser's own, or a new one. It means nothing until its browser has logged in."""
+        sent = request.cookies.get(_COOKIE, "")
+        return sent if _COOKIE_FORM.fullmatch(sent) else secrets.token_urlsafe(32)
+
+    def set_cookie(
+        self, request: web.BaseRequest, response: web.StreamResponse, value: str
+    ) -> None:
+        """Lax, since a Strict cookie is not sent when a link is followed from another site."""
+        path = urlsplit(self.public_url or "").path if self._is_at_public_url(request) else ""
+        response.set_cookie(
+            _COOKIE,
+            value,
+            max_age=_COOKIE_SECONDS,
+            path=f"{path}/",
+            secure=self._is_https(request) or None,
+            httponly=True,
+            samesite="Lax",
+        )
+
+    def _is_https(self, request: web.BaseRequest) -> bool:
+        if self._is_at_public_url(request) and (self.public_url or "").startswith("https:"):
+            return True
+        claimed = request.headers.get(hdrs.X_FORWARDED_PROTO, "").lower()
+        return self.is_proxy(request.remote or "") and claimed == "https"
+
+    def _is_at_public_url(self, request: web.BaseRequest) -> bool:
+        public = _origin(self.public_url or "")
+        return public is not None and public == _origin(f"{public[0]}://{request.host}")
+
+
+def browser_id(cookie: str) -> str:
+    """What is stored, so that a stolen database opens no browser's seat."""
+    return hashlib.sha256(cookie.encode()).hexdigest()
+
+
+def security_headers(request: web.BaseRequest) -> dict[str, str]:
+    # Older Safari does not count a WebSocket as 'self'.
+    host = request.host
+    sockets = f" ws://{host} wss://{host}" if _HOST_FORM.fullmatch(host) and "[" not in host else ""
+    return {
+        "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+        f"img-src 'self'; manifest-src 'self'; connect-src 'self'{sockets}; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+        "Referrer-Policy": "same-origin",
+        "X-Content-Type-Options": "nosniff",
+        "Cross-Origin-Resource-Policy": "same-origin",
+        "Server": "Big Bertha",
+    }
+
+
+def _origin(url: str) -> tuple[str, str, int] | None:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme not in _PORTS or not parts.hostname:
+            return None
+        return parts.scheme, parts.hostname, parts.port or _PORTS[parts.scheme]
+    except ValueError:
+        return None
