@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 from bertha_core.bots.coach import Outlook
 from bertha_core.client.action import Action
+from bertha_core.client.outcomes import Chart
 from bertha_core.client.situation import Situation
 from bertha_core.engine.cards import Card
 from bertha_core.protocol.replies import Reply
@@ -22,6 +23,7 @@ class LocalTable(ABC):
     # Every seat's cards, where all are open.
     hands: tuple[tuple[Card, ...], ...] = ()
     outlook: Outlook | None = None
+    chart: Chart | None = None
 
     @abstractmethod
     def actions(self, of_the_turn: list[Action]) -> list[Action]:

@@ -36,7 +36,22 @@ class Grid(Struct, frozen=True, tag_field="kind", tag="grid"):
     rows: tuple[tuple[str, ...], ...]
 
 
-Part = Text | Copy | Qr | Grid
+class Chart(Struct, frozen=True, tag_field="kind", tag="chart"):
+    """Values from 0 to 1, in order. `words` says the same for someone who cannot see it.
+
+    The rest are places among the values: where a new stretch such as a deal begins, those to
+    mark as mistakes, and the one being looked at.
+    """
+
+    title: str
+    values: tuple[float, ...]
+    words: str
+    starts: tuple[int, ...] = ()
+    marks: tuple[int, ...] = ()
+    cursor: int | None = None
+
+
+Part = Text | Copy | Qr | Grid | Chart
 
 
 @dataclass(frozen=True)
