@@ -117,10 +117,10 @@ def _fate(tally: Tally, standing: Ladder) -> str:
 
 def _your_deal(tally: Tally) -> str:
     if tally.out:
-        return f"You made hand {tally.contract} with no points against you."
+        return f"You made hand {tally.contract} and take no points."
     if tally.down:
-        return f"You made hand {tally.contract}, and take {tally.points} points."
-    return f"You missed hand {tally.contract}, and take {tally.points} points."
+        return f"You made hand {tally.contract} and take {tally.points} points."
+    return f"You missed hand {tally.contract} and take {tally.points} points."
 
 
 def game_result(view: TableView) -> GameResult | None:

@@ -1,6 +1,7 @@
 """Lines of styled text. They are never parsed as markup, so people's words stay words."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -28,8 +29,12 @@ class Span(NamedTuple):
 Line = list[Span]
 
 
+# The same few texts are measured again and again.
+_width = lru_cache(maxsize=8192)(text_width)
+
+
 def width_of(line: Iterable[Span]) -> int:
-    return sum(text_width(span.text) for span in line)
+    return sum([_width(span.text) for span in line])
 
 
 def gap(width: int, role: str = "felt") -> Span:
@@ -109,10 +114,15 @@ def indented(lines: Iterable[Line], by: int) -> list[Line]:
     return [[gap(by), *line] for line in lines]
 
 
-def beside(left: Sequence[Line], width: int, right: Sequence[Line]) -> list[Line]:
+def beside(
+    left: Sequence[Line], width: int, right: Sequence[Line], role: str = "felt"
+) -> list[Line]:
     """Two columns, the first of this width."""
     return [
-        [*fitted(left[y] if y < len(left) else [], width), *(right[y] if y < len(right) else [])]
+        [
+            *fitted(left[y] if y < len(left) else [], width, role),
+            *(right[y] if y < len(right) else []),
+        ]
         for y in range(max(len(left), len(right)))
     ]
 
@@ -122,7 +132,7 @@ def cut(line: Iterable[Span], start: int, end: int) -> Line:
     kept: Line = []
     x = 0
     for span in line:
-        size = text_width(span.text)
+        size = _width(span.text)
         if x >= end:
             break
         if start <= x and x + size <= end:
@@ -135,7 +145,7 @@ def cut(line: Iterable[Span], start: int, end: int) -> Line:
 
 
 def _cells_of(text: str, start: int, end: int) -> str:
-    if text.isascii():
+    if text.isascii() or len(set(text)) == _width(text[0]) == 1:
         return text[start:end]
     kept, x = "", 0
     for letter in letters(text):

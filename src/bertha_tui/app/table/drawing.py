@@ -12,16 +12,18 @@ from bertha_core.protocol.views import TableView
 from bertha_tui.app.spans import wrapped
 from bertha_tui.app.table import backdrop, hand, layout
 from bertha_tui.app.table.canvas import Memo, Patch, Picture
-from bertha_tui.app.table.endings import ending_patch
+from bertha_tui.app.table.endings import column, ending_patch
 from bertha_tui.app.table.motion import Flight, in_flight
 from bertha_tui.app.table.panels import seat_box, seat_strip
 from bertha_tui.app.table.piles import Piles, piles_patch
+from bertha_tui.app.table.podium import confetti
 from bertha_tui.app.table.scene import Note, Scene
 from bertha_tui.app.table.seating import Seat, seats
 from bertha_tui.app.table.talk import chat_patch, log_and_chat, message_patch, messages, prompt_bar
 from bertha_tui.app.table.tracking import side_pane, tracker_patch
 
 _TALLEST_PROMPT = 2
+_ROOM_FOR_CONFETTI = 6
 
 
 class Moment(NamedTuple):
@@ -53,9 +55,13 @@ def _ending(
         body, band = _with_band(scene, body, height // 2, moment.scroll, memo)
         patches.append(band)
     elif scene.chat:
-        body, said = body.split_horizontal(body.height - (1 if height < 30 else 3))
+        body, said = body.split_horizontal(body.height - min(len(scene.chat), height // 15))
         patches.append(memo(chat_patch, said, scene.view, scene.chat))
-    patches.append(memo(ending_patch, body, scene.view, scene.fine, moment.frame, moment.scroll))
+    middle = column(body)
+    patches.append(memo(ending_patch, middle, scene.view, scene.fine, moment.scroll))
+    if scene.play.winners and middle.x >= _ROOM_FOR_CONFETTI:
+        for x in (1, middle.right + 1):
+            patches.append(memo(confetti, Region(x, 0, middle.x - 2, body.height), moment.frame))
     return Picture(backdrop.plain(width, height, "felt"), patches)
 
 

@@ -13,43 +13,49 @@ from bertha_core.client.results import (
     game_result,
 )
 from bertha_core.protocol.views import TableView
-from bertha_tui.app.spans import Line, Span, centred, fit, fitted, gap, spread, width_of, wrapped
+from bertha_tui.app.spans import (
+    Line,
+    Span,
+    beside,
+    centred,
+    fit,
+    fitted,
+    gap,
+    spread,
+    width_of,
+    wrapped,
+)
 from bertha_tui.app.table.boxes import boxed, inner_width, window
 from bertha_tui.app.table.canvas import Patch, patch
 from bertha_tui.app.table.melds import loose_cards
 from bertha_tui.app.table.panels import rungs, seat_role
-from bertha_tui.app.table.podium import PODIUM_ROWS, confetti, podium
+from bertha_tui.app.table.podium import PODIUM_ROWS, cup, podium
 
 _DIM, _STRONG = "dim on panel", "strong on panel"
-_WIDEST = 104
+_WIDEST = 96
+_FACTS_WIDTH, _FAN_WIDTH = 36, 41
 
 
-def ending_patch(region: Region, view: TableView, fine: bool, frame: int, scroll: int) -> Patch:
+def column(region: Region) -> Region:
+    """Where an ending goes: the middle of a wide window, or all of a narrow one."""
+    width = min(region.width - 2, _WIDEST) if region.width >= 60 else region.width
+    return Region(region.x + (region.width - width) // 2, region.y, width, region.height)
+
+
+def ending_patch(region: Region, view: TableView, fine: bool, scroll: int) -> Patch:
     """The fullest account that fits. If even the shortest does not, it scrolls."""
     width, height = region.size
-    column = min(width - 2, _WIDEST) if width >= 60 else width
     if game := game_result(view):
-        versions = _game_versions(game, column, fine)
+        versions = _game_versions(game, width, fine)
     else:
         deal = deal_result(view)
         assert deal
-        versions = _deal_versions(view, deal, column, fine)
+        versions = _deal_versions(view, deal, width, fine)
     for lines in versions:
         if len(lines) <= height:
             break
-    shown, hidden = window(lines, column, height, scroll, "felt")
-    margin = (width - column) // 2
-    rows: list[Line] = [[] for _ in range((height - len(shown)) // 2)]
-    rows += [*shown, *[[]] * (height - len(shown) - len(rows))]
-    if game and margin >= 6:
-        sides = confetti(margin - 1, 2 * height, frame)
-        rows = [
-            [*sides[y], gap(1), *fitted(row, column), gap(1), *sides[height + y]]
-            for y, row in enumerate(rows)
-        ]
-    else:
-        rows = [[gap(margin), *row] for row in rows]
-    return patch(region, rows, "felt", hidden)
+    shown, hidden = window(lines, width, height, scroll, "felt")
+    return patch(region, [[]] * ((height - len(shown)) // 2) + shown, "felt", hidden)
 
 
 def _banner(first: str, second: str, width: int, *, roomy: bool) -> list[Line]:
@@ -75,6 +81,11 @@ def _deal_versions(
         boxes = [_result_box(each, is_ready, width, rows, fine) for each, is_ready in players]
         if all(len(box) == rows + 2 for box in boxes):
             yield _banner(first, second, width, roomy=fine) + [r for box in boxes for r in box]
+    if width >= _FACTS_WIDTH + _FAN_WIDTH:
+        pairs = [_result_pair(each, is_ready, width, fine) for each, is_ready in players]
+        for roomy in (fine, False):
+            banner = _banner(first, second, width, roomy=roomy)
+            yield banner + [row for pair in pairs for row in ([], *pair)]
     for roomy, rows in ((fine, 2), (False, 2), (False, 1)):
         strips = [_result_strip(each, is_ready, width, rows, fine) for each, is_ready in players]
         banner = _banner(first, second, width, roomy=roomy)
@@ -114,6 +125,18 @@ def _result_box(player: PlayerResult, ready: bool, width: int, rows: int, fine: 
     )
 
 
+def _result_pair(player: PlayerResult, ready: bool, width: int, fine: bool) -> list[Line]:
+    """Two rows: the facts, and beside them the cards."""
+    role, room = seat_role(player.seat), _FACTS_WIDTH - 4
+    tick = [Span("✓ ready  ", "good on panel")] if ready else []
+    facts = [
+        spread([Span(player.name, role)], [*tick, *_sum(player)], room, "panel"),
+        spread(rungs(player.ladder, player.seat), [_fate(player)], room, "panel"),
+    ]
+    lines = beside(facts, room + 2, _caught(player, width - _FACTS_WIDTH, 2, fine), "panel")
+    return [fitted([Span("▌ ", role), *line], width, "panel") for line in lines]
+
+
 def _result_strip(
     player: PlayerResult, ready: bool, width: int, rows: int, fine: bool
 ) -> list[Line]:
@@ -127,13 +150,17 @@ def _result_strip(
 
 
 def _game_versions(game: GameResult, width: int, fine: bool) -> Iterator[list[Line]]:
-    race, story = _race(game.places, width), _story(game, width)
+    race, story = _race(game.places, width), _story(game, width, None)
     headline = f"★ {game.headline} ★"
     roomy = _banner(headline, game.yours, width, roomy=fine)
     for rows in PODIUM_ROWS if fine and width >= 60 else ():
         yield [*roomy, [], *podium(game.places, width, rows), *race, *story]
+    if fine:
+        story = _story(game, width, cup("panel"))
     yield [*roomy, *race, *story]
-    yield [*_banner(headline, game.yours, width, roomy=False), *race, *story]
+    tight = _banner(headline, game.yours, width, roomy=False)
+    yield [*tight, [], *race, *story]
+    yield [*tight, *race, *story]
 
 
 def _race(places: Sequence[Place], width: int) -> list[Line]:
@@ -165,11 +192,14 @@ def _race(places: Sequence[Place], width: int) -> list[Line]:
     return boxed(lines, width, len(lines) + 2, title)
 
 
-def _story(game: GameResult, width: int) -> list[Line]:
+def _story(game: GameResult, width: int, picture: list[Line] | None) -> list[Line]:
+    """The story, with a picture beside it if the words leave room for one."""
     inner, lines = inner_width(width), list[Line]()
     margin = max(len(each.title) for each in game.story) + (3 if inner >= 60 else 1)
     for each in game.story:
         title = Span(each.title.ljust(margin), "gold on panel")
         rows = wrapped(each.text, inner - margin, "panel")
         lines += [[gap(margin, "panel") if n else title, *row] for n, row in enumerate(rows)]
+    if picture and max(map(width_of, lines)) < (room := inner - width_of(picture[0])):
+        lines = beside(lines, room, picture, "panel")
     return boxed(lines, width, len(lines) + 2, [Span("The story", _STRONG)])

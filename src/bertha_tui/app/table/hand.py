@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from bertha_core.engine.cards import HAND_SIZE, SUIT_SIGNS, Card, is_two, rank_label
+from bertha_core.engine.cards import SUIT_SIGNS, Card, is_two, rank_label
 from bertha_tui.app.spans import Line, Span, cut, first_that_fits, gap
 from bertha_tui.app.table.canvas import Patch, patch
 from bertha_tui.app.table.cards import CardSize, clickable, face, ink_on, paper_of, rimmed
 from bertha_tui.app.table.scene import HandCard
 from bertha_tui.app.table.targets import CardTarget
 
-MOST_HELD = HAND_SIZE + 1
 _FANNED_WIDTH = 3
 _WIDEST_GAP = 3
 
@@ -40,7 +39,7 @@ def slots(region: Region, cards: Sequence[HandCard], style: HandStyle) -> list[R
     starts = [n for n, held in enumerate(cards) if n and held.group is not None]
     whole = style.size.width + 2 if style.size else _FANNED_WIDTH
     widths, gaps = [whole] * len(cards), [0] * len(cards)
-    if style.size and whole * MOST_HELD > region.width:
+    if style.size and whole * len(cards) + len(starts) > region.width:
         widths = [whole - 1] * len(cards)
     elif not style.size:
         wanted = sum(widths) + len(starts) - region.width
@@ -78,7 +77,9 @@ def _column(held: HandCard, at: bool, width: int, style: HandStyle) -> list[Line
         lines = rimmed(printed, style.size.width, paper, style.ground, style.fine)
         if strip:
             lines[-1] = _strip(style.size.width, paper, strip, style)
-        lines = [cut(line, 0, width) for line in lines]
+        # An overlapped card loses one side of its rim, but never the gap beside it.
+        start = 0 if style.fine else style.size.width + 2 - width
+        lines = [cut(line, start, start + width) for line in lines]
     else:
         lines = _corner(held.card, width, tint)
         if strip and not mark:

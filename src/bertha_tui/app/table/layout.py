@@ -9,14 +9,16 @@ from typing import Literal, NamedTuple
 
 from textual.geometry import Region
 
+from bertha_core.engine.cards import HAND_SIZE
 from bertha_tui.app.table.cards import GRAND, LARGE, MEDIUM, SMALL
-from bertha_tui.app.table.hand import MOST_HELD, HandStyle
+from bertha_tui.app.table.hand import HandStyle
 
 Design = Literal["list", "row", "ring"]
 
 # Each size of card, and the rows that the whole table must have for it.
 _CARD_SIZES = ((GRAND, 42), (LARGE, 28), (MEDIUM, 28), (SMALL, 20))
 _ROW_FROM, _RING_FROM, _PANE_FROM = 72, 88, 116
+_RAIL_ROWS = 4
 _LEAST_ROWS: dict[Design, int] = {"row": 11, "ring": 20}
 
 
@@ -43,7 +45,7 @@ def frame(width: int, height: int, prompt_rows: int, *, holds_cards: bool, fine:
     fitting = (
         size
         for size, rows in _CARD_SIZES
-        if height >= rows and width >= (size.width + (2 if size == SMALL else 1)) * MOST_HELD
+        if height >= rows and width >= (size.width + (2 if size == SMALL else 1)) * (HAND_SIZE + 1)
     )
     size = next(fitting, None)
     style = HandStyle(size, "felt", fine)
@@ -99,7 +101,7 @@ def _list(region: Region, down: Sequence[bool]) -> Board:
         y += rows[part]
     centre = places.pop(middle)
     if centre.height >= 4:
-        piles, talk = centre.split_vertical(16 if centre.height < 6 or width < 48 else 20)
+        piles, talk = centre.split_vertical(16 if centre.height < 6 else 18)
     else:
         piles, talk = centre.split_horizontal(1)
     return Board(list(places.values()), piles, talk)
@@ -143,6 +145,6 @@ def _ring(region: Region, count: int) -> Board:
     own = min(56, width * 3 // 7)
     you = Region((width - own) // 2, low_y, own, low)
     seats = [left, *(Region(x, margin, across, tall) for x in tops), right, you]
-    piles_y = left.y if count == 3 else middle_y
+    piles_y = max(left.y, _RAIL_ROWS) if count == 3 else middle_y
     piles = Region(left.right, piles_y, right.x - left.right, middle_y + middle - piles_y)
     return Board(seats, piles, Region(inset, low_y, you.x - inset - 1, low))

@@ -12,7 +12,7 @@ from bertha_tui.app.table.targets import MeldTarget
 
 Mark = Literal["", "chosen", "fits", "tray", "new"]
 
-# The sign before a meld's number, the word after it where there is room, and their role.
+# The sign after a meld's number, the word for it where there is room, and their role.
 _MARKS: dict[Mark, tuple[str, str, str]] = {
     "": (" ", "", "dim on panel"),
     "chosen": ("▶", "here", "turn"),
@@ -63,10 +63,10 @@ def _forms(melds: Sequence[ShownMeld], width: int, fine: bool) -> Iterator[list[
     for fan in FANS:
         blocks = [_headed(each, _spread(_corners(each), fan, fine)) for each in melds]
         if all(width_of(block[-1]) <= width for block in blocks):
-            yield _shelved(blocks, width, 2 if fan.pitch > 2 else 1)
+            yield _shelved(blocks, width, 2)
     yield _shelved([_headed(each, _folded(each, width)) for each in melds], width, 1)
-    blocks = [_numbered(each, _folded(each, width - len(_number(each).text))) for each in melds]
-    yield _shelved(blocks, width, 0, spaced=True)
+    blocks = [_numbered(each, _folded(each, width - _number_width(each))) for each in melds]
+    yield _shelved(blocks, width, 1, spaced=True)
     chips = [_numbered(each, [_chips(each)]) for each in melds]
     summaries = [_numbered(each, [_summary(each)]) for each in melds]
     mixed = [a if width_of(a[0]) <= width else b for a, b in zip(chips, summaries, strict=True)]
@@ -83,7 +83,10 @@ def loose_cards(cards: Sequence[Card], width: int, height: int, fine: bool) -> l
         if fan.rows <= height and width_of((lines := _spread(corners, fan, fine))[0]) <= width:
             return lines
     chips = [[Span(label(card), ink_on(card, paper_of(card)))] for card in cards]
-    return flowed(chips, width, 1, "panel")
+    lines = flowed(chips, width, 1, "panel")
+    if len(lines) > height and width_of((fanned := _spread(corners, FANS[-1], fine))[0]) <= width:
+        return fanned
+    return lines
 
 
 def _corners(shown: ShownMeld) -> list[Corner]:
@@ -112,7 +115,7 @@ def _headed(shown: ShownMeld, cards: list[Line]) -> list[Line]:
     sign, word, role = _MARKS[shown.mark]
     words, width = f"{shown.at + 1} {word}".strip(), width_of(cards[0])
     if len(words) > width:
-        words = f"{sign}{shown.at + 1}"
+        words = f"{shown.at + 1}{sign}"
     return clickable([fitted([Span(words, role)], width, "panel"), *cards], MeldTarget(shown.at))
 
 
@@ -148,15 +151,15 @@ def _shelved(
     return lines
 
 
-def _number(shown: ShownMeld) -> Span:
-    sign, _, role = _MARKS[shown.mark]
-    return Span(f"{sign}{shown.at + 1}", role)
+def _number_width(shown: ShownMeld) -> int:
+    return len(str(shown.at + 1)) + 1
 
 
 def _numbered(shown: ShownMeld, cards: list[Line]) -> list[Line]:
     """A meld beside its number."""
-    number, (first, *rest) = _number(shown), cards
-    lines = [[number, *first], *([gap(len(number.text), "panel"), *line] for line in rest)]
+    (sign, _, role), (first, *rest) = _MARKS[shown.mark], cards
+    margin = gap(_number_width(shown), "panel")
+    lines = [[Span(f"{shown.at + 1}{sign}", role), *first], *([margin, *line] for line in rest)]
     return clickable(lines, MeldTarget(shown.at))
 
 

@@ -23,6 +23,7 @@ from bertha_tui.app.table.seating import Seat
 from bertha_tui.app.table.talk import coloured, note_role
 
 _DIM = "dim on panel"
+_BRIEFEST = max(len(contract.brief) for contract in CONTRACTS.values())
 _DOWN = Span("DOWN", "good on panel")
 
 
@@ -48,8 +49,8 @@ def seat_box(region: Region, seat: Seat, fine: bool, shrinks: bool) -> Patch:
     if len(heading) + len(body) > height:
         heading, body = [], _body(seat, width, height, fine)
     spare = max(0, height - len(heading) - len(body))
-    if shrinks and spare > 1:
-        region = region.shrink((spare // 2, 0, spare - spare // 2 - 1, 0))
+    if shrinks:
+        region = region.shrink((spare // 2, 0, spare - spare // 2, 0))
     points = f"{seat.score} pts" if width >= 24 else str(seat.score)
     held, status = _foot(seat, width)
     lines = boxed(
@@ -87,7 +88,7 @@ def _strip_heading(seat: Seat, width: int, *, alone: bool) -> Line:
     """The name, the ladder, the cards held and the score. `alone`, it says what they need."""
     middle = rungs(seat.ladder, seat.number)
     if alone:
-        middle = [_DOWN] if seat.down else _needs(seat, 13)
+        middle = [_DOWN] if seat.down else _needs(seat, _BRIEFEST)
     held = [_held(seat)]
     if seat.alert and width >= 50:
         held = [*_alert(seat, width - 40), gap(1, "panel"), *held]
@@ -121,7 +122,7 @@ def _heading(seat: Seat, width: int) -> list[Line]:
         return [spread(ladder, progress if fits_beside else [_DOWN], width, "panel")]
     if seat.melds:
         return [spread(ladder, [Span("in the tray", "good on panel")], width, "panel")]
-    if room >= 22:
+    if room >= 22 or (room >= _BRIEFEST and not seat.is_you):
         lines = [[*ladder, gap(2, "panel"), *_needs(seat, room)]]
     elif progress and width_of(progress) <= room:
         return [spread(ladder, progress, width, "panel"), _needs(seat, width)]
@@ -157,7 +158,7 @@ def _body(seat: Seat, width: int, height: int, fine: bool) -> list[Line]:
     if rows < 1:
         return [took] if took and height > 0 else []
     lines = _backs(seat.cards, width, rows)
-    return [*lines, took] if took else lines
+    return [*lines, took]
 
 
 def _outline(contract: int, width: int, height: int) -> list[Line]:
@@ -223,5 +224,5 @@ def _foot(seat: Seat, width: int) -> tuple[Line, Line]:
     held = [_held(seat)]
     status = _alert(seat, width - width_of(held) - 1) if seat.status else []
     if seat.down and 0 < seat.cards <= width - width_of(held) - width_of(status) - 4:
-        held = [Span("▊" * seat.cards + " ", "backs on panel"), *held]
+        held = [Span("▮" * seat.cards + " ", "backs on panel"), *held]
     return held, status

@@ -6,7 +6,7 @@ from textual.geometry import Region
 
 from bertha_core.engine.cards import SUIT_SIGNS, Card, label, rank_label
 from bertha_core.engine.moves import Pile
-from bertha_tui.app.spans import Line, Span, centred, cut, fit, gap, width_of
+from bertha_tui.app.spans import Line, Span, centred, cut, gap, shortened, width_of
 from bertha_tui.app.table.canvas import Patch, patch
 from bertha_tui.app.table.cards import (
     GRAND,
@@ -38,25 +38,29 @@ def piles_patch(region: Region, piles: Piles, fine: bool) -> Patch:
     """The two piles side by side, as large as the region allows."""
     width, height = region.size
     sizes = (GRAND, LARGE, SMALL)
-    size = next((s for s in sizes if s.height + 3 <= height and 2 * s.width + 7 <= width), None)
+    size = next((s for s in sizes if s.height + 3 <= height and 2 * _column(s) <= width), None)
     if size is None:
         lines = _low(piles, height) if height > 1 else [_in_a_line(piles)]
     else:
-        column = max(_NAME_WIDTH, size.width + 2)
-        under = min(2, (width - 2 * column - 2) // 3) if size != SMALL else 0
+        column = _column(size)
+        under = 0 if size == SMALL else max(0, min(2, (width - 2 * column - 6) // 3))
         stock = _stock(piles, size, fine)
-        discards = _discards(piles, size, max(0, under), fine)
-        space = gap(min(4, width - 2 * column - 3 * max(0, under)))
+        discards = _discards(piles, size, under, fine)
+        space = gap(min(3, (width - 2 * column - 3 * under) // 3))
         left = _captioned(stock, "stock", column, piles.lit == "stock")
         right = _captioned(discards, "discard", column, piles.lit == "discard")
         if piles.thrower and height > len(right):
-            words = fit(f"from {piles.thrower}", width_of(right[0])).strip()
+            words = shortened(f"from {piles.thrower}", width_of(right[0]))
             left.append([gap(column)])
             right.append(_middle([Span(words, "gold")], width_of(right[0])))
         left, right = clickable(left, StockTarget()), clickable(right, DiscardTarget())
         lines = [[*first, space, *second] for first, second in zip(left, right, strict=True)]
     top = (height - (size.height + 4 if size else len(lines))) // 2
     return patch(region, [[]] * max(0, top) + [centred(line, width) for line in lines], "felt")
+
+
+def _column(size: CardSize) -> int:
+    return max(_NAME_WIDTH, size.width + 2)
 
 
 def _stock(piles: Piles, size: CardSize, fine: bool) -> list[Line]:

@@ -3,12 +3,15 @@
 import random
 from collections.abc import Sequence
 
+from textual.geometry import Region
+
 from bertha_core.client.results import Place
-from bertha_tui.app.spans import Line, Span, centred, fit, fitted, gap, width_of
-from bertha_tui.app.table.canvas import pixels
+from bertha_core.engine.rules import MAX_SEATS
+from bertha_tui.app.spans import Line, Span, centred, fitted, gap, shortened
+from bertha_tui.app.table.canvas import Patch, patch, pixels
 
 # The heights that a podium comes in, the tallest first.
-PODIUM_ROWS = (17, 12)
+PODIUM_ROWS = (15, 11)
 
 _CUP = (
     "..ggggggggg..",
@@ -29,7 +32,11 @@ _DIGITS = {
     4: ("...", "#.#", "#.#", "###", "..#", "..#"),
     5: ("...", "###", "#..", "###", "..#", "###"),
 }
-_CUP_COLOURS = {".": "felt", "g": "turn", "d": "crown", "w": "paper", "r": "rail"}
+_CUP_COLOURS = {"g": "turn", "d": "crown", "w": "paper", "r": "rail"}
+
+
+def cup(ground: str) -> list[Line]:
+    return pixels(_CUP, _CUP_COLOURS | {".": ground})
 
 
 def podium(places: Sequence[Place], width: int, rows: int) -> list[Line]:
@@ -41,13 +48,11 @@ def podium(places: Sequence[Place], width: int, rows: int) -> list[Line]:
         colour = f"seat{each.seat}"
         role = f"badge on {colour}"
         digit = pixels(_DIGITS[each.place], {".": colour, "#": "badge"})
-        step = [*digit, [], [Span(f"{each.score} points", role)], *[[]] * (6 - each.place)]
-        if each.place > 2:
-            step.pop()
-        name = Span(fit(each.name, min(wide, width_of([Span(each.name)]))), "strong")
+        step = [*digit, [], [Span(f"{each.score} pts", role)], *[[]] * (MAX_SEATS - each.place)]
+        name = Span(shortened(each.name, wide), "strong")
         above = [[name]]
         if each.place == 1:
-            above[:0] = pixels(_CUP, _CUP_COLOURS) if has_cup else [[Span("★ ★ ★", "gold")]]
+            above[:0] = cup("felt") if has_cup else [[Span("★ ★ ★", "gold")]]
         column = [fitted(centred(line, wide), wide) for line in above]
         column += [fitted(centred(line, wide, role), wide, role) for line in step]
         column[:0] = [[gap(wide)]] * (rows - len(column))
@@ -56,12 +61,11 @@ def podium(places: Sequence[Place], width: int, rows: int) -> list[Line]:
     return [centred(line[:-1], width) for line in lines]
 
 
-def confetti(width: int, height: int, frame: int) -> list[Line]:
+def confetti(region: Region, frame: int) -> Patch:
     """Scattered suits, which fall by a row at each `frame`."""
-    scatter = random.Random(0)
+    scatter = random.Random(region.x)
     lines = []
-    for _ in range(height):
-        x, sign = scatter.randrange(width), scatter.choice("♣♦♥♠★◆  ")
-        piece = Span(sign, f"seat{scatter.randrange(5)} on felt")
-        lines.append([gap(x), piece, gap(width - x - 1)])
-    return [lines[(y - frame) % height] for y in range(height)]
+    for _ in range(region.height):
+        sign, seat = scatter.choice("♣♦♥♠★◆  "), scatter.randrange(MAX_SEATS)
+        lines.append([gap(scatter.randrange(region.width)), Span(sign, f"seat{seat} on felt")])
+    return patch(region, [lines[(y - frame) % len(lines)] for y in range(len(lines))], "felt")

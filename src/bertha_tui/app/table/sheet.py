@@ -6,7 +6,7 @@ from bertha_core.client.narration import who
 from bertha_core.client.results import ladder
 from bertha_core.engine.scoring import Tally
 from bertha_core.protocol.views import TableView
-from bertha_tui.app.spans import Line, Span, centred, fit, fitted, width_of, wrapped
+from bertha_tui.app.spans import Line, Span, centred, fitted, shortened, width_of
 
 _PENCIL, _INK, _RULING = "pencil on paper", "ink on paper", "ruling on paper"
 _RED, _BLUE = "hearts on paper", "robe on paper"
@@ -21,19 +21,19 @@ def score_sheet(view: TableView, width: int) -> list[Line]:
         return []
     seats = range(len(play.seats))
     margin = 5 if width >= 60 else 2
-    column = min(_WIDEST_COLUMN, (width - margin) // len(seats) - 1)
+    column = min(_WIDEST_COLUMN, (width - margin - 1) // len(seats) - 1)
 
-    def row(first: str, cells: Sequence[Line]) -> Line:
-        line = [Span(first.rjust(min(margin, 4)).ljust(margin), _PENCIL)]
+    def row(first: str, cells: Sequence[Line], role: str = _PENCIL) -> Line:
+        line = [Span(first.rjust(min(margin, 4)).ljust(margin), role)]
         for seat, cell in enumerate(cells):
             line += [Span("│", _RULING if seat else _RED), *fitted(cell, column, _PENCIL)]
-        return centred(line, width)
+        return centred([*line, Span(" ", _PENCIL)], width)
 
     def rule(sign: str) -> Line:
-        return centred([Span(sign * (margin + (column + 1) * len(seats)), _RULING)], width)
+        return row(sign * margin, [[Span(sign * column, _RULING)]] * len(seats), _RULING)
 
     def middle(text: str, role: str) -> Line:
-        words = fit(text, min(column, width_of([Span(text)])))
+        words = shortened(text, column)
         return centred([Span(words, role)], column, role)
 
     lines = [row("", [middle(who(view, seat), _INK) for seat in seats])]
@@ -52,8 +52,7 @@ def score_sheet(view: TableView, width: int) -> list[Line]:
     ladders = [ladder(play, seat) for seat in seats]
     made = [[Span(f"{each.made}/{each.rungs}".rjust(column), _BLUE)] for each in ladders]
     lines.append(row("made" if margin > 2 else "✓", made))
-    key = wrapped("✓ made the hand   ★ made it and went out", width, "dim")
-    return [*lines, [], *(centred(line, width) for line in key)]
+    return [*lines, [], centred([Span("✓ made the hand   ★ went out as well", "dim")], width)]
 
 
 def _entry(tally: Tally, column: int) -> Line:

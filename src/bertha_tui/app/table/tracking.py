@@ -1,6 +1,6 @@
 """The tracker: this deal's discards, and with the coach on, what is still unseen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from textual.geometry import Region
 
@@ -8,18 +8,18 @@ from bertha_core.client.narration import clockwise, who
 from bertha_core.client.tracker import Tracker, turn_starts
 from bertha_core.engine.cards import RANKS, SUIT_NAMES, SUIT_SIGNS, Card, labels, rank_label
 from bertha_core.protocol.views import TableView
-from bertha_tui.app.spans import Line, Span, centred, fit, fitted, gap
+from bertha_tui.app.spans import Line, Span, beside, centred, fit, fitted, gap
 from bertha_tui.app.table.boxes import boxed, inner_width, window
 from bertha_tui.app.table.canvas import Patch
 from bertha_tui.app.table.talk import Chat, chat_lines, log_lines, paragraph
 
 _DIM, _TITLE = "dim on panel", "strong on panel"
-_GRID_ROWS = 5
+_GRID_WIDTH, _GRID_ROWS = 28, 5
 
 
-def unseen_grid(unseen: Mapping[Card, int], width: int) -> list[Line]:
+def unseen_grid(unseen: Mapping[Card, int]) -> list[Line]:
     """A row for each suit and a column for each rank: how many of that card may still come."""
-    cells = {rank: 3 if width >= 40 or rank == "T" else 2 for rank in RANKS}
+    cells = {rank: 3 if rank == "T" else 2 for rank in RANKS}
     lines = [[Span(" " + "".join(rank_label(r).rjust(cells[r]) for r in RANKS), _DIM)]]
     for suit in "shcd":
         ink = f"{SUIT_NAMES[suit]}_text on panel"
@@ -38,22 +38,26 @@ def _key() -> Line:
 def tracker_patch(region: Region, view: TableView, seen: Tracker, scroll: int) -> Patch:
     """The whole tracker, in place of the seats."""
     width = inner_width(region.width)
-    lines = _cards("On the pile", _TITLE, seen.pile[::-1], width)
-    for seat in clockwise(view):
-        role = f"seat{seat} on panel"
-        lines += _cards(f"{who(view, seat)} threw", role, seen.thrown[seat], width)
-        if seen.taken[seat]:
-            lines += _cards("  and took", _DIM, seen.taken[seat], width)
+    unseen: list[Line] = []
     if seen.unseen is not None:
-        lines += [[Span("Unseen  ", _TITLE), *_key()], *unseen_grid(seen.unseen, width)]
+        unseen = [[Span("Unseen  ", _TITLE), *_key()], *unseen_grid(seen.unseen)]
+    is_beside = bool(unseen) and width >= 2 * _GRID_WIDTH
+    room = width - _GRID_WIDTH - 2 if is_beside else width
+    lines = _cards("The pile", _TITLE, labels(seen.pile[::-1]) or "empty", room)
+    for seat in clockwise(view):
+        words = f"threw {labels(seen.thrown[seat]) or 'nothing yet'}"
+        if seen.taken[seat]:
+            words += f", took {labels(seen.taken[seat])}"
+        lines += _cards(who(view, seat), f"seat{seat} on panel", words, room)
+    lines = beside(lines, room + 2, unseen, "panel") if is_beside else unseen + lines
     shown, hidden = window(lines, width, region.height - 2, scroll)
-    title = [Span("This deal's discards", _TITLE)]
+    title = [Span("This deal's cards", _TITLE)]
     return Patch(region, boxed(shown, region.width, region.height, title), hidden)
 
 
-def _cards(heading: str, role: str, cards: Sequence[Card], width: int) -> list[Line]:
-    margin = min(28, max(14, width // 4))
-    rows = paragraph(labels(cards) or "nothing yet", width - margin, _DIM)
+def _cards(heading: str, role: str, words: str, width: int) -> list[Line]:
+    margin = min(21, max(9, width // 4))
+    rows = paragraph(words, width - margin, _DIM)
     first = Span(fit(heading, margin - 1) + " ", role)
     return [[gap(margin, _DIM) if n else first, *row] for n, row in enumerate(rows)]
 
@@ -64,7 +68,7 @@ def side_pane(region: Region, view: TableView, seen: Tracker, chat: Chat, scroll
     width, inner = region.width, inner_width(region.width)
     below: list[Line] = []
     if seen.unseen is not None:
-        grid = [centred(line, inner, _DIM) for line in unseen_grid(seen.unseen, inner)]
+        grid = [centred(line, inner, _DIM) for line in unseen_grid(seen.unseen)]
         below += boxed(grid, width, _GRID_ROWS + 2, [Span("Unseen", _TITLE)], foot=_key())
     if seen.unseen is None or region.height >= 30:
         rows = paragraph(labels(seen.pile[::-1]) or "none", inner, _DIM)
