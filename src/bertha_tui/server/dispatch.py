@@ -78,7 +78,7 @@ async def _front_end(
     is_understood = not words or has_code or (len(words) == 1 and (full_screen or verb == "text"))
     target = login_target(login.user, None if verb == "export" else rest)
     if verb == "json" and not words:
-        await run_json(session, connection, target)
+        await run_json(session, connection, target, public_address)
     elif verb == "export" and len(words) == 1:
         record = await _export(session, rest, target.token)
         connection.write(record.replace("\n", "\r\n" if login.term else "\n"))

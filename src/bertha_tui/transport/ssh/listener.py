@@ -1,21 +1,18 @@
 """The listening socket, and the ways in which it departs from asyncssh's defaults."""
 
 import asyncio
-import errno
-import os
-import socket
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 
 import asyncssh
 from asyncssh.kex import get_default_kex_algs
 
-from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import Auth
+from bertha_tui.transport.binding import listen_refusal as listen_refusal
 from bertha_tui.transport.connection import Connection
+from bertha_tui.transport.ssh.connections import Connections
 from bertha_tui.transport.ssh.login import Client
-from bertha_tui.transport.ssh.pending import Crowd
 
 # A dead connection is found after one interval more than this. TCP repeats a lost probe itself,
 # so one with a long wait does as well as several, and wakes an idle server less often.
@@ -36,7 +33,7 @@ async def listening(
     serve: Callable[[Connection], None],
 ) -> AsyncIterator[int]:
     """Accept logins, and give the port that was bound. An empty host means IPv4 and IPv6."""
-    crowd, acceptors = Crowd(limits), []
+    connections, acceptors = Connections(limits), []
     known = [name.decode() for name in get_default_kex_algs()]
     try:
         for host in hosts:
@@ -44,7 +41,7 @@ async def listening(
                 acceptor = await asyncssh.listen(
                     host,
                     port,
-                    server_factory=lambda: Client(crowd, auth, limits, serve),
+                    server_factory=lambda: Client(connections, auth, limits, serve),
                     server_host_keys=keys,
                     kex_algs=[n for kind in _KEY_EXCHANGES for n in known if n.startswith(kind)],
                     compression_algs=None,
@@ -53,7 +50,7 @@ async def listening(
                     x11_forwarding=False,
                     line_editor=False,
                     encoding=None,
-                    login_timeout=0,  # The crowd times the whole way to a session.
+                    login_timeout=0,  # Connections times the whole way to a session.
                     keepalive_interval=limits.keepalive_seconds,
                     keepalive_count_max=KEEPALIVE_COUNT,
                     reuse_address=True,
@@ -69,20 +66,6 @@ async def listening(
             acceptor.close()
         # A client that is told to disconnect drops what it has not shown yet, so let it go first.
         with suppress(TimeoutError):
-            await asyncio.wait_for(crowd.empty.wait(), _HANG_UP_SECONDS)
-        for conn in list(crowd.connections):
+            await asyncio.wait_for(connections.empty.wait(), _HANG_UP_SECONDS)
+        for conn in list(connections.open):
             conn.close()
-
-
-def listen_refusal(error: OSError, host: str, port: int) -> Refusal:
-    if isinstance(error, socket.gaierror):
-        why = f"Cannot listen on {host}: there is no such address. Correct --host, or leave it out."
-    elif error.errno == errno.EADDRINUSE:
-        why = f"Port {port} is in use. Stop what is using it, or choose another with --port."
-    elif error.errno == errno.EACCES:
-        why = f"Port {port} needs privileges. Use one above 1023, or see `bertha service`."
-    elif error.errno in (None, errno.EADDRNOTAVAIL):
-        why = f"Cannot listen on {host}: it is not this machine. Did you mean --public-address?"
-    else:
-        why = f"Cannot listen on {host or 'any address'}: {os.strerror(error.errno or 0)}."
-    return Refusal("cannot_listen", why)

@@ -11,9 +11,9 @@ from bertha_core.hub.players.auth import Auth, Visitor
 from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.ssh.channel import Channel, FrugalChannel
 from bertha_tui.transport.ssh.client_keys import KeyChooser
+from bertha_tui.transport.ssh.connections import Connections
 from bertha_tui.transport.ssh.host_key_offer import HostKeyOffer
 from bertha_tui.transport.ssh.meter import Meter
-from bertha_tui.transport.ssh.pending import Crowd
 
 log = logging.getLogger("bertha")
 
@@ -25,9 +25,14 @@ class Client(asyncssh.SSHServer):
     """One SSH connection. What is not overridden here, forwarding included, asyncssh refuses."""
 
     def __init__(
-        self, crowd: Crowd, auth: Auth, limits: Limits, serve: Callable[[Connection], None]
+        self,
+        connections: Connections,
+        auth: Auth,
+        limits: Limits,
+        serve: Callable[[Connection], None],
     ) -> None:
-        self._crowd, self._auth, self._limits, self._serve = crowd, auth, limits, serve
+        self._connections, self._auth = connections, auth
+        self._limits, self._serve = limits, serve
         self._as_guest = False
         self._channels: set[Channel] = set()
 
@@ -37,10 +42,10 @@ class Client(asyncssh.SSHServer):
         self._meter = Meter(conn, self._visitor.address, self._limits)
         self._offer = HostKeyOffer(conn)
         self._keys = KeyChooser(conn, self._auth, self._visitor.address)
-        self._crowd.enter(conn, self._visitor)
+        self._connections.add(conn, self._visitor)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._crowd.leave(self._conn)
+        self._connections.remove(self._conn)
         self._offer.cancel()
         self._keys.report_refused()
         if isinstance(exc, asyncssh.ConnectionLost) and "keepalive" in exc.reason:
@@ -93,6 +98,6 @@ class Client(asyncssh.SSHServer):
         if channel.closed:
             self._channels.discard(channel)
         if any(each.in_use for each in self._channels):
-            self._crowd.settle(self._conn)
+            self._connections.mark_busy(self._conn)
         else:
-            self._crowd.idle(self._conn)
+            self._connections.mark_idle(self._conn)
