@@ -61,4 +61,4 @@ def test_what_root_restores_for_the_service_is_the_services(server, tmp_path):
     (state := tmp_path / "state").mkdir()
     os.chown(state, 4321, 4321)
     cli("admin", "--data", state, "--hostkeys", state / "keys", "restore", tmp_path / "games.zip")
-    assert [path.stat().st_uid for path in state.rglob("*")] == [4321] * 4
+    assert {path.stat().st_uid for path in state.rglob("*")} == {4321}

@@ -12,7 +12,7 @@ def doctor(server, *flags):
     where = ["--data", server.data, "--hostkeys", server.hostkeys]
     done = cli("doctor", "--host", "127.0.0.1", "--port", server.port, *where, *flags)
     faults = dict(re.findall(r"^FAULT  (.+?)  +(.*)", done.output, re.M))
-    assert done.exit_code == bool(faults) and len(done.output.splitlines()) == 7, done.output
+    assert done.exit_code == bool(faults) and len(done.output.splitlines()) == 8, done.output
     return faults
 
 

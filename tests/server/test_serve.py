@@ -84,7 +84,7 @@ def is_waking_worker(pid):
     return handles and b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()
 
 
-@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
 async def test_stopping_says_goodbye_restores_terminals_and_leaves_nothing(serve, how):
     # The tests may themselves be running with this signal ignored, as under nohup.
     server = serve(start_new_session=True, preexec_fn=lambda: signal.signal(how, signal.SIG_DFL))
@@ -117,7 +117,12 @@ async def test_stopping_says_goodbye_restores_terminals_and_leaves_nothing(serve
         assert screen.received.rindex(mode + b"l") > screen.received.rindex(mode + b"h")
     assert not screen.screen.cursor.hidden
     await eventually(lambda: not group_members(group))
-    assert {line.split()[1] for line in server.log.splitlines()} <= {"login", "logout", "game"}
+    assert {line.split()[1] for line in server.log.splitlines()} <= {
+        "login",
+        "logout",
+        "game",
+        "backed",
+    }
     assert not (server.data / "admin.sock").exists()
 
     back = await JsonClient.greeted(server.start().port, token=player.hello["token"])

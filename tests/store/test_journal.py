@@ -169,13 +169,3 @@ async def test_a_slow_look_at_the_past_holds_up_no_move(journal):
     finally:
         release.set()
     await standings
-
-
-async def test_a_backup_opens_and_is_private(journal, tmp_path):
-    await journal.save_table(*table(1, moves=9))
-    await journal.backup(tmp_path / "copy")
-    assert (tmp_path / "copy").stat().st_mode & 0o077 == 0
-    with closing(Journal(tmp_path / "copy")) as copy:
-        assert await copy.load_table("CODE1") == await journal.load_table("CODE1")
-    with refused("storage"):
-        await journal.backup(tmp_path / "no" / "folder")

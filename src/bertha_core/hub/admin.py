@@ -16,7 +16,7 @@ from bertha_core.store.saved import Player
 
 log = logging.getLogger("bertha")
 
-Row = dict[str, str | int]
+Row = dict[str, str | int | float | list[str] | None]
 
 
 async def status(hub: Hub) -> Row:
@@ -83,8 +83,8 @@ async def ban(hub: Hub, subject: str, *, address: bool) -> str:
 
 
 async def unban(hub: Hub, subject: str, *, address: bool) -> str:
-    name = _household(subject) if address else _player(hub, subject).name
-    if not (name in hub.auth.bans if address else _player(hub, subject).banned):
+    name = _household(subject) if address else hub.roster.find(subject).name
+    if not (name in hub.auth.bans if address else hub.roster.find(subject).banned):
         raise Refusal("not_banned", f"{name} is not banned.")
     await _set_ban(hub, subject, address=address, banned=False)
     log.info("admin unbanned %r", name)
@@ -102,7 +102,7 @@ async def close_table(hub: Hub, code: str) -> str:
 
 def announce(hub: Hub, text: str) -> str:
     line = cleaned(text, "message", hub.limits.chat_length)
-    # Not to those at the door: on a family's server they are shown nothing.
+    # Not to those who have yet to get in: on a family's server they are shown nothing.
     inside = [session for session in hub.sessions if session.player_id]
     for session in inside:
         session.inbox.put(Notice("announcement", f"From the host: {line}"))
@@ -112,9 +112,9 @@ def announce(hub: Hub, text: str) -> str:
 
 async def new_code(hub: Hub, name: str) -> Player:
     """Whoever had come in on the old code is put out, in case it was stolen and not lost."""
-    player = _player(hub, name)
-    player = await hub.roster.update(player.id, token=codes.new_token(player.name))
-    _, sessions = _connections(hub, name, address=False)
+    player = hub.roster.find(name)
+    player = await hub.roster.new_code(player.id)
+    _, sessions = _connections(hub, player.name, address=False)
     by_code = [session for session in sessions if session.visitor.key not in player.keys]
     _dismiss(by_code, Farewell("new_code", "Your personal code has changed. Ask the host for it."))
     log.info("admin gave %r a new code", player.name)
@@ -123,10 +123,10 @@ async def new_code(hub: Hub, name: str) -> Player:
 
 async def forget(hub: Hub, name: str) -> str:
     """Bots take the player's seats, and finished games keep their moves but lose the name."""
-    player = _player(hub, name)
+    player = hub.roster.find(name)
     # Barred first, so that they cannot sit down somewhere while this is under way.
     await hub.roster.update(player.id, banned=True)
-    _, sessions = _connections(hub, name, address=False)
+    _, sessions = _connections(hub, player.name, address=False)
     _dismiss(sessions, Farewell("forgotten", "The host has deleted your data."))
     for state in await hub.journal.open_tables(player.id):
         if table := await hub.find(state.code):
@@ -143,7 +143,7 @@ async def forget(hub: Hub, name: str) -> str:
 
 async def _set_ban(hub: Hub, subject: str, *, address: bool, banned: bool) -> None:
     if not address:
-        await hub.roster.update(_player(hub, subject).id, banned=banned)
+        await hub.roster.update(hub.roster.find(subject).id, banned=banned)
         return
     one = {_household(subject)}
     addresses = hub.auth.bans | one if banned else hub.auth.bans - one
@@ -155,7 +155,7 @@ def _connections(hub: Hub, subject: str, *, address: bool) -> tuple[str, list[Se
     if address:
         home = _household(subject)
         return home, [session for session in hub.sessions if session.household == home]
-    player = _player(hub, subject)
+    player = hub.roster.find(subject)
     return player.name, [session for session in hub.sessions if session.player_id == player.id]
 
 
@@ -163,12 +163,6 @@ def _dismiss(sessions: list[Session], farewell: Farewell) -> None:
     for session in sessions:
         session.step_out()
         session.inbox.put(farewell)
-
-
-def _player(hub: Hub, name: str) -> Player:
-    if not (player := hub.roster.by_name(name)):
-        raise Refusal("no_such_player", f"There is no player called {quoted(name, 40)}.")
-    return player
 
 
 def _household(text: str) -> str:

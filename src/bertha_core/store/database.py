@@ -1,5 +1,6 @@
 """Opening the database file: one owner at a time, and never one that a newer version wrote."""
 
+import errno
 import fcntl
 import os
 import sqlite3
@@ -10,6 +11,11 @@ from pathlib import Path
 from bertha_core.engine.refusal import Refusal
 from bertha_core.store import schema
 
+_NO_ROOM = (
+    sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMOPEN,
+    sqlite3.SQLITE_IOERR_SHMSIZE,
+)  # fmt: skip
+
 
 @contextmanager
 def opened(path: Path) -> Iterator[sqlite3.Connection]:
@@ -17,12 +23,13 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             stack.enter_context(locked(path))
+            check_not_emptied(path)
             if path.exists():
                 check_version(path)
             else:
-                path.touch(mode=0o600)  # It holds every hand and every personal code.
+                _create(path)
             db = stack.enter_context(closing(sqlite3.connect(path, check_same_thread=False)))
-            if not path.stat().st_size:
+            if db.execute("PRAGMA journal_mode").fetchone()[0] != "wal":  # A restored copy.
                 # A crash must leave no rollback journal: the read-only check cannot undo one.
                 db.execute("PRAGMA journal_mode = MEMORY")
             db.execute("PRAGMA journal_mode = WAL")
@@ -34,11 +41,54 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
             with db:
                 db.execute("UPDATE server SET starts = starts + 1")
         except OSError as error:
-            message = f"Cannot write to the data folder {path.parent}: {error.strerror}."
-            raise Refusal("storage", message) from None
+            raise storage_refusal(f"Cannot write to the data folder {path.parent}", error) from None
         except sqlite3.Error as error:
-            raise Refusal("storage", f"Cannot use the database {path}: {error}.") from None
+            raise storage_refusal(f"Cannot use the database {path}", error) from None
         yield db
+
+
+def _create(path: Path) -> None:
+    """Made under another name, so that an empty file under this one always means a loss."""
+    new = path.with_suffix(".new")
+    new.unlink(missing_ok=True)
+    new.touch(mode=0o600)  # It holds every hand and every personal code.
+    with closing(sqlite3.connect(new)) as db:
+        db.execute("PRAGMA journal_mode = MEMORY")
+        db.execute("PRAGMA user_version = 0")
+    new.rename(path)
+
+
+def check_not_emptied(path: Path) -> None:
+    """SQLite takes an empty file for a new database, and deletes the log that lies beside it."""
+    log = Path(f"{path}-wal")
+    if path.is_file() and not path.stat().st_size:
+        lost, remains = "is empty", path
+    elif not path.exists() and log.is_file() and log.stat().st_size:
+        lost, remains = "is missing", log
+    else:
+        return
+    raise Refusal(
+        "games_lost",
+        f"The database {path} {lost}, so its games are lost. Restore a backup, "
+        f"or delete {remains} to begin again with none.",
+    )
+
+
+def storage_refusal(what: str, error: OSError | sqlite3.Error) -> Refusal:
+    """Its code is `disk_full` if room on the disk may be all that is lacking."""
+    if isinstance(error, OSError):
+        cause = error.strerror or str(error)
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    else:
+        cause = str(error)
+        is_full = getattr(error, "sqlite_errorcode", 0) in _NO_ROOM
+    if is_full:
+        return Refusal("disk_full", f"{what}: the disk is full ({cause}).")
+    return Refusal("storage", f"{what}: {cause}.")
+
+
+def in_use(path: Path) -> Refusal:
+    return Refusal("in_use", f"{path} is in use by another running Big Bertha.")
 
 
 @contextmanager
@@ -49,7 +99,7 @@ def locked(path: Path) -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise Refusal("in_use", f"{path} is in use by another running Big Bertha.") from None
+            raise in_use(path) from None
         yield
     finally:
         os.close(lock)

@@ -18,7 +18,6 @@ from msgspec.structs import replace
 from bertha_core.engine.game import Game
 from bertha_core.engine.moves import Step
 from bertha_core.engine.notation import write_step
-from bertha_core.engine.refusal import Refusal
 from bertha_core.store.database import opened, read_only
 from bertha_core.store.loading import Damage, played, state_at
 from bertha_core.store.saved import Player, Result, TableState
@@ -76,6 +75,10 @@ class Journal:
     def close(self) -> None:
         self._stack.close()
 
+    async def can_save(self) -> bool:
+        """Whether a move could be saved now."""
+        return await self._writer.can_save()
+
     async def run(
         self,
         work: Callable[Concatenate[sqlite3.Connection, _P], _R],
@@ -95,16 +98,6 @@ class Journal:
     ) -> _R:
         """The same for a long read, on a read-only connection that holds up no move."""
         return await self._reader.run(partial(work, self._past, *args, **kwargs))
-
-    @_browsing
-    def backup(self, path: Path) -> None:
-        try:
-            path.touch(mode=0o600)  # It holds every hand and every personal code.
-            with closing(sqlite3.connect(path)) as copy:
-                self._past.backup(copy)
-        except (OSError, sqlite3.Error) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise Refusal("storage", f"Cannot back up to {path}: {cause}.") from None
 
     @_transaction
     def players(self) -> list[Player]:

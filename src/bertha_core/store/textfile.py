@@ -46,7 +46,7 @@ def _read(path: Path | None, most_bytes: int) -> bytes:
     except OSError as error:
         raise Refusal("bad_file", f"Cannot read {path or 'the input'}: {error.strerror}.") from None
     if len(data) > most_bytes:
-        named = f"{path}: " * (path is not None)
+        named = f"{path}: " if path else ""
         limit = f"the limit is {most_bytes:,} bytes"
         raise Refusal("bad_file", f"{named}That file is too large: {limit}.")
     return data

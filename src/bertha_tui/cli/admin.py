@@ -1,5 +1,7 @@
 """`bertha admin`."""
 
+import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -8,26 +10,46 @@ from rich.cells import cell_len
 
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.cli.options import setting_options
-from bertha_tui.server import admin_protocol, backup
-from bertha_tui.server.admin_protocol import Order, Verb
+from bertha_tui.server import admin_protocol, key_list, last_start
+from bertha_tui.server.admin_protocol import AdminReply, AdminRequest, Row, Verb
 from bertha_tui.server.settings import Settings, load
 
-_FILE = click.argument("file", type=click.Path(path_type=Path))
+# What only a stopped server, a backup or a restore needs is imported there: a container's health
+# check runs this module twice a minute.
+
+_FILE = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 _ADDRESS = click.option("--address", is_flag=True, help="NAME is a network address.")
 
 
-def _words(name: str) -> click.Argument:
+def _words(name: str, *, required: bool = True) -> click.Argument:
     """So that a name with a space in it needs no quotes."""
-    return click.Argument([name], nargs=-1, required=True)
+    return click.Argument([name], nargs=-1, required=required)
 
 
 @click.group("admin")
 @setting_options("data", "hostkeys")
 @click.pass_context
 def command(ctx: click.Context, /, **flags: str | None) -> None:
-    """Look after a running server. No command shows a hand."""
+    """Look after the server. No command shows a hand."""
     ctx.obj = load(flags)
+
+
+def _ask(settings: Settings, request: AdminRequest) -> AdminReply:
+    try:
+        return admin_protocol.send(settings.data, request)
+    except Refusal as refusal:
+        if refusal.code != "not_running":
+            raise
+        from bertha_tui.server import admin_commands
+        from bertha_tui.server.backup import history
+
+        if request.verb in admin_commands.WHILE_STOPPED:
+            return admin_commands.answer_while_stopped(settings, request)
+        if request.verb == "status" and (latest := history.latest_for(settings)):
+            age = history.age_in_words(latest)
+            raise Refusal(refusal.code, f"{refusal.message} Last backup: {age}.") from None
+        raise
 
 
 def _add_listing(verb: Verb, text: str) -> None:
@@ -35,36 +57,35 @@ def _add_listing(verb: Verb, text: str) -> None:
     @_JSON
     @click.pass_obj
     def show(settings: Settings, as_json: bool) -> None:
-        answer = admin_protocol.send(settings.data, Order(verb))
-        rows = answer.rows
+        reply = _ask(settings, AdminRequest(verb))
+        rows = reply.rows
         if as_json:
             click.echo(msgspec.json.encode(rows[0] if verb == "status" else rows).decode())
         elif verb == "status":
             _print_columns([[key, str(value)] for key, value in rows[0].items()])
-        elif rows:
-            heading = [key.upper() for key in rows[0]]
-            _print_columns([heading, *([str(value) for value in row.values()] for row in rows)])
         else:
-            click.echo(answer.message)
+            if verb == "settings" or not rows:
+                click.echo(reply.message)
+            if rows:
+                _print_columns([[key.upper() for key in rows[0]], *map(_cells, rows)])
 
 
 def _add_action(verb: Verb, subject: str, text: str, *, by_address: bool = False) -> None:
     @click.pass_obj
     def act(settings: Settings, /, address: bool = False, **given: tuple[str, ...]) -> None:
-        click.echo(
-            admin_protocol.send(
-                settings.data, Order(verb, " ".join(given[subject]), address)
-            ).message
-        )
+        click.echo(_ask(settings, AdminRequest(verb, " ".join(given[subject]), address)).message)
 
     callback = _ADDRESS(act) if by_address else act
     command.command(verb, help=text, params=[_words(subject)])(callback)
 
 
 _add_listing("status", "Say how the server is doing.")
+_add_listing("settings", "List the settings in force, and where each came from.")
 _add_listing("who", "List who is connected.")
 _add_listing("tables", "List the unfinished tables.")
+_add_listing("players", "List every player: last seen, games and devices.")
 _add_listing("bans", "List the banned players and addresses.")
+_add_listing("refused", "List the latest keys that the key list refused.")
 _add_action("kick", "name", "Disconnect a player. They keep their seat.", by_address=True)
 _add_action("ban", "name", "Disconnect a player and keep them out.", by_address=True)
 _add_action("unban", "name", "Let a banned player back.", by_address=True)
@@ -73,27 +94,102 @@ _add_action("announce", "text", "Show a line to everyone who is connected.")
 _add_action("new-code", "name", "Give a locked-out player a new personal code.")
 
 
+@command.command()
+@click.pass_obj
+def health(settings: Settings) -> None:
+    """Fail unless the server is running and can save a move."""
+    click.echo(admin_protocol.send(settings.data, AdminRequest("health")).message)
+
+
+@command.command(params=[_words("name", required=False)])
+@click.option("--new", is_flag=True, help="For someone new, in a browser, in place of NAME.")
+@click.pass_obj
+def link(settings: Settings, name: tuple[str, ...], new: bool) -> None:
+    """Make a one-use link that lets a device or a browser in."""
+    if new == bool(" ".join(name)):
+        raise click.UsageError("Give a player's name, or --new.")
+    click.echo(_ask(settings, AdminRequest("link", " ".join(name))).message)
+
+
+@command.command()
+@click.argument("name")
+@click.argument("new_name")
+@click.pass_obj
+def rename(settings: Settings, name: str, new_name: str) -> None:
+    """Change a player's name. Quote a name that has a space."""
+    click.echo(_ask(settings, AdminRequest("rename", name, value=new_name)).message)
+
+
+@command.command("add-key", params=[click.Argument(["name"]), _words("key")])
+@click.pass_obj
+def add_key(settings: Settings, name: str, key: tuple[str, ...]) -> None:
+    """Let a key log in as a player. KEY is a fingerprint, a line or a file."""
+    request = AdminRequest("add-key", name, value=key_list.one_key(" ".join(key)))
+    click.echo(_ask(settings, request).message)
+
+
+@command.command("remove-key", params=[click.Argument(["name"]), _words("key")])
+@click.pass_obj
+def remove_key(settings: Settings, name: str, key: tuple[str, ...]) -> None:
+    """Take a key, or a browser, from a player."""
+    given = " ".join(key)
+    device = given if given.startswith("browser-") else key_list.one_key(given)
+    click.echo(_ask(settings, AdminRequest("remove-key", name, value=device)).message)
+
+
+@command.command(params=[_words("key")])
+@click.pass_obj
+def admit(settings: Settings, key: tuple[str, ...]) -> None:
+    """Add a refused key to the key list, by its fingerprint in the log."""
+    fingerprint = key_list.one_key(" ".join(key))
+    if not (path := last_start.as_served(settings).authorized_keys):
+        raise Refusal("no_key_list", "This server has no key list, so it refuses no key.")
+    if key_list.append(path, fingerprint):
+        click.echo(f"Added {fingerprint} to {path}. Ask them to connect again.")
+    else:
+        click.echo(f"{fingerprint} is in {path} already.")
+
+
 @command.command(params=[_words("name")])
 @click.confirmation_option(prompt="Delete this player's keys, seats and results for good?")
 @click.pass_obj
 def forget(settings: Settings, name: tuple[str, ...]) -> None:
     """Delete a player's data."""
-    click.echo(admin_protocol.send(settings.data, Order("forget", " ".join(name))).message)
+    click.echo(_ask(settings, AdminRequest("forget", " ".join(name))).message)
 
 
 @command.command("backup")
 @_FILE
 @click.pass_obj
 def back_up(settings: Settings, file: Path) -> None:
-    """Save the games and the host key, running or not."""
+    """Save everything in one zip file, running or not. - is standard output."""
+    from bertha_tui.server.backup import archive, history, making
+
+    gather: making.Gather = partial(making.gather, settings)
+    if rescued := _rescued(settings):
+        gather = partial(archive.unpack, rescued, name=rescued)
+    to_output = str(file) in ("-", "/dev/stdout")
+    if not to_output:
+        backup = making.save(gather, file)
+        history.note_by_hand(settings.data, file)
+    elif sys.stdout.isatty():
+        raise Refusal("backup", "A backup is not text. Send it to a file or a pipe.")
+    else:
+        backup = making.stream(gather, sys.stdout.buffer)
+    if backup.key_list is None and "authorized_keys" in (backup.settings or {}):
+        click.echo("Warning: the key list cannot be read, so the backup lacks it.", err=True)
+    where = "standard output" if to_output else file
+    message = f"Saved the games, the host key and the settings in {where}. Keep it private."
+    click.echo(message, err=to_output)
+
+
+def _rescued(settings: Settings) -> Path | None:
+    """What a running server has saved of a database that was deleted from under it."""
     try:
-        archive = admin_protocol.send(settings.data, Order("backup")).archive
-    except Refusal as refusal:
-        if refusal.code != "not_running":
-            raise
-        archive = backup.packed_at_rest(settings.data, settings.hostkeys)
-    backup.save(archive, file)
-    click.echo(f"Saved the games and the host key in {file}. Keep it private.")
+        file = admin_protocol.send(settings.data, AdminRequest("rescue")).message
+    except Refusal:
+        return None
+    return Path(file) if file else None
 
 
 @command.command()
@@ -101,10 +197,33 @@ def back_up(settings: Settings, file: Path) -> None:
 @click.option("--replace", is_flag=True, help="Set aside the games and the key that are there.")
 @click.pass_obj
 def restore(settings: Settings, file: Path, replace: bool) -> None:
-    """Put a backup in place. Stop the server first."""
-    for path in backup.restore(file, settings.data, settings.hostkeys, replace=replace):
-        click.echo(f"Set aside: {path}")
-    click.echo(f"Restored the games to {settings.data} and the host key to {settings.hostkeys}.")
+    """Put a backup in place: its zip file, a folder, or - for standard input."""
+    from bertha_tui.server.backup import restoring
+
+    source = sys.stdin.buffer if str(file) == "-" else file
+    click.echo("\n".join(restoring.restore(source, settings, replace=replace)))
+
+
+@command.command("accept-host-key")
+@click.confirmation_option(prompt="With another key, every player's client will warn. Go on?")
+@click.pass_obj
+def accept_host_key(settings: Settings) -> None:
+    """Serve from now on with the key in hostkeys, or a new one if it has none."""
+    from bertha_tui.server import data_folder, host_keys
+    from bertha_tui.server.backup.making import failing_as
+
+    if not last_start.read(settings.data):
+        raise Refusal("no_games", f"No server has run on {settings.data}. Give the right --data.")
+    with failing_as("Cannot change the host key"), data_folder.held(settings.data):
+        click.echo(f"Tell the players the new fingerprint: {host_keys.accept(settings)}")
+
+
+def _cells(row: Row) -> list[str]:
+    cells = []
+    for value in row.values():
+        text = ", ".join(value) if isinstance(value, list) else value
+        cells.append("-" if text in (None, "") else str(text))
+    return cells
 
 
 def _print_columns(rows: list[list[str]]) -> None:

@@ -1,13 +1,18 @@
 """`bertha serve`."""
 
+import os
+import signal
+from contextlib import suppress
 from functools import partial
 
 import click
 
-from bertha_core.client.public_address import PublicAddress
+from bertha_core.engine.refusal import Refusal
 from bertha_tui.cli.options import setting_options
-from bertha_tui.server.address import split_address
-from bertha_tui.server.settings import TYPES, Settings, load
+from bertha_tui.server.settings import TYPES, load
+
+# The refusals that will be the same at the next try.
+_LASTING = ("bad_setting", "bad_file", "bad_keys", "too_new", "host_key_changed", "games_lost")
 
 
 @click.command(
@@ -18,25 +23,20 @@ from bertha_tui.server.settings import TYPES, Settings, load
 @setting_options(*TYPES)
 def command(**flags: str | None) -> None:
     """Run the server that players reach with ssh."""
-    settings = load(flags)
-    from bertha_tui.server.serve import run  # Slow to import, and --help needs none of it.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # Until there is a server to reload.
+    # Slow to import, and --help needs none of it.
+    from bertha_tui.server import serve, watchdog
 
-    run(settings, partial(_announce, settings))
+    try:
+        serve.run(load(flags), partial(load, flags), _say)
+    except Refusal as refusal:
+        watchdog.notify(f"STATUS={refusal.message}")
+        if refusal.code not in _LASTING or not watchdog.is_under_systemd():
+            raise
+        click.echo(f"Error: {refusal.message}", err=True)
+        raise SystemExit(os.EX_CONFIG) from None  # The unit does not restart on this.
 
 
-def _announce(settings: Settings, public_address: PublicAddress) -> None:
-    lines = [
-        "Big Bertha is ready. Send your friends this command:",
-        "",
-        f"  {public_address.command()}",
-        "",
-    ]
-    if settings.relay_user:
-        port = split_address(settings.public_address)[1] if settings.public_address else None
-        relayed = PublicAddress(public_address.host, port or 22, "", relayed=True)
-        lines += [f"With a key they can also come through sshd: {relayed.command()}"]
-    ways = ["the join phrase"] * bool(settings.phrase)
-    ways += ["a listed key"] * bool(settings.authorized_keys)
-    if ways:
-        lines += [f"Family only: they need {' or '.join(ways)}."]
-    click.echo("\n".join([*lines, f"Host key fingerprint: {public_address.fingerprint}"]))
+def _say(text: str) -> None:
+    with suppress(OSError):  # The output may be a file on the disk that is full.
+        click.echo(text)

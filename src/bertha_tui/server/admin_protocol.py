@@ -11,36 +11,39 @@ from bertha_tui.server import folders
 from bertha_tui.transport.unix_socket import connected_socket
 
 Verb = Literal[
-    "status", "who", "tables", "bans", "kick", "ban", "unban", "close", "announce", "new-code",
-    "forget", "backup",
+    "status", "health", "settings", "who", "tables", "players", "bans", "refused", "kick", "ban",
+    "unban", "close", "announce", "new-code", "link", "rename", "add-key", "remove-key", "forget",
+    "rescue",
 ]  # fmt: skip
+Row = dict[str, str | int | float | list[str] | None]
 
 _PATIENCE = 120
 
 
-class Order(Struct, frozen=True):
-    """With `address`, the subject is a network address and not a player's name."""
+class AdminRequest(Struct, frozen=True):
+    """With `address`, the subject is a network address. `value` is a new name, or a key."""
 
     verb: Verb
     subject: str = ""
     address: bool = False
+    value: str = ""
 
 
-class Answer(Struct, frozen=True):
+class AdminReply(Struct, frozen=True):
     message: str = ""
-    rows: list[dict[str, str | int]] = []
-    archive: bytes = b""
+    rows: list[Row] = []
     refused: bool = False
 
 
-def send(data: Path, order: Order) -> Answer:
-    """The answer of the server that uses this data folder."""
+def send(data: Path, request: AdminRequest) -> AdminReply:
+    """The reply of the server that uses this data folder."""
     try:
+        line = msgspec.json.encode(request) + b"\n"
         with connected_socket(data / folders.ADMIN_SOCKET) as server:
             server.settimeout(_PATIENCE)
-            server.sendall(msgspec.json.encode(order) + b"\n")
+            server.sendall(line)
             with server.makefile("rb") as lines:
-                answer = msgspec.json.decode(lines.readline(), type=Answer)
+                reply = msgspec.json.decode(lines.readline(), type=AdminReply)
     except (FileNotFoundError, NotADirectoryError, ConnectionRefusedError):
         raise Refusal(
             "not_running",
@@ -51,9 +54,9 @@ def send(data: Path, order: Order) -> Answer:
         message = f"Only the owner of {data} can look after its server. Try sudo."
         raise Refusal("not_owner", message) from None
     except UnicodeError:
-        raise Refusal("bad_order", "That text is not UTF-8.") from None
+        raise Refusal("bad_request", "That text is not UTF-8.") from None
     except (OSError, msgspec.DecodeError):
         raise Refusal("no_answer", "The server did not answer. Look at its log.") from None
-    if answer.refused:
-        raise Refusal("refused", answer.message)
-    return answer
+    if reply.refused:
+        raise Refusal("refused", reply.message)
+    return reply

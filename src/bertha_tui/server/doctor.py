@@ -1,146 +1,265 @@
-"""Checks of a machine's readiness to host. They change nothing."""
+"""Checks of a machine's readiness to host, made as the server's own user. They change nothing."""
 
 import os
+import pwd
 import shlex
 import shutil
 import socket
+import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.store.database import read_only
-from bertha_tui.server import admin_protocol, folders
-from bertha_tui.server.backup import database_damage
+from bertha_core.store.textfile import read_text
+from bertha_tui.server import admin_protocol, data_folder, folders, host_keys, last_start
+from bertha_tui.server.access import access_in_words
+from bertha_tui.server.admin_protocol import AdminRequest, Row
+from bertha_tui.server.backup import history
+from bertha_tui.server.backup.archive import database_damage
+from bertha_tui.server.files import acting_as, nearest
 from bertha_tui.server.key_list import KeyList
+from bertha_tui.server.setting_values import SECRETS
 from bertha_tui.server.settings import Settings
-from bertha_tui.transport.fingerprint import HOST_KEY
+from bertha_tui.server.startup import surprises
+from bertha_tui.server.systemd import InstalledUnit
+from bertha_tui.transport.host_key_files import HOST_KEY, host_key_files
 from bertha_tui.transport.relay.server import relay_uid
-from bertha_tui.transport.ssh.hostkey import host_key
 from bertha_tui.transport.ssh.listener import listen_refusal
 
 _LEAST_FREE_MB = 50
+_OVERDUE_SECONDS = 2 * 86_400
+_WRITE_UNIT = f"sudo bertha service | sudo tee {folders.SERVICE_UNIT}"
 
 
 class Finding(NamedTuple):
-    """The text of a fault says how to fix it."""
+    """The text of a fault says how to fix it. A note is advice."""
 
     topic: str
-    ok: bool
+    verdict: Literal["ok", "note", "FAULT"]
     text: str
 
 
-def examine(settings: Settings, file: Path | None) -> Iterator[Finding]:
+class _Note(str):
+    """What a check returns in place of plain text when it has advice."""
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    doctor = _Doctor(settings)
     checks: dict[str, Callable[[], str]] = {
-        "settings": lambda: _settings(settings, file),
-        "port": lambda: _port(settings),
-        "host key": lambda: _host_key(settings.hostkeys),
-        "data": lambda: _data(settings.data),
-        "database": lambda: _database(settings.data / folders.DATABASE),
-        "free space": lambda: _free_space(settings.data),
-        "access": lambda: _access(settings),
+        "settings": doctor.settings_file,
+        "port": doctor.ports,
+        "host key": doctor.host_key,
+        "data": doctor.data,
+        "database": doctor.database,
+        "free space": doctor.free_space,
+        "backups": doctor.backups,
+        "access": doctor.access,
     }
     for topic, check in checks.items():
         try:
-            yield Finding(topic, True, check())
+            with acting_as(doctor.uid_for(topic)):
+                text = check()
+            yield Finding(topic, "note" if isinstance(text, _Note) else "ok", text)
         except Refusal as fault:
-            yield Finding(topic, False, fault.message)
+            yield Finding(topic, "FAULT", fault.message + doctor.whose_rights(fault.message))
         except OSError as error:
-            fix = "Check the path, and run this as the server's user or with sudo."
-            yield Finding(topic, False, f"{error.filename}: {error.strerror}. {fix}")
+            text = f"{error.filename}: {error.strerror}."
+            fix = doctor.whose_rights(text) or " Check the path, or run this with sudo."
+            yield Finding(topic, "FAULT", text + fix)
 
 
-def _settings(settings: Settings, file: Path | None) -> str:
-    if file is None:
-        return "No file, so the defaults."
-    if settings.phrase and file.is_file() and file.stat().st_mode & 0o004:
-        raise _fault(f"Every user can read the join phrase. Run: chmod o-r {_shell(file)}")
-    return str(file)
+class _Doctor:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._is_service = settings.data == folders.SERVICE_DATA
+        self._unit = InstalledUnit()
+        self._status: Row | None = None
+        self.uid = os.geteuid()
+        with suppress(OSError):
+            self.uid = settings.data.stat().st_uid
+        if self._is_service:
+            with suppress(KeyError):
+                self.uid = pwd.getpwnam(folders.SERVICE_USER).pw_uid
+        # Until the service's first start, root may own its folder: systemd then hands it over.
+        self._is_handed_over = not (self._is_service and _owner(settings.data) != self.uid)
+
+    def uid_for(self, topic: str) -> int:
+        """Whose rights to check with. Root stands in for those that systemd will give."""
+        key_list, data = self._settings.authorized_keys, self._settings.data
+        is_inside = topic in ("host key", "database")
+        if topic == "access" and key_list:
+            is_inside = key_list.is_relative_to(data)
+        return 0 if topic == "port" or (is_inside and not self._is_handed_over) else self.uid
+
+    def whose_rights(self, fault: str) -> str:
+        if os.geteuid() != 0 or self.uid == 0 or "Permission denied" not in fault:
+            return ""
+        return f" The server runs as {self._user()}, who needs access to it and to its folders."
+
+    def settings_file(self) -> str:
+        settings, file = self._settings, self._settings.sources.file
+        warnings = surprises(settings) if self._is_handed_over else settings.sources.warnings
+        if file and file.is_file():
+            read_text(file)
+            has_secret = any(settings.sources.origins.get(key) == str(file) for key in SECRETS)
+            if has_secret and file.stat().st_mode & 0o004:
+                raise _fault(f"Every user can read a secret in it. Run: chmod o-r {_shell(file)}")
+        if self._is_service and file and file != folders.SERVICE_SETTINGS:
+            warnings = [*warnings, f"The service reads {folders.SERVICE_SETTINGS}, not this."]
+        text = str(file or "No file, so the defaults.")
+        return _Note(" ".join([text, *warnings])) if warnings else text
+
+    def ports(self) -> str:
+        settings = self._settings
+        try:
+            self._status = admin_protocol.send(settings.data, AdminRequest("status")).rows[0]
+            return f"The server is running on port {self._status['port']}."
+        except Refusal as refusal:
+            if refusal.code != "not_running":
+                raise
+        _check_free(settings.hosts, settings.port)
+        if settings.web_port is None:
+            return f"Port {settings.port} is free."
+        try:
+            _check_free(settings.hosts, settings.web_port)
+        except Refusal as refusal:
+            raise _fault(f"For web_port: {refusal.message}") from None
+        return f"Ports {settings.port} and {settings.web_port} are free."
+
+    def host_key(self) -> str:
+        settings = self._settings
+        fixed = self._unit.flag("--hostkeys") if self._is_service else None
+        if fixed and Path(fixed) != settings.hostkeys:
+            raise _fault(
+                f"The service keeps its host key in {fixed}, but hostkeys is {settings.hostkeys}. "
+                "Take hostkeys out of the settings file."
+            )
+        folder, warning = host_keys.locate(settings)
+        keys = host_keys.read_keys(folder)
+        if HOST_KEY not in keys:
+            if warning:
+                raise _fault(warning)
+            _check_writable(folder)
+            return f"None yet: the first run makes one in {folder}."
+        _check_private(*host_key_files(folder))
+        fingerprints = host_keys.fingerprints(keys)
+        for name in keys.keys() - fingerprints.keys():
+            raise _fault(f"The host key {folder / name} is damaged. Restore it from a backup.")
+        if self._status and self._status["fingerprint"] != fingerprints[HOST_KEY]:
+            running = self._status["fingerprint"]
+            raise _fault(f"The running server's key is {running}, not the one in {folder}.")
+        text = f"{fingerprints[HOST_KEY]} in {folder}."
+        return _Note(f"{text} {warning}") if warning else text
+
+    def data(self) -> str:
+        if not self._is_handed_over:
+            return f"systemd gives {self._settings.data} to the service at its start."
+        _check_writable(self._settings.data)
+        return f"{self._settings.data} can be written to."
+
+    def database(self) -> str:
+        path = self._settings.data / folders.DATABASE
+        data_folder.check_games_are_there(self._settings.data)
+        if self._status and self._status.get("can save") == "no":
+            raise _fault("The running server cannot save a move. Its log says why.")
+        if not path.exists():
+            return "None yet: the first run makes one."
+        _check_private(path)
+        if not os.access(path, os.R_OK | os.W_OK, effective_ids=True):
+            raise _fault(
+                f"{self._user()} cannot write to {path}. "
+                f"Run: chown {self.uid} {_shell(path)} && chmod u+rw {_shell(path)}"
+            )
+        if damage := database_damage(path):
+            self.free_space()  # On a full disk even a sound one cannot be opened.
+            fix = "Stop the server, then run: bertha admin restore --replace BACKUP"
+            raise _fault(f"{path} is damaged ({damage}). {fix}")
+        with closing(read_only(path)) as db:
+            games = dict(db.execute("SELECT status, count(*) FROM games GROUP BY status"))
+        counts = [f"{games.get('open', 0)} open", f"{games.get('over', 0)} finished"]
+        if "damaged" in games:
+            counts.append(f"{games['damaged']} set aside as damaged")
+        return f"Sound. Games: {', '.join(counts)}."
+
+    def free_space(self) -> str:
+        free = shutil.disk_usage(nearest(self._settings.data)).free // 10**6
+        if free < _LEAST_FREE_MB:
+            fix = "Delete something, or move the games with a backup and --data."
+            raise _fault(f"Only {free} MB is free, and a full disk pauses every game. {fix}")
+        return f"{free:,} MB."
+
+    def backups(self) -> str:
+        settings = self._settings
+        if not self._is_handed_over:
+            return "None until the service has run."
+        if self._status or "backups" not in settings.sources.origins:
+            settings = last_start.as_served(settings)
+        folder, latest = settings.backups, history.latest_for(settings)
+        text = f"Last good one: {history.age_in_words(latest)}."
+        if folder is None:
+            return _Note(f"{text} Automatic backups are off: make your own, on another disk.")
+        if self._is_service and self._unit.exists and not self._unit.may_write(folder):
+            raise _fault(f"{text} The unit may not write to {folder}. Run: {_WRITE_UNIT}")
+        _check_writable(folder)
+        if self._status and self._status["players"] and self._status["minutes up"]:
+            is_overdue = latest is None or time.time() - latest.at > _OVERDUE_SECONDS
+            if is_overdue:
+                raise _fault(f"{text} The server's log says why they fail.")
+        if nearest(folder).stat().st_dev == nearest(settings.data).stat().st_dev:
+            return _Note(f"{text} {folder} is on the games' own disk: set backups to another disk.")
+        return f"{text} They go to {folder}."
+
+    def access(self) -> str:
+        settings, warnings = self._settings, []
+        text = access_in_words(settings)
+        if path := settings.authorized_keys:
+            is_inside = path.is_relative_to(settings.data)
+            if self._is_service and not is_inside and not self._unit.may_read(path):
+                raise _fault(f"The unit hides {path} from the service. Move it to /etc.")
+            keys = KeyList(path)
+            text, warnings = f"{text} Keys in the list: {len(keys)}.", keys.warnings
+        if settings.relay_user:
+            relay_uid(settings.relay_user)
+            text += f" sshd's user {settings.relay_user} may relay logins."
+        return _Note(" ".join([text, *warnings])) if warnings else text
+
+    def _user(self) -> str:
+        try:
+            return pwd.getpwuid(self.uid).pw_name
+        except KeyError:
+            return f"user {self.uid}"
 
 
-def _port(settings: Settings) -> str:
-    try:
-        running = admin_protocol.send(settings.data, admin_protocol.Order("status")).rows[0]
-        return f"The server is running on port {running['port']}."
-    except Refusal as refusal:
-        if refusal.code != "not_running":
-            raise
-    for host in settings.hosts:
+def _check_free(hosts: list[str], port: int) -> None:
+    for host in hosts:
         try:
             both = not host and socket.has_dualstack_ipv6()
             family = socket.AF_INET6 if both or ":" in host else socket.AF_INET
-            socket.create_server((host, settings.port), family=family, dualstack_ipv6=both).close()
+            socket.create_server((host, port), family=family, dualstack_ipv6=both).close()
         except OSError as error:
-            raise listen_refusal(error, host, settings.port) from None
-    return f"Port {settings.port} is free."
+            raise listen_refusal(error, host, port) from None
 
 
-def _host_key(folder: Path) -> str:
-    path = folder / HOST_KEY
-    if not path.exists():
-        _check_writable(folder)
-        return f"None yet: the first run makes one in {folder}."
-    _check_private(path)
-    return host_key(folder).get_fingerprint()
-
-
-def _data(folder: Path) -> str:
-    _check_writable(folder)
-    return f"{folder} can be written to."
-
-
-def _database(path: Path) -> str:
-    if not path.exists():
-        return "None yet: the first run makes one."
-    _check_private(path)
-    if damage := database_damage(path):
-        fix = "Stop the server, then run: bertha admin restore --replace BACKUP"
-        raise _fault(f"{path} is damaged ({damage}). {fix}")
-    if not os.access(path, os.W_OK):
-        raise _fault(f"{path} is read-only. Run: chmod u+w {_shell(path)}")
-    with closing(read_only(path)) as db:
-        started = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'games'").fetchone()
-        rows = db.execute("SELECT status, count(*) FROM games GROUP BY status") if started else ()
-        games = dict(rows)
-    aside = f", {games['damaged']} set aside as damaged" if "damaged" in games else ""
-    return f"Sound. Games: {games.get('open', 0)} open, {games.get('over', 0)} finished{aside}."
-
-
-def _free_space(folder: Path) -> str:
-    free = shutil.disk_usage(_nearest(folder)).free // 10**6
-    if free < _LEAST_FREE_MB:
-        fix = "Delete something, or move the games with a backup and --data."
-        raise _fault(f"Only {free} MB is free, and a full disk pauses every game. {fix}")
-    return f"{free:,} MB."
-
-
-def _access(settings: Settings) -> str:
-    ways = ["the join phrase"] if settings.phrase else []
-    if settings.authorized_keys:
-        ways.append(f"a listed key ({len(KeyList(settings.authorized_keys))} in the file)")
-    text = f"Family only, by {' or '.join(ways)}." if ways else "Open to anyone."
-    if settings.relay_user:
-        relay_uid(settings.relay_user)
-        text += f" sshd's user {settings.relay_user} may relay logins."
-    return text
-
-
-def _check_private(path: Path) -> None:
-    if path.stat().st_mode & 0o077:
-        raise _fault(f"Other users have access to {path}. Run: chmod 600 {_shell(path)}")
+def _check_private(*paths: Path) -> None:
+    if exposed := [_shell(path) for path in paths if path.stat().st_mode & 0o077]:
+        raise _fault(f"Other users have access to it. Run: chmod 600 {' '.join(exposed)}")
 
 
 def _check_writable(folder: Path) -> None:
-    nearest = _nearest(folder)
-    if not nearest.is_dir():
-        raise _fault(f"{nearest} is a file, not a folder. Choose another folder.")
-    if not os.access(nearest, os.W_OK | os.X_OK):
-        raise _fault(f"Cannot write to {nearest}. Give it to this user, or choose another folder.")
+    existing = nearest(folder)
+    if not existing.is_dir():
+        raise _fault(f"{existing} is a file, not a folder. Choose another folder.")
+    if not os.access(existing, os.W_OK | os.X_OK, effective_ids=True):
+        raise _fault(f"Cannot write to {existing}. Give it to the server's user.")
 
 
-def _nearest(path: Path) -> Path:
-    return next(each for each in (path, *path.parents) if each.exists())
+def _owner(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_uid
+    return None
 
 
 def _shell(path: Path) -> str:

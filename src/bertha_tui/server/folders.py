@@ -8,10 +8,16 @@ import platformdirs
 DATABASE = "bertha.sqlite3"
 ADMIN_SOCKET = "admin.sock"
 BACKUPS = "backups"
+HOSTKEYS = "hostkeys"
+KEY_LIST = "authorized_keys"
+LAST_BACKUP = "last-backup.json"
+LAST_START = "last-start.json"
 RESTORED_SETTINGS = "restored.toml"
 
 SERVICE_DATA = Path("/var/lib/big-bertha")
 SERVICE_SETTINGS = Path("/etc/big-bertha.toml")
+SERVICE_UNIT = Path("/etc/systemd/system/big-bertha.service")
+SERVICE_USER = "bertha"
 RELAY_SOCKET = Path("/run/big-bertha/relay.sock")
 
 
@@ -21,9 +27,9 @@ def default_data() -> Path:
 
 def default_hostkeys(data: Path) -> Path:
     root = Path(__file__).parents[3]
-    in_checkout = (root / "pyproject.toml").is_file() and (root / "hostkeys").is_dir()
+    in_checkout = (root / "pyproject.toml").is_file() and (root / HOSTKEYS).is_dir()
     # The service has a key of its own, even when it runs from a checkout.
-    return (root if in_checkout and data != SERVICE_DATA else data) / "hostkeys"
+    return (root if in_checkout and data != SERVICE_DATA else data) / HOSTKEYS
 
 
 def settings_files() -> tuple[Path, ...]:

@@ -12,8 +12,8 @@ _DELAY_SECONDS = 5
 _FEW = 20
 
 
-class Collector:
-    """Sweeps up the little that visits leave behind, at times when that is cheap."""
+class GcSchedule:
+    """Collects the little garbage that connections leave, at times when that is cheap."""
 
     def __init__(self) -> None:
         self._is_due = False
@@ -21,7 +21,7 @@ class Collector:
         gc.freeze()  # All that start-up imported is there for good, and need never be scanned.
         gc.set_threshold(20_000, 10, 10)
 
-    def visit_ended(self, still_open: int) -> None:
+    def connection_ended(self, still_open: int) -> None:
         if still_open <= _FEW and not self._is_due:
             self._is_due = True
             asyncio.get_running_loop().call_later(_DELAY_SECONDS, self._collect, context=Context())

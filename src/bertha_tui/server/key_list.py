@@ -1,22 +1,43 @@
 """The family's `authorized_keys` file. An edit takes effect at the next login."""
 
+import base64
 import logging
+import os
+import re
+from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 from bertha_core.engine.refusal import Refusal
-from bertha_core.store.textfile import read_text
+from bertha_core.store.textfile import encoding_of, read_text
 from bertha_tui.transport.fingerprint import fingerprint
 
 log = logging.getLogger("bertha")
 
+_TYPE = r"(?:sk-)?(?:ssh|ecdsa)-[\w@.-]{3,60}?"
+# Not anchored to a space: a key appended to a file with no final newline follows on directly.
+_KEY = re.compile(rf"{_TYPE}\s+(AAAA[A-Za-z0-9+/]+?=*)(?={_TYPE}\s+AAAA|[^A-Za-z0-9+/=]|$)")
+# RFC 4716, which PuTTYgen's "Save public key" writes.
+_BLOCK = re.compile(
+    r"^(?P<before>.*?)-+ ?BEGIN SSH2 PUBLIC KEY ?-+(?P<body>(?:(?!BEGIN SSH2)[\s\S])*?)"
+    r"-+ ?END SSH2 PUBLIC KEY ?-+",
+    re.MULTILINE,
+)
+_FINGERPRINT = re.compile(r"[\"']?(SHA256:[A-Za-z0-9+/]{43})(?![A-Za-z0-9+/])")
+_QUOTED_OPTION = re.compile(r'(?<==)"(?:\\.|[^"\\])*"')
+_PRIVATE = re.compile(r"PRIVATE KEY|PuTTY-User-Key-File")
+
 
 class KeyList:
+    """`warnings` name the lines that are allowed but let nobody in."""
+
     def __init__(self, path: Path) -> None:
         """At the start a bad line is refused, because the host is there to put it right."""
         self._path, self._text = path, read_text(path)
-        self._keys, faults = _parsed(path, self._text)
-        if faults:
-            raise Refusal("bad_keys", faults[0])
+        found = Keys(self._text, path)
+        if found.faults:
+            raise Refusal("bad_keys", found.faults[0])
+        self._keys, self.warnings = found.fingerprints, found.warnings
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -28,24 +49,117 @@ class KeyList:
             log.error("key list: %s", refusal.message)
             return False
         if text != self._text:
-            self._text = text
-            self._keys, faults = _parsed(self._path, text)
-            for fault in faults[:3]:
+            found = Keys(text, self._path)
+            self._text, self._keys = text, found.fingerprints
+            for fault in (found.faults + found.warnings)[:3]:
                 log.error("key list: %s", fault)
         return key in self._keys
 
 
-def _parsed(path: Path, text: str) -> tuple[set[str], list[str]]:
-    keys, faults = set(), []
-    for number, line in enumerate(text.split("\n"), 1):
+class Keys:
+    """The public keys in a text, in the forms in which people send and paste them."""
+
+    def __init__(self, text: str, source: object) -> None:
+        self.fingerprints: set[str] = set()
+        self.faults: list[str] = []
+        self.warnings: list[str] = []
         # Files joined with `cat` keep their byte-order marks.
-        if not (line := line.strip().lstrip("\ufeff")) or line.startswith("#"):
-            continue
-        if key := fingerprint(line):
-            keys.add(key)
-        else:
-            faults.append(
-                f"{path}, line {number}, is not a whole public key. "
-                "Each key is one line, as in id_ed25519.pub: ssh-ed25519 AAAA..."
-            )
-    return keys, faults
+        text = text.replace("\ufeff", "")
+        if "END SSH2 PUBLIC KEY" in text:
+            text = _BLOCK.sub(_as_one_line, text)
+        for number, line in enumerate(text.split("\n"), 1):
+            self._read(line.strip(), f"{source}, line {number},")
+
+    def _read(self, line: str, where: str) -> None:
+        if not line.strip("\"'“”‘’`"):
+            return
+        line = _QUOTED_OPTION.sub('""', line)
+        found = list(_KEY.finditer(line))
+        if line.startswith("#"):
+            if any(line[each.start() - 1] not in "# \t" for each in found):
+                self.warnings.append(
+                    f"{where} has a key at the end of a comment, where it lets nobody in. "
+                    "Give the key a line of its own."
+                )
+            return
+        if named := _FINGERPRINT.match(line):
+            self.fingerprints.add(named[1])
+        elif not found:
+            self.faults.append(_not_a_key(line, where))
+        start = 0
+        for each in found:
+            key, options = _fingerprint(each[1]), line[start : each.start()]
+            is_first, start = each is found[0], each.end()
+            if key is None:
+                (self.faults if is_first else self.warnings).append(_not_a_key(line, where))
+            elif "cert-authority" in options.lower() or "-cert-v01@" in each[0]:
+                self.warnings.append(
+                    f"{where} is a certificate or a cert-authority, which lets nobody in. "
+                    "List each player's own key."
+                )
+            elif not is_first and options.rstrip().endswith("#"):
+                return  # The rest of the line is a key that was commented out.
+            else:
+                self.fingerprints.add(key)
+
+
+def _not_a_key(line: str, where: str) -> str:
+    if _PRIVATE.search(line):
+        return f"{where} begins a private key, which its owner should keep. Use the public one."
+    return (
+        f"{where} is not a whole public key. "
+        "Each key is one line, as in id_ed25519.pub: ssh-ed25519 AAAA..."
+    )
+
+
+def _fingerprint(encoded: str) -> str | None:
+    """The type is taken from the key itself: the word before it may have a comment stuck to it."""
+    return fingerprint(f"{_type_of(encoded)} {encoded}")
+
+
+def _type_of(encoded: str) -> str:
+    with suppress(ValueError):
+        blob = base64.b64decode(encoded)
+        return blob[4 : 4 + int.from_bytes(blob[:4])].decode()
+    return "ssh-unknown"
+
+
+def _as_one_line(block: re.Match[str]) -> str:
+    """The block as OpenSSH would write it, padded so that later lines keep their numbers."""
+    lines = block["body"].replace("\\\n", "").split("\n")  # A header may be continued.
+    encoded = "".join(line.strip().lstrip("# ") for line in lines if ":" not in line)
+    return f"{block['before']} {_type_of(encoded)} {encoded}" + "\n" * block[0].count("\n")
+
+
+def one_key(given: str) -> str:
+    """The fingerprint of a key that the host has typed, pasted, or named the file of."""
+    text = read_text(Path(given)) if os.path.isfile(given) else given  # noqa: PTH113
+    keys = Keys(text, "What you gave")
+    if len(keys.fingerprints) == 1 and not keys.faults:
+        return keys.fingerprints.pop()
+    if _PRIVATE.search(text):
+        raise Refusal("bad_key", "That is a private key. Give the public one.")
+    raise Refusal(
+        "bad_key",
+        "Give one key: its fingerprint (SHA256:...), its line (ssh-ed25519 AAAA...) or its file.",
+    )
+
+
+def append(path: Path, key: str) -> bool:
+    """Add a fingerprint to the list, in the file's own encoding. False if it is there already."""
+    if key in Keys(text := read_text(path), path).fingerprints:
+        return False
+    line = f"{key} admitted on {date.today()}\n"
+    if text and not text.endswith("\n"):
+        line = "\n" + line
+    try:
+        with path.open("a+b") as file:
+            file.seek(0)
+            start = file.read(4)
+            encoding = encoding_of(start)
+            if encoding in ("utf-16", "utf-32"):  # These would write a second byte order mark.
+                encoding += "-le" if start[0] == 0xFF else "-be"
+            file.write(line.encode(encoding))
+    except OSError as error:
+        raise Refusal("bad_keys", f"Cannot add to {path}: {error.strerror}.") from None
+    return True

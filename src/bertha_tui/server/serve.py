@@ -1,94 +1,123 @@
-"""A running server, from its first printed line to its last goodbye."""
+"""A running server: the parts that start, in order, and stop in the reverse order."""
 
 import asyncio
+import logging
 import resource
 import signal
 from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
-from dataclasses import replace
+from contextlib import AsyncExitStack, closing, suppress
+from functools import partial
 
 import uvloop
 
-from bertha_core.client.public_address import PublicAddress
-from bertha_core.hub.hub import open_hub
-from bertha_core.hub.players.auth import Family
-from bertha_tui.server.address import own_address, split_address
-from bertha_tui.server.admin_server import AdminServer
+from bertha_core.hub.hub import Hub, open_hub
+from bertha_tui.server import data_folder, host_keys, startup, watchdog
+from bertha_tui.server.access import family_of
+from bertha_tui.server.admin_commands import RunningAdmin
+from bertha_tui.server.admin_server import admin_socket
+from bertha_tui.server.backup.automatic import AutomaticBackups, back_up_before_upgrade
 from bertha_tui.server.dispatch import receive
 from bertha_tui.server.folders import DATABASE
-from bertha_tui.server.gc_tuning import Collector
-from bertha_tui.server.key_list import KeyList
+from bertha_tui.server.full_disk import once_there_is_room
+from bertha_tui.server.gc_tuning import GcSchedule
+from bertha_tui.server.invitations import Addresses, banner, public_host
 from bertha_tui.server.logs import log_loop_fault, start_logging
 from bertha_tui.server.settings import Settings
 from bertha_tui.server.web import serving_web
 from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.relay.server import relaying
-from bertha_tui.transport.ssh.hostkey import host_keys
 from bertha_tui.transport.ssh.listener import listening
 
+log = logging.getLogger("bertha")
+
 _GOODBYE_SECONDS = 1.0
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def run(settings: Settings, ready: Callable[[PublicAddress], None]) -> None:
-    """Serve until a signal says to stop. `ready` is given the way in to tell people."""
+def run(settings: Settings, load: Callable[[], Settings], say: Callable[[str], None]) -> None:
+    """Serve until a signal says to stop. `load` reads the settings again, and `say` prints."""
     start_logging()
     _allow_open_files(2 * (settings.max_sessions + 2 * settings.max_pending) + 100)
-    uvloop.run(_serve(settings, ready))
-    for number in _STOP_SIGNALS:  # A second Ctrl+C must not break into the last tidying up.
+    uvloop.run(_serve(settings, load, say))
+    # A second Ctrl+C must not break into the last tidying up.
+    for number in (*_STOP_SIGNALS, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)
 
 
-async def _serve(settings: Settings, ready: Callable[[PublicAddress], None]) -> None:
+async def _serve(
+    settings: Settings, load: Callable[[], Settings], say: Callable[[str], None]
+) -> None:
     loop, stop, limits = asyncio.get_running_loop(), asyncio.Event(), settings.limits
     loop.set_exception_handler(log_loop_fault)
     for number in _STOP_SIGNALS:
-        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
-        if not under_nohup:
-            loop.add_signal_handler(number, stop.set)
-    keys = KeyList(settings.authorized_keys) if settings.authorized_keys else None
-    family = Family(settings.phrase, None if keys is None else keys.lists)
-    public = settings.public_address
-    host, public_port = split_address(public) if public else (own_address(settings.hosts[0]), None)
-    visits: set[asyncio.Task[None]] = set()
-    collector = Collector()
-
-    def visit(connection: Connection, sshd_port: int | None = None) -> None:
-        way = (
-            public_address if sshd_port is None else replace(relayed, port=public_port or sshd_port)
-        )
-        task = hub.tasks.start(receive(hub, way, connection))
-        visits.add(task)
-        task.add_done_callback(visits.discard)
-        task.add_done_callback(lambda _: collector.visit_ended(len(visits)))
+        loop.add_signal_handler(number, stop.set)
+    family, gc_schedule = family_of(settings), GcSchedule()
 
     async with AsyncExitStack() as stack:
-        hub = await stack.enter_async_context(open_hub(settings.data / DATABASE, limits, family))
-        identity = host_keys(settings.hostkeys)
-        port = await stack.enter_async_context(
-            listening(settings.hosts, settings.port, identity, hub.auth, limits, visit)
+        enter = stack.enter_async_context
+        when_possible = partial(once_there_is_room, settings=settings, stop=stop, say=say)
+
+        async def open_games() -> Hub:
+            await asyncio.to_thread(back_up_before_upgrade, settings)
+            return await enter(open_hub(settings.data / DATABASE, limits, family))
+
+        stack.enter_context(data_folder.held(settings.data))
+        data_folder.check_games_are_there(settings.data)
+        for warning in startup.surprises(settings):
+            log.warning("warning: %s", warning)
+        keys = await when_possible(partial(asyncio.to_thread, host_keys.settle, settings))
+        hub = await when_possible(open_games)
+        if keys is None or hub is None:
+            return
+        accept = _Connections(hub, gc_schedule)
+        port = await enter(
+            listening(settings.hosts, settings.port, keys.loaded, hub.auth, limits, accept)
         )
-        # With a relay, the public port is sshd's, and so is the host key that players see there.
-        outside = port if settings.relay_user else public_port or port
-        public_address = PublicAddress(host, outside, identity[0].get_fingerprint())
-        url = await stack.enter_async_context(serving_web(settings, hub, host, visit))
-        public_address = replace(public_address, url=url)
-        relayed = PublicAddress(host, public_port or 22, "", relayed=True, url=url)
+        url = await enter(serving_web(settings, hub, public_host(settings), accept))
+        addresses = Addresses(settings, port, keys.loaded[0].get_fingerprint(), url)
+        accept.addresses.set_result(addresses)
         if settings.relay_user:
-            await stack.enter_async_context(
-                relaying(settings.relay_socket, settings.relay_user, limits, visit)
-            )
-        facts: dict[str, str | int] = {"port": port, "fingerprint": public_address.fingerprint}
-        facts["access"] = "open" if family == Family() else "family only"
-        office = AdminServer(
-            hub, settings, relayed if settings.relay_user else public_address, facts
-        )
-        await stack.enter_async_context(office.open())
-        ready(public_address)
+            await enter(relaying(settings.relay_socket, settings.relay_user, limits, accept))
+        backups = stack.enter_context(closing(AutomaticBackups(settings, keys.folder)))
+        stack.callback(hub.tasks.start(backups.run()).cancel)
+        await enter(admin_socket(settings.data, RunningAdmin(hub, addresses, backups).answer))
+        loop.add_signal_handler(signal.SIGHUP, startup.reload, load, hub.auth, backups)
+        hub.tasks.start(watchdog.report_health(hub.journal.can_save))
+
+        say(banner(settings, addresses))
+        watchdog.notify("READY=1")
         await stop.wait()
-        hub.say_goodbye()
-        if visits:
-            await asyncio.wait(visits, timeout=_GOODBYE_SECONDS)
+        watchdog.notify("STOPPING=1")
+        await accept.say_goodbye()
+
+
+class _Connections:
+    """Called by each transport with a new connection, which gets a task of its own."""
+
+    def __init__(self, hub: Hub, gc_schedule: GcSchedule) -> None:
+        # Not known until every port is bound, and a player may be quicker than that.
+        self.addresses: asyncio.Future[Addresses] = asyncio.Future()
+        self._hub, self._gc_schedule = hub, gc_schedule
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def __call__(self, connection: Connection, sshd_port: int | None = None) -> None:
+        task = self._hub.tasks.start(self._serve(connection, sshd_port))
+        self._tasks.add(task)
+        task.add_done_callback(self._ended)
+
+    async def say_goodbye(self) -> None:
+        self._hub.say_goodbye()
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=_GOODBYE_SECONDS)
+
+    async def _serve(self, connection: Connection, sshd_port: int | None) -> None:
+        addresses = await self.addresses
+        address = addresses.direct if sshd_port is None else addresses.through_sshd(sshd_port)
+        await receive(self._hub, address, connection)
+
+    def _ended(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        self._gc_schedule.connection_ended(len(self._tasks))
 
 
 def _allow_open_files(wanted: int) -> None:

@@ -20,6 +20,8 @@ from bertha_tui.server import folders
 from bertha_tui.server.setting_values import PATHS, SECRETS, addresses_in, bad_value, checked
 
 _PREFIX = "BERTHA_"
+# Settings as a file would give them.
+Values = dict[str, str | int | float]
 _Port = Annotated[int, Meta(ge=0, le=65535)]
 
 
@@ -80,9 +82,10 @@ class Settings(Limits, frozen=True, kw_only=True):
         """The same, with a secret hidden."""
         return "(hidden)" if key in SECRETS and getattr(self, key) else self.plain(key)
 
-    def given(self) -> dict[str, str | float | None]:
+    def given(self) -> Values:
         """The settings that are not left to their defaults, secrets and all."""
-        return {key: self.plain(key) for key in self.sources.origins}
+        values = {key: self.plain(key) for key in self.sources.origins}
+        return {key: value for key, value in values.items() if value is not None}
 
 
 TYPES = {

@@ -1,30 +1,90 @@
-"""The system's side of hosting, written for this install: a systemd unit and lines for sshd."""
+"""The system's side of hosting, written for this install: systemd units and lines for sshd."""
 
+import os
 import shlex
 import sys
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 from bertha_tui.server import folders
+from bertha_tui.server.settings import Settings
+from bertha_tui.transport.host_key_files import HOST_KEY
 
 # The unit hides these, so an install inside one has to be shown through again.
 _HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
 # -I keeps the working folder and PYTHON* variables from choosing the code that runs.
 _BERTHA = ("-I", "-m", "bertha_tui")
+_SUPERVISION = f"""\
+Type=notify
+ExecReload=/bin/sh -c 'kill -HUP $MAINPID'
+SyslogIdentifier=big-bertha
+UMask=0077
+WatchdogSec=120
+Restart=on-failure
+RestartSec=10
+# A bad setting, which no restart would mend.
+RestartPreventExitStatus={os.EX_CONFIG}
+# An upgrade backs the games up first.
+TimeoutStartSec=600
+# The server says goodbye to its players, then ends its own workers.
+KillMode=mixed
+TimeoutStopSec=10
+"""
+_START_LIMIT = """\
+# It gives up on a fault that lasts ten minutes. A slow network at boot does not.
+StartLimitIntervalSec=1800
+StartLimitBurst=60
+"""
+# Only a flag fixes one of these in the unit: otherwise the settings file decides.
+_FIXED_BY_FLAG = ("port", "web_port", "backups")
 
 
-def systemd_unit(port: int | None) -> str:
-    data = folders.SERVICE_DATA
-    start = [
-        sys.executable,
-        *_BERTHA,
-        "serve",
-        "--data",
-        str(data),
-        "--hostkeys",
-        str(data / "hostkeys"),
-    ]
-    start += [] if port is None else ["--port", str(port)]
-    shown = "".join(f"BindReadOnlyPaths={_word(str(path))}\n" for path in _hidden_parts())
+def _start(settings: Settings, *flags: object) -> str:
+    words = [sys.executable, *_BERTHA, "serve", *map(str, flags)]
+    for key in _FIXED_BY_FLAG:
+        if (flag := settings.sources.origins.get(key, "")).startswith("--"):
+            words += [flag, str(settings.plain(key))]
+    return " ".join(_word(each).replace("$", "$$") for each in words)
+
+
+def user_unit(settings: Settings) -> str:
+    flags: list[object] = ["--data", settings.data]
+    if "hostkeys" in settings.sources.origins:
+        flags += ["--hostkeys", settings.hostkeys]
+    if settings.sources.file and settings.sources.file.is_file():
+        flags += ["--config", settings.sources.file]
+    return f"""\
+# Save as ~/.config/systemd/user/big-bertha.service, then:
+#   systemctl --user enable --now big-bertha
+#   loginctl enable-linger
+# The service does not see the variables of your shell: put settings in the file.
+
+[Unit]
+Description=Big Bertha, a card game played over SSH
+{_START_LIMIT}
+[Service]
+ExecStart={_start(settings, *flags)}
+{_SUPERVISION}NoNewPrivileges=yes
+
+[Install]
+WantedBy=default.target
+"""
+
+
+def system_unit(settings: Settings) -> str:
+    data, hostkeys = folders.SERVICE_DATA, folders.SERVICE_DATA / folders.HOSTKEYS
+    # A key that the service has used already is the one that players know.
+    if "hostkeys" in settings.sources.origins and not os.path.lexists(hostkeys / HOST_KEY):
+        hostkeys = settings.hostkeys
+    paths = [f"BindReadOnlyPaths={_word(str(path))}" for path in _hidden_parts()]
+    backups = settings.backups if "backups" in settings.sources.origins else None
+    for folder in (hostkeys, backups):
+        if folder and not folder.is_relative_to(data):
+            # The dash lets the game start while that disk is unplugged.
+            directive = "BindPaths" if is_hidden(folder) else "ReadWritePaths"
+            paths.append(f"{directive}={_word(f'-{folder}')}")
+    shown = "".join(f"{line}\n" for line in paths)
     return f"""\
 # Save as /etc/systemd/system/big-bertha.service, then:
 #   sudo useradd --system --user-group --shell /usr/sbin/nologin bertha
@@ -38,26 +98,18 @@ def systemd_unit(port: int | None) -> str:
 Description=Big Bertha, a card game played over SSH
 After=network-online.target
 Wants=network-online.target
-StartLimitIntervalSec=0
-
+{_START_LIMIT}
 [Service]
-ExecStart={" ".join(_word(each) for each in start)}
-SyslogIdentifier=big-bertha
-User=bertha
-Group=bertha
+ExecStart={_start(settings, "--data", data, "--hostkeys", hostkeys)}
+{_SUPERVISION}User={folders.SERVICE_USER}
+Group={folders.SERVICE_USER}
 StateDirectory={data.name}
 StateDirectoryMode=0700
 RuntimeDirectory={folders.RELAY_SOCKET.parent.name}
-UMask=0077
-Restart=on-failure
-RestartSec=5
-# The server says goodbye to its players, then ends its own workers.
-KillMode=mixed
-TimeoutStopSec=10
 MemoryMax=1G
 TasksMax=128
 
-# Port 22, and no other privilege.
+# Low ports, such as 22 for SSH or 80 for browsers, and no other privilege.
 AmbientCapabilities=CAP_NET_BIND_SERVICE
 CapabilityBoundingSet=CAP_NET_BIND_SERVICE
 NoNewPrivileges=yes
@@ -114,11 +166,46 @@ Match User {user}
 """
 
 
+def is_hidden(path: Path) -> bool:
+    return any(map(path.is_relative_to, _HIDDEN))
+
+
+class InstalledUnit:
+    """The system unit as it stands, with its drop-in files."""
+
+    def __init__(self) -> None:
+        unit = folders.SERVICE_UNIT
+        self.exists = unit.is_file()
+        self._words: dict[str, list[str]] = {}
+        for file in (unit, *sorted(Path(f"{unit}.d").glob("*.conf"))) if self.exists else ():
+            for line in file.read_text(errors="replace").splitlines():
+                name, _, value = line.strip().partition("=")
+                with suppress(ValueError):
+                    words = shlex.split(value.replace("%%", "%"))
+                    # An empty value clears those before it.
+                    self._words[name] = self._words.get(name, []) + words if words else []
+
+    def flag(self, name: str) -> str | None:
+        words = self._words.get("ExecStart", [])
+        return dict(pairwise(words)).get(name)
+
+    def may_write(self, path: Path) -> bool:
+        directives = ["BindPaths"] if is_hidden(path) else ["BindPaths", "ReadWritePaths"]
+        return path.is_relative_to(folders.SERVICE_DATA) or self._names(path, directives)
+
+    def may_read(self, path: Path) -> bool:
+        return not is_hidden(path) or self._names(path, ["BindPaths", "BindReadOnlyPaths"])
+
+    def _names(self, path: Path, directives: list[str]) -> bool:
+        named = (word for each in directives for word in self._words.get(each, []))
+        return any(path.is_relative_to(word.lstrip("-+").partition(":")[0]) for word in named)
+
+
 def _hidden_parts() -> list[Path]:
     parts = {Path(sys.prefix), Path(sys.base_prefix), Path(__file__).parents[2]}
     parts |= {part.resolve() for part in parts}
     outermost = [part for part in parts if not parts & set(part.parents)]
-    return sorted(part for part in outermost if any(map(part.is_relative_to, _HIDDEN)))
+    return sorted(part for part in outermost if is_hidden(part))
 
 
 def _word(text: str) -> str:

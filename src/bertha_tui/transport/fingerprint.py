@@ -7,8 +7,6 @@ import re
 # Options may come before the type, and a comment after the key.
 _KEY = re.compile(r"(?:^|\s)((?:ssh|ecdsa|sk)-\S+)\s+(AAAA[A-Za-z0-9+/]+=*)(?:\s|$)")
 
-HOST_KEY = "ssh_host_ed25519_key"
-
 
 def fingerprint(line: str) -> str | None:
     """As `ssh-keygen -l` prints it; None unless the line holds one whole key."""

@@ -1,0 +1,104 @@
+"""The host's commands for players' names and devices."""
+
+import logging
+import sqlite3
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from bertha_core.engine.refusal import Refusal, quoted
+from bertha_core.hub.admin import Row
+from bertha_core.hub.hub import Hub
+from bertha_core.hub.players import account
+from bertha_core.hub.players.device import HOST, Device, devices_of
+from bertha_core.hub.players.spelling import unaccented
+from bertha_core.store.saved import Player
+
+log = logging.getLogger("bertha")
+
+
+async def players(hub: Hub) -> list[Row]:
+    finished, unfinished = await hub.journal.browse(_games_by_player)
+    return [
+        {
+            "name": player.name,
+            "last seen": _local_time(player.last_seen) if player.last_seen else None,
+            "games": finished.get(player.id, 0),
+            "unfinished": unfinished.get(player.id, 0),
+            "devices": [device.id for device in devices_of(player)],
+        }
+        for player in sorted(hub.roster, key=lambda player: unaccented(player.name))
+    ]
+
+
+def refused_keys(hub: Hub) -> list[Row]:
+    return [
+        {"key": each.key, "address": each.address, "at": _local_time(each.at)}
+        for each in hub.auth.refused_keys
+        if not hub.auth.welcomes_key(each.key)
+    ]
+
+
+async def rename(hub: Hub, name: str, new_name: str) -> str:
+    """Their seats at unfinished tables take the new name. Finished games keep the old."""
+    player = hub.roster.find(name)
+    renamed = await hub.roster.rename(player.id, new_name)
+    for listed in await hub.journal.open_tables(player.id):
+        if not (table := await hub.find(listed.code)):
+            continue
+        async with table.lock:
+            if not table.closed:
+                state = table.state
+                for index, seat in state.humans.items():
+                    if seat.player == player.id:
+                        state = state.with_seat(index, replace(seat, name=renamed.name))
+                await table.commit(state)
+    log.info("admin renamed %r to %r", player.name, renamed.name)
+    return f"{player.name} is now {renamed.name}."
+
+
+async def add_key(hub: Hub, name: str, key: str) -> str:
+    player, owner = hub.roster.find(name), hub.roster.by_key(key)
+    if owner and owner.id != player.id:
+        raise Refusal("key_in_use", f"That key is {owner.name}'s. Remove it from them first.")
+    # A listed key needs no sponsor, and must not outlast its line in the list.
+    sponsor = None if hub.auth.family.lists(key) else HOST
+    await hub.roster.give_device(player.id, Device("key", key), sponsor)
+    log.info("admin gave %r the key %s", player.name, key)
+    return f"The key {key} now logs in as {player.name}."
+
+
+async def remove_key(hub: Hub, name: str, device_id: str) -> str:
+    """A browser is removed in the same way, by the id that `players` shows."""
+    player = hub.roster.find(name)
+    device = next((each for each in devices_of(player) if each.id == device_id), None)
+    if device is None:
+        raise Refusal("no_such_device", f"{player.name} has no device {quoted(device_id, 60)}.")
+    await account.remove_device(hub, player, device)
+    log.info("admin removed %s from %r", device.id, player.name)
+    lines = [f"{device.id} is no longer {player.name}'s."]
+    if hub.auth.family.lists(device.id):
+        lines.append("It is still in the key list, so it can come in as someone new.")
+    lines.append("If the device was lost, it may know their personal code: see new-code.")
+    return "\n".join(lines)
+
+
+def link_for(hub: Hub, name: str) -> tuple[Player, str]:
+    player = hub.roster.find(name)
+    log.info("admin made a link for %r", player.name)
+    return player, hub.auth.links.for_player(player.id, HOST)
+
+
+def link_for_newcomer(hub: Hub) -> str:
+    log.info("admin made a link for someone new")
+    return hub.auth.links.for_newcomer(HOST)
+
+
+def _games_by_player(db: sqlite3.Connection) -> tuple[dict[str, int], dict[str, int]]:
+    finished = db.execute("SELECT player, count(*) FROM results GROUP BY player")
+    unfinished = db.execute("SELECT player, count(*) FROM open_seats GROUP BY player")
+    return dict(finished), dict(unfinished)
+
+
+def _local_time(at: float) -> str:
+    return datetime.fromtimestamp(at).astimezone().isoformat(" ", timespec="minutes")

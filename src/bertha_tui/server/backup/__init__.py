@@ -1,0 +1,1 @@
+"""Backups: the zip file, making one, making one daily, and putting one back."""

@@ -1,0 +1,190 @@
+"""The backups that the server makes by itself: daily, before an upgrade, and as a rescue."""
+
+import asyncio
+import logging
+import shutil
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.tasks import log_fault
+from bertha_core.store import schema
+from bertha_core.store.database import OpenFiles, locked, read_only
+from bertha_tui.server import folders, host_keys, last_start
+from bertha_tui.server.backup import history, making
+from bertha_tui.server.backup.archive import Backup, is_intact
+from bertha_tui.server.files import make_folder
+from bertha_tui.server.last_start import LastStart
+from bertha_tui.server.settings import Settings
+
+log = logging.getLogger("bertha")
+
+_R = TypeVar("_R")
+_LOOK_SECONDS = 5
+_RETRY_SECONDS = 600
+
+
+def back_up_before_upgrade(settings: Settings) -> None:
+    """If the next opening will migrate the database, keep it as the older version left it."""
+    path = settings.data / folders.DATABASE
+    if settings.backups is None or not path.exists():
+        return
+    with making.failing_as(f"Cannot use the database {path}"), locked(path):
+        with closing(read_only(path)) as db:
+            version = schema.version_of(db)
+        if not 0 < version < len(schema.MIGRATIONS):
+            return
+        # Named for the file's last change, so that a migration which keeps failing makes one copy.
+        name = f"before-upgrade-from-{version}-{history.stamp(path.stat().st_mtime)}"
+        own = settings.data / folders.BACKUPS
+        try:
+            file = _copy_before_upgrade(settings, settings.backups, name)
+        except Refusal as refusal:
+            if settings.backups == own:
+                raise
+            log.error("backup failed: %s", refusal.message)
+            file = _copy_before_upgrade(settings, own, name)
+    log.info("backed up to %s", file)
+
+
+def _copy_before_upgrade(settings: Settings, folder: Path, name: str) -> Path:
+    with making.failing_as(f"Cannot back up to {folder} before upgrading the database"):
+        make_folder(folder)
+        file = folder / f"{name}.zip"
+        try:
+            making.save(partial(making.gather, settings), file)
+        except Refusal as refusal:
+            if refusal.code == "disk_full":
+                raise
+            # A server with one corrupt page still plays, so it is kept as it is and upgraded.
+            log.error("backup failed: %s", refusal.message)
+            file = folder / f"{name}-unchecked.sqlite3"
+            making.copy_files(settings.data / folders.DATABASE, file)
+    return file
+
+
+class AutomaticBackups:
+    """Works on a thread of its own. `settings` may be replaced while it runs.
+
+    It holds the database and the host keys from the start, so it can save them once deleted.
+    """
+
+    def __init__(self, settings: Settings, hostkeys: Path) -> None:
+        self.settings = settings
+        self._keys = host_keys.sound_keys(hostkeys)
+        self._start = LastStart(str(hostkeys), host_keys.fingerprints(self._keys))
+        if last := last_start.read(settings.data):
+            self._start = LastStart(str(hostkeys), self._start.fingerprints, tag=last.tag)
+        self._key_list = making.key_list_named_in(settings.given())
+        self._db = read_only(settings.data / folders.DATABASE)
+        self._files = OpenFiles(self._db)
+        self._thread = ThreadPoolExecutor(1, "backup")
+        self._recorded: Settings | None = None
+        self._rescued: Path | None = None
+        self._made: history.Made | None = None
+        self._failed: tuple[Settings, float] | None = None
+        self._record_start()
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self._db.close()
+
+    async def run(self) -> None:
+        while True:
+            try:
+                await self._on_thread(self._do_what_is_due)
+            except Exception as error:  # A bug must not end the backups for good.
+                log_fault("a backup", error)
+                await asyncio.sleep(_RETRY_SECONDS)
+            await asyncio.sleep(min(_LOOK_SECONDS, self.settings.backup_seconds))
+
+    async def latest_good(self) -> history.Made | None:
+        settings = self.settings
+        return await asyncio.to_thread(
+            history.latest_good, settings.data, settings.backups, self._start.tag
+        )
+
+    async def rescue(self) -> Path | None:
+        """If the database has gone from its folder, a backup of what the server still holds."""
+        return await self._on_thread(self._rescue)
+
+    async def _on_thread(self, work: Callable[[], _R]) -> _R:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+    def _do_what_is_due(self) -> None:
+        settings = self.settings
+        self._record_start()
+        if self._failed and self._failed[0] is settings and time.monotonic() < self._failed[1]:
+            return
+        try:
+            if not self._rescue() and settings.backups:
+                self._back_up_if_due(settings.backups)
+        except Refusal as refusal:
+            log.error("backup failed: %s", refusal.message)
+            wait = min(_RETRY_SECONDS, settings.backup_seconds)
+            self._failed = settings, time.monotonic() + wait
+
+    def _record_start(self) -> None:
+        settings = self.settings
+        if settings is not self._recorded and not self._files.lost():
+            with suppress(OSError, Refusal):  # With no room, it is tried again at the next look.
+                last_start.write(settings.data, last_start.with_settings(self._start, settings))
+                self._recorded = settings
+
+    def _back_up_if_due(self, folder: Path) -> None:
+        now, tag = time.time(), self._start.tag
+        # The folder is read only when a backup may be due, so that its disk can sleep.
+        if self._made and self._made.file.parent == folder and self._is_fresh(self._made):
+            return
+        recent = (each for each in history.automatic(folder, tag) if self._is_fresh(each))
+        self._made = next((each for each in recent if is_intact(each.file)), None)
+        if self._made:
+            return
+        file = folder / history.automatic_name(now, tag)
+        with making.failing_as(f"Cannot back up to {folder}"):
+            if not self._db.execute("SELECT 1 FROM players").fetchall():
+                return  # Nobody has come yet.
+            make_folder(folder)
+            making.save(self._gather, file)
+            self._made = history.Made(now, file)
+            log.info("backed up to %s", file)
+            _clear_away(folder, tag, now)
+
+    def _is_fresh(self, backup: history.Made) -> bool:
+        """One from the future is not: a small computer's clock can be far out."""
+        return 0 <= time.time() - backup.at < self.settings.backup_seconds
+
+    def _rescue(self) -> Path | None:
+        if self._files.lost() and not self._rescued:
+            folder = self.settings.backups or self.settings.data / folders.BACKUPS
+            file = folder / f"rescued-{history.stamp(time.time())}.zip"
+            with making.failing_as(f"Cannot back up to {folder}"):
+                make_folder(folder)
+            making.save(self._gather, file)
+            self._rescued = file
+            log.error("the database has gone: stop the server, and restore %s", file)
+        return self._rescued
+
+    def _gather(self, scratch: Path) -> Backup:
+        values = self.settings.given()
+        key_list = making.key_list_named_in(values)
+        if key_list is not None or "authorized_keys" not in values:
+            self._key_list = key_list
+        backup = Backup(making.snapshot(self._db, scratch), self._keys, values, self._key_list)
+        backup.check(self.settings.data)
+        return backup
+
+
+def _clear_away(folder: Path, tag: str, now: float) -> None:
+    """A spoilt backup takes no good one's place, and nor does one that is dated in the future."""
+    past = [each for each in history.automatic(folder, tag) if each.at <= now]
+    for each in history.outdated(each for each in past if is_intact(each.file)):
+        each.file.unlink()
+    for scratch in folder.glob(f"{making.SCRATCH_PREFIX}*"):  # Left by a power cut.
+        if now - scratch.stat().st_mtime > 86_400:
+            shutil.rmtree(scratch, ignore_errors=True)

@@ -1,0 +1,96 @@
+"""The backups that have been made: their names, the latest good one, and which to keep."""
+
+import json
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from bertha_tui.server import folders, last_start
+from bertha_tui.server.backup.archive import is_intact
+from bertha_tui.server.files import write_whole
+from bertha_tui.server.settings import Settings
+
+DAILY, WEEKLY = 7, 4
+_STAMP = "%Y-%m-%d-%H%M%SZ"
+
+
+class Made(NamedTuple):
+    at: float
+    file: Path
+
+
+def stamp(at: float) -> str:
+    return datetime.fromtimestamp(at, UTC).strftime(_STAMP)
+
+
+def automatic_name(at: float, tag: str) -> str:
+    return f"bertha-{stamp(at)}-{tag}.zip"
+
+
+def automatic(folder: Path, tag: str = "*") -> list[Made]:
+    """One server's automatic backups, or every server's, the latest first."""
+    found = []
+    with suppress(OSError):
+        for file in folder.glob(f"bertha-*-{tag}.zip"):
+            with suppress(ValueError):
+                when = datetime.strptime(file.name.rpartition("-")[0], f"bertha-{_STAMP}")
+                found.append(Made(when.replace(tzinfo=UTC).timestamp(), file))
+    return sorted(found, reverse=True)
+
+
+def outdated(backups: Iterable[Made]) -> list[Made]:
+    """All but the last of each of 7 days, and the last of each of 4 weeks before those.
+
+    Only days and weeks that have a backup count, so a server that was off for a year loses none.
+    """
+    days: set[date] = set()
+    weeks: set[tuple[int, int]] = set()
+    spare = []
+    for backup in sorted(backups, reverse=True):
+        day = datetime.fromtimestamp(backup.at, UTC).date()
+        week = day.isocalendar()[:2]
+        if day in days:
+            spare.append(backup)
+        elif len(days) < DAILY:
+            days.add(day)
+        elif week not in weeks and len(weeks) < WEEKLY:
+            weeks.add(week)
+        else:
+            spare.append(backup)
+    return spare
+
+
+def note_by_hand(data: Path, file: Path) -> None:
+    """Remember the host's own backup, if there is room to."""
+    with suppress(OSError):
+        note = json.dumps({"at": time.time(), "file": str(file.absolute())})
+        write_whole(data / folders.LAST_BACKUP, note.encode())
+
+
+def latest_good(data: Path, folder: Path | None, tag: str | None) -> Made | None:
+    """The latest backup, automatic or the host's own, that still reads back whole."""
+    made = automatic(folder, tag) if folder and tag else []
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        note = json.loads((data / folders.LAST_BACKUP).read_bytes())
+        made.append(Made(float(note["at"]), Path(note["file"])))
+    return next((each for each in sorted(made, reverse=True) if is_intact(each.file)), None)
+
+
+def latest_for(settings: Settings) -> Made | None:
+    """The same, for a command that runs beside the server."""
+    last = last_start.read(settings.data)
+    folder = last_start.as_served(settings).backups
+    return latest_good(settings.data, folder, last.tag if last else None)
+
+
+def age_in_words(backup: Made | None) -> str:
+    if backup is None:
+        return "none"
+    seconds = time.time() - backup.at
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{int(seconds // length)} {unit} ago"
+    return "a minute ago or less"

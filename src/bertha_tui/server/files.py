@@ -1,0 +1,83 @@
+"""Writing files so that a crash leaves the old one or the new, and root leaves none of its own."""
+
+import errno
+import os
+import pwd
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".partial-")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+        with suppress(PermissionError):  # A FAT disk has no modes.
+            Path(name).chmod(mode)
+        hand_over(Path(name))
+        move_into_place(Path(name), path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def move_into_place(file: Path, path: Path) -> None:
+    """Rename a file once its content is on the disk, and wait for the new name to be there too."""
+    _sync(file)
+    file.replace(path)
+    try:
+        _sync(path.parent)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.EACCES):  # Not every folder can be synced.
+            raise
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        hand_over(folder)
+
+
+def hand_over(path: Path) -> None:
+    """What root puts in the service's folder must belong to the service."""
+    if os.geteuid() == 0:
+        owner = path.parent.stat()
+        with suppress(PermissionError):  # A FAT disk has no owners.
+            os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+
+
+def nearest(path: Path) -> Path:
+    """The path, or the closest folder above it that exists."""
+    return next(each for each in (path, *path.parents) if each.exists())
+
+
+@contextmanager
+def acting_as(uid: int) -> Iterator[None]:
+    """Give root that user's rights to files for a while. Anyone else keeps their own."""
+    if os.geteuid() != 0 or uid == 0:
+        yield
+        return
+    try:
+        user = pwd.getpwuid(uid)
+        gid, groups = user.pw_gid, os.getgrouplist(user.pw_name, user.pw_gid)
+    except KeyError:
+        gid, groups = uid, []
+    own_gid, own_groups = os.getegid(), os.getgroups()
+    try:
+        os.setgroups(groups)
+        os.setegid(gid)
+        os.seteuid(uid)
+        yield
+    finally:
+        os.seteuid(0)
+        os.setegid(own_gid)
+        os.setgroups(own_groups)

@@ -1,0 +1,58 @@
+"""What is checked and put by before the games are opened, and what SIGHUP reads again."""
+
+import logging
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.players.auth import Auth
+from bertha_tui.server import folders, last_start
+from bertha_tui.server.access import access_in_words, family_of
+from bertha_tui.server.backup import history
+from bertha_tui.server.backup.automatic import AutomaticBackups
+from bertha_tui.server.settings import TYPES, Settings
+
+log = logging.getLogger("bertha")
+
+RELOADABLE = ("phrase", "authorized_keys", "backups", "backup_seconds")
+
+
+def surprises(settings: Settings) -> list[str]:
+    """What looks wrong about a start with these settings, though it does not stop one."""
+    warnings = list(settings.sources.warnings)
+    last = last_start.read(settings.data)
+    was_family_only = last is not None and last_start.is_family_only(last.settings)
+    if was_family_only and not last_start.is_family_only(settings.given()):
+        warnings.append("This server was family-only when it last ran, and is open to anyone.")
+    is_new = not (settings.data / folders.DATABASE).exists()
+    if is_new and settings.backups and (earlier := history.automatic(settings.backups)):
+        warnings.append(
+            f"{settings.data} has no games, so this is a new server, with no players. To have "
+            f"the old one and its host key back: bertha admin restore --replace {earlier[0].file}"
+        )
+    return warnings
+
+
+def reload(load: Callable[[], Settings], auth: Auth, backups: AutomaticBackups) -> None:
+    """Apply what can change under a running server. A mistake leaves everything as it was."""
+    old = backups.settings
+    try:
+        new = load()
+        if new.data != old.data:  # Its restored phrase and its backups folder would be another's.
+            raise Refusal("bad_setting", "A change of data needs a restart.")
+        family = family_of(new)
+    except Refusal as refusal:
+        log.error("settings not reloaded: %s", refusal.message)
+        return
+    origins = {key: at for key, at in old.sources.origins.items() if key not in RELOADABLE}
+    origins |= {key: at for key, at in new.sources.origins.items() if key in RELOADABLE}
+    changes = {key: getattr(new, key) for key in RELOADABLE}
+    backups.settings = replace(old, sources=replace(new.sources, origins=origins), **changes)
+    auth.family = family
+    log.info("settings reloaded. %s", access_in_words(new))
+    waiting = [key for key in TYPES if getattr(new, key) != getattr(backups.settings, key)]
+    if waiting:
+        log.warning("warning: A change of %s needs a restart.", ", ".join(waiting))
+    for warning in new.sources.warnings:
+        log.warning("warning: %s", warning)
