@@ -5,12 +5,14 @@ import threading
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
 from bertha_core.bots.levels import choose
+from bertha_core.hub.clock import SYSTEM_CLOCK
 from bertha_core.hub.hub import open_hub
 from bertha_core.hub.limits import Limits, Timing
 from bertha_core.hub.players.auth import Visitor
 from bertha_core.hub.session import Session
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Notice
+from tests.support.clock import DAY
 
 SHORT = {"contracts": [1]}
 
@@ -57,6 +59,12 @@ class Person:
     def notices(self):
         return [notice.code for notice in self.heard()]
 
+    def told(self):
+        """The sentences of the notices that have come since this was last asked."""
+        sentences = [notice.message for notice in self.heard()]
+        self.news.clear()
+        return sentences
+
     def next_request(self):
         view = self.view
         if view.phase == "scored":
@@ -65,16 +73,17 @@ class Person:
 
 
 class Club:
-    def __init__(self, path, pool):
-        self.path, self.pool = path, pool
+    def __init__(self, path, pool, clock=SYSTEM_CLOCK):
+        self.path, self.pool, self.clock = path, pool, clock
         self.sessions, self.stack = [], AsyncExitStack()
 
     async def open(self, limits=None, **timing):
         """Start the hub, or start it again."""
         await self.close()
         limits = Limits(**{"requests_per_second": 100_000} | (limits or {}))
+        timing = Timing(**{"save_uptime": DAY} | timing)  # Or a fortnight would be 20,000 saves.
         self.hub = await self.stack.enter_async_context(
-            open_hub(self.path, limits, timing=Timing(**timing), pool=self.pool)
+            open_hub(self.path, limits, timing=timing, pool=self.pool, clock=self.clock)
         )
         return self
 
@@ -82,6 +91,19 @@ class Club:
         await self.stack.aclose()
         while self.sessions:
             self.sessions.pop().close()
+
+    async def quiet(self):
+        """With a fake clock: wait until the hub has done all that it can without time passing."""
+        await until(lambda: all(map(self.clock.holds, self.hub.tasks._running)))
+
+    async def pass_time(self, seconds):
+        """Move a fake clock on, letting the hub do each thing at its own moment."""
+        end = self.clock.elapsed + seconds
+        await self.quiet()
+        while self.clock.elapsed < end:
+            due = min([end, *(timer.due for timer in self.clock.timers)])
+            self.clock.advance(max(due - self.clock.elapsed, 1e-6))
+            await self.quiet()
 
     async def person(self, name, key=None, **more):
         return await Person(self, name, key, **more).connect()

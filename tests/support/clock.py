@@ -1,5 +1,6 @@
 """A clock for the hub that moves only when a test moves it."""
 
+import asyncio
 from dataclasses import dataclass
 
 from bertha_core.hub.clock import Clock
@@ -20,6 +21,7 @@ class FakeTimer:
 class FakeClock(Clock):
     def __init__(self):
         self.date, self.elapsed, self.timers = 1_781_524_800.0, 0.0, set()
+        self._waits = {}
 
     def unix(self):
         return self.date
@@ -34,6 +36,17 @@ class FakeClock(Clock):
         else:
             callback()
         return timer
+
+    async def wait(self, event, seconds):
+        self._waits[task := asyncio.current_task()] = event
+        try:
+            await super().wait(event, seconds)
+        finally:
+            del self._waits[task]
+
+    def holds(self, task):
+        """Whether the task will do nothing until time passes or something wakes it."""
+        return task in self._waits and not self._waits[task].is_set()
 
     def advance(self, seconds):
         """Jump ahead, and fire the timers that fall due on the way."""

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 from bertha_core.engine.cards import label, labels
 from bertha_core.engine.log import Discarded, Drew, Entry, Laid, Reshuffled, TurnedUp
+from bertha_core.engine.moves import Add
+from bertha_core.engine.phrasing import listed as listed
+from bertha_core.engine.phrasing import span
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import OpenVote, TableView
 
@@ -32,11 +35,6 @@ def clockwise(view: TableView) -> list[int]:
     seats = len(view.chairs)
     first = 0 if view.you is None else view.you + 1
     return [(first + step) % seats for step in range(seats)]
-
-
-def listed(items: Sequence[str]) -> str:
-    """North, East and West."""
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def turns(view: TableView, start: int = 0) -> list[str]:
@@ -69,8 +67,19 @@ def _deeds(entry: Entry) -> list[str]:
             return ["reshuffled the discards"]
         case Laid(swaps=swaps, melds=melds, adds=adds):
             deeds = [f"swapped {label(swap.card)} for a two" for swap in swaps]
-            deeds += ["laid " + " + ".join(labels(meld.cards) for meld in melds)] * bool(melds)
-            return deeds + [f"added {labels(add.card for add in adds)}"] * bool(adds)
+            if melds:
+                deeds.append("laid " + " + ".join(labels(meld.cards) for meld in melds))
+            if adds:
+                deeds.append(f"added {_additions(adds)}")
+            return deeds
+
+
+def _additions(adds: Sequence[Add]) -> str:
+    """9♠ to meld 3 and Q♠ Q♦ to meld 1."""
+    melds = dict.fromkeys(add.meld for add in adds)
+    return listed(
+        [f"{labels(add.card for add in adds if add.meld == n)} to meld {n + 1}" for n in melds]
+    )
 
 
 def missed(view: TableView) -> list[str]:
@@ -102,7 +111,10 @@ def game_ending(view: TableView, play: View) -> str:
 
 def question_text(view: TableView, question: OpenVote) -> str:
     seat = "" if question.seat is None else view.names[question.seat]
+    clock = f"a clock of {span(question.clock)} a turn" if question.clock else "no clock"
     return {
+        "slow": f"{question.by} asks to play the rest of this game over days.",
+        "clock": f"{question.by} asks to play with {clock}.",
         "adjourn": f"{question.by} asks to adjourn until another day.",
         "finish": f"{question.by} asks to finish after this deal.",
         "seat": f"{question.by} asks to take over from the bot {seat}.",

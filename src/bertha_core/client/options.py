@@ -197,6 +197,6 @@ PLAYER_OPTIONS = by_key(
 # The preferences that mean nothing in each kind of front end.
 UNUSED_PREFS = {
     "screen": {"words"},
-    "text": {"theme", "four_colour", "colour", "motion", "mouse"},
+    "text": {"sort", "theme", "four_colour", "colour", "motion", "mouse"},
     "page": {"colour", "symbols", "words", "mouse"},
 }

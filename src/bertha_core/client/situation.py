@@ -9,7 +9,7 @@ from bertha_core.bots.coach import Outlook
 from bertha_core.client import laying
 from bertha_core.client.narration import listed, question_text
 from bertha_core.engine.cards import Card, label
-from bertha_core.engine.log import Discarded
+from bertha_core.engine.log import Discarded, Drew
 from bertha_core.engine.melds import MIN_MELD
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.phrasing import counted
@@ -26,6 +26,7 @@ class Situation(Struct, frozen=True):
     """`sentence` names no key. `suggested` has the ids of the actions to point to, best first.
 
     `yours` says that the next step is this person's. `awaited` are the seats waited for.
+    `advice` is the sentence without the card just drawn, where it tells of one.
     """
 
     kind: Kind
@@ -33,6 +34,7 @@ class Situation(Struct, frozen=True):
     suggested: tuple[str, ...] = ()
     yours: bool = False
     awaited: tuple[int, ...] = ()
+    advice: str = ""
 
 
 def situation(
@@ -65,7 +67,11 @@ def situation(
         sentence = f"Your turn. Draw from the stock, or take {label(play.discard)}."
         return Situation("draw", sentence, ("draw_stock", "draw_discard"), True, (play.turn,))
     kind: Kind = "play" if tray == Lay() else "tray"
-    return Situation(kind, *_advice(play, tray, picked, outlook), True, (play.turn,))
+    advice, suggested = _advice(play, tray, picked, outlook)
+    sentence = advice
+    if tray == Lay() and len(picked) < MIN_MELD and len(play.hand) > 1 and play.drawn in play.hand:
+        sentence = f"{_just_drawn(play)} {advice}"
+    return Situation(kind, sentence, suggested, True, (play.turn,), advice)
 
 
 def occasion_to_ring(view: TableView | None) -> Hashable:
@@ -153,6 +159,11 @@ def _their_turn(view: TableView, play: View) -> Situation:
     return Situation("their_turn", f"{chair.name} is playing.", awaited=awaited)
 
 
+def _just_drawn(play: View) -> str:
+    drew = next(entry for entry in reversed(play.log) if isinstance(entry, Drew))
+    return f"You took {label(drew.card)}." if drew.card else f"You drew {label(play.draws[-1])}."
+
+
 def _advice(
     play: View, tray: Lay, picked: tuple[Card, ...], outlook: Outlook | None
 ) -> tuple[str, tuple[str, ...]]:
@@ -166,16 +177,15 @@ def _advice(
         return "Lay the tray, or take it back.", ("lay", "take_back")
     if len(play.hand) == 1:
         return "Discard your last card and go out!", ("discard",)
-    drew = f"You drew {label(play.drawn)}. " if play.drawn and play.drawn in play.hand else ""
     if not outlook:
         ways = ("discard", "meld", "add") if position.down else ("discard", "meld")
-        return f"{drew}Lay cards if you can, then discard.", ways
+        return "Lay cards if you can, then discard.", ways
     if not outlook.lay:
-        return f"{drew}Discard a card to end your turn.", ("discard", "hint")
+        return "Discard a card to end your turn.", ("discard", "hint")
     if outlook.goes_out:
         can = "You can go out!"
     elif position.down:
         can = f"You can lay {counted(len(outlook.lay.cards), 'card')}."
     else:
         can = "You can go down!"
-    return f"{drew}{can}", ("lay_best", "meld", "discard")
+    return can, ("lay_best", "meld", "discard")

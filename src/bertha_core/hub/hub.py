@@ -1,35 +1,35 @@
 """The hub owns the tables and is the only writer. It knows nothing of SSH or of screens."""
 
-import asyncio
 import os
 import secrets
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
-from functools import reduce
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from itertools import count
 from pathlib import Path
-from time import time
 
-from bertha_core.bots.levels import Level
-from bertha_core.engine.game import Game, check_seats
-from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.game import check_seats
 from bertha_core.engine.shuffle import SECRET_BYTES
-from bertha_core.hub.clock import SYSTEM_CLOCK, Clock
+from bertha_core.hub.clock import SYSTEM_CLOCK, Clock, Uptime
 from bertha_core.hub.limits import Limits, Timing
+from bertha_core.hub.online import Online
 from bertha_core.hub.players.auth import Auth, Family
 from bertha_core.hub.players.roster import Roster
 from bertha_core.hub.process_pool import ProcessPool
-from bertha_core.hub.session import Session
-from bertha_core.hub.tables import seating
+from bertha_core.hub.rate import Allowance
+from bertha_core.hub.tables import actions, calls, rematch
+from bertha_core.hub.tables.directory import Directory
+from bertha_core.hub.tables.missed_news import MissedNews
 from bertha_core.hub.tables.runner import TableRunner
-from bertha_core.hub.tables.table import Shared, Table, listing
+from bertha_core.hub.tables.shared import Shared
+from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tasks import Tasks
 from bertha_core.protocol import codes
 from bertha_core.protocol.events import Farewell
-from bertha_core.protocol.requests import Create, chosen_rules
-from bertha_core.protocol.views import Listing
+from bertha_core.protocol.requests import Create, check_clock, chosen_rules
+from bertha_core.store import chat, holidays
 from bertha_core.store.journal import Journal
-from bertha_core.store.saved import Player, TableState
+from bertha_core.store.saved import Player, Seat, TableState
+from bertha_core.store.seat_limit import seat_limit
 
 # Each start of the server numbers its changes from a new multiple of this, so `seq` only rises.
 _SEQ_PER_START = 10**9
@@ -45,6 +45,8 @@ class Hub:
         timing: Timing,
         pool: ProcessPool | None = None,
         clock: Clock = SYSTEM_CLOCK,
+        *,
+        running: bool = True,
     ) -> None:
         self.journal, self.limits, self.timing, self.clock = journal, limits, timing, clock
         self.roster = Roster(journal, players, limits.name_length, self._player_changed, clock)
@@ -53,66 +55,75 @@ class Hub:
         # Apart, so that a hint never queues behind a table of thinking bots.
         self.coach = pool or ProcessPool(1)
         self.bots = pool or ProcessPool(max(1, min(4, (os.cpu_count() or 1) - 1)))
-        self.sessions: set[Session] = set()
-        self.stopping = False
-        self._tables: dict[str, Table] = {}
-        self._opening = asyncio.Lock()
+        self.running, self.stopping = running, False
+        uptime = Uptime(clock, journal.uptime)
+        self.online = Online(uptime, timing.dropped)
+        self.sessions = self.online.sessions
+        self.arrivals = count()
+        self.missed = MissedNews(journal, self.roster, self.online, self.tasks)
+        # A spectator's requests for a seat.
+        too_many = "You have asked several times. Give the table a moment."
+        self.pleas = Allowance(5, 150, too_many, clock)
         seq = count((journal.starts - 1) * _SEQ_PER_START + 1)
-        self._shared = Shared(journal, self.roster, limits, timing, seq, self._listing_changed)
+        self.shared = Shared(
+            journal, self.roster, limits, timing, clock, uptime, self.online, self.missed, seq
+        )
+        self.directory = Directory(self.shared, self._run_table)
 
     @property
     def tables(self) -> list[Table]:
         """Those in memory."""
-        return [table for table in self._tables.values() if not table.closed]
-
-    def public_tables(self) -> list[Listing]:
-        return [
-            listing(table.state, table.game)
-            for table in self.tables
-            if not table.state.private and table.state.stage != "over"
-        ]
+        return self.directory.loaded
 
     async def find(self, code: str) -> Table | None:
-        """The table with this code, brought back into memory if it had left."""
-        code = codes.tidy(code)
-        if (table := self._tables.get(code)) and not table.closed:
-            return table
-        async with self._opening:
-            if (table := self._tables.get(code)) and not table.closed:
-                return table
-            loaded = await self.journal.load_table(code)
-            return self._host(*loaded) if loaded else None
+        return await self.directory.find(code)
 
-    async def create(self, player: Player, request: Create, bots: Iterable[Level] = ()) -> Table:
+    def locked(self, code: str) -> AbstractAsyncContextManager[Table | None]:
+        return self.directory.locked(code)
+
+    def attention(self, player: str, code: str) -> calls.Attention:
+        table = self.directory.if_loaded(code)
+        return calls.attention(table.presence, player) if table else "absent"
+
+    async def create(
+        self, player: Player, request: Create, seats: Sequence[Seat | None] = ()
+    ) -> Table:
+        """With the player in the first seat, unless all the `seats` are given."""
         check_seats(request.seats)
+        check_clock(request.clock, slow=request.slow)
         rules = chosen_rules(request.rules)
-        async with self._opening:
-            await self.check_room_for(player)
-            while (code := codes.new_code(codes.TABLE_LENGTH)) in self._tables or (
-                await self.journal.load_table(code)
-            ):
-                pass
-            state = TableState(
+        seats = seats or [Seat(player.name, player.id), *[None] * (request.seats - 1)]
+
+        def with_code(code: str) -> TableState:
+            return TableState(
                 code=code,
                 game=codes.new_code(codes.GAME_LENGTH),
                 secret=secrets.token_bytes(SECRET_BYTES),
                 creator=player.id,
-                seats=(None,) * request.seats,
+                seats=tuple(seats),
                 rules=rules,
                 private=request.private,
                 pace=request.pace,
                 coach=request.coach,
                 clock=request.clock,
-                updated=time(),
+                updated=self.clock.unix(),
+                slow=request.slow,
             )
-            state = reduce(seating.with_bot, bots, seating.joined(state, player))
-            await self.journal.save_table(state)
-            return self._host(state, None)
 
-    async def check_room_for(self, player: Player) -> None:
-        most = self.limits.tables_per_player
-        if len(await self.journal.open_tables(player.id)) >= most:
-            raise Refusal("too_many_tables", f"You have seats at {most} tables. Leave one first.")
+        limit = seat_limit(player.id, self.limits.tables_per_player)
+        return await self.directory.add(with_code, [limit])
+
+    async def forget_at_tables(self, player: Player) -> None:
+        """Give up every seat of the player's, and take their lines out of the chat in memory."""
+        for state in await self.journal.open_tables(player.id):
+            async with self.locked(state.code) as table:
+                if table:
+                    await actions.leave(table, player.id)
+        for state in await self.journal.held_tables(player.id):
+            await rematch.release(self, player, state.code)
+        await self.journal.run(chat.remove_all_by, player.id)
+        for table in self.tables:
+            table.chat.forget(player.id)
 
     def say_goodbye(self) -> None:
         self.stopping = True
@@ -122,31 +133,25 @@ class Hub:
 
     async def _restore(self) -> None:
         self.auth.bans = await self.journal.bans()
-        for state in await self.journal.open_tables():
-            if state.stage == "waiting" or time() - state.updated < self.timing.unload:
-                await self.find(state.code)
+        self.shared.holidays.update(await self.journal.run(holidays.everyones))
+        if self.running:
+            await self.directory.wake_those_due()
+            self.tasks.start(self.directory.wake_each_in_time())
+            self.tasks.start(self.directory.keep_uptime())
 
-    def _host(self, state: TableState, game: Game | None) -> Table:
-        table = self._tables[state.code] = Table(self._shared, state, game)
-        self.tasks.start(self._attend(table))
-        self._listing_changed()
-        return table
+    async def _wind_up(self) -> None:
+        await self.tasks.stop()
+        await self.missed.remove_told()
+        if self.running:
+            await self.directory.save_uptime()
 
-    async def _attend(self, table: Table) -> None:
-        await TableRunner(table, self.bots).run()
-        if self._tables.get(table.state.code) is table:
-            del self._tables[table.state.code]
-        self._listing_changed()
-
-    def _listing_changed(self) -> None:
-        for session in self.sessions:
-            if session.player_id and not session.table:
-                session.inbox.mark_view()
+    def _run_table(self, table: Table) -> None:
+        if self.running:
+            self.tasks.start(TableRunner(table, self.bots).run())
 
     def _player_changed(self, player: str) -> None:
-        for session in self.sessions:
-            if session.player_id == player:
-                session.inbox.arrived.set()
+        for session in self.online.sessions_of(player):
+            session.inbox.arrived.set()
 
 
 @asynccontextmanager
@@ -157,19 +162,24 @@ async def open_hub(
     timing: Timing = Timing(),
     pool: ProcessPool | None = None,
     clock: Clock = SYSTEM_CLOCK,
+    *,
+    running: bool = True,
 ) -> AsyncIterator[Hub]:
-    """A running hub, with every recent table as the journal at this path left it.
+    """A hub, with every table as the journal at this path left it.
 
     A `pool` serves both bots and coach in place of the hub's own. The caller closes it.
+    Unless it is `running`, no table does anything by itself.
     """
     journal = Journal(path)
     try:
-        hub = Hub(journal, await journal.players(), limits, family, timing, pool, clock)
+        hub = Hub(
+            journal, await journal.players(), limits, family, timing, pool, clock, running=running
+        )
         try:
             await hub._restore()
             yield hub
         finally:
-            await hub.tasks.stop()
+            await hub._wind_up()
             for own in {hub.coach, hub.bots}:
                 if own is not pool:
                     own.close()

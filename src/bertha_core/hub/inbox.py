@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 
 from bertha_core.protocol.events import Farewell, Message
+from bertha_core.store.missed import Missed
 
 
 class Inbox:
@@ -11,6 +12,7 @@ class Inbox:
 
     def __init__(self) -> None:
         self.messages: deque[Message] = deque(maxlen=200)
+        self.missed: dict[int, Missed] = {}
         self.view_changed = False
         self.arrived = asyncio.Event()
 
@@ -19,6 +21,12 @@ class Inbox:
         if not (self.messages and isinstance(self.messages[-1], Farewell)):
             self.messages.append(message)
         self.arrived.set()
+
+    def offer(self, missed: dict[int, Missed]) -> None:
+        """The player's stored news, in place of what was offered before."""
+        self.missed = missed
+        if missed:
+            self.arrived.set()
 
     def mark_view(self) -> None:
         """The table has changed or, for someone who is not at one, the lobby."""

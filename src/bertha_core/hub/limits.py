@@ -46,3 +46,11 @@ class Timing(Struct, frozen=True):
     retry: float = 2
     clear_unstarted: float = 2 * 3600
     unload: float = 6 * 3600
+    # How long a table stays in memory when nothing but its stored state matters.
+    linger: float = 5
+    inattentive: float = 60
+    save_uptime: float = 60
+    # For slow tables.
+    clear_unstarted_slow: float = 14 * 86_400
+    silence: float = 7 * 86_400
+    longest_warning: float = 86_400

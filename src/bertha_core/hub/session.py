@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Coroutine
 from contextlib import suppress
-from time import time
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from bertha_core.engine.moves import Move
@@ -15,9 +14,9 @@ from bertha_core.hub.inbox import Inbox
 from bertha_core.hub.players import account
 from bertha_core.hub.players.auth import Visitor
 from bertha_core.hub.rate import Bucket
-from bertha_core.hub.tables import actions, joining
+from bertha_core.hub.tables import actions, holidays, joining, rematch
 from bertha_core.hub.tables.runner import settle
-from bertha_core.hub.tables.table import Table, listing
+from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tables.views import table_view
 from bertha_core.hub.tasks import log_fault
 from bertha_core.protocol import replies
@@ -38,6 +37,7 @@ _OVERFLOW_SECONDS = 15
 # Each of these refusals is logged, so it costs the visitor a second's worth of requests.
 _TURNED_AWAY = ("full", "banned", "not_family")
 
+_ForTheCoach = ask.GetHint | ask.GetOutlook | ask.GetReview
 _T = TypeVar("_T")
 _R = TypeVar("_R", bound=Reply)
 
@@ -48,29 +48,31 @@ class Session:
         self.limits = limits = hub.limits
         self.inbox = Inbox()
         self.player_id: str | None = None
-        self.since = time()
+        self.since, self.number = hub.clock.unix(), next(hub.arrivals)
         self._table: Table | None = None
         self._following: frozenset[Topic] = frozenset()
         self._profile_told: Profile | None = None
         self._coaching = Coaching(hub.coach, hub.tasks, self.inbox.arrived.set)
-        self._requests = Bucket(2 * limits.requests_per_second, limits.requests_per_second)
-        self._chats = Bucket(10 * limits.chats_per_second, limits.chats_per_second)
-        self._pleas = Bucket(5, 1 / 30)  # A watcher's requests for a seat.
+        requests, chats = limits.requests_per_second, limits.chats_per_second
+        self._requests = Bucket(2 * requests, requests, hub.clock)
+        self._chats = Bucket(10 * chats, chats, hub.clock)
         self._turn = asyncio.Lock()
         hub.sessions.add(self)
         crowded = joining.crowding(hub, self)
-        self._deadline = asyncio.get_running_loop().call_later(
-            min(_OVERFLOW_SECONDS, limits.welcome_seconds) if crowded else limits.welcome_seconds,
-            self.inbox.put,
-            Farewell("full", crowded)
-            if crowded
-            else Farewell("timeout", "No answer came in time."),
-        )
+        seconds, farewell = limits.welcome_seconds, Farewell("timeout", "No answer came in time.")
+        if crowded:
+            seconds, farewell = min(_OVERFLOW_SECONDS, seconds), Farewell("full", crowded)
+        self._deadline = hub.clock.call_later(seconds, lambda: self.inbox.put(farewell))
 
     def close(self) -> None:
         self._deadline.cancel()
-        self.hub.sessions.discard(self)
+        self.hub.online.remove(self)
         self.step_out()
+
+    def check_open(self) -> None:
+        """A request that is still waiting when its connection drops is dropped with it."""
+        if self not in self.hub.sessions:
+            raise Refusal("disconnected", "This connection has closed.")
 
     # Where this session is.
 
@@ -92,6 +94,7 @@ class Session:
             table.attach(player.id, self.inbox)
             self._table = table
         else:  # The connection dropped while this request was on its way to the disk.
+            table.presence.touch(player.id)
             table.publish()
 
     def step_out(self) -> None:
@@ -123,6 +126,7 @@ class Session:
             self._coaching.follow(view if "outlook" in self._following else None)
         if outlook := self._coaching.take_event():
             news.append(outlook)
+        news += self.hub.missed.take(self)
         news += inbox.messages
         inbox.messages.clear()
         inbox.view_changed = False
@@ -133,6 +137,7 @@ class Session:
         """The person pressed a key, so they are not away."""
         if self.table and self.player_id and self.table.presence.touch(self.player_id):
             self.table.publish()
+            self.hub.missed.fetch_soon([self.player_id])
 
     @overload
     async def request(self, request: ask.Asking[_R]) -> _R: ...
@@ -153,15 +158,17 @@ class Session:
         )
         hub.auth.check_guess(visitor, "game id")
         try:
-            return await archive.record(hub.journal, game, player.id if player else None)
+            record = await archive.record(hub.journal, game, player.id if player else None)
         except Refusal as refusal:
             if refusal.code == "no_such_game":
                 hub.auth.wrong_guess(visitor, "game id")
             raise
+        hub.auth.check_guess(visitor, "game id")  # Again, for guesses that were made all at once.
+        return record
 
     async def record_text(self, game: str, hello: ask.Hello | None = None) -> str:
         """Writing a record replays the game, which is too long a job for the event loop."""
-        return await self.hub.coach.run(write_record, await self.record(game, hello))
+        return await self.hub.coach.run_long(write_record, await self.record(game, hello))
 
     # Answering.
 
@@ -174,7 +181,13 @@ class Session:
             async with self._turn:
                 if self.hub.stopping:
                     raise Refusal("stopping", "The server is stopping. Your game is saved.")
-                return await self._answer(ask.checked(request))
+                self.check_open()
+                request = ask.checked(request)
+                if not isinstance(request, _ForTheCoach):
+                    return await self._answer(request)
+                player = self._known()
+                view = table_view(self.here(), player.id)
+            return await self._ask_coach(request, view)  # No move waits behind the coach.
         except Refusal as refusal:
             if refusal.code in _TURNED_AWAY:
                 self._requests.charge(self.limits.requests_per_second)
@@ -198,28 +211,31 @@ class Session:
                 self._follow(events)
                 return Reply()
             case ask.Tables():
-                yours = (listing(state, None) for state in await hub.journal.open_tables(player.id))
-                return replies.TablesReply(tuple(hub.public_tables()), tuple(yours))
+                public, yours = await hub.directory.public(), await hub.directory.of(player.id)
+                holiday = hub.shared.holiday_ends(player.id)
+                return replies.TablesReply(tuple(public), tuple(yours), holiday)
             case ask.Create():
                 return replies.TableReply(await joining.create(hub, self, player, request))
             case ask.Join(code) | ask.Watch(code):
                 sit = isinstance(request, ask.Join)
-                return replies.TableReply(await joining.go_to(hub, self, player, code, sit=sit))
+                code = await joining.go_to(hub, self, player, code, sit=sit)
+                await hub.missed.fetch(player.id)
+                return replies.TableReply(code)
             case ask.Rematch():
-                return replies.TableReply(await joining.rematch(hub, self, player, self._here()))
+                return replies.TableReply(await rematch.accept(hub, self, player, self.here()))
+            case ask.Decline(held_at):
+                await rematch.decline(hub, self, player, held_at)
+                return Reply()
+            case ask.TakeHoliday(days):
+                await holidays.declare(hub, player, days)
+                return replies.HolidayReply(hub.shared.holiday_ends(player.id))
             case ask.StepOut():
                 self.step_out()
                 return Reply()
             case ask.GetView():
-                return replies.ViewReply(table_view(self._here(), player.id))
+                return replies.ViewReply(table_view(self.here(), player.id))
             case ask.GetChats():
-                return replies.ChatsReply(tuple(self._here().chat))
-            case ask.GetHint():
-                return await self._coaching.hint(table_view(self._here(), player.id))
-            case ask.GetOutlook():
-                return await self._coaching.outlook(table_view(self._here(), player.id))
-            case ask.GetReview():
-                return await self._coaching.review(table_view(self._here(), player.id))
+                return replies.ChatsReply(tuple(self.here().chat))
             case ask.History():
                 return replies.HistoryReply(await archive.career(hub.journal, player.id))
             case ask.Standings():
@@ -227,12 +243,23 @@ class Session:
                 return replies.StandingsReply(tuple(standings))
             case ask.Export(game):
                 return replies.ExportReply(await self.record_text(game))
+        raise AssertionError(type(request))
+
+    async def _ask_coach(self, request: _ForTheCoach, view: TableView) -> Reply:
+        match request:
+            case ask.GetHint():
+                return await self._coaching.hint(view)
+            case ask.GetOutlook():
+                return await self._coaching.outlook(view)
+            case ask.GetReview():
+                return await self._coaching.review(view)
 
     async def _hello(self, hello: ask.Hello) -> replies.HelloReply:
         if self.player_id:
             raise Refusal("already_greeted", "You have already said hello.")
         player, table = await joining.arrive(self.hub, self, hello)
         self._deadline.cancel()
+        await self.hub.missed.fetch(player.id)
         log.info("login from %s as %r", self.visitor.address, player.name)
         return await account.welcome(self, player, table)
 
@@ -244,14 +271,17 @@ class Session:
         self._following = events
 
     async def _at_table(self, player: Player, request: ask.TableRequest) -> None:
-        table = self._here()
+        table = self.here()
         if isinstance(request, ask.Chat) and not self._chats.take():
             raise Refusal("rate_limited", "You are chatting too fast. Wait a moment.")
-        pleads = isinstance(request, ask.Propose) and table.state.seat_of(player.id) is None
-        if pleads and not self._pleas.take():
-            raise Refusal("rate_limited", "You have asked several times. Give the table a moment.")
+        if isinstance(request, ask.Propose) and table.state.seat_of(player.id) is None:
+            # By address too, since a guest can come back as someone new.
+            self.hub.pleas.spend(player.id)
+            self.hub.pleas.spend(f"{table.state.code} {self.household}")
+        if isinstance(request, ask.Leave):
+            await rematch.decline_by_leaving(self.hub, self, player)
         async with table.lock:
-            self._here()  # The seat may have gone to a newer connection while this one waited.
+            self.here()  # The seat may have gone to a newer connection while this one waited.
             self.touch()
             await actions.act(table, player, request)
             with suppress(Refusal):  # The request itself is safe; the runner retries the rest.
@@ -265,7 +295,7 @@ class Session:
             raise Refusal("hello_first", "Say hello first, with your name.")
         return player
 
-    def _here(self) -> Table:
+    def here(self) -> Table:
         if not (table := self.table):
             raise Refusal("no_table", "You are not at a table. Create one or join one.")
         return table

@@ -25,6 +25,13 @@ class HelloReply(Reply, frozen=True, omit_defaults=True):
 class TablesReply(Reply, frozen=True):
     tables: tuple[Listing, ...]
     yours: tuple[Listing, ...]
+    holiday: float | None = None
+
+
+class HolidayReply(Reply, frozen=True):
+    """The Unix time at which your holiday ends, if you are on one."""
+
+    holiday: float | None
 
 
 class TableReply(Reply, frozen=True):

@@ -16,8 +16,12 @@ from bertha_core.protocol.replies import Reply
 from bertha_core.protocol.sanitize import inert
 from bertha_core.protocol.views import Motion
 
+LONGEST_LIVE_CLOCK = SHORTEST_SLOW_CLOCK = 3600
+LONGEST_SLOW_CLOCK = 14 * 86_400
+LONGEST_HOLIDAY = 30
+
 Pace = Annotated[float, Meta(ge=0, le=3600)]
-Clock = Annotated[int, Meta(ge=0, le=3600)]
+Clock = Annotated[int, Meta(ge=0, le=LONGEST_SLOW_CLOCK)]
 _R = TypeVar("_R", bound=Reply, covariant=True)
 
 DEFAULT_PACE = 2.0
@@ -49,6 +53,7 @@ class Create(Asking[replies.TableReply], frozen=True, tag="create"):
     pace: Pace = DEFAULT_PACE
     coach: bool = True
     clock: Clock = 0
+    slow: bool = False
 
 
 class Join(Asking[replies.TableReply], frozen=True, tag="join"):
@@ -63,6 +68,16 @@ class StepOut(Asking[Reply], frozen=True, tag="step_out"): ...
 
 
 class Rematch(Asking[replies.TableReply], frozen=True, tag="rematch"): ...
+
+
+class Decline(Asking[Reply], frozen=True, tag="decline"):
+    """No to this table's rematch or, from anywhere, to the seat held for you at `table`."""
+
+    table: str | None = None
+
+
+class TakeHoliday(Asking[replies.HolidayReply], frozen=True, tag="holiday"):
+    days: Annotated[int, Meta(ge=0, le=LONGEST_HOLIDAY)]
 
 
 class GetView(Asking[replies.ViewReply], frozen=True, tag="view"): ...
@@ -132,6 +147,7 @@ class Configure(Asking[Reply], frozen=True, tag="configure"):
     pace: Pace | None = None
     coach: bool | None = None
     clock: Clock | None = None
+    slow: bool | None = None
 
 
 class Cut(Asking[Reply], frozen=True, tag="cut"):
@@ -183,10 +199,17 @@ class StandIn(Asking[Reply], frozen=True, tag="stand_in"):
 class Propose(Asking[Reply], frozen=True, tag="propose"):
     motion: Motion
     seat: int | None = None
+    clock: Clock | None = None
 
 
 class Vote(Asking[Reply], frozen=True, tag="vote"):
+    """With the question's `number`, it is refused if the table is deciding another by now."""
+
     agree: bool
+    number: int | None = None
+
+
+class Withdraw(Asking[Reply], frozen=True, tag="withdraw"): ...
 
 
 class Resume(Asking[Reply], frozen=True, tag="resume"): ...
@@ -197,7 +220,7 @@ class Leave(Asking[Reply], frozen=True, tag="leave"): ...
 
 TableRequest = (
     Draw | Lay | Discard | Configure | Cut | AddBot | Remove | Start | Ready | Arrange | Chat
-    | KeepTray | Nudge | Away | StandIn | Propose | Vote | Resume | Leave
+    | KeepTray | Nudge | Away | StandIn | Propose | Vote | Withdraw | Resume | Leave
 )  # fmt: skip
 PlayerRequest = (
     SetPrefs | GetWayBack | GetLinkCode | GetInviteCode | RememberKey | GetDevices | RemoveDevice
@@ -206,6 +229,7 @@ PlayerRequest = (
 Request = (
     Hello | Follow | Tables | Create | Join | Watch | StepOut | Rematch | GetView | GetChats
     | GetHint | GetOutlook | GetReview | History | Standings | Export | PlayerRequest | TableRequest
+    | Decline | TakeHoliday
 )  # fmt: skip
 
 
@@ -215,6 +239,14 @@ def checked(request: Request) -> Request:
         return msgspec.convert(msgspec.to_builtins(request), type(request))
     except msgspec.ValidationError as error:
         raise Refusal("bad_request", f"That will not do: {inert(str(error)):.200}.") from None
+
+
+def check_clock(clock: int, *, slow: bool) -> None:
+    if slow and 0 < clock < SHORTEST_SLOW_CLOCK:
+        allowed = "0 (none), or from an hour (3600 seconds) to 14 days"
+        raise Refusal("bad_request", f"In a game over days the clock is {allowed}.")
+    if not slow and clock > LONGEST_LIVE_CLOCK:
+        raise Refusal("bad_request", "At a live table the clock is at most 3600 seconds.")
 
 
 def chosen_rules(choice: dict[str, Any] | None) -> Rules:

@@ -12,7 +12,10 @@ from bertha_core.engine.rules import Rules
 from bertha_core.engine.view import View
 from bertha_core.protocol.prefs import Prefs
 
-Motion = Literal["adjourn", "finish", "seat", "reclaim"]
+Motion = Literal["adjourn", "finish", "slow", "clock", "seat", "reclaim"]
+# A spectator's motions, and those that cannot be undone.
+SEAT_MOTIONS: tuple[Motion, ...] = ("seat", "reclaim")
+FINAL_MOTIONS: tuple[Motion, ...] = ("finish", "reclaim")
 AwayReason = Literal["disconnected", "stepped away", "idle"]
 
 
@@ -29,6 +32,16 @@ class Chair(Struct, frozen=True):
     ready: bool = False
     has_cut: bool = False
     reclaimable: bool = False
+    # Disconnected so lately that nothing final can be decided without them.
+    just_dropped: bool = False
+    # Whether another player may hand this seat to a bot.
+    replaceable: bool = False
+    borrower: str | None = None
+    # In a rematch, whom this empty seat is kept for. After a game, whether they want no rematch.
+    held_for: str | None = None
+    declined: bool = False
+    # The Unix time at which their holiday ends.
+    holiday: float | None = None
 
 
 class OpenVote(Struct, frozen=True):
@@ -38,6 +51,16 @@ class OpenVote(Struct, frozen=True):
     by: str
     seat: int | None
     awaiting: tuple[int, ...]
+    clock: int | None = None
+    number: int = 0
+
+
+class StandingNo(Struct, frozen=True):
+    """The seat `by` said no to a motion, and that holds until withdrawn or the deal ends."""
+
+    by: int
+    motion: Motion
+    seat: int | None
 
 
 class TableView(Struct, frozen=True):
@@ -64,6 +87,18 @@ class TableView(Struct, frozen=True):
     tray: tuple[Lay, ...] = ()
     # The deal, and the length of its log, at your own last move.
     last_move: tuple[int, int] = (1, 0)
+    slow: bool = False
+    # Unix times: when a bot will play this turn, and when a table that has not filled will close.
+    deadline: float | None = None
+    closes: float | None = None
+    objections: tuple[StandingNo, ...] = ()
+    # The seat that is lent to you, and the one that is held for you.
+    borrowing: int | None = None
+    held: int | None = None
+    # At a slow table, how the last deal ended, until you have moved since or said "ready".
+    last_result: View | None = None
+    # How many of the chat's lines were new to you when you came.
+    unread_chat: int = 0
 
     @property
     def phase(self) -> Phase | Literal["waiting"]:
@@ -84,6 +119,14 @@ class Listing(Struct, frozen=True):
     free: int
     preset: str | None
     adjourned: bool
+    slow: bool = False
+    deal: int = 0
+    updated: float = 0
+    # Only in a player's own list.
+    your_turn: bool = False
+    your_vote: bool = False
+    deadline: float | None = None
+    held: bool = False
 
 
 class ChatLine(Struct, frozen=True):

@@ -18,8 +18,9 @@ from msgspec.structs import replace
 from bertha_core.engine.game import Game
 from bertha_core.engine.moves import Step
 from bertha_core.engine.notation import write_step
+from bertha_core.store import missed, schedule
 from bertha_core.store.database import opened, read_only
-from bertha_core.store.loading import Damage, played, state_at
+from bertha_core.store.loading import Damage, Loaded, loaded_at, played, state_at
 from bertha_core.store.saved import Player, Result, TableState
 from bertha_core.store.worker import Worker
 
@@ -70,6 +71,7 @@ class Journal:
             self._writer = stack.enter_context(closing(Worker(self._db, "journal")))
             self._reader = stack.enter_context(closing(Worker(self._past, "archive")))
             self.starts: int = self._db.execute("SELECT starts FROM server").fetchone()[0]
+            self.uptime = schedule.uptime(self._db)
             self._stack = stack.pop_all()
 
     def close(self) -> None:
@@ -166,9 +168,12 @@ class Journal:
             [(game, number, write_step(step), stand_in) for number, step in numbered],
         )
         db.execute("DELETE FROM open_seats WHERE game = ?", (game,))
-        if not over:
-            people = [(game, who) for seat in state.humans.values() for who in seat.people]
-            db.executemany("INSERT INTO open_seats VALUES (?, ?)", people)
+        db.execute("DELETE FROM held_seats WHERE game = ?", (game,))
+        if over:
+            db.execute("DELETE FROM chat WHERE game = ?", (game,))
+        else:
+            for name, people in (("open_seats", state.holders), ("held_seats", state.held)):
+                db.executemany(f"INSERT INTO {name} VALUES (?, ?)", [(game, who) for who in people])
         db.executemany(
             "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)",
             [(game, each.player, each.won, each.score, _json(each.tries)) for each in results],
@@ -195,12 +200,21 @@ class Journal:
         return sorted(self._states(self._db, rows), key=lambda state: -state.updated)
 
     @_transaction
-    def load_table(self, code: str) -> tuple[TableState, Game | None] | None:
+    def held_tables(self, player: str) -> list[TableState]:
+        """The rematches at which a seat is held for the player."""
+        query = "SELECT games.rowid FROM held_seats JOIN games ON id = game WHERE player = ?"
+        return self._states(self._db, self._db.execute(query, (player,)))
+
+    async def load_table(self, code: str) -> tuple[TableState, Game | None] | None:
+        loaded = await self.restore_table(code)
+        return (loaded.state, loaded.game) if loaded else None
+
+    @_transaction
+    def restore_table(self, code: str) -> Loaded | None:
         query = "SELECT rowid FROM games WHERE code = ? AND status = 'open'"
         for (row,) in self._db.execute(query, (code,)).fetchall():
             with self._setting_aside(self._db, row):
-                state = state_at(self._db, row)
-                return state, None if state.stage == "waiting" else played(self._db, state)[0]
+                return loaded_at(self._db, row)
         return None
 
     @_browsing
@@ -209,7 +223,7 @@ class Journal:
         for (row,) in self._past.execute(query, (game,)).fetchall():
             with self._setting_aside(self._past, row):
                 state = state_at(self._past, row)
-                return state, played(self._past, state)[1]
+                return state, played(self._past, state).steps
         return None
 
     @_browsing
@@ -261,15 +275,18 @@ class Journal:
         try:
             yield
         except Damage as damage:
-            game = f"in row {row}"
+            game, code = f"in row {row}", ""
+            query = "SELECT id, code FROM games WHERE rowid = ?"
             # The page may be too far gone, or the disk full. Then the next read finds it again.
             with suppress(sqlite3.Error):
-                for (name,) in db.execute("SELECT id FROM games WHERE rowid = ?", (row,)):
-                    game = name
+                if found := db.execute(query, (row,)).fetchone():
+                    game, code = found
                 if db is self._db and not db.in_transaction:
                     with db:
                         db.execute("UPDATE games SET status = 'damaged' WHERE rowid = ?", (row,))
-                        db.execute("DELETE FROM open_seats WHERE game = ?", (game,))
+                        missed.add_damaged(db, game, code)
+                        for name in ("open_seats", "held_seats", "wakeups"):
+                            db.execute(f"DELETE FROM {name} WHERE game = ?", (game,))
             if game not in self._logged:
                 self._logged.add(game)
                 log.error("game %s is damaged and was set aside: %s", game, damage)

@@ -1,22 +1,49 @@
 """Reading one game back, trusting nothing: whatever is wrong with it stays its own trouble."""
 
 import sqlite3
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import msgspec
 
-from bertha_core.engine.game import Game, replayed
-from bertha_core.engine.moves import Step
+from bertha_core.engine.game import Game, apply
+from bertha_core.engine.moves import NextDeal, Step
 from bertha_core.engine.notation import read_step
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import MAX_SEATS, MIN_SEATS
 from bertha_core.engine.shuffle import SECRET_BYTES
-from bertha_core.store.saved import TableState
+from bertha_core.store import chat, schedule
+from bertha_core.store.saved import Seat, TableState
 from bertha_core.store.worker import is_damage
 
 
 class Damage(Exception):
     """Why one game cannot be read. It is logged, so it never names a card."""
+
+
+class Loaded(NamedTuple):
+    """All that an unfinished table needs in memory. `last_ended` is the game before this deal."""
+
+    state: TableState
+    game: Game | None = None
+    last_ended: Game | None = None
+    lines: Sequence[chat.Line] = ()
+    wakeup: float | None = None
+
+
+class Played(NamedTuple):
+    game: Game
+    steps: list[Step]
+    last_ended: Game | None
+
+
+def loaded_at(db: sqlite3.Connection, row: int) -> Loaded:
+    state = state_at(db, row)
+    loaded = Loaded(state, lines=_chat(db, state), wakeup=schedule.wakeup(db, state.game))
+    if state.stage == "waiting":
+        return loaded
+    game, _, last_ended = played(db, state)
+    return loaded._replace(game=game, last_ended=last_ended)
 
 
 def state_at(db: sqlite3.Connection, row: int) -> TableState:
@@ -39,20 +66,34 @@ def state_at(db: sqlite3.Connection, row: int) -> TableState:
     return state
 
 
-def played(db: sqlite3.Connection, state: TableState) -> tuple[Game, list[Step]]:
+def played(db: sqlite3.Connection, state: TableState) -> Played:
     query = "SELECT CAST(step AS BLOB) FROM steps WHERE game = ? ORDER BY number"
     lines = _rows(db, query, state.game)
     if len(lines) != state.steps:
         raise Damage(f"it has {len(lines)} of its {state.steps} moves")
     try:
         steps = [read_step((line or b"").decode(errors="replace")) for (line,) in lines]
-        game = replayed(state.opening(), steps)
+        game, last_ended = state.opening(), None
+        for step in steps:
+            if isinstance(step, NextDeal):
+                last_ended = game
+            game = apply(game, step)
     except Refusal as refusal:
         # Only the code: the refusal's sentence may name a hidden card.
         raise Damage(f"a move cannot be replayed ({refusal.code})") from None
     if (game.phase == "over") != (state.stage == "over"):
         raise Damage("its moves and its table disagree on whether it is over")
-    return game, steps
+    return Played(game, steps, last_ended)
+
+
+def _chat(db: sqlite3.Connection, state: TableState) -> list[chat.Line]:
+    """A corrupt page of chat does not cost the game."""
+    try:
+        return chat.lines(db, state.game)
+    except sqlite3.Error as error:
+        if is_damage(error):
+            return []
+        raise
 
 
 def _is_playable(state: TableState) -> bool:
@@ -60,9 +101,14 @@ def _is_playable(state: TableState) -> bool:
         MIN_SEATS <= len(state.seats) <= MAX_SEATS
         and len(state.secret) == SECRET_BYTES
         and bool(state.humans)
-        and all(bool(seat.player) != bool(seat.bot) for seat in state.seats if seat)
-        and (state.steps == 0 if state.stage == "waiting" else None not in state.seats)
+        and all(_has_one_occupant(seat) for seat in state.seats if seat)
+        and (state.steps == 0 if state.stage == "waiting" else state.is_full)
+        and (state.turn is None or state.turn.seat in state.humans)
     )
+
+
+def _has_one_occupant(seat: Seat) -> bool:
+    return len([each for each in (seat.player, seat.bot, seat.held_for) if each]) == 1
 
 
 def _rows(db: sqlite3.Connection, query: str, key: object) -> list[Any]:

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from bertha_core.engine.cards import Card
 from bertha_core.engine.deal import with_item
-from bertha_core.engine.game import Game, new_game
+from bertha_core.engine.game import Game, Phase, new_game
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.rules import Rules
 from bertha_core.engine.shuffle import Shuffler
 from bertha_core.protocol.prefs import Prefs
+from bertha_core.protocol.views import Motion
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
@@ -37,13 +38,16 @@ class Player(Struct, frozen=True, omit_defaults=True):
 
 
 class Seat(Struct, frozen=True, omit_defaults=True):
-    """A person's seat (`player`) or a bot's (`bot`)."""
+    """A person's seat (`player`), a bot's (`bot`), or one that a rematch has `held_for` someone."""
 
     name: str
     player: str | None = None
     bot: Literal["easy", "normal", "expert"] | None = None
     # The new identity of a guest who lost their code and was let back in by the table.
     borrower: str | None = None
+    # The borrower only watches until this deal ends, and a bot plays it.
+    blind: bool = False
+    held_for: str | None = None
     stand_in: bool = False
     ready: bool = False
     cut: str = ""
@@ -53,10 +57,61 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     tray: tuple[Lay, ...] = ()
     # The deal, and the length of its log, at the player's own last move.
     seen: tuple[int, int] = (1, 0)
+    # The number of the last line of chat that was said while the player was there.
+    chat_read: int = 0
+    # At a slow table, since when in their own time the table has had no answer from them.
+    silent_since: float | None = None
+    missed_turn: bool = False
+
+    @property
+    def holders(self) -> tuple[str, ...]:
+        """The owner, then any borrower."""
+        return tuple(who for who in (self.player, self.borrower) if who)
 
     @property
     def people(self) -> tuple[str, ...]:
-        return tuple(who for who in (self.player, self.borrower) if who)
+        """Those of them who may see the hand and play it."""
+        return self.holders[:1] if self.blind else self.holders
+
+
+class Ballot(Struct, frozen=True, omit_defaults=True):
+    """An open motion. `by` and `agreed` are players' ids, and `opened` is uptime."""
+
+    number: int
+    motion: Motion
+    by: str
+    opened: float
+    seat: int | None = None
+    clock: int | None = None
+    agreed: tuple[str, ...] = ()
+
+
+class Objection(Struct, frozen=True):
+    """A player's no to a motion that could not be undone."""
+
+    player: str
+    motion: Motion
+    seat: int | None
+
+
+class Turn(Struct, frozen=True, omit_defaults=True):
+    """A person's turn at a slow table. Its times are in their own time: see `Holiday`."""
+
+    key: str
+    seat: int
+    player: str
+    began: float
+    deadline: float | None
+    reminded: bool = False
+    handed_over: bool = False
+
+
+class Progress(Struct, frozen=True):
+    """Where the game stands, so that a list of tables need replay none of them."""
+
+    phase: Phase
+    deal: int
+    turn: int | None
 
 
 class TableState(Struct, frozen=True, omit_defaults=True):
@@ -79,6 +134,14 @@ class TableState(Struct, frozen=True, omit_defaults=True):
     steps: int = 0
     # Everyone who has held a seat since the start. None of them may ever hold another.
     sat: tuple[str, ...] = ()
+    progress: Progress | None = None
+    ballot: Ballot | None = None
+    ballots: int = 0
+    objections: tuple[Objection, ...] = ()
+    slow: bool = False
+    turn: Turn | None = None
+    # At a slow table that has not started, the uptime at which a person last sat down.
+    waiting_since: float | None = None
 
     def __repr__(self) -> str:
         return f"TableState({self.game!r})"
@@ -89,7 +152,39 @@ class TableState(Struct, frozen=True, omit_defaults=True):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(seat.name for seat in self.seats if seat)
+        return tuple(seat.name for seat in self.seats if seat and not seat.held_for)
+
+    @property
+    def holders(self) -> tuple[str, ...]:
+        """Everyone who owns or has borrowed a seat."""
+        return tuple(who for seat in self.humans.values() for who in seat.holders)
+
+    @property
+    def held(self) -> dict[str, int]:
+        """The seats that are kept for people who have yet to answer, by player."""
+        return {seat.held_for: n for n, seat in enumerate(self.seats) if seat and seat.held_for}
+
+    @property
+    def is_full(self) -> bool:
+        return None not in self.seats and not self.held
+
+    @property
+    def yet_to_agree(self) -> tuple[int, ...]:
+        """The people's seats that have not said yes to the open motion."""
+        if not self.ballot:
+            return ()
+        agreed = set(self.ballot.agreed)
+        return tuple(index for index, seat in self.humans.items() if agreed.isdisjoint(seat.people))
+
+    def objector(self, ballot: Ballot, seat: Seat) -> str | None:
+        """Whoever of this seat has a standing no to the motion."""
+        for who in seat.people:
+            if Objection(who, ballot.motion, ballot.seat) in self.objections:
+                return who
+        return None
+
+    def borrowed_by(self, player: str) -> int | None:
+        return next((n for n, seat in self.humans.items() if seat.borrower == player), None)
 
     def seat_of(self, player: str) -> int | None:
         return next((index for index, seat in self.humans.items() if player in seat.people), None)

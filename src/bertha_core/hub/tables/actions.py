@@ -1,7 +1,5 @@
 """What a person at a table can do there. The caller holds the table's lock."""
 
-from time import monotonic, time
-
 from msgspec.structs import replace
 
 from bertha_core.engine.arranging import arranged
@@ -11,13 +9,12 @@ from bertha_core.engine.laying import staged
 from bertha_core.engine.moves import Discard, Draw, Lay, Move, Play
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import view
-from bertha_core.hub.tables import seating, voting
-from bertha_core.hub.tables.runner import awaited, stand_in
+from bertha_core.hub.tables import absences, announcing, loans, seating, settings, voting
 from bertha_core.hub.tables.table import Table
+from bertha_core.hub.tables.views import unseen_result
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Notice, Said
 from bertha_core.protocol.sanitize import cleaned
-from bertha_core.protocol.views import ChatLine
 from bertha_core.store.saved import Player
 
 CUT_LENGTH = 200
@@ -27,72 +24,99 @@ async def act(table: Table, player: Player, request: ask.TableRequest) -> None:
     index = table.state.seat_of(player.id)
     match request:
         case ask.Chat(text):
-            line = cleaned(text, "chat line", table.shared.limits.chat_length)
-            table.chat.append(ChatLine(player.name, line, time()))
-            table.presence.tell_all(Said(player.name, line))
+            await _say(table, player, text)
         case ask.Propose():
-            voting.propose(table, player, request)
-            table.publish()
+            await voting.propose(table, player, request)
         case ask.Leave():
             await leave(table, player.id)
         case _ if index is None:
             raise Refusal("not_seated", "You are watching this table, not playing at it.")
         case ask.Configure() | ask.StandIn() if table.state.stage == "over":
             raise Refusal("game_over", "The game is over.")
-        case ask.Configure(seats=None, rules=None, private=None, coach=None):
-            await table.commit(seating.configured(table.state, request))
-        case ask.Configure() | ask.AddBot() | ask.Remove() | ask.Start():
+        case ask.Configure(seats=None, rules=None, private=None, coach=None, slow=None):
+            await settings.configure(table, player, request)
+        case ask.Configure():
+            _check_host(table, index)
+            await settings.configure(table, player, request)
+        case ask.AddBot() | ask.Remove() | ask.Start():
+            _check_host(table, index)
             await _as_host(table, index, request)
+        case ask.Vote():
+            await voting.vote(table, player, request)
+        case ask.Withdraw():
+            await voting.withdraw(table, player)
         case _:
             await _as_player(table, index, request)
 
 
-async def leave(table: Table, player: str, notice: Notice | None = None) -> None:
+async def leave(table: Table, player: str) -> None:
     """Go for good. A table that no person is left at is cleared away."""
     index = table.state.seat_of(player)
-    if index is None or table.state.stage == "over":
-        table.detach(player, notice)
-        return
-    seat, state = table.state.humans[index], seating.vacated(table.state, index)
-    if state.humans:
-        await table.commit(state)
+    if table.state.stage == "over":
+        table.detach(player)
+    elif (borrowed := table.state.borrowed_by(player)) is not None:
+        await loans.give_back(table, borrowed)
+        table.detach(player)
+    elif index is not None:
+        await _vacate(table, index)
     else:
-        await table.shared.journal.delete_table(state.game)
-    for who in seat.people:
+        table.detach(player)
+
+
+async def _vacate(table: Table, index: int, *, removed: bool = False) -> None:
+    seat, state = table.state.humans[index], seating.vacated(table.state, index)
+    if not state.humans:
+        closed = Notice("closed", "The last player left, so the table has closed.")
+        await table.delete(closed, why=None)
+        return
+    absent = [who for who in seat.holders if who not in table.presence.inboxes]
+    news = [announcing.news(state, who, "removed") for who in absent if removed]
+    await table.commit(state, news=news)
+    notice = Notice("removed", "You were removed from that table.") if removed else None
+    for who in seat.holders:
         table.detach(who, notice)
         table.presence.forget(who)
-    if not state.humans:
-        table.close(Notice("closed", "The last player left, so the table has closed."))
-    elif state.stage == "playing":
+    if state.stage == "playing":
         bot = seating.seat_at(state, index).name
         table.presence.tell_all(Notice("left", f"{seat.name} has left. {bot} takes over."))
 
 
-async def _as_host(
-    table: Table, index: int, request: ask.Configure | ask.AddBot | ask.Remove | ask.Start
-) -> None:
-    state = table.state
-    if (host := table.presence.host(state)) != index:
-        name = seating.seat_at(state, host).name
+async def _say(table: Table, player: Player, text: str) -> None:
+    shared = table.shared
+    line = cleaned(text, "chat line", shared.limits.chat_length)
+    table.chat.add(player, line, shared.clock.unix())
+    if table.state.stage != "over":
+        await table.chat.save(shared.journal, table.state.game)
+    table.presence.tell_all(Said(player.name, line))
+
+
+def _check_host(table: Table, index: int) -> None:
+    if (host := table.presence.host(table.state)) != index:
+        name = seating.seat_at(table.state, host).name
         raise Refusal("not_creator", f"Only {name}, who runs this table, can do that.")
+
+
+async def _as_host(table: Table, index: int, request: ask.AddBot | ask.Remove | ask.Start) -> None:
+    state = table.state
     match request:
-        case ask.Configure():
-            await table.commit(seating.configured(state, request))
         case ask.AddBot(level):
             await table.commit(seating.with_bot(state, level))
         case ask.Start():
-            await table.commit(seating.started(state))
+            news = [announcing.news(state, who, "left_out") for who in state.held]
+            await table.commit(seating.started(state), news=news)
         case ask.Remove(other, meant):
             seating.check_waiting(state)
-            if meant not in (None, seating.seat_at(state, other).name):
+            seat = seating.seat_at(state, other)
+            if meant not in (None, seat.name):
                 raise Refusal("changed", "Someone else has that seat now. Nobody was removed.")
             if other == index:
                 raise Refusal("own_seat", "That is your own seat. Leave the table instead.")
-            if who := seating.seat_at(state, other).player:
-                await leave(table, who, Notice("removed", "You were removed from that table."))
-                table.kept_out_until[who] = monotonic() + table.shared.timing.removed
+            if seat.player:
+                await _vacate(table, other, removed=True)
+                table.keep_out(seat.player)
             else:
-                await table.commit(seating.vacated(state, other))
+                news = [announcing.news(state, seat.held_for, "removed")] if seat.held_for else []
+                await table.commit(seating.vacated(state, other), news=news)
 
 
 async def _as_player(table: Table, index: int, request: ask.TableRequest) -> None:
@@ -106,11 +130,7 @@ async def _as_player(table: Table, index: int, request: ask.TableRequest) -> Non
             cut = cleaned(text, "cut", CUT_LENGTH)
             await table.commit(state.with_seat(index, replace(seat, cut=cut)))
         case ask.Ready():
-            game = _game(table)
-            if game.phase != "scored":
-                raise Refusal("not_scored", "There is no deal to be ready for just now.")
-            seat = replace(seat, ready=True, seen=(game.deal.number + 1, 0))
-            await table.commit(state.with_seat(index, seat))
+            await _ready(table, index)
         case ask.Arrange(cards):
             if len(cards) > HAND_SIZE + 1:
                 raise Refusal("too_long", f"A hand has at most {HAND_SIZE + 1} cards.")
@@ -129,15 +149,9 @@ async def _as_player(table: Table, index: int, request: ask.TableRequest) -> Non
             table.publish()
         case ask.StandIn(other):
             _game(table)
-            absent = seating.seat_at(state, other)
-            if other != index and not table.presence.absence(absent):
-                raise Refusal("not_away", f"{absent.name} is not away.")
-            await stand_in(table, other, "stepped away")
+            await absences.ask_for_stand_in(table, index, other)
         case ask.Nudge():
-            _nudge(table, index)
-        case ask.Vote(agree):
-            voting.vote(table, index, agree=agree)
-            table.publish()
+            absences.nudge(table, index)
         case ask.Resume():
             await table.commit(replace(state, adjourned=False))
 
@@ -158,19 +172,13 @@ async def _play(table: Table, index: int, move: Move) -> None:
     await table.commit(table.state.with_seat(index, seat), Play(index, move))
 
 
-def _nudge(table: Table, index: int) -> None:
-    seats, now = table.state.humans, monotonic()
-    sitters = {
-        other: who
-        for other in awaited(table)
-        if other != index and (who := table.presence.sitter(seats[other]))
-    }
-    if not sitters:
-        raise Refusal("nobody_to_nudge", "The table is not waiting for anyone who could hear it.")
-    due = [other for other in sitters if table.next_nudge.get(other, now) <= now]
-    if not due:
-        raise Refusal("rate_limited", "They have just been nudged. Give them a moment.")
-    for other in due:
-        table.next_nudge[other] = now + table.shared.timing.nudge
-        notice = Notice("nudge", f"{seats[index].name} nudges you: the table is waiting.")
-        table.presence.inboxes[sitters[other]].put(notice)
+async def _ready(table: Table, index: int) -> None:
+    """At a slow table the next deal has started already, so this says only "I have seen that"."""
+    game, seat = _game(table), table.state.humans[index]
+    if game.phase == "scored":
+        seat = replace(seat, ready=True, seen=(game.deal.number + 1, 0))
+    elif unseen_result(table, index):
+        seat = replace(seat, seen=(game.deal.number, 0))
+    else:
+        raise Refusal("not_scored", "There is no deal to be ready for just now.")
+    await table.commit(table.state.with_seat(index, seat))

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import logging
 from contextlib import suppress
-from math import ceil
-from time import monotonic
+from functools import partial
+from math import ceil, inf
 from typing import TYPE_CHECKING
-
-from msgspec.structs import asdict
 
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_core.hub.tables import seating
+from bertha_core.hub.tables import listing, seating
+from bertha_core.hub.tables.runner import settle
 from bertha_core.hub.tables.table import Table
 from bertha_core.protocol import codes
 from bertha_core.protocol.events import Farewell
 from bertha_core.protocol.requests import Create, Hello
-from bertha_core.store.saved import Player
+from bertha_core.store.saved import Player, TableState
+from bertha_core.store.seat_limit import seat_limit
 
 if TYPE_CHECKING:
     from bertha_core.hub.hub import Hub
@@ -28,9 +28,7 @@ log = logging.getLogger("bertha")
 
 def crowding(hub: Hub, session: Session) -> str | None:
     """Why there is no room for this session, if there is none. Earlier sessions come first."""
-    earlier = [
-        other for other in hub.sessions if other.since <= session.since and other is not session
-    ]
+    earlier = [other for other in hub.sessions if other.number < session.number]
     if len(earlier) >= hub.limits.max_sessions:
         return "This server is full. Please try again later."
     if sum(other.household == session.household for other in earlier) >= hub.limits.max_per_address:
@@ -51,9 +49,10 @@ async def arrive(hub: Hub, session: Session, hello: Hello) -> tuple[Player, str 
             if other.player_id == player.id:
                 other.inbox.put(Farewell("replaced", "You have connected from somewhere else."))
     player = player or await hub.auth.enrol(session.visitor, hello)
+    session.check_open()
     session.player_id = player.id
     if hello.resume:
-        for state in sorted(games, key=lambda state: state.adjourned):
+        for state in sorted(games, key=partial(_urgency, hub, player)):
             with suppress(Refusal):
                 return player, await go_to(hub, session, player, state.code, sit=False)
     return player, None
@@ -65,58 +64,61 @@ async def create(hub: Hub, session: Session, player: Player, request: Create) ->
     return table.state.code
 
 
-async def go_to(hub: Hub, session: Session, player: Player, code: str, *, sit: bool) -> str:
+async def go_to(
+    hub: Hub, session: Session, player: Player, code: str, *, sit: bool, start_if_full: bool = False
+) -> str:
     """Go to a table: to your own seat if you have one there, else to sit down or to watch."""
-    while True:
-        table = await _find(hub, session, player, code)
-        async with table.lock:
-            if table.closed:  # It left memory while we waited. The journal knows if it is gone.
-                continue
-            if sit and table.state.seat_of(player.id) is None:
-                state = seating.joined(table.state, player)
-                _check_not_removed(table, player)
-                await hub.check_room_for(player)
-                await table.commit(state, quietly=True)
-            session.go_to(table, player)
-            return table.state.code
-
-
-async def rematch(hub: Hub, session: Session, player: Player, old: Table) -> str:
-    """The first to ask opens the same table anew. It starts when the last of them sits down."""
-    async with old.lock:
-        was = old.state
-        if was.stage != "over" or was.seat_of(player.id) is None:
-            raise Refusal("not_over", "A rematch is for the players of a game that has ended.")
-        table = await hub.find(old.rematch) if old.rematch else None
-        if table is None:
-            same = Create(
-                len(was.seats), asdict(was.rules), was.private, was.pace, was.coach, was.clock
-            )
-            bots = [seat.bot for seat in was.seats if seat and seat.bot]
-            table = await hub.create(player, same, bots)
-            old.rematch = table.state.code
-            old.publish()
-    await go_to(hub, session, player, table.state.code, sit=True)
-    async with table.lock:
-        if table.state.stage == "waiting" and None not in table.state.seats and not table.closed:
-            with suppress(Refusal):  # The seat is taken, so this is no refusal. The host can start.
+    code = codes.table_in(code) or code
+    async with hub.locked(code) as table:
+        table = _allowed(hub, session, player, table, code)
+        session.check_open()
+        state = table.state
+        if player.id not in state.holders:
+            seated = seating.joined(state, player) if sit else None
+            if sit or state.private:
+                _check_not_kept_out(table, player)
+            if seated:
+                limit = seat_limit(player.id, hub.limits.tables_per_player)
+                await table.commit(seated, quietly=True, also=[limit])
+        elif (borrowed := state.borrowed_by(player.id)) is not None:
+            owner = state.humans[borrowed]
+            if owner.player in table.presence.inboxes:  # The disk has yet to take the loan's end.
+                raise Refusal("not_seated", f"{owner.name} is back in that seat.")
+        session.go_to(table, player)
+        with suppress(Refusal):  # They are at the table, so this is no refusal.
+            last_of_a_rematch = start_if_full or player.id in state.held
+            if last_of_a_rematch and table.state.stage == "waiting" and table.state.is_full:
                 await table.commit(seating.started(table.state))
-    return table.state.code
+            await settle(table)
+        return table.state.code
 
 
-async def _find(hub: Hub, session: Session, player: Player, code: str) -> Table:
-    table = await hub.find(code)
-    if table and (not table.state.private or table.state.seat_of(player.id) is not None):
+def _urgency(hub: Hub, player: Player, state: TableState) -> tuple[bool, int, float]:
+    """Live games first, then slow ones that wait for this player, the nearest deadline first."""
+    own = listing.own(state, player.id, hub.shared)
+    if not state.slow:
+        is_stale = state.updated + hub.timing.unload < hub.clock.unix()
+        return state.adjourned, 2 if is_stale else 0, 0
+    if own.your_turn or own.your_vote:
+        return False, 1, own.deadline or inf
+    return state.adjourned, 2, 0
+
+
+def _allowed(hub: Hub, session: Session, player: Player, table: Table | None, code: str) -> Table:
+    """Guesses at codes are limited, but not a way to a public table or to your own."""
+    if table and (
+        not table.state.private or player.id in (*table.state.holders, *table.state.held)
+    ):
         return table
     hub.auth.check_guess(session.visitor, "table code")
     if not table:
+        hub.missed.fetch_soon([player.id])  # It may be theirs, and just found to be damaged.
         hub.auth.wrong_guess(session.visitor, "table code")
         raise Refusal("no_such_table", f"There is no table {quoted(codes.tidy(code))} here.")
     return table
 
 
-def _check_not_removed(table: Table, player: Player) -> None:
-    """Long enough for the host to start without them, and short enough to forgive a slip."""
-    if (left := table.kept_out_until.get(player.id, 0) - monotonic()) > 0:
-        wait = f"You can sit there again in {counted(ceil(left), 'second')}."
+def _check_not_kept_out(table: Table, player: Player) -> None:
+    if (left := table.kept_out_until.get(player.id, 0) - table.shared.uptime.now()) > 0:
+        wait = f"You can go there again in {counted(ceil(left), 'second')}."
         raise Refusal("removed", f"You were removed from that table. {wait}")

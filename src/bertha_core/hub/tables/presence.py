@@ -1,15 +1,17 @@
 """Who is at a table right now. None of it is stored: a restart finds everyone disconnected."""
 
-from time import monotonic, time
 from typing import NamedTuple
 
 from bertha_core.hub.inbox import Inbox
+from bertha_core.hub.tables.shared import Shared
 from bertha_core.protocol.events import Message
 from bertha_core.protocol.views import AwayReason
 from bertha_core.store.saved import Seat, TableState
 
 
 class Absence(NamedTuple):
+    """`since` is Unix time, and only for showing."""
+
     reason: AwayReason
     since: float
 
@@ -17,11 +19,13 @@ class Absence(NamedTuple):
 class Presence:
     """Keyed by player id, so it holds while seats are renumbered before the start."""
 
-    def __init__(self, state: TableState) -> None:
+    def __init__(self, shared: Shared, state: TableState) -> None:
+        self.shared = shared
         self.inboxes: dict[str, Inbox] = {}
+        # The uptime of each person's last sign of life here. Going is one too.
+        self.heard: dict[str, float] = {}
         self._stored_at = state.updated
         self._absences: dict[str, Absence] = {}
-        self._active: dict[str, float] = {}
 
     def arrive(self, player: str, inbox: Inbox) -> None:
         self.inboxes[player] = inbox
@@ -29,23 +33,26 @@ class Presence:
 
     def depart(self, player: str, *, seated: bool) -> None:
         del self.inboxes[player]
-        self._active.pop(player, None)
-        earlier = self._absences.pop(player, None)
+        earlier = self._absences.get(player)
+        self.forget(player)
         if seated:
-            self._absences[player] = Absence("disconnected", earlier.since if earlier else time())
+            since = earlier.since if earlier else self.shared.clock.unix()
+            self._absences[player] = Absence("disconnected", since)
+            self.heard[player] = self.shared.uptime.now()
 
     def forget(self, player: str) -> None:
         """The player has no seat here any more, so they are not away from one."""
         self._absences.pop(player, None)
+        self.heard.pop(player, None)
 
     def touch(self, player: str) -> bool:
         """Note a sign of life. True if the player was away until now."""
-        self._active[player] = monotonic()
+        self.heard[player] = self.shared.uptime.now()
         return self._absences.pop(player, None) is not None
 
     def mark_away(self, seat: Seat, reason: AwayReason) -> None:
         if (who := self.sitter(seat)) and who not in self._absences:
-            self._absences[who] = Absence(reason, time())
+            self._absences[who] = Absence(reason, self.shared.clock.unix())
 
     def sitter(self, seat: Seat) -> str | None:
         """The player who is connected to this seat."""
@@ -58,7 +65,20 @@ class Presence:
         return Absence("disconnected", max(times, default=self._stored_at)) if seat.player else None
 
     def last_active(self, seat: Seat) -> float:
-        return self._active.get(self.sitter(seat) or "", 0)
+        """The last sign of life from whoever is connected to this seat, or 0."""
+        return self.heard.get(self.sitter(seat) or "", 0)
+
+    def gone_at(self, seat: Seat) -> float:
+        """The uptime from which a live table may decide without this seat, if it stays silent.
+
+        Silence counts only as this run of the server has seen it.
+        """
+        heard = (self.heard[who] for who in seat.holders if who in self.heard)
+        return max(heard, default=self.shared.uptime.at_start) + self.shared.timing.dropped
+
+    def is_gone(self, seat: Seat) -> bool:
+        """Away, and for longer than a bad connection or a short turn clock can account for."""
+        return self.absence(seat) is not None and self.gone_at(seat) <= self.shared.uptime.now()
 
     def connected(self, state: TableState) -> list[int]:
         return [index for index, seat in state.humans.items() if self.sitter(seat)]
@@ -67,8 +87,11 @@ class Presence:
         return [index for index, seat in state.humans.items() if not self.absence(seat)]
 
     def host(self, state: TableState) -> int | None:
-        """The creator's seat; while the creator is away, their powers are on loan."""
-        creator, here = state.seat_of(state.creator), self.present(state) or self.connected(state)
+        """The creator's seat. At a live table, another has their powers while they are gone."""
+        creator = state.seat_of(state.creator)
+        if creator is not None and (state.slow or not self.is_gone(state.humans[creator])):
+            return creator
+        here = self.present(state) or self.connected(state)
         return creator if creator in here or not here else here[0]
 
     def tell_all(self, message: Message) -> None:

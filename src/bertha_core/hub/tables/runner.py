@@ -1,90 +1,65 @@
 """All that a table does by itself: bots' moves, the next deal, clocks, and clearing up."""
 
-import asyncio
 import secrets
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from math import inf
-from time import monotonic
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from bertha_core.bots.levels import Level, choose
+from bertha_core.engine.cards import is_two
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.log import Laid
 from bertha_core.engine.moves import Discard, Draw, Move, NextDeal, Play
 from bertha_core.engine.refusal import Refusal
-from bertha_core.engine.view import view
-from bertha_core.hub.process_pool import ProcessPool
-from bertha_core.hub.tables import seating, voting
+from bertha_core.engine.view import View, view
+from bertha_core.hub.process_pool import NoAnswer, ProcessPool
+from bertha_core.hub.tables import absences, announcing, loans, seating, slow, voting, waiting
 from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tasks import log_fault
 from bertha_core.protocol.events import Notice
-from bertha_core.protocol.views import AwayReason
 
 Duty = tuple[float, Callable[[], Awaitable[None]]]
 
 
-class _Turn(NamedTuple):
+class _BotsTurn(NamedTuple):
     due: float
     game: Game
     level: Level
-
-
-def bot_level(table: Table, index: int) -> Level | None:
-    """The bot that plays this seat now: its own, or a stand-in for a player who is away."""
-    seat = seating.seat_at(table.state, index)
-    return seat.bot or ("normal" if seat.stand_in and table.presence.absence(seat) else None)
-
-
-def awaited(table: Table) -> list[int]:
-    """The people that the game is waiting for."""
-    game, state = table.game, table.state
-    if not game or state.adjourned or game.phase == "over":
-        return []
-    if game.phase == "scored":
-        return [index for index in table.presence.present(state) if not state.humans[index].ready]
-    return [] if bot_level(table, game.deal.turn) else [game.deal.turn]
-
-
-async def stand_in(table: Table, index: int, reason: AwayReason) -> None:
-    """Let a bot play a person's seat until they are back. The caller holds the table's lock."""
-    seat, presence = table.state.humans[index], table.presence
-    active = presence.last_active(seat)
-    await table.commit(table.state.with_seat(index, replace(seat, stand_in=True)), quietly=True)
-    if presence.last_active(seat) == active:  # No key was pressed while the disk was busy.
-        presence.mark_away(seat, reason)
-    table.publish()
 
 
 async def settle(table: Table) -> None:
     """Do whatever needs no waiting. The caller holds the table's lock."""
     if table.closed:
         return
+    await loans.end_if_owner_is_back(table)
     await voting.carry(table)
     for index, seat in table.state.humans.items():
-        owner_is_back = seat.player in table.presence.inboxes
-        now = replace(
-            seat,
-            stand_in=seat.stand_in and table.presence.absence(seat) is not None,
-            borrower=None if owner_is_back else seat.borrower,
-        )
-        if now != seat:
-            await table.commit(table.state.with_seat(index, now))
-    state = table.state
-    between_deals = table.game and table.game.phase == "scored" and not state.adjourned
-    willing = any(state.humans[index].ready for index in table.presence.connected(state))
-    if between_deals and willing and not awaited(table):
-        await table.commit(state, NextDeal())
+        if seat.stand_in and not table.presence.absence(seat):
+            await table.commit(table.state.with_seat(index, replace(seat, stand_in=False)))
+    if table.state.slow and table.state.stage == "waiting" and table.state.is_full:
+        await table.commit(seating.started(table.state))
+    if _next_deal_is_due(table):
+        await table.commit(table.state, NextDeal())
+    await table.save_bookkeeping()
+
+
+def _next_deal_is_due(table: Table) -> bool:
+    state, presence = table.state, table.presence
+    if not table.game or table.game.phase != "scored" or state.adjourned:
+        return False
+    willing = any(state.humans[index].ready for index in presence.connected(state))
+    return state.slow or (willing and not waiting.for_moves(state, table.game, presence))
 
 
 class TableRunner:
     """One task a table. It sleeps until the table changes or its next duty falls due."""
 
     def __init__(self, table: Table, pool: ProcessPool) -> None:
-        self._table, self._pool, self._timing = table, pool, table.shared.timing
+        self._table, self._pool = table, pool
+        self._shared, self._timing = table.shared, table.shared.timing
 
     async def run(self) -> None:
         table, told = self._table, False
@@ -99,10 +74,10 @@ class TableRunner:
                 told = True
             except Exception as error:
                 log_fault(f"game {table.state.game}", error)
-            await asyncio.sleep(self._timing.retry)
+            await self._shared.clock.sleep(self._timing.retry)
 
     async def _next_duty(self) -> None:
-        table = self._table
+        table, now = self._table, self._shared.uptime.now
         # Chosen and done under one hold of the lock, so that no duty acts on stale grounds.
         async with table.lock:
             table.changed.clear()
@@ -110,70 +85,149 @@ class TableRunner:
             if table.closed:
                 return
             due, duty = min(self._duties(), key=lambda each: each[0], default=(inf, None))
-            if duty and due <= monotonic():
+            if duty and due <= now():
                 await duty()
                 return
-        if (turn := self._bots_turn()) and turn.due <= monotonic():
+        if (turn := self._bots_turn()) and turn.due <= now():
             await self._play(turn.game, turn.level)
             return
         due = min(due, turn.due) if turn else due
-        with suppress(TimeoutError):
-            async with asyncio.timeout(None if due == inf else due - monotonic()):
-                await table.changed.wait()
+        await self._shared.clock.wait(table.changed, due - now())
 
     def _duties(self) -> Iterator[Duty]:
-        table, state, timing = self._table, self._table.state, self._timing
-        if not table.presence.inboxes:
-            wait = {"waiting": timing.clear_unstarted, "playing": timing.unload, "over": 0}
-            yield table.changed_at + wait[state.stage], self._clear_up
-        if table.ballot:
-            yield table.ballot.opened + timing.vote, self._drop_ballot
-        if not table.presence.connected(state):
-            return
-        for index in awaited(table):
-            seat = state.humans[index]
-            since = max(table.moved_at, table.presence.last_active(seat))
-            if not table.presence.absence(seat):
-                yield since + timing.idle, partial(self._mark_idle, index)
-            if state.clock:
-                yield since + state.clock, partial(stand_in, table, index, "idle")
+        table, state, presence = self._table, self._table.state, self._table.presence
+        yield from self._slow_duties() if state.slow else self._live_duties()
+        if not presence.inboxes and not self._bots_turn():
+            yield table.changed_at + self._stay_when_empty(), self._clear_up
+        for index in waiting.for_moves(state, table.game, presence):
+            if not presence.absence(state.humans[index]):
+                yield self._awaited_since(index) + self._timing.idle, partial(self._idle, index)
+        # What the others may do changes when someone has been silent for long enough.
+        for moment in self._ends_of_silences():
+            if moment > table.changed_at:
+                yield moment, self._publish
 
-    def _bots_turn(self) -> _Turn | None:
+    def _live_duties(self) -> Iterator[Duty]:
+        table, state = self._table, self._table.state
+        if state.ballot:
+            yield state.ballot.opened + self._timing.vote, self._drop_ballot
+        if state.clock and table.presence.connected(state):
+            for index in waiting.for_moves(state, table.game, table.presence):
+                due = self._awaited_since(index) + state.clock
+                yield due, partial(absences.stand_in, table, index, "idle")
+
+    def _slow_duties(self) -> Iterator[Duty]:
+        state = self._table.state
+        yield slow.reminder_at(state, self._shared), self._remind
+        yield slow.deadline(state, self._shared), self._hand_over
+        yield slow.closes_at(state, self._shared), self._expire
+
+    def _ends_of_silences(self) -> Iterator[float]:
+        table = self._table
+        for seat in table.state.humans.values():
+            if table.state.slow:
+                yield slow.silent_at(seat, table.presence)
+                yield self._shared.holiday_at(seat).until
+            elif table.presence.inboxes and table.presence.absence(seat):
+                yield table.presence.gone_at(seat)
+                yield loans.reclaimable_at(table, seat)
+
+    def _awaited_since(self, index: int) -> float:
+        table = self._table
+        return max(table.moved_at, table.presence.last_active(table.state.humans[index]))
+
+    def _stay_when_empty(self) -> float:
+        """The seconds for which a table stays in memory with nobody at it."""
+        state, timing = self._table.state, self._timing
+        if state.stage == "over":
+            return 0
+        if not state.slow and state.stage == "waiting":
+            return timing.clear_unstarted
+        if state.slow or not self._table.presence.heard:
+            return timing.linger
+        return max(timing.unload, timing.dropped)  # Only memory knows who has just dropped.
+
+    def _bots_turn(self) -> _BotsTurn | None:
         table, state, game = self._table, self._table.state, self._table.game
-        if not game or game.deal.is_over or state.adjourned or not table.presence.connected(state):
+        if not game or game.deal.is_over or state.adjourned:
             return None
-        level = bot_level(table, game.deal.turn)
-        return _Turn(table.moved_at + state.pace * _share(game), game, level) if level else None
+        if not (level := waiting.bot_level(state, table.presence, game.deal.turn)):
+            return None
+        if state.slow:
+            return _BotsTurn(0, game, level)
+        if not table.presence.connected(state):
+            return None
+        return _BotsTurn(table.moved_at + state.pace * _share(game), game, level)
 
     async def _play(self, game: Game, level: Level) -> None:
         """The bot thinks without the lock, so that people can chat and come back meanwhile."""
         table, index = self._table, game.deal.turn
-        seen = view(game, index)
-        move: Move
+        move = await self._choose(game, level)
+        async with table.lock:
+            if table.closed or table.game is not game or not self._bots_turn():
+                return
+            state, seat = table.state, seating.seat_at(table.state, index)
+            news = [
+                replace(announcing.news(state, who, "stood_in"), deal=game.deal.number)
+                for who in seat.people
+            ]
+            await table.commit(state, Play(index, move), stand_in=not seat.bot, news=news)
+            if state.turn and state.turn.handed_over and isinstance(move, Discard):
+                self._shared.missed.fetch_soon(seat.people)
+
+    async def _choose(self, game: Game, level: Level) -> Move:
+        """A fault in a bot must not cost the family its evening: any legal move will do."""
+        seen = view(game, game.deal.turn)
         try:
             move = await self._pool.run(choose, level, seen, secrets.randbits(32))
-            apply(game, Play(index, move))
+            apply(game, Play(game.deal.turn, move))
+            return move
+        except NoAnswer:
+            pass  # The pool has logged it.
         except Exception as error:
-            # A fault in a bot must not cost the family its evening: any legal move will do.
             log_fault(f"the {level} bot", error)
-            move = Draw("stock") if seen.phase == "draw" else Discard(seen.hand[-1])
-        async with table.lock:
-            if table.game is game and self._bots_turn():
-                await table.commit(table.state, Play(index, move))
+        return _plain_move(seen)
 
-    async def _mark_idle(self, index: int) -> None:
+    async def _publish(self) -> None:
+        self._table.publish()
+
+    async def _idle(self, index: int) -> None:
         self._table.presence.mark_away(self._table.state.humans[index], "idle")
         self._table.publish()
 
     async def _drop_ballot(self) -> None:
-        voting.drop(self._table, "Not everyone answered, so nothing changes.")
+        why = "Not everyone answered, so nothing changes."
+        await voting.drop(self._table, self._table.state, why)
+
+    async def _remind(self) -> None:
+        state = self._table.state
+        assert state.turn
+        await self._table.commit(replace(state, turn=replace(state.turn, reminded=True)))
+
+    async def _hand_over(self) -> None:
+        """The deadline has passed, so a bot plays this one turn."""
+        state = self._table.state
+        turn = state.turn
+        assert turn
+        state = state.with_seat(turn.seat, replace(state.humans[turn.seat], missed_turn=True))
+        await self._table.commit(replace(state, turn=replace(turn, handed_over=True)))
+
+    async def _expire(self) -> None:
+        notice = Notice("closed", "That game never started, so its table has closed.")
+        await self._table.delete(notice, "expired")
 
     async def _clear_up(self) -> None:
-        notice = Notice("closed", "That table has closed.")
-        if self._table.state.stage == "waiting":
-            await self._table.delete(notice)
+        state = self._table.state
+        if state.stage == "waiting" and not state.slow:
+            await self._expire()
         else:
-            self._table.close(notice)
+            self._table.close()
+
+
+def _plain_move(seen: View) -> Move:
+    if seen.phase == "draw":
+        return Draw("stock")
+    return Discard(next((card for card in reversed(seen.hand) if not is_two(card)), seen.hand[-1]))
 
 
 def _share(game: Game) -> float:

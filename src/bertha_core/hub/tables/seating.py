@@ -1,12 +1,11 @@
 """Who sits where: pure functions from one state of a table to the next."""
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from bertha_core.bots.levels import Level
 from bertha_core.engine.game import check_seats
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.players.roster import BOT_NAMES
-from bertha_core.protocol.requests import Configure, chosen_rules
 from bertha_core.store.saved import Player, Seat, TableState
 
 
@@ -22,7 +21,10 @@ def check_waiting(state: TableState) -> None:
 
 
 def joined(state: TableState, player: Player) -> TableState:
-    return _in_free_seat(state, Seat(player.name, player.id))
+    seat = Seat(player.name, player.id)
+    if player.id in state.held:
+        return state.with_seat(state.held[player.id], seat)
+    return _in_free_seat(state, seat)
 
 
 def with_bot(state: TableState, level: Level) -> TableState:
@@ -31,6 +33,8 @@ def with_bot(state: TableState, level: Level) -> TableState:
 
 def _in_free_seat(state: TableState, seat: Seat) -> TableState:
     check_waiting(state)
+    if None not in state.seats and state.held:
+        raise Refusal("table_full", "Every seat at this table is taken, or held for a rematch.")
     if None not in state.seats:
         raise Refusal("table_full", "Every seat at this table is taken.")
     return state.with_seat(state.seats.index(None), seat)
@@ -41,15 +45,17 @@ def _bot(state: TableState, level: Level) -> Seat:
 
 
 def started(state: TableState) -> TableState:
+    """Bots take the free seats, and those that are still held."""
     check_waiting(state)
+    for index in state.held.values():
+        state = state.with_seat(index, None)
     while None in state.seats:
         state = with_bot(state, "normal")
-    humans = state.humans.values()
     return replace(
         state,
         stage="playing",
-        cuts=tuple(seat.cut for seat in humans if seat.cut),
-        sat=tuple(who for seat in humans for who in seat.people),
+        cuts=tuple(seat.cut for seat in state.humans.values() if seat.cut),
+        sat=state.holders,
     )
 
 
@@ -67,16 +73,10 @@ def taken_over(state: TableState, index: int | None, player: Player) -> TableSta
     """A latecomer takes a bot's seat."""
     if not seat_at(state, index).bot or index is None:
         raise Refusal("not_a_bot", "Only a bot's own seat can be taken over.")
-    return _admitted(state, player).with_seat(index, Seat(player.name, player.id))
+    return admitted(state, player).with_seat(index, Seat(player.name, player.id))
 
 
-def lent(state: TableState, index: int, player: Player) -> TableState:
-    """A guest who lost their code is let back in. The seat stays its first owner's."""
-    seat = replace(seat_at(state, index), borrower=player.id)
-    return _admitted(state, player).with_seat(index, seat)
-
-
-def _admitted(state: TableState, player: Player) -> TableState:
+def admitted(state: TableState, player: Player) -> TableState:
     if player.id in state.sat:
         raise Refusal(
             "had_a_seat", "You have held a seat in this game, so you cannot take another."
@@ -84,18 +84,7 @@ def _admitted(state: TableState, player: Player) -> TableState:
     return replace(state, sat=(*state.sat, player.id))
 
 
-def configured(state: TableState, request: Configure) -> TableState:
-    changes = {key: value for key, value in asdict(request).items() if value is not None}
-    if request.rules is not None:
-        check_waiting(state)
-        changes["rules"] = chosen_rules(request.rules)
-    if request.seats is not None:
-        check_waiting(state)
-        changes["seats"] = _resized(state.seats, request.seats)
-    return replace(state, **changes)
-
-
-def _resized(seats: tuple[Seat | None, ...], count: int) -> tuple[Seat | None, ...]:
+def resized(seats: tuple[Seat | None, ...], count: int) -> tuple[Seat | None, ...]:
     """Empty seats go first, then bots; never people."""
     check_seats(count)
     kept = [*seats, *[None] * (count - len(seats))]

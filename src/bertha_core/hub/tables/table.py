@@ -2,152 +2,201 @@
 
 import asyncio
 import logging
-from collections import deque
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from time import monotonic, time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
 from bertha_core.engine.game import Game, replayed
-from bertha_core.engine.moves import NextDeal, Play, Step
-from bertha_core.engine.rules import preset_name
+from bertha_core.engine.moves import NextDeal, Step
+from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.inbox import Inbox
-from bertha_core.hub.limits import Limits, Timing
-from bertha_core.hub.players.roster import Roster
+from bertha_core.hub.tables import announcing, listing, slow, waiting
+from bertha_core.hub.tables.calls import Call, Calls, calls_of
+from bertha_core.hub.tables.chat import Chat
 from bertha_core.hub.tables.presence import Presence
+from bertha_core.hub.tables.shared import Shared
+from bertha_core.hub.tables.stepping import after_steps, results_of, with_progress
 from bertha_core.protocol.events import Notice
-from bertha_core.protocol.views import ChatLine, Listing, Motion
-from bertha_core.store.journal import Journal
-from bertha_core.store.saved import Player, Result, TableState
+from bertha_core.store import missed, schedule
+from bertha_core.store.journal import Write
+from bertha_core.store.loading import Loaded
+from bertha_core.store.missed import Missed
+from bertha_core.store.saved import TableState
 
 log = logging.getLogger("bertha")
 
 
-@dataclass(frozen=True)
-class Shared:
-    """What every table shares."""
-
-    journal: Journal
-    roster: Roster
-    limits: Limits
-    timing: Timing
-    seq: Iterator[int]
-    listing_changed: Callable[[], None]
-
-
-@dataclass
-class Ballot:
-    motion: Motion
-    by: Player
-    seat: int | None
-    agreed: set[int]
-    opened: float
-
-
 class Table:
-    """Hold `lock` from reading `state` or `game` until `commit` returns."""
+    """Hold `lock` from reading `state` or `game` until `commit` returns. Times are in uptime."""
 
-    def __init__(self, shared: Shared, state: TableState, game: Game | None) -> None:
-        self.shared, self.state, self.game = shared, state, game
+    def __init__(self, shared: Shared, loaded: Loaded, on_close: Callable[["Table"], None]) -> None:
+        self.shared, self._on_close = shared, on_close
+        self.state, self.game, self.last_ended = loaded.state, loaded.game, loaded.last_ended
         self.lock = asyncio.Lock()
-        self.presence = Presence(state)
-        self.chat: deque[ChatLine] = deque(maxlen=200)
-        self.ballot: Ballot | None = None
-        self.rematch: str | None = None
-        self.closed = False
+        self.presence = Presence(shared, self.state)
+        self.chat = Chat(self.state, loaded.lines)
+        self.closed = self.deleted = False
         self.seq = next(shared.seq)
         self.changed = asyncio.Event()
-        self.changed_at = self.moved_at = monotonic()
+        self.changed_at = self.moved_at = shared.uptime.now()
+        self.rematch: str | None = None
+        self.declined: set[str] = set()
         self.next_nudge: dict[int, float] = {}
         self.kept_out_until: dict[str, float] = {}
-        self._listing = listing(state, None)
+        # How many lines of chat each seat had not read when its player came.
+        self.unread_chat: dict[str, int] = {}
+        self._wakeup = loaded.wakeup
+        self._published = self.state
 
-    async def commit(self, state: TableState, *steps: Step, quietly: bool = False) -> None:
-        """Apply, await the journal, publish. If either of the first two fails, nothing changed."""
-        game = None if state.stage == "waiting" else replayed(self.game or state.opening(), steps)
-        state = replace(state, steps=state.steps + len(steps), updated=time())
-        if any(isinstance(step, Play) for step in steps):
-            emptied = (seat and replace(seat, tray=()) for seat in state.seats)
-            state = replace(state, seats=tuple(emptied))
-        if NextDeal() in steps:
-            fresh = (seat and replace(seat, ready=False, order=()) for seat in state.seats)
-            state = replace(state, seats=tuple(fresh))
-        results = []
-        if game and game.phase == "over" and state.stage != "over":
-            state, results = replace(state, stage="over", adjourned=False), _results(state, game)
-        if self.state.stage != "over":  # A finished game is history, and is not written again.
-            await self.shared.journal.save_table(state, steps, results)
-        if state.stage != self.state.stage:
+    async def commit(
+        self,
+        state: TableState,
+        *steps: Step,
+        quietly: bool = False,
+        stand_in: bool = False,
+        news: Sequence[Missed] = (),
+        also: Sequence[Write] = (),
+    ) -> None:
+        """Apply, await the journal, publish. If either of the first two fails, nothing changed.
+
+        `news` is stored with the change, and `stand_in` marks the steps as a bot's for a person.
+        """
+        was, before = self.state, self.game
+        game = None if state.stage == "waiting" else replayed(before or state.opening(), steps)
+        state = replace(after_steps(state, before, game, steps), updated=self.shared.clock.unix())
+        if game and was.stage != "over":
+            results = announcing.results(state, before, game)
+            news = [*news, *(each for each in results if self._would_miss(each))]
+        state = await self._store(state, game, steps, stand_in=stand_in, news=news, also=also)
+        if state.stage != was.stage:
             log.info("game %s %s", state.game, "ended" if state.stage == "over" else "started")
-        was = self.state
-        if game is not self.game or (state.adjourned, state.clock) != (was.adjourned, was.clock):
-            self.moved_at = monotonic()
+        if game is not before or (state.adjourned, state.clock) != (was.adjourned, was.clock):
+            self.moved_at = self.shared.uptime.now()
+        if NextDeal() in steps:
+            self.last_ended = before
         self.state, self.game = state, game
+        # That a bot stood in is told when the player is back, and not move by move.
+        self.shared.missed.fetch_soon(each.player for each in news if each.kind != "stood_in")
         if not quietly:
             self.publish()
 
-    def publish(self) -> None:
-        self.seq = next(self.shared.seq)
+    async def save_bookkeeping(self) -> None:
+        """Store what has changed with no move: who was heard from, and who has read the chat."""
+        if self.state.stage == "over":
+            return
+        await self.chat.save(self.shared.journal, self.state.game)
+        state = self._with_bookkeeping(self.state, self.game)
+        if state != self.state or waiting.wakeup(state, self.game, self.presence) != self._wakeup:
+            with suppress(Refusal):  # Nothing waits on it, and the next change stores it too.
+                self.state = await self._store(state, self.game)
+
+    async def save_anew(self) -> None:
+        """Store the table, since its times have changed though its state has not."""
+        self.state = await self._store(self.state, self.game)
+
+    def publish(self, nudges: Sequence[Call] = ()) -> None:
+        shared, state = self.shared, self.state
+        self.seq = next(shared.seq)
         for inbox in self.presence.inboxes.values():
             inbox.mark_view()
-        self.changed_at = monotonic()
+        self.changed_at = shared.uptime.now()
         self.changed.set()
-        before, self._listing = self._listing, listing(self.state, None)
-        if before != self._listing:
-            self.shared.listing_changed()
+        was, self._published = self._published, state
+        if listing.differs_for_all(was, state):
+            shared.online.lobby_changed()
+        elif (was.progress, was.ballot) != (state.progress, state.ballot):
+            shared.online.lobby_changed(only_for=state.holders)
+        for observer in () if self.closed else shared.observers:
+            observer.changed(calls_of(was, state, self.game, self.presence, nudges))
 
     def attach(self, player: str, inbox: Inbox) -> None:
         """The newest connection to a seat wins it."""
-        index = self.state.seat_of(player)
-        for who in (player,) if index is None else self.state.humans[index].people:
-            if self.presence.inboxes.get(who, inbox) is not inbox:
-                self.detach(who, Notice("replaced", "You came to this table from somewhere else."))
+        if self.presence.inboxes.get(player, inbox) is not inbox:
+            self.detach(player, Notice("replaced", "You came to this table from somewhere else."))
+        if (index := self.state.seat_of(player)) is not None:
+            seat = self.state.humans[index]
+            if seat.borrower and seat.borrower != player and not seat.blind:
+                self.detach(seat.borrower, Notice("replaced", f"{seat.name} is back in that seat."))
+            self.unread_chat[player] = self.chat.count_after(seat.chat_read)
         if not self.presence.connected(self.state):
-            self.moved_at = monotonic()  # Clocks do not run while a table is paused.
+            self.moved_at = self.shared.uptime.now()  # Clocks do not run while a table is paused.
         self.presence.arrive(player, inbox)
         self.publish()
 
     def detach(self, player: str, notice: Notice | None = None) -> None:
         if inbox := self.presence.inboxes.get(player):
-            self.presence.depart(player, seated=self.state.seat_of(player) is not None)
+            self.presence.depart(player, seated=player in self.state.holders)
             inbox.mark_view()
             if notice:
                 inbox.put(notice)
             self.publish()
 
-    def close(self, notice: Notice) -> None:
+    def keep_out(self, player: str) -> None:
+        """Long enough for the host to start without them, and short enough to forgive a slip."""
+        self.kept_out_until[player] = self.shared.uptime.now() + self.shared.timing.removed
+
+    def for_the_absent(self, *news: Missed) -> list[Missed]:
+        """Each piece of news, for each person who has a seat here and is not at it."""
+        absent = [who for who in self.state.holders if who not in self.presence.inboxes]
+        return [replace(each, player=who) for each in news for who in absent]
+
+    def close(self, notice: Notice | None = None) -> None:
+        """Leave memory."""
         self.closed = True
         for player in list(self.presence.inboxes):
             self.detach(player, notice)
         self.changed.set()
+        self._on_close(self)
 
-    async def delete(self, notice: Notice) -> None:
-        if self.state.stage != "over":
-            await self.shared.journal.delete_table(self.state.game)
+    async def delete(self, notice: Notice, why: missed.Kind | None = "closed") -> None:
+        """Those who are here get the notice, and the absent are told `why` when they come back."""
+        state, shared = self.state, self.shared
+        if state.stage != "over":
+            news = self.for_the_absent(announcing.news(state, "", why)) if why else []
+            nothing = Calls(state.game, state.code, state.slow, ())
+            writes = [write for observer in shared.observers for write in observer.writes(nothing)]
+            await shared.journal.delete_table(state.game, [partial(missed.add, news=news), *writes])
+            shared.missed.fetch_soon(each.player for each in news)
+            for observer in shared.observers:
+                observer.changed(nothing)
+        self.deleted = True
         self.close(notice)
 
+    def _would_miss(self, result: Missed) -> bool:
+        """A slow table shows nobody the end of a deal, since the next one starts at once."""
+        return result.kind == "deal_ended" or result.player not in self.presence.inboxes
 
-def listing(state: TableState, game: Game | None) -> Listing:
-    return Listing(
-        table=state.code,
-        seats=len(state.seats),
-        phase=game.phase if game else state.stage,
-        players=state.names,
-        free=state.seats.count(None),
-        preset=preset_name(state.rules),
-        adjourned=state.adjourned,
-    )
+    def _with_bookkeeping(self, state: TableState, game: Game | None) -> TableState:
+        for index in self.presence.connected(state):
+            state = state.with_seat(index, replace(state.humans[index], chat_read=self.chat.latest))
+        return slow.timed(self.state, with_progress(state, game), game, self.presence)
 
-
-def _results(state: TableState, game: Game) -> list[Result]:
-    return [
-        Result(
-            player=who,
-            won=index in game.winners,
-            score=game.sheet[-1][index].score,
-            tries=tuple((row[index].contract, row[index].down) for row in game.sheet),
-        )
-        for index, seat in state.humans.items()
-        for who in seat.people[-1:]
-    ]
+    async def _store(
+        self,
+        state: TableState,
+        game: Game | None,
+        steps: Sequence[Step] = (),
+        *,
+        stand_in: bool = False,
+        news: Sequence[Missed] = (),
+        also: Sequence[Write] = (),
+    ) -> TableState:
+        """Write this state and all that goes with it, in one transaction. Gives what was stored."""
+        if self.state.stage == "over":  # A finished game is history, and is not written again.
+            return state
+        shared = self.shared
+        state = self._with_bookkeeping(state, game)
+        wakeup = waiting.wakeup(state, game, self.presence)
+        writes: list[Write] = [*also, partial(schedule.set_wakeup, state=state, at=wakeup)]
+        if state.slow or state.ballot:
+            writes.append(partial(schedule.save_uptime, now=shared.uptime.now()))
+        if news:
+            writes.append(partial(missed.add, news=news))
+        for observer in shared.observers:
+            writes += observer.writes(calls_of(self.state, state, game, self.presence))
+        results = results_of(state, game) if game and state.stage == "over" else []
+        await shared.journal.save_table(state, steps, results, stand_in=stand_in, also=writes)
+        self._wakeup = wakeup
+        return state

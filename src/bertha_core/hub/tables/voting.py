@@ -1,7 +1,8 @@
-"""What needs the whole table's agreement: everyone present says yes, and one no ends it."""
+"""Motions: what the table decides together. `waiting.for_votes` says whose yes each one needs."""
 
+from collections.abc import Sequence
 from math import ceil
-from time import monotonic, time
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,96 +10,169 @@ from bertha_core.engine.game import apply
 from bertha_core.engine.moves import LastDeal, Step
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.tables import seating
-from bertha_core.hub.tables.table import Ballot, Table
+from bertha_core.hub.tables import announcing, loans, seating, settings, waiting
+from bertha_core.hub.tables.table import Table
 from bertha_core.protocol.events import Notice
-from bertha_core.protocol.requests import Propose
-from bertha_core.store.saved import Player, Seat, TableState
+from bertha_core.protocol.requests import Propose, Vote
+from bertha_core.protocol.views import FINAL_MOTIONS, SEAT_MOTIONS
+from bertha_core.store.journal import Write
+from bertha_core.store.missed import Missed
+from bertha_core.store.saved import Ballot, Objection, Player, TableState
+from bertha_core.store.seat_limit import seat_limit
 
 
-def propose(table: Table, player: Player, request: Propose) -> None:
-    if table.ballot:
+class _Outcome(NamedTuple):
+    state: TableState
+    steps: Sequence[Step] = ()
+    news: Sequence[Missed] = ()
+    also: Sequence[Write] = ()
+
+
+async def propose(table: Table, player: Player, request: Propose) -> None:
+    state, motion = table.state, request.motion
+    seated = state.seat_of(player.id) is not None
+    displaced = state.ballot
+    if displaced and not (seated and displaced.motion in SEAT_MOTIONS):
         raise Refusal("vote_open", "The table is already deciding something. Wait for that.")
-    own = table.state.seat_of(player.id)
-    if own is None and request.motion in ("adjourn", "finish"):
+    if not seated and motion not in SEAT_MOTIONS:
         raise Refusal("not_seated", "Only the players can decide that.")
-    seat = request.seat if request.motion in ("seat", "reclaim") else None
-    ballot = Ballot(request.motion, player, seat, set(), monotonic())
-    _outcome(table, ballot)
-    if own is not None:
-        ballot.agreed.add(own)
-    elif not table.presence.present(table.state):
+    ballot = Ballot(
+        number=state.ballots + 1,
+        motion=motion,
+        by=player.id,
+        opened=table.shared.uptime.now(),
+        seat=request.seat if motion in SEAT_MOTIONS else None,
+        clock=request.clock if motion == "clock" else None,
+    )
+    state = replace(state, ballot=ballot, ballots=ballot.number)
+    if seated:
+        state = _with_yes(state, ballot, player.id)
+    _outcome(table, state)
+    if not seated and not state.slow and not table.presence.present(state):
         raise Refusal("nobody_here", "No player is at the table just now to agree.")
-    table.ballot = ballot
+    await table.commit(state)
+    if displaced:
+        why = "The players have something of their own to decide, so the seat has to wait."
+        table.presence.tell_all(Notice("not_agreed", why))
 
 
-def vote(table: Table, seat: int, *, agree: bool) -> None:
-    if not table.ballot:
+async def vote(table: Table, player: Player, request: Vote) -> None:
+    state = table.state
+    if not (ballot := state.ballot):
         raise Refusal("no_vote", "The table is not deciding anything.")
-    if agree:
-        table.ballot.agreed.add(seat)
-    else:
-        drop(table, f"{table.state.humans[seat].name} said no.")
+    if request.number not in (None, ballot.number):
+        raise Refusal("changed", "The table is deciding something else now. Look again.")
+    if request.agree:
+        await table.commit(_with_yes(state, ballot, player.id))
+        return
+    objection = Objection(player.id, ballot.motion, ballot.seat)
+    if ballot.motion in FINAL_MOTIONS and objection not in state.objections:
+        state = replace(state, objections=(*state.objections, objection))
+    await drop(table, state, f"{player.name} said no.")
 
 
-def awaiting(table: Table, ballot: Ballot) -> tuple[int, ...]:
-    return tuple(seat for seat in table.presence.present(table.state) if seat not in ballot.agreed)
+async def withdraw(table: Table, player: Player) -> None:
+    """Take back every no of the player's that still stands."""
+    kept = tuple(each for each in table.state.objections if each.player != player.id)
+    if kept == table.state.objections:
+        raise Refusal("no_objection", "You have no standing no to withdraw.")
+    await table.commit(replace(table.state, objections=kept))
+    table.presence.tell_all(Notice("withdrawn", f"{player.name} has withdrawn their no."))
 
 
-def drop(table: Table, why: str) -> None:
-    table.ballot = None
+async def drop(table: Table, state: TableState, why: str) -> None:
+    await table.commit(replace(state, ballot=None))
     table.presence.tell_all(Notice("not_agreed", why))
-    table.publish()
 
 
 async def carry(table: Table) -> None:
     """Act on the ballot if it has been agreed, or drop it if events have overtaken it."""
-    if not (ballot := table.ballot):
+    was = table.state
+    if not was.ballot:
         return
     try:
-        state, steps = _outcome(table, ballot)
+        outcome = _outcome(table, was)
     except Refusal as refusal:
-        drop(table, refusal.message)
+        await drop(table, was, refusal.message)
+        return
+    if waiting.for_votes(was, table.presence):
         return
     # The yes of someone who has since left for good decides nothing.
-    if ballot.agreed & table.state.humans.keys() and not awaiting(table, ballot):
-        await table.commit(state, *steps, quietly=True)
-        table.ballot = None
-        table.publish()
+    if len(was.yet_to_agree) == len(was.humans):
+        if was.slow:
+            await drop(table, was, "Nobody answered, so nothing changes.")
+        return
+    state = replace(outcome.state, ballot=None)
+    changes = list(announcing.changed_settings(was, state, None))
+    news = [*outcome.news, *table.for_the_absent(*changes)]
+    try:
+        await table.commit(state, *outcome.steps, news=news, also=outcome.also)
+    except Refusal as refusal:
+        if refusal.code != "too_many_tables":
+            raise
+        await drop(table, was, "They have seats at too many tables to take another.")
+    else:
+        settings.announce(table, changes)
 
 
-def is_reclaimable(table: Table, seat: Seat) -> bool:
-    """Only a disconnected guest can have lost their way in: a key is not forgotten."""
-    owner = table.shared.roster.get(seat.player)
-    return bool(seat.player) and not (owner and owner.keys) and not table.presence.sitter(seat)
+def _with_yes(state: TableState, ballot: Ballot, player: str) -> TableState:
+    """A yes also withdraws the same player's no."""
+    own = Objection(player, ballot.motion, ballot.seat)
+    return replace(
+        state,
+        ballot=replace(ballot, agreed=tuple(dict.fromkeys((*ballot.agreed, player)))),
+        objections=tuple(each for each in state.objections if each != own),
+    )
 
 
-def _outcome(table: Table, ballot: Ballot) -> tuple[TableState, tuple[Step, ...]]:
-    state = table.state
-    if state.stage != "playing":
+def _outcome(table: Table, state: TableState) -> _Outcome:
+    """What the ballot of this state would bring about, or a Refusal if it could not pass now."""
+    ballot = state.ballot
+    assert ballot
+    if state.stage != "playing" or not table.game:
         raise Refusal("not_playing", "That is only for a game in progress.")
-    if ballot.motion == "adjourn":
-        return replace(state, adjourned=True), ()
-    if ballot.motion == "finish":
-        assert table.game
-        apply(table.game, LastDeal())  # Refuses now, or the vote could never be carried out.
-        _check_nobody_just_dropped(table, ballot)
-        return state, (LastDeal(),)
-    if ballot.by.id not in table.presence.inboxes:
-        raise Refusal("gone", f"{ballot.by.name} has gone.")
+    match ballot.motion:
+        case "adjourn":
+            return _Outcome(replace(state, adjourned=True))
+        case "finish":
+            apply(table.game, LastDeal())
+            _check_all_can_answer(table, state, ballot)
+            return _Outcome(state, [LastDeal()])
+        case "slow":
+            if state.slow:
+                raise Refusal("already_slow", "This game is played over days already.")
+            return _Outcome(replace(state, slow=True, clock=0, adjourned=False))
+        case "clock":
+            return _Outcome(settings.with_slow_clock(state, ballot.clock))
+        case "seat" | "reclaim":
+            return _seating(table, state, ballot)
+
+
+def _seating(table: Table, state: TableState, ballot: Ballot) -> _Outcome:
+    asker = table.shared.roster.get(ballot.by)
+    is_here = ballot.by in table.presence.inboxes
+    if not asker or not (is_here or state.slow):
+        raise Refusal("gone", f"{asker.name if asker else 'Whoever asked'} has gone.")
     if ballot.motion == "seat":
-        return seating.taken_over(state, ballot.seat, ballot.by), ()
-    if not is_reclaimable(table, seating.seat_at(state, ballot.seat)) or ballot.seat is None:
-        raise Refusal("not_reclaimable", "Only a disconnected guest's seat can be given back.")
-    return seating.lent(state, ballot.seat, ballot.by), ()
+        news = [] if is_here else [announcing.news(state, asker.id, "seated")]
+        after = seating.taken_over(state, ballot.seat, asker)
+    else:
+        after, news = loans.lent(table, state, ballot, asker)
+        _check_all_can_answer(table, state, ballot)
+    return _Outcome(after, (), news, [seat_limit(asker.id, table.shared.limits.tables_per_player)])
 
 
-def _check_nobody_just_dropped(table: Table, ballot: Ballot) -> None:
-    """A finish cannot be undone, so a moment's bad Wi-Fi must not cost anyone their say."""
-    for index, seat in table.state.humans.items():
-        absence = table.presence.absence(seat)
-        if index in ballot.agreed or not absence or absence.reason != "disconnected":
-            continue
-        if (left := absence.since + table.shared.timing.dropped - time()) > 0:
-            wait = f"Ask again in {counted(ceil(left), 'second')}."
+def _check_all_can_answer(table: Table, state: TableState, ballot: Ballot) -> None:
+    """A live table does not hold a vote open for someone who is not there to answer it."""
+    if state.slow:
+        return
+    presence = table.presence
+    for index in waiting.for_votes(state, presence):
+        seat = state.humans[index]
+        if state.objector(ballot, seat) not in (None, presence.sitter(seat)):
+            stands = "That stands until they withdraw it or this deal ends."
+            raise Refusal("said_no", f"{seat.name} said no. {stands}")
+        if not presence.sitter(seat):
+            left = ceil(presence.gone_at(seat) - table.shared.uptime.now())
+            wait = f"Ask again in {counted(left, 'second')}."
             raise Refusal("just_dropped", f"{seat.name} has only just disconnected. {wait}")

@@ -13,6 +13,7 @@ from bertha_core.protocol.events import Farewell, Said
 from bertha_core.protocol.views import TableView
 from tests.engine.playing import refused
 from tests.hub.club import until
+from tests.support.clock import HOUR
 
 
 async def under_way(club, person, request):
@@ -67,11 +68,11 @@ async def test_a_move_from_a_connection_that_was_replaced_in_the_queue_is_refuse
 
 
 async def test_joining_a_table_as_it_leaves_memory_brings_it_back(club):
-    await club.open(unload=0)
     (ann,) = await club.table("Ann", pace=3600)
     code, (table,) = ann.view.table, club.hub.tables
     async with table.lock:
         ann.drop()
+        club.clock.advance(6 * HOUR)
         await until(lambda: table.lock._waiters)  # The runner is next in line, to unload it.
         back = asyncio.create_task(ann.connect())
         await until(lambda: len(table.lock._waiters) == 2)
@@ -82,8 +83,8 @@ async def test_joining_a_table_as_it_leaves_memory_brings_it_back(club):
 
 async def test_two_who_wake_a_table_at_once_find_each_other(club):
     ann, bob = await club.table("Ann", "Bob", pace=3600)
-    await club.open(unload=30)
-    club.hub.tables[0].close(None)
+    await club.open()
+    assert club.hub.tables == []
     await asyncio.gather(ann.connect(), bob.connect())
     assert len(club.hub.tables) == 1
     assert all(chair.connected for chair in ann.view.chairs)
@@ -111,7 +112,6 @@ async def test_a_stand_ins_answer_is_dropped_if_the_player_is_back(club, monkeyp
 
 
 async def test_a_read_only_disk_refuses_people_and_holds_bots_until_it_mends(club):
-    await club.open(retry=0.01)
     first, second, _ = await club.trio()
     seat = first.seat
     await second.do(ask.Configure(pace=3600))
@@ -124,12 +124,12 @@ async def test_a_read_only_disk_refuses_people_and_holds_bots_until_it_mends(clu
         assert (await first.connect()).seat == seat
     await first.do(ask.StandIn(seat))
     with club.read_only_disk():
-        (table,) = club.hub.tables
-        table.moved_at -= 3600
-        table.publish()
-        assert await until(second.notices) == ["storage"]
+        second.told()
+        await club.pass_time(1810)
+        assert second.notices() == ["storage"]
         assert second.view.phase == "draw"
-    await until(lambda: second.view.phase == "play")
+    await club.pass_time(2)
+    assert second.view.phase == "play"
 
 
 def broken_bot(level, view, seed):

@@ -39,10 +39,10 @@ async def test_one_no_ends_a_vote(club):
 
 
 async def test_an_unanswered_vote_lapses(club):
-    await club.open(vote=0.01)
     first, *_ = await club.trio()
     await first.do(ask.Propose("finish"))
-    assert await until(first.notices) == ["not_agreed"]
+    await club.pass_time(120)
+    assert first.notices() == ["not_agreed"]
     assert (first.view.question, first.view.play.last_deal) == (None, False)
 
 
@@ -72,9 +72,9 @@ async def test_a_moments_disconnection_does_not_cost_a_say_in_the_finish(club):
 
 
 async def test_those_who_stay_can_finish_without_one_who_has_gone_to_bed(club):
-    await club.open(dropped=0)
     first, second, third = await club.trio()
     third.drop()
+    await club.pass_time(120)
     await agree("finish", first, second)
     assert first.view.play.last_deal
 
@@ -111,12 +111,14 @@ async def test_no_seat_is_given_while_no_player_is_there_to_agree(club, motion):
     ann, bob = await club.table("Ann", "Bob", pace=3600)
     di = await club.watcher("Di", of=ann)
     ann.drop()
+    await club.pass_time(120)
+    bob.session.touch()
     await di.do(ask.Propose(motion, 2 if motion == "seat" else 0))
     await bob.do(ask.Away())
     assert di.seat is None
     bob.drop()
     await di.do(ask.Leave())
-    await until(lambda: not club.hub.tables[0].ballot)
+    await club.pass_time(120)
     await di.do(ask.Watch(club.hub.tables[0].state.code))
     with refused("nobody_here"):
         await di.do(ask.Propose(motion, 2 if motion == "seat" else 0))
@@ -140,13 +142,15 @@ async def test_a_guest_who_lost_their_code_is_let_back_in_and_the_code_still_win
     with refused("not_reclaimable"):
         await again.do(ask.Propose("reclaim", seat))
     first.drop()
+    await club.pass_time(120)
     await agree("reclaim", again, second, third, seat=seat)
     await club.open()
     await again.connect()
     assert (again.seat, again.view.play.hand) == (seat, hand)
 
     await first.connect()
-    assert (again.view, again.notices()) == (None, ["replaced"])
+    await club.quiet()
+    assert (again.view, again.notices()) == (None, ["loan_ended", "replaced"])
     await first.do(Draw("stock"))
     await again.do(ask.Watch(first.view.table))
     assert (again.seat, first.seat) == (None, seat)

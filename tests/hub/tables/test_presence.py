@@ -1,15 +1,12 @@
 """Dropping, coming back, and what the table does meanwhile."""
 
-import asyncio
-from types import SimpleNamespace
-
 import pytest
 
 from bertha_core.engine.moves import Discard, Draw
-from bertha_core.hub.tables import runner
 from bertha_core.protocol import requests as ask
 from tests.engine.playing import refused
 from tests.hub.club import SHORT, play, scored, until
+from tests.support.clock import DAY, HOUR
 
 
 async def test_a_restart_brings_back_the_seat_and_the_hand_as_arranged(club):
@@ -53,9 +50,9 @@ async def test_the_table_sees_who_is_away_and_since_when(club):
 
 
 async def test_only_an_awaited_player_goes_idle_and_a_key_brings_them_back(club):
-    await club.open(idle=0.01)
     first, second, _ = await club.trio()
-    await until(lambda: second.view.chairs[first.seat].away == "idle")
+    await club.pass_time(120)
+    assert second.view.chairs[first.seat].away == "idle"
     assert sum(chair.away is not None for chair in second.view.chairs) == 1
     first.session.touch()
     assert second.view.chairs[first.seat].away is None
@@ -91,7 +88,8 @@ async def test_the_turn_clock_calls_a_stand_in(club, drops):
     seat = first.seat
     if drops:
         first.drop()
-    await until(lambda: len(second.view.play.log) > 1)
+    await club.pass_time(1)
+    assert len(second.view.play.log) > 1
     assert second.view.chairs[seat].stand_in
 
 
@@ -109,8 +107,7 @@ async def test_the_next_deal_waits_for_those_present_and_no_others(club):
 
 
 @pytest.mark.parametrize("why", ["nobody is seated", "adjourned"])
-async def test_a_paused_table_has_no_timer_and_no_bot_plays(club, monkeypatch, why):
-    await club.open(idle=0.001)
+async def test_a_paused_table_runs_no_clock_and_no_bot(club, why):
     (ann,) = await club.table("Ann", pace=3600, clock=3600)
     watcher = await club.watcher("Di", of=ann)
     if why == "adjourned":
@@ -118,20 +115,13 @@ async def test_a_paused_table_has_no_timer_and_no_bot_plays(club, monkeypatch, w
         await ann.do(ask.Configure(pace=0))
     else:
         ann.drop()
-    before, waits = watcher.view.play, []
-
-    def timeout(delay):
-        waits.append(delay)
-        return asyncio.timeout(delay)
-
-    monkeypatch.setattr(runner, "asyncio", SimpleNamespace(timeout=timeout, sleep=asyncio.sleep))
-    await club.watcher("Ed", of=watcher)
-    assert await until(lambda: waits) == [None] * len(waits)
+    before = watcher.view.play
+    await club.pass_time(DAY)
     assert watcher.view.play == before
+    assert not watcher.view.chairs[0].stand_in
 
 
 async def test_a_table_leaves_memory_and_is_resumed_after_a_game_elsewhere(club):
-    await club.open(unload=0.01)
     ann, bob, cy = await club.table("Ann", "Bob", "Cy")
     before = ann.view
     bob.drop()
@@ -139,10 +129,11 @@ async def test_a_table_leaves_memory_and_is_resumed_after_a_game_elsewhere(club)
     await ann.do(ask.Create(seats=3, rules=SHORT, pace=0))
     await ann.do(ask.Start())
     await play([ann])
-    await until(lambda: len(club.hub.tables) == 1)
+    await club.pass_time(6 * HOUR)
+    assert len(club.hub.tables) == 1
     await ann.do(ask.Join(before.table))
     assert (ann.view.play, ann.view.seq > before.seq) == (before.play, True)
-    await club.open(unload=1e-6)
+    await club.open()
     assert club.hub.tables == []
     assert (await bob.connect()).view.table == before.table
 

@@ -78,7 +78,7 @@ async def test_the_coach_is_switched_for_the_whole_table(club):
         with refused("coach_off"):
             await asking
     with refused("coach_off"):
-        await bob.session.outlook(bob.view.play.position)
+        await bob.do(ask.GetOutlook())
 
 
 async def test_any_player_changes_the_pace_and_a_waiting_bot_takes_it_up(club):

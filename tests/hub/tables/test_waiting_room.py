@@ -8,8 +8,10 @@ from bertha_core.engine.shuffle import commitment
 from bertha_core.protocol import codes
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import InLobby
+from bertha_core.protocol.views import TableView
 from tests.engine.playing import refused
-from tests.hub.club import SHORT, play, until
+from tests.hub.club import SHORT, play
+from tests.support.clock import HOUR
 
 
 async def test_the_creator_seats_bots_changes_rules_removes_and_starts(club):
@@ -35,9 +37,9 @@ async def test_a_removed_player_cannot_sit_straight_down_again(club):
 
 
 async def test_a_removal_wears_off(club):
-    await club.open(removed=0)
     ann, bob = await club.table("Ann", "Bob", start=False)
     await ann.do(ask.Remove(1))
+    await club.pass_time(120)
     await bob.do(ask.Join(ann.view.table))
     assert bob.seat == 1
 
@@ -96,9 +98,17 @@ async def test_refusals_change_nothing(club, request_, code):
 async def test_the_creators_powers_are_lent_while_away_and_passed_on_by_leaving(club):
     ann, bob, cy = await club.table("Ann", "Bob", "Cy", start=False)
     await ann.do(ask.Away())
+    await club.pass_time(119)
+    assert cy.view.host == 0
+    await club.pass_time(1)
     assert cy.view.host == 1
     ann.drop()
-    assert cy.view.host == 1
+    await club.pass_time(119)
+    with refused("not_creator"):
+        await bob.do(ask.Remove(0))
+    cy.heard()
+    await club.pass_time(1)
+    assert cy.heard(TableView)[-1].host == 1
     await ann.connect()
     assert cy.view.host == 0
     await ann.do(ask.Leave())
@@ -150,13 +160,13 @@ async def test_the_last_rules_a_player_started_are_remembered(club):
 
 
 async def test_a_table_that_never_started_is_cleared_once_nobody_is_at_it(club):
-    await club.open(clear_unstarted=0.01)
     (bob,) = await club.table("Bob", start=False)
     (ann,) = await club.table("Ann", start=False)
     code = ann.view.table
     ann.drop()
-    await until(lambda: len(club.hub.tables) == 1)
+    await club.pass_time(2 * HOUR)
     assert (await ann.connect()).hello.table is None
+    assert ann.told() == [f"The game at table {code} never started, so the table was cleared away."]
     with refused("no_such_table", f'There is no table "{code}" here.'):
         await ann.do(ask.Join(code))
     assert bob.view.phase == "waiting"

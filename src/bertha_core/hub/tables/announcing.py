@@ -1,0 +1,128 @@
+"""The news in a change to a table, and the sentences that tell it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from bertha_core.engine.game import Game
+from bertha_core.engine.phrasing import counted, listed, span
+from bertha_core.hub.players.roster import Roster
+from bertha_core.protocol.events import Notice
+from bertha_core.store.missed import Kind, Missed, Setting
+from bertha_core.store.saved import TableState
+
+_SETTINGS: tuple[Setting, ...] = ("slow", "clock", "pace", "coach")
+
+
+def news(state: TableState, player: str, kind: Kind) -> Missed:
+    return Missed(player, kind, state.game, state.code)
+
+
+def changed_settings(was: TableState, state: TableState, by: str | None) -> Iterator[Missed]:
+    """For nobody in particular. `by` is None if the table voted for the change."""
+    for setting in _SETTINGS:
+        if (value := getattr(state, setting)) != getattr(was, setting):
+            yield replace(news(state, "", setting), people=(by,) if by else (), value=float(value))
+
+
+def results(state: TableState, was: Game | None, game: Game) -> Iterator[Missed]:
+    """For everyone with a seat: the end of the game or, at a slow table, of a deal."""
+    deal_ended = was is not None and len(game.sheet) > len(was.sheet)
+    for index, seat in state.humans.items():
+        for player in seat.holders:
+            if game.winners:
+                yield _naming(news(state, player, "ended"), state, game.winners)
+            elif deal_ended and state.slow:
+                row = game.sheet[-1]
+                ended = replace(
+                    news(state, player, "deal_ended"), deal=len(game.sheet), value=row[index].points
+                )
+                yield _naming(ended, state, [n for n, tally in enumerate(row) if tally.out])
+
+
+def _naming(missed: Missed, state: TableState, indexes: Iterable[int]) -> Missed:
+    seats = [seat for index in indexes if (seat := state.seats[index])]
+    return replace(
+        missed,
+        people=tuple(seat.player for seat in seats if seat.player),
+        bots=tuple(seat.name for seat in seats if seat.bot),
+    )
+
+
+def notices(missed: Iterable[Missed], roster: Roster) -> list[Notice]:
+    """One for each piece of news, but one for all the deals of a game in which a bot stood in."""
+    missed = list(missed)
+    stood_in: defaultdict[str, list[int]] = defaultdict(list)
+    for each in missed:
+        if each.kind == "stood_in":
+            stood_in[each.game].append(each.deal)
+    told = []
+    for each in missed:
+        if each.kind != "stood_in":
+            told.append(notice(each, roster))
+        elif deals := stood_in.pop(each.game, None):
+            told.append(Notice("stood_in", _stood_in(each.table, deals)))
+    return told
+
+
+def notice(missed: Missed, roster: Roster) -> Notice:
+    """Its code is never one of those that mean "you are no longer at your table"."""
+    names = [_name(who, missed.player, roster) for who in missed.people] + list(missed.bots)
+    if missed.kind in _SETTINGS:
+        change = _change(missed, listed(names) or "The players")
+        return Notice("changed", f"Table {missed.table}: {change}" if missed.player else change)
+    codes = {"removed": "seat_lost", "left_out": "seat_lost", "closed": "game_closed"}
+    return Notice(codes.get(missed.kind, missed.kind), _sentence(missed, listed(names)))
+
+
+def _name(who: str, reader: str, roster: Roster) -> str:
+    if who == reader:
+        return "You"
+    return player.name if (player := roster.get(who)) else "A former player"
+
+
+def _stood_in(table: str, deals: list[int]) -> str:
+    numbers = listed([str(deal) for deal in sorted(deals)])
+    noun = "deal" if len(deals) == 1 else "deals"
+    return f"A bot played for you in {noun} {numbers} at table {table}."
+
+
+def _change(missed: Missed, who: str) -> str:
+    match missed.kind, bool(missed.value):
+        case "clock", True:
+            return f"{who} set the turn clock to {span(missed.value)}."
+        case "clock", False:
+            return f"{who} turned the turn clock off."
+        case "pace", True:
+            return f"{who} set the bots to take {span(missed.value)} a turn."
+        case "pace", False:
+            return f"{who} set the bots to play at once."
+        case "coach", True:
+            return f"{who} turned the coach on."
+        case "coach", False:
+            return f"{who} turned the coach off."
+        case "slow", True:
+            return f"{who} chose to play this game over days."
+        case _:
+            return f"{who} chose to play this game in one sitting."
+
+
+def _sentence(missed: Missed, who: str) -> str:
+    table = f"table {missed.table}"
+    if missed.kind == "deal_ended":
+        points = counted(int(missed.value), "point")
+        ending = f"{who or 'Nobody'} went out. You took {points}."
+        return f"Deal {missed.deal} at {table} has ended. {ending}"
+    return {
+        "ended": f"Your game at {table} has ended. {who} won.",
+        "borrowed": f"{who} borrowed your seat at {table} while you were away. It is still yours.",
+        "loan_ended": f"The owner of the seat that you borrowed at {table} came back to it.",
+        "seated": f"The players at {table} agreed to give you a seat.",
+        "seat_held": f"{who} asked for a rematch, and kept a seat for you at {table}.",
+        "left_out": f"The rematch at {table} went on without you.",
+        "removed": f"You were removed from {table} before its game started.",
+        "closed": f"The server's host closed {table}.",
+        "expired": f"The game at {table} never started, so the table was cleared away.",
+        "damaged": f"Your game at {table} was damaged, and has been set aside. Tell the host.",
+    }[missed.kind]

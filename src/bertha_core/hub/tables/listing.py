@@ -1,0 +1,49 @@
+"""A table as a list shows it. That needs only its state, so no game is loaded for a list."""
+
+from msgspec.structs import replace
+
+from bertha_core.engine.rules import preset_name
+from bertha_core.hub.tables import slow
+from bertha_core.hub.tables.shared import Shared
+from bertha_core.protocol.views import Listing
+from bertha_core.store.saved import TableState
+
+
+def public(state: TableState) -> Listing:
+    return Listing(
+        table=state.code,
+        seats=len(state.seats),
+        phase=state.progress.phase if state.progress else state.stage,
+        players=state.names,
+        free=state.seats.count(None),
+        preset=preset_name(state.rules),
+        adjourned=state.adjourned,
+        slow=state.slow,
+        deal=state.progress.deal if state.progress else 0,
+        updated=state.updated,
+    )
+
+
+def own(state: TableState, player: str, shared: Shared) -> Listing:
+    """For someone who has a seat there, or one held for them."""
+    seat = state.seat_of(player)
+    turn = state.progress.turn if state.progress and not state.adjourned else None
+    handed_over = state.turn is not None and state.turn.handed_over
+    return replace(
+        public(state),
+        phase=state.stage,
+        your_turn=seat is not None and seat == turn and not handed_over,
+        your_vote=state.slow and seat in state.yet_to_agree,
+        deadline=slow.unix_deadline(state, shared),
+        held=player in state.held,
+    )
+
+
+def differs_for_all(was: TableState, state: TableState) -> bool:
+    """Whether the change is one for which every lobby should be drawn again."""
+    return _outline(was) != _outline(state)
+
+
+def _outline(state: TableState) -> tuple[object, ...]:
+    seats = (state.names, len(state.seats), state.seats.count(None))
+    return seats, state.stage, state.rules, state.private, state.adjourned, state.slow

@@ -1,0 +1,90 @@
+"""Whom a table is waiting for, to move or to vote, and when it need wait no longer."""
+
+from math import inf
+
+from bertha_core.bots.levels import Level
+from bertha_core.engine.game import Game
+from bertha_core.hub.tables import slow
+from bertha_core.hub.tables.presence import Presence
+from bertha_core.protocol.views import FINAL_MOTIONS
+from bertha_core.store.saved import Ballot, Seat, TableState
+
+
+def bot_level(state: TableState, presence: Presence, index: int) -> Level | None:
+    """The bot that plays this seat now: its own, or one that stands in for a person."""
+    seat = state.seats[index]
+    assert seat
+    if seat.bot:
+        return seat.bot
+    handed_over = state.turn and state.turn.seat == index and state.turn.handed_over
+    if handed_over or (seat.blind and not presence.sitter(seat)):
+        return "normal"
+    return "normal" if seat.stand_in and presence.absence(seat) else None
+
+
+def for_moves(state: TableState, game: Game | None, presence: Presence) -> list[int]:
+    """The people whose move, or whose "ready", the game is waiting for."""
+    if not game or state.adjourned or game.phase == "over":
+        return []
+    if game.phase != "scored":
+        return [] if bot_level(state, presence, game.deal.turn) else [game.deal.turn]
+    if state.slow:
+        return []
+    return [index for index in presence.present(state) if not state.humans[index].ready]
+
+
+def for_votes(state: TableState, presence: Presence) -> tuple[int, ...]:
+    """The seats without whose yes the open motion cannot pass."""
+    if not (ballot := state.ballot):
+        return ()
+    return tuple(
+        index
+        for index in state.yet_to_agree
+        if _has_a_say(state, ballot, state.humans[index], presence)
+    )
+
+
+def _has_a_say(state: TableState, ballot: Ballot, seat: Seat, presence: Presence) -> bool:
+    if state.objector(ballot, seat):
+        return True
+    if state.slow:
+        return slow.silent_at(seat, presence) > presence.shared.uptime.now()
+    if ballot.motion in FINAL_MOTIONS:
+        return presence.sitter(seat) is not None or not presence.is_gone(seat)
+    if ballot.motion == "slow":
+        return presence.sitter(seat) is not None and not presence.is_gone(seat)
+    return not presence.absence(seat)
+
+
+def may_be_stood_in_for(state: TableState, presence: Presence, index: int) -> bool:
+    """Whether another player may hand this person's seat to a bot."""
+    seat = state.humans[index]
+    if not state.slow:
+        return presence.absence(seat) is not None
+    return not state.clock and slow.silent_at(seat, presence) <= presence.shared.uptime.now()
+
+
+def wakeup(state: TableState, game: Game | None, presence: Presence) -> float | None:
+    """The uptime by which the table must be in memory though nobody has come, if it ever must.
+
+    A live table that has not started is loaded at each start of the server, to be cleared away.
+    """
+    if state.stage == "over":
+        return None
+    if not state.slow:
+        return 0 if game is None else None
+    shared = presence.shared
+    if game is None:
+        return 0 if state.is_full else slow.closes_at(state, shared)
+    if not state.adjourned and not for_moves(state, game, presence):
+        return 0
+    return min(
+        slow.reminder_at(state, shared), slow.deadline(state, shared), _vote_ends(state, presence)
+    )
+
+
+def _vote_ends(state: TableState, presence: Presence) -> float:
+    seats = [state.humans[index] for index in state.yet_to_agree]
+    if not state.ballot or any(state.objector(state.ballot, seat) for seat in seats):
+        return inf
+    return max((slow.silent_at(seat, presence) for seat in seats), default=0)
