@@ -151,5 +151,5 @@ def test_the_score_sheet_has_every_total_at_every_width(width, seats):
     written = {row[0].strip(): row[1:] for row in rows}
     for deal, tallies in enumerate(game.sheet, 1):
         for cell, tally in zip(written[str(deal)], tallies, strict=True):
-            assert cell.endswith(str(tally.score))
+            assert cell.rstrip().endswith(str(tally.score))
             assert ("✓" in cell or "★" in cell) == tally.down

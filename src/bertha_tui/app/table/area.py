@@ -35,6 +35,10 @@ class TableArea(StillWidget):
         self._frames_left = 0
         self._frame_timer: Timer | None = None
 
+    @property
+    def is_moving(self) -> bool:
+        return self._frame_timer is not None
+
     def show(self, scene: Scene, palette: Palette) -> None:
         """Show this scene at once, whatever was moving. Follow it with `paint_now`."""
         before, self._scene = self._scene, scene

@@ -12,6 +12,7 @@ from bertha_core.protocol.views import TableView
 from bertha_tui.app.spans import wrapped
 from bertha_tui.app.table import backdrop, hand, layout
 from bertha_tui.app.table.canvas import Memo, Patch, Picture
+from bertha_tui.app.table.chart import chart_patch
 from bertha_tui.app.table.endings import column, ending_patch
 from bertha_tui.app.table.motion import Flight, in_flight
 from bertha_tui.app.table.panels import seat_box, seat_strip
@@ -69,13 +70,16 @@ def _table(
     scene: Scene, width: int, height: int, prompt_rows: int, moment: Moment, memo: Memo
 ) -> Picture:
     holds_cards = bool(scene.hand) and scene.play.in_play
-    frame = layout.frame(width, height, prompt_rows, holds_cards=holds_cards, fine=scene.fine)
+    has_foot = holds_cards or scene.chart is not None
+    frame = layout.frame(width, height, prompt_rows, has_foot=has_foot, fine=scene.fine)
     seen, recent = memo(_remembered, frame.prompt, scene.view)
     # Neither the cursor nor the prompt changes the seats, and an arrow key must be quick.
     still = replace(scene, cursor=None, hand=(), prompt=Note(""), now=scene.now // 1)
     players = memo(_seats, frame.prompt, still, seen, recent)
     patches = [memo(prompt_bar, frame.prompt, scene.prompt)]
-    if holds_cards:
+    if scene.chart:
+        patches.append(memo(chart_patch, frame.hand, scene.chart))
+    elif holds_cards:
         patches += _hand(scene, frame, memo)
 
     region, down = frame.board, [bool(each.melds or each.open_hand) for each in players]

@@ -41,7 +41,8 @@ class Board(NamedTuple):
     talk: Region
 
 
-def frame(width: int, height: int, prompt_rows: int, *, holds_cards: bool, fine: bool) -> Frame:
+def frame(width: int, height: int, prompt_rows: int, *, has_foot: bool, fine: bool) -> Frame:
+    """`has_foot` keeps room under the prompt, for your cards or for a chart."""
     fitting = (
         size
         for size, rows in _CARD_SIZES
@@ -49,7 +50,7 @@ def frame(width: int, height: int, prompt_rows: int, *, holds_cards: bool, fine:
     )
     size = next(fitting, None)
     style = HandStyle(size, "felt", fine)
-    hand_rows = style.rows if holds_cards else 0
+    hand_rows = style.rows if has_foot else 0
     rows = height - hand_rows - prompt_rows
     design: Design = "list"
     if width >= _RING_FROM and height - hand_rows - 2 >= _LEAST_ROWS["ring"]:

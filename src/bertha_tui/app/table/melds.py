@@ -1,6 +1,7 @@
 """Melds as cards. The less room a panel has, the more tightly they are drawn."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from bertha_core.engine.cards import SUIT_SIGNS, Card, is_two, label, rank_label
@@ -50,17 +51,19 @@ class Fan(NamedTuple):
 FANS = (Fan(4, 4), Fan(4, 3), Fan(3, 3), Fan(3, 2), Fan(2, 2))
 
 
-def meld_lines(melds: Sequence[ShownMeld], width: int, height: int, fine: bool) -> list[Line]:
+# Everyone at a table sees the same melds, and most often in the same size of window.
+@lru_cache(maxsize=512)
+def meld_lines(melds: tuple[ShownMeld, ...], width: int, height: int, fine: bool) -> list[Line]:
     """Every meld, as large as the room allows. The tightest form is given even if too long."""
-    for lines in _forms(melds, width, fine):
+    for lines in _forms(melds, width, height, fine):
         if len(lines) <= height:
             break
     return lines
 
 
-def _forms(melds: Sequence[ShownMeld], width: int, fine: bool) -> Iterator[list[Line]]:
+def _forms(melds: Sequence[ShownMeld], width: int, height: int, fine: bool) -> Iterator[list[Line]]:
     """The ways to draw melds that are narrow enough, from the largest to the smallest."""
-    for fan in FANS:
+    for fan in (fan for fan in FANS if fan.rows < height):
         blocks = [_headed(each, _spread(_corners(each), fan, fine)) for each in melds]
         if all(width_of(block[-1]) <= width for block in blocks):
             yield _shelved(blocks, width, 2)

@@ -1,5 +1,6 @@
 """The stock and the discard pile."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from textual.geometry import Region
@@ -34,6 +35,7 @@ class Piles(NamedTuple):
     lit: Pile | None
 
 
+@lru_cache(maxsize=128)
 def piles_patch(region: Region, piles: Piles, fine: bool) -> Patch:
     """The two piles side by side, as large as the region allows."""
     width, height = region.size

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from bertha_core.client.outcomes import Chart
 from bertha_core.engine.cards import Card
 from bertha_core.engine.melds import TableMeld
 from bertha_core.engine.moves import Pile
@@ -62,6 +63,8 @@ class Scene(Struct, frozen=True):
     lit_pile: Pile | None = None
     # In a replay, every seat's cards.
     open_hands: tuple[tuple[Card, ...], ...] = ()
+    # In a replay, a chart in the place of your own cards.
+    chart: Chart | None = None
     showing: Showing = "auto"
     # Unix time, for how long a player has been away.
     now: float = 0

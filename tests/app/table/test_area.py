@@ -1,0 +1,101 @@
+"""The widget: what it sends for a key, for a move, and for nothing at all."""
+
+import asyncio
+
+import pytest
+from msgspec.structs import replace
+
+from bertha_tui.app.table.area import TableArea
+from bertha_tui.app.table.scene import Note
+from bertha_tui.app.table.targets import CardTarget, StockTarget
+from bertha_tui.terminal.internals import paint_now
+from bertha_tui.terminal.look import Look
+from tests.app.table.pictures import SIZES, crowded, scene_of
+from tests.app.table.stage import staged
+from tests.support.games import played
+
+LOOK = Look("256")
+# A quarter of what the peer in docs/performance.md sends for an arrow key at 80×24.
+MOST_BYTES_FOR_A_KEY = 1405 // 4
+
+
+async def afresh(scene, size):
+    async with staged(TableArea(), size, scene.look) as stage:
+        stage.show(scene)
+        return stage.cells
+
+
+async def test_an_arrow_key_sends_few_bytes_and_the_same_scene_sends_none():
+    scene = scene_of(played(4)[0], look=LOOK)
+    async with staged(TableArea(), (80, 22), LOOK) as stage:
+        stage.show(scene)
+        sent = [stage.show(replace(scene, cursor=n)) for n in (*range(1, 13), 0)]
+        assert all(sent)
+        assert sum(map(len, sent)) / len(sent) <= MOST_BYTES_FOR_A_KEY
+        assert stage.show(replace(scene)) == b""
+
+
+@pytest.mark.parametrize("size", SIZES[:3])
+async def test_drawing_only_the_changes_leaves_what_a_fresh_screen_would_show(size):
+    states = played(4)
+    end = next(n for n, game in enumerate(states) if game.deal.is_over)
+    async with staged(TableArea(), size, LOOK) as stage:
+        for n, game in enumerate(states[end - 8 : end + 3]):
+            notes = (Note("Mind the twos. " * n, "alarm"),) if n % 3 == 1 else ()
+            scene = scene_of(game, look=LOOK, notes=notes, fits=frozenset({n % 4}))
+            stage.show(scene)
+            if n % 3 == 2:
+                assert stage.cells == await afresh(scene, size)
+
+
+async def test_a_drawn_card_travels_and_then_the_table_is_still():
+    before, after = (scene_of(game, look=LOOK, motion=True) for game in played(4)[:2])
+    at_rest = await afresh(after, (80, 22))
+    async with staged(TableArea(), (80, 22), LOOK) as stage, asyncio.timeout(30):
+        stage.show(before)
+        stage.show(after)
+        assert stage.cells != at_rest
+        while stage.cells != at_rest:
+            stage.wrote.clear()
+            await stage.wrote.wait()
+        assert not stage.widget.is_moving
+
+
+async def test_with_motion_off_a_move_is_one_frame():
+    before, after = (scene_of(game, look=LOOK) for game in played(4)[:2])
+    async with staged(TableArea(), (80, 22), LOOK) as stage:
+        stage.show(before)
+        stage.show(after)
+        assert not stage.widget.is_moving
+        assert stage.cells == await afresh(after, (80, 22))
+
+
+async def test_a_click_finds_what_is_drawn_there():
+    async with staged(TableArea(), (80, 22), LOOK) as stage:
+        stage.show(scene_of(played(4)[0], look=LOOK, cursor=4))
+        for sign, target in (("stock", StockTarget()), ("▼", CardTarget(4)), ("Flora", None)):
+            y, row = next(each for each in enumerate(stage.terminal.display) if sign in each[1])
+            assert stage.widget.target_at(row.index(sign), y) == target
+
+
+async def test_the_wheel_scrolls_the_log_back_and_stops_at_its_start():
+    async with staged(TableArea(), (80, 22), LOOK) as stage:
+        stage.show(scene_of(crowded(), look=LOOK))
+        latest = stage.cells
+        assert "turned up" not in "".join(stage.terminal.display)
+        for rows, shows_start in ((-99, True), (5, False)):
+            stage.widget.scroll_rows(rows)
+            paint_now(stage.screen)
+            assert ("turned up" in "".join(stage.terminal.display)) == shows_start
+        assert stage.cells == latest
+
+
+@pytest.mark.parametrize("size", SIZES)
+async def test_every_sign_has_a_stand_in_for_an_ascii_terminal(size):
+    look, states = Look("none", "ascii"), played(5)
+    scored = next(game for game in states if game.phase == "scored")
+    async with staged(TableArea(), size, look) as stage:
+        for game in (states[0], crowded(), scored, states[-1]):
+            for showing in ("auto", "tracker"):
+                assert stage.show(scene_of(game, look=look, showing=showing)).isascii()
+                assert "?" not in "".join(stage.terminal.display)
