@@ -1,6 +1,7 @@
 """The widget that shows the table. It repaints only the cells of patches that have changed."""
 
 from collections.abc import Iterator
+from typing import cast
 
 from rich.segment import Segment
 from textual.geometry import Region, Size
@@ -8,12 +9,12 @@ from textual.strip import Strip
 from textual.timer import Timer
 
 from bertha_tui.app.palette import Palette
-from bertha_tui.app.spans import Target
+from bertha_tui.app.spans import Line, Target
 from bertha_tui.app.table.canvas import Memo, Picture
 from bertha_tui.app.table.drawing import Moment, draw
 from bertha_tui.app.table.motion import FLIGHT_FRAMES, flight
 from bertha_tui.app.table.scene import Scene
-from bertha_tui.terminal.internals import StillWidget, mark_changed, paint_now
+from bertha_tui.terminal.internals import HostedApp, StillWidget, mark_changed, paint_now
 
 SMALLEST = Size(40, 17)
 _FRAME_SECONDS = 0.06
@@ -73,8 +74,7 @@ class TableArea(StillWidget):
         if not self._picture:
             return Strip.blank(width)
         if y not in self._strips:
-            spans = self._picture.row(y, 0, width)
-            self._strips[y] = Strip([Segment(s.text, self._palette[s.role]) for s in spans], width)
+            self._strips[y] = Strip(self._segments(self._picture.row(y, 0, width)), width)
         return self._strips[y]
 
     def _redraw(self) -> None:
@@ -84,10 +84,28 @@ class TableArea(StillWidget):
         if not self._scene or size.width < SMALLEST.width or size.height < SMALLEST.height:
             return
         self._picture = draw(self._scene, size.width, size.height, self._moment, self._memo)
-        for region in _changes(before, self._picture) if before else [size.region]:
+        if before and before.backdrop is self._picture.backdrop:
+            self._repaint(self._picture, list(_changes(before, self._picture)))
+        else:
+            self._strips.clear()
+            mark_changed(self.screen, self, size.region)
+
+    def _repaint(self, picture: Picture, regions: list[Region]) -> None:
+        """Hand changed cells straight to the painter. Textual would render their whole rows."""
+        app = cast(HostedApp, self.app)
+        (left, top), is_in_front = self.region.offset, app.front is self.screen
+        for region in regions:
+            part = picture.within(region)
             for y in region.line_range:
                 self._strips.pop(y, None)
-            mark_changed(self.screen, self, region)
+                if is_in_front:
+                    spans = part.row(y, region.x, region.right)
+                    app.driver.painter.put(left + region.x, top + y, self._segments(spans))
+        if regions:
+            mark_changed(self.screen, self, Region())  # So that `paint_now` sends the frame.
+
+    def _segments(self, line: Line) -> list[Segment]:
+        return [Segment(span.text, self._palette[span.role]) for span in line]
 
     def _start_motion(self, before: Scene, scene: Scene) -> None:
         moving = flight(before.play, scene.play) if scene.play.in_play else None
@@ -126,10 +144,7 @@ def _subject(scene: Scene) -> object:
 
 
 def _changes(before: Picture, after: Picture) -> Iterator[Region]:
-    """The regions in which two pictures of one size differ."""
-    if before.backdrop is not after.backdrop:
-        yield Region(0, 0, sum(len(span.text) for span in after.backdrop[0]), len(after.backdrop))
-        return
+    """The regions in which two pictures on one backdrop differ."""
     old = {patch.region: patch.lines for patch in before.patches}
     for region, lines, _ in after.patches:
         was = old.pop(region, None)

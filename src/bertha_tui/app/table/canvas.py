@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
+from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 
 from textual.geometry import Region
 
@@ -30,11 +30,16 @@ class Picture(NamedTuple):
     patches: Sequence[Patch]
     over: Patch | None = None
 
+    def within(self, region: Region) -> "Picture":
+        """The picture with only the patches that show in a region, which is quicker to read."""
+        patches = [each for each in self.patches if region.overlaps(each.region)]
+        return Picture(self.backdrop, patches, self.over)
+
     def row(self, y: int, start: int, end: int) -> Line:
         """The cells of one row, from `start` up to `end`."""
         line: Line = []
         x = start
-        for patch in sorted(p for p in self.patches if _crosses(p.region, y, start, end)):
+        for patch in sorted([p for p in self.patches if _crosses(p.region, y, start, end)]):
             left, top, width, _ = patch.region
             if left > x:
                 line += cut(self.backdrop[y], x, left)
@@ -86,15 +91,15 @@ class Memo:
 
     def __call__(
         self,
-        draw: Callable[Concatenate[Region, Arguments], Result],
-        region: Region,
+        draw: Callable[Arguments, Result],
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        key, given = (draw, region), (args, kwargs)
+        """Call `draw`, unless it was given just the same for this region last time."""
+        key, given = (draw, args[0] if isinstance(args[0], Region) else None), (args, kwargs)
         known: Any = self._before.get(key)
         if known is None or known[0] != given:
-            known = given, draw(region, *args, **kwargs)
+            known = given, draw(*args, **kwargs)
         self._now[key] = known
         return cast(Result, known[1])
 

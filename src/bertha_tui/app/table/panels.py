@@ -38,7 +38,7 @@ def rungs(ladder: Ladder, seat: int) -> Line:
     return [Span("●" * ladder.made + trying, seat_role(seat)), Span(ahead, _DIM)]
 
 
-def seat_box(region: Region, seat: Seat, fine: bool, shrinks: bool) -> Patch:
+def seat_box(region: Region, seat: Seat, fine: bool, *, shrinks: bool) -> Patch:
     """Whoever is on turn has a heavy gold border, and an arrow by their name.
 
     A box that `shrinks` is only as tall as it needs to be, in the middle of its region.

@@ -39,7 +39,10 @@ def score_sheet(view: TableView, width: int) -> list[Line]:
     lines = [row("", [middle(who(view, seat), _INK) for seat in seats])]
     if column >= _FULL_COLUMN:
         lines.append(
-            row("deal" if margin > 2 else "", [[Span("hand".ljust(column - 9) + "pts total", _PENCIL)]] * len(seats))
+            row(
+                "deal" if margin > 2 else "",
+                [[Span("hand".ljust(column - 9) + "pts total", _PENCIL)]] * len(seats),
+            )
         )
     lines.append(rule("─"))
     for deal, tallies in enumerate(play.sheet, 1):

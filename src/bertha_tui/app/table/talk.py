@@ -52,7 +52,10 @@ def prompt_bar(region: Region, prompt: Note) -> Patch:
     return patch(region, lines, prompt.role)
 
 
-def messages(notes: Sequence[Note], choices: Choices | None, width: int) -> tuple[list[Line], int]:
+@lru_cache(maxsize=256)
+def messages(
+    notes: tuple[Note, ...], choices: Choices | None, width: int
+) -> tuple[list[Line], int]:
     """The choices and the notes; and the row of the chosen one, which must be kept in sight."""
     lines: list[Line] = []
     focus = 0
@@ -82,7 +85,7 @@ def _choice(index: int, words: str, width: int, *, chosen: bool) -> list[Line]:
 
 
 def message_patch(
-    region: Region, notes: Sequence[Note], choices: Choices | None, scroll: int
+    region: Region, notes: tuple[Note, ...], choices: Choices | None, scroll: int
 ) -> Patch:
     width = region.width - 2
     lines, focus = messages(notes, choices, width)
