@@ -153,3 +153,11 @@ def test_the_score_sheet_has_every_total_at_every_width(width, seats):
         for cell, tally in zip(written[str(deal)], tallies, strict=True):
             assert cell.rstrip().endswith(str(tally.score))
             assert ("✓" in cell or "★" in cell) == tally.down
+
+
+@pytest.mark.parametrize("size", [(40, 17), *SIZES])
+@pytest.mark.parametrize("count", [2, 6, 9])
+def test_up_to_nine_choices_are_all_in_sight(size, count):
+    choices = Choices("Which meld?", ("run 4♥ 5♥ 6♥ 7♥ 8♥ 9♥ 10♥",) * count)
+    targets = targets_of(scene_of(crowded(), choices=choices), size)
+    assert all(ChoiceTarget(index) in targets for index in range(count))

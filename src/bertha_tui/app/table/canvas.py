@@ -70,6 +70,13 @@ def patch(region: Region, lines: Sequence[Line], role: str, hidden: int = 0) -> 
     return Patch(region, filled + [blank] * (region.height - len(lines)), hidden)
 
 
+def above(whole: Patch, y: int) -> Patch:
+    """The rows of a patch that lie above this one."""
+    left, top, width, _ = whole.region
+    lines = whole.lines[: max(0, y - top)]
+    return Patch(Region(left, top, width, len(lines)), lines)
+
+
 def pixels(rows: Sequence[Iterable[str]], colours: Mapping[str, str]) -> list[Line]:
     """A picture with two pixels to a cell. `colours` names the colour that each letter means."""
     lines = []

@@ -1,6 +1,6 @@
 """From a scene to a picture. This is where the parts of the table are put together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from bertha_core.client.narration import who
 from bertha_core.client.tracker import Latest, Tracker, latest, tracker
 from bertha_core.protocol.views import TableView
 from bertha_tui.app.table import backdrop, hand, layout
-from bertha_tui.app.table.canvas import Arguments, Memo, Patch, Picture
+from bertha_tui.app.table.canvas import Arguments, Memo, Patch, Picture, above
 from bertha_tui.app.table.chart import chart_patch
 from bertha_tui.app.table.endings import column, ending_patch
 from bertha_tui.app.table.motion import Flight, in_flight
@@ -18,13 +18,13 @@ from bertha_tui.app.table.panels import seat_box, seat_strip
 from bertha_tui.app.table.piles import Piles, piles_patch
 from bertha_tui.app.table.podium import confetti
 from bertha_tui.app.table.scene import Note, Scene
-from bertha_tui.app.table.seating import seats
+from bertha_tui.app.table.seating import Seat, seats
 from bertha_tui.app.table.talk import chat_patch, log_and_chat, message_patch, messages, prompt_bar
 from bertha_tui.app.table.tracking import side_pane, tracker_patch
 from bertha_tui.terminal.width import text_width
 
 _NARROW = 60
-_TALLEST_PROMPT = _LEAST_BAND = 2
+_TALLEST_PROMPT = 2
 _ROOM_FOR_CONFETTI = 6
 
 
@@ -124,29 +124,46 @@ class _Drawing:
         down = [bool(each.melds or each.open_hand) for each in players]
         board = self.memo(layout.board, region, design, down)
 
-        if self.has_message and self.message_rows(board.talk) <= board.talk.height:
+        least = layout.least_rows(design, len(players))
+        is_beside = self.has_message and self.message_rows(board.talk) <= board.talk.height
+        covers = (
+            not is_beside and scene.choices and self.message_rows(region) > region.height - least
+        )
+        if is_beside:
             self.add(message_patch, board.talk, scene.notes, scene.choices, 0)
-        else:
-            if self.has_message:
-                if region.height - layout.least_rows(design, len(players)) < _LEAST_BAND:
-                    design = "list"
-                region = self.band(region, layout.least_rows(design, len(players)))
-                board = self.memo(layout.board, region, design, down)
-            if board.talk.height and not frame.pane:
-                ground = "panel" if design == "ring" else "felt"
-                self.add(log_and_chat, board.talk, scene.view, scene.chat, ground, -self.scroll)
-
-        for place, player in zip(board.seats, players, strict=True):
-            if design == "list":
-                self.add(seat_strip, place, player, scene.fine)
-            else:
-                self.add(seat_box, place, player, scene.fine, shrinks=design == "ring")
-            if (moving := self.moment.flight) and moving.seat == player.number:
-                self.over = in_flight(moving, self.moment.frame, place, board.piles, region)
+        elif self.has_message and not covers:
+            if self.message_rows(region) > region.height - least:
+                design, least = "list", layout.least_rows("list", len(players))
+            region = self.band(region, least)
+            board = self.memo(layout.board, region, design, down)
+        if board.talk.height and not frame.pane and not is_beside:
+            ground = "panel" if design == "ring" else "felt"
+            self.add(log_and_chat, board.talk, scene.view, scene.chat, ground, -self.scroll)
+        self.seats(board, design, players)
         thrower = None if recent.thrown_by is None else who(scene.view, recent.thrown_by)
         piles = Piles(scene.play.stock, seen.pile[-3:], thrower, scene.lit_pile)
         self.add(piles_patch, board.piles, piles, scene.fine)
+        if covers:
+            self.cover(region)
         return region
+
+    def seats(self, board: layout.Board, design: layout.Design, players: Sequence[Seat]) -> None:
+        for place, player in zip(board.seats, players, strict=True):
+            if design == "list":
+                self.add(seat_strip, place, player, self.scene.fine)
+            else:
+                self.add(seat_box, place, player, self.scene.fine, shrinks=design == "ring")
+            if (moving := self.moment.flight) and moving.seat == player.number:
+                self.over = in_flight(moving, self.moment.frame, place, board.piles, self.whole)
+
+    def cover(self, region: Region) -> None:
+        """Lay a long list of choices over the foot of the board, which stays where it is."""
+        top = self.band(region, 0).bottom
+        *under, choices = self.patches
+        self.patches = [
+            above(each, top) if each.region.overlaps(choices.region) else each for each in under
+        ]
+        self.patches.append(choices)
 
     def message_rows(self, place: Region) -> int:
         return len(messages(self.scene.notes, self.scene.choices, place.width - 2)[0])

@@ -11,7 +11,7 @@ from bertha_core.client.tracker import turn_starts
 from bertha_core.engine.cards import SUIT_NAMES, SUIT_SIGNS
 from bertha_core.protocol.events import Said
 from bertha_core.protocol.views import ChatLine, TableView
-from bertha_tui.app.spans import Line, Span, centred, fitted, gap, width_of, wrapped
+from bertha_tui.app.spans import Line, Span, beside, centred, fitted, gap, width_of, wrapped
 from bertha_tui.app.table.boxes import window
 from bertha_tui.app.table.canvas import Patch, patch
 from bertha_tui.app.table.cards import clickable
@@ -61,17 +61,32 @@ def messages(
     focus = 0
     if choices:
         lines += paragraph(choices.title, width, "gold on panel")
-        for index, words in enumerate(choices.labels):
-            rows = _choice(index, words, width, chosen=index == choices.chosen)
-            lines += clickable(rows, ChoiceTarget(index))
-            if index == choices.chosen:
-                focus = len(lines) - 1
+        listed, row = _listed(choices, width)
+        lines, focus = lines + listed, len(lines) + row
     for note in notes:
         if note.role in ("alarm", "turn"):
             lines += wrapped(note.text, width, note.role)
         else:
             lines += paragraph(note.text, width, note_role(note))
     return lines, focus
+
+
+def _listed(choices: Choices, width: int) -> tuple[list[Line], int]:
+    """The choices, in two columns if they are many and short; and the chosen one's last row."""
+    count, half = len(choices.labels), width // 2
+    is_double = count > 2 and all(width_of([Span(each)]) <= half - 4 for each in choices.labels)
+    blocks = [
+        clickable(
+            _choice(n, words, half - 1 if is_double else width, chosen=n == choices.chosen),
+            ChoiceTarget(n),
+        )
+        for n, words in enumerate(choices.labels)
+    ]
+    lines = [row for block in blocks for row in block]
+    if not is_double:
+        return lines, sum(map(len, blocks[: choices.chosen + 1])) - 1
+    rows = (count + 1) // 2
+    return beside(lines[:rows], half, lines[rows:], "panel"), choices.chosen % rows
 
 
 def _choice(index: int, words: str, width: int, *, chosen: bool) -> list[Line]:
