@@ -130,7 +130,10 @@ class _Drawing:
             not is_beside and scene.choices and self.message_rows(region) > region.height - least
         )
         if is_beside:
-            self.add(message_patch, board.talk, scene.notes, scene.choices, 0)
+            spare = board.talk.height - self.message_rows(board.talk) if design == "ring" else 0
+            self.add(
+                message_patch, board.talk.shrink((spare, 0, 0, 0)), scene.notes, scene.choices, 0
+            )
         elif self.has_message and not covers:
             if self.message_rows(region) > region.height - least:
                 design, least = "list", layout.least_rows("list", len(players))

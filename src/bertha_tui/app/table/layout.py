@@ -46,7 +46,7 @@ def frame(width: int, height: int, prompt_rows: int, *, has_foot: bool, fine: bo
     fitting = (
         size
         for size, rows in _CARD_SIZES
-        if height >= rows and width >= (size.width + (2 if size == SMALL else 1)) * (HAND_SIZE + 1)
+        if height >= rows and width >= (size.width + 1) * (HAND_SIZE + 1)
     )
     size = next(fitting, None)
     style = HandStyle(size, "felt", fine)
