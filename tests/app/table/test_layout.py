@@ -161,3 +161,12 @@ def test_up_to_nine_choices_are_all_in_sight(size, count):
     choices = Choices("Which meld?", ("run 4♥ 5♥ 6♥ 7♥ 8♥ 9♥ 10♥",) * count)
     targets = targets_of(scene_of(crowded(), choices=choices), size)
     assert all(ChoiceTarget(index) in targets for index in range(count))
+
+
+@pytest.mark.parametrize("size", [(40, 17), *SIZES])
+def test_a_replay_shows_every_meld_and_every_card_held(size):
+    for game in played(5)[::40]:
+        scene = scene_of(game, None, open_hands=game.deal.hands, showing="melds")
+        spans = [span for row in rows_of(picture_of(scene, size), size) for span in row]
+        assert not any(span.text == "… " for span in spans), text_of(scene, size)
+        assert all(MeldTarget(n) in targets_of(scene, size) for n in range(len(game.deal.melds)))

@@ -121,8 +121,8 @@ class _Drawing:
         # Neither the cursor nor the prompt changes the seats, and an arrow key must be quick.
         still = replace(scene, cursor=None, hand=(), prompt=Note(""), now=scene.now // 1)
         players = self.memo(seats, still, seen, recent)
-        down = [bool(each.melds or each.open_hand) for each in players]
-        board = self.memo(layout.board, region, design, down)
+        rows = [sum(map(bool, (each.melds, each.open_hand))) for each in players]
+        board = self.memo(layout.board, region, design, rows)
 
         least = layout.least_rows(design, len(players))
         is_beside = self.has_message and self.message_rows(board.talk) <= board.talk.height
@@ -138,7 +138,7 @@ class _Drawing:
             if self.message_rows(region) > region.height - least:
                 design, least = "list", layout.least_rows("list", len(players))
             region = self.band(region, least)
-            board = self.memo(layout.board, region, design, down)
+            board = self.memo(layout.board, region, design, rows)
         if board.talk.height and not frame.pane and not is_beside:
             ground = "panel" if design == "ring" else "felt"
             self.add(log_and_chat, board.talk, scene.view, scene.chat, ground, -self.scroll)

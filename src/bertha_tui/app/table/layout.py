@@ -73,23 +73,24 @@ def least_rows(design: Design, seats: int) -> int:
     return seats + 1 if design == "list" else _LEAST_ROWS[design]
 
 
-def board(region: Region, design: Design, down: Sequence[bool]) -> Board:
-    """`down` says, for each seat in the order of play, whether it has cards to show."""
+def board(region: Region, design: Design, card_rows: Sequence[int]) -> Board:
+    """`card_rows` has, for each seat in the order of play, the least rows that its cards need."""
     if design == "list":
-        return _list(region, down)
+        return _list(region, card_rows)
     if design == "row":
-        return _row(region, len(down))
-    return _ring(region, len(down))
+        return _row(region, len(card_rows))
+    return _ring(region, len(card_rows))
 
 
-def _list(region: Region, down: Sequence[bool]) -> Board:
+def _list(region: Region, card_rows: Sequence[int]) -> Board:
     """Rows are dealt out one at a time, to whatever needs one most."""
-    width, count = region.width, len(down)
+    width, count = region.width, len(card_rows)
     middle = count
-    laid = [seat for seat in range(count) if down[seat]]
-    waiting = [seat for seat in reversed(range(count)) if not down[seat]]
+    laid = [seat for seat in range(count) if card_rows[seat]]
+    waiting = [seat for seat in reversed(range(count)) if not card_rows[seat]]
     others = [seat for seat in waiting if seat != count - 1]
-    wants = [*laid, *waiting, *[middle] * 3, *laid * 2, middle, *others * 2, middle]
+    twice = [seat for seat in laid if card_rows[seat] > 1]
+    wants = [*laid, *twice, *waiting, *[middle] * 3, *laid * 2, middle, *others * 2, middle]
     wants += [*laid * 3, *others, *[middle] * 2, *laid * 2]
     rows = [1] * (count + 1)
     for part in wants[: region.height - sum(rows)]:

@@ -87,9 +87,10 @@ def loose_cards(cards: Sequence[Card], width: int, height: int, fine: bool) -> l
             return lines
     chips = [[Span(label(card), ink_on(card, paper_of(card)))] for card in cards]
     lines = flowed(chips, width, 1, "panel")
-    if len(lines) > height and width_of((fanned := _spread(corners, FANS[-1], fine))[0]) <= width:
-        return fanned
-    return lines
+    if len(lines) <= height:
+        return lines
+    # With no room for a gap, each suit sign is all that parts a card from the next.
+    return flowed(chips, width, 0, "panel")
 
 
 def _corners(shown: ShownMeld) -> list[Corner]:

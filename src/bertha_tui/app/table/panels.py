@@ -179,8 +179,10 @@ def _outline(contract: int, width: int, height: int) -> list[Line]:
 def _open_body(seat: Seat, width: int, height: int, fine: bool) -> list[Line]:
     """The melds, then the cards still held: in a replay, or once the deal has ended."""
     room = height // 2 if seat.melds else height
-    held = loose_cards(seat.open_hand, width, room - 1, fine)
-    melds = meld_lines(seat.melds, width, height - len(held) - 1, fine) if seat.melds else []
+    held = loose_cards(seat.open_hand, width, room - 1 if room > 2 else room, fine)
+    if not seat.melds:
+        return held
+    melds = meld_lines(seat.melds, width, max(1, height - len(held) - 1), fine)
     if len(melds) + len(held) < height:
         return [*melds, [Span("holds", _DIM)], *held]
     return [*melds, *held]
