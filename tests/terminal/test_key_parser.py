@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from textual.binding import BindingsMap
 
 from bertha_tui.terminal.key_parser import KeyParser
-from bertha_tui.terminal.keys import Click, Key, Paste, Wheel
+from bertha_tui.terminal.keys import LATE_TAIL, Click, Key, Paste, Wheel
 
 ESCAPE, Q = Key("escape"), Key("q", "q")
 CASES = [
@@ -80,7 +80,8 @@ def test_a_late_tail_gives_at_most_an_escape(data, meaning):
     for pieces in splits(data):
         *inputs, last = parsed([*pieces, b"q"], gap=0.5)
         assert last == Q
-        assert inputs in ([], [meaning], [ESCAPE], [ESCAPE, Paste(getattr(meaning, "text", ""))])
+        tail = meaning if isinstance(meaning, Paste) else LATE_TAIL
+        assert inputs in ([], [meaning], [ESCAPE, tail])
 
 
 @pytest.mark.parametrize(
@@ -111,7 +112,7 @@ def test_keys_pressed_after_escape_are_themselves():
 
 
 def test_a_tail_in_one_piece_is_swallowed_however_late():
-    assert parsed([b"\x1b", b"[d", b"q"], gap=600) == [ESCAPE, Q]
+    assert parsed([b"\x1b", b"[d", b"q"], gap=600) == [ESCAPE, LATE_TAIL, Q]
 
 
 def test_each_input_has_the_time_of_its_own_bytes():

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 import pytest
 
 from bertha_tui.terminal.key_parser import KeyParser
-from bertha_tui.terminal.keys import Key
+from bertha_tui.terminal.keys import LATE_TAIL, Key
 from tests.support.terminal import need
 
 TERMINALS = [
@@ -85,7 +85,7 @@ def test_no_split_and_no_delay_makes_another_key():
         whole = parsed([data])
         for pieces in splits(data):
             assert parsed(pieces, gap=0.01) == whole, pieces
-            late = [whole, [], [ESCAPE]]
+            late = [whole, [], [ESCAPE, LATE_TAIL]]
             if len(pieces[0]) == 1 and ESCAPE_AND_A_KEY.fullmatch(data):
-                late += [[ESCAPE, *parsed([data[1:]])], [ESCAPE, ESCAPE]]
+                late += [[ESCAPE, *parsed([data[1:]])], [ESCAPE, ESCAPE, LATE_TAIL]]
             assert parsed(pieces, gap=0.5) in late, pieces

@@ -51,15 +51,16 @@ class Listener:
         self.connection.feed(keys if isinstance(keys, bytes) else keys.encode())
 
     async def hears(self, wanted):
-        """All that was said from the last thing heard to the end of this."""
+        """All that was said from the last thing heard to the end of this text or pattern."""
+        pattern = re.compile(re.escape(wanted)) if isinstance(wanted, str) else wanted
         try:
             async with asyncio.timeout(PATIENCE):
-                while (at := self.heard.find(wanted, self._read)) < 0:
+                while not (found := pattern.search(self.heard, self._read)):
                     self._more.clear()
                     await self._more.wait()
         except TimeoutError:
             raise AssertionError(f"no {wanted!r} in:\n{self.heard[self._read :]}") from None
-        start, self._read = self._read, at + len(wanted)
+        start, self._read = self._read, found.end()
         return self.heard[start : self._read]
 
     async def do(self, line, wanted):

@@ -12,7 +12,7 @@ async def test_a_guest_is_offered_a_name_and_comes_back_by_their_own_code(hub):
     nana = Listener(hub, "nana")
     await nana.hears("Enter alone accepts Nana.")
     await nana.do("", "The name Nana is taken")
-    await nana.do("x" * 30, "at most 20 characters")
+    await nana.do("Nana of the long name", "at most 20 characters")
     await nana.do("NANA-33333333", "not known here")
     await nana.do("Gran", "Hello, Gran.")
     await nana.do("words", "ten of hearts")
@@ -23,7 +23,7 @@ async def test_a_guest_is_offered_a_name_and_comes_back_by_their_own_code(hub):
     await Listener(hub, nana.find(TOKEN)).hears("Welcome back, Gran.")
     again = Listener(hub)
     await again.do(nana.find(TOKEN).lower(), "Welcome back, Gran.")
-    await again.do("settings", "ten of hearts")
+    await again.do("settings", "Cards in words: on.")
     await Listener(hub).do(nana.find("ssh .*"), "Welcome back, Gran.")
 
 
@@ -37,8 +37,8 @@ async def test_a_relayed_personal_command_works_as_printed(hub):
 
 async def test_a_link_code_makes_a_second_key_the_same_player(hub):
     ann = await newcomer(hub, "Ann", key="laptop")
-    assert "This brings you back" not in ann.heard
-    await ann.do("link", " text")
+    await ann.do("link", "Link a device.")
+    await ann.hears(" text")
     await Listener(hub, ann.find(TOKEN)).hears("This device has no key to link.")
     await Listener(hub, key="phone").do(ann.find(TOKEN), "Welcome back, Ann.")
     await Listener(hub, key="phone").hears("Welcome back, Ann.")
@@ -48,9 +48,10 @@ async def test_nothing_shows_before_the_join_phrase(tmp_path):
     async with open_hub(tmp_path / "hub.db", family=Family("blue nose")) as hub:
         ann = Listener(hub, "ann")
         await ann.do("tables", "That is not the join phrase.")
-        assert ann.heard.splitlines() == [
-            "This server is private. Give the join phrase.",
+        assert ann.heard.splitlines()[1:] == [
+            "This server is private. What is the join phrase?",
             "That is not the join phrase. Ask the host for it.",
+            "This server is private. What is the join phrase?",
         ]
         await ann.do("Blue Nose", "What is your name?")
         await ann.do("", "You are in the lobby")
@@ -89,7 +90,7 @@ async def test_a_returning_player_hears_what_they_missed(hub):
     told = await back.hears("Your turn")
     assert "Since your last move:\nBob drew and threw" in told
     assert "You drew" not in told
-    assert "You hold 3 cards: 4♥ 9♠ J♣." in told
+    assert "You hold 3 cards. Spades: 9♠. Hearts: 4♥. Clubs: J♣." in told
 
     await Listener(hub, ann.find(TOKEN)).hears("Your turn")
     await back.hears("You came to this table from somewhere else.\nYou are in the lobby")
@@ -107,7 +108,7 @@ async def test_an_old_terminal_gets_only_ascii(hub):
     ann, bob, _ = await dealt(hub, "4h 9s Jc", term="vt100")
     await bob.request(ask.Chat("Zoë has 4♥"))
     await ann.hears("Bob says: Zoe has 4h\r\n")
-    assert "4h 9s Jc" in ann.heard
+    assert "Spades: 9s. Hearts: 4h." in ann.heard
     assert ann.heard.isascii()
 
 
@@ -116,4 +117,4 @@ async def test_a_narrow_terminal_breaks_lines_between_words_but_never_a_command(
     ann.connection.resize(30, 20)
     await ann.do("Ann", "in the lobby")
     long = [line for line in ann.heard.splitlines() if len(line) >= 30]
-    assert [line.split()[0] for line in long] == ["This", "ssh"]
+    assert [line.split()[0] for line in long] == ["ssh"]

@@ -66,7 +66,7 @@ def test_a_whole_game_by_doing_what_it_says(server):
                 heard += line
             return found
 
-        do("\nwords\ncreate 3 quick\npace 0", "Bots take 0")
+        do("\nwords\ncreate 3 quick\npace 0", "pace: at once")
         asked = "^Your turn|^The game is over|Type (ready|best|discard|yes)"
         line = "start"
         while (now := do(line, asked))[0] != "The game is over":
@@ -77,8 +77,8 @@ def test_a_whole_game_by_doing_what_it_says(server):
             else:
                 line = now[1]
 
-        assert do("history", r"in 1 game, average score (\d+)")
-        assert do("standings", r"^1\. Ann: ")
+        assert do("history", r"^1 game, .*average score \d+")
+        assert do("standings", r"^Player 1\. Ann: wins")
         assert do("replay", r" discard \w\w$")
         assert do("rematch", r"^Deal 1\.$")
         client.stdin.close()

@@ -14,7 +14,7 @@ async def test_setting_a_table_up(hub):
     await ann.do("create 5 seats Cape Breton", "4. You may swap for another's two.")
     code = ann.find(r"at table (\w+)")
     await ann.do("invite", f"ssh -p 2222 {code}@cards.example")
-    await bob.do("tables", f"Table {code}: Ann; cape-breton rules; 4 seats free.")
+    await bob.do("tables", f"Table {code}: Ann. Not started, 4 seats free; cape-breton")
     await bob.do("join", "Waiting for Ann to start.")
     await bob.do("start", "Only Ann")
     for command, news in {
@@ -24,15 +24,16 @@ async def test_setting_a_table_up(hub):
         "seats 4": "2 seats free.",
         "add bot expert": "Digby (expert bot)",
         "remove dig": "2 seats free.",
-        "private": "Changed: The table is private",
-        "coach off": "Changed: The coach is off.",
-        "pace slow": "Changed: Bots take 6 seconds a turn.",
-        "clock 90": "after 90 seconds",
+        "private": "Changed: Private: yes.",
+        "coach off": "Changed: Coach: off.",
+        "pace slow": "Changed: Bots' pace: slow.",
+        "clock 90": "Changed: Turn clock: 90",
         "cut for luck": "Ann cut the deck.",
     }.items():
         ann.press(command + "\n")
         await bob.hears(news)
-    await ann.do("remove Bob", "3 seats free.")
+    await ann.do("remove Bob", "Remove Bob from the table?")
+    await ann.do("yes", "3 seats free.")
     await bob.hears("You were removed from that table.\nYou are in the lobby")
     await ann.do("start", "You are on hand 2")
 
@@ -62,13 +63,13 @@ async def test_away_lasts_until_a_key_and_a_bot_can_stand_in(hub):
     await ann.hears("tea?")
     assert bob.view().chairs[0].away
     await ann.do("draw", "You are back.")
-    await ann.do("x kd", "Waiting for Bob.")
+    await ann.do("x kd", "Bob is playing.")
     await ann.do("nudge", "Nudged.")
     bob.close()
     await ann.hears("Bob is disconnected.")
     await ann.hears("Type standin")
     await ann.do("standin", "A bot is standing in for Bob.")
-    await ann.hears("Waiting for Cy.")
+    await ann.hears("Cy is playing.")
     await ann.do("table", "Bob (disconnected for")
 
 
@@ -77,7 +78,7 @@ async def test_adjourning_resuming_and_finishing(hub):
     await bob.request(ask.Propose("finish"))
     await ann.hears("Bob asks to finish after this deal. Do you agree?")
     await ann.do("no", "Ann said no.")
-    await ann.do("adjourn", "The table is deciding.")
+    await ann.do("adjourn", "Waiting for Bob and Cy.")
     for other in (bob, cy):
         await other.request(ask.Vote(agree=True))
     await ann.hears("Type resume")
@@ -96,7 +97,7 @@ async def test_a_latecomer_takes_a_bots_seat_and_a_guest_reclaims_their_own(hub)
     for name, command, seat in (("Cy again", "reclaim", 1), ("Ann", "sit", 2)):
         late = Listener(hub, code)
         await late.do(name, "sit to ask for a bot's seat")
-        await late.do(command, "The table is deciding.")
+        await late.do(command, "Waiting for Bob")
         await bob.request(ask.Vote(agree=True))
         await late.hears("You hold 13 cards")
         assert bob.view().chairs[seat].connected
@@ -106,8 +107,8 @@ async def test_a_latecomer_takes_a_bots_seat_and_a_guest_reclaims_their_own(hub)
 
 async def test_leaving_for_good_asks_first(hub):
     ann, bob, _ = await dealt(hub, HAND)
-    await ann.do("leave", "A bot takes your seat")
-    await ann.do("no", "You stay.")
+    await ann.do("leave", "A bot takes over")
+    await ann.do("no", "Nothing was done.")
     assert bob.view().names[0] == "Ann"
     await ann.do("leave", "Type yes or no.")
     await ann.do("yes", "You are in the lobby")
@@ -116,11 +117,11 @@ async def test_leaving_for_good_asks_first(hub):
 
 async def test_wait_holds_a_script_until_its_turn_and_ends_with_the_connection(hub):
     ann, bob, cy = await dealt(hub, HAND, stock="Kd 3c 3d 8s")
-    await ann.do("draw\nx kd\nwait\ndraw\nx 8s\nwait", "Waiting for Bob.")
+    await ann.do("draw\nx kd\nwait\ndraw\nx 8s\nwait", "Bob is playing.")
     await pass_turn(bob)
     await pass_turn(cy)
     await ann.hears("You threw 8♠.")
-    await ann.hears("Waiting for Bob.")
+    await ann.hears("Bob is playing.")
     ann.connection.lose()
     await ann.task
     assert not bob.view().chairs[0].connected
@@ -134,11 +135,11 @@ async def test_every_command_answers_any_nonsense_in_any_place(hub):
     harmless = {command.names[0] for command in COMMANDS.values()} - {"quit", "wait", "leave"}
     harmless -= {"lobby", "play", "create", "join", "watch", "start", "discard"}
     await waiting.do("create", "Type start")
-    await watching.do(f"watch {bob.view().table}", "You have no seat")
+    await watching.do(f"watch {bob.view().table}", "You are watching.")
     everyone = (playing, lobby, waiting, watching)
     for listener in everyone:
         listener.press("".join(f"{name} {rest}\n" for name in sorted(harmless) for rest in rests))
-        listener.press("quit\n")
+        listener.press("cancel\nquit\n")
     for listener in everyone:
         await listener.task
         assert listener.status == 0

@@ -8,12 +8,12 @@ DOWN = [(0, "set", "8c 8d 8s"), (1, "run", "Ts Js Qs"), (2, "set", "9c 9d 9h")]
 
 async def test_melds_wait_for_the_whole_contract_and_can_be_undone(hub):
     ann, bob, _ = await dealt(hub, HAND, stock="7h", contract=2)
-    await ann.do("meld 9c 9d 9s", "Draw first.")
+    await ann.do("meld 9c 9d 9s", "Draw a card first.")
     await ann.do("draw", "You drew 7♥.")
-    await ann.do("meld 9c 9d 9s", "Waiting, not down yet: Meld 1, your set: 9♣ 9♦ 9♠.")
+    await ann.do("meld 9c 9d 9s", "In your tray, not down yet: Meld 1, your set: 9♣ 9♦ 9♠.")
     await ann.hears("this lay has no run")
     await ann.do("meld Jc Js 2c", "Meld 2, your set")
-    await ann.do("undo", "You hold 11 cards")
+    await ann.do("undo", "Meld 1, your set: 9♣ 9♦ 9♠.\n")
     await ann.do("meld 4h 5h 2c", "4♥ 5♥ 2♣(6)")
     await ann.hears("this run has 3")
     assert on_table(bob) == []
@@ -23,20 +23,20 @@ async def test_melds_wait_for_the_whole_contract_and_can_be_undone(hub):
     await ann.do("undo", "a move that is made stays made")
     await ann.do("add nine of hearts to meld one", "Meld 1, your set: 9♣ 9♦ 9♠ 9♥.")
     await ann.do("Discard the Queen of Hearts.", "You threw Q♥.")
-    await ann.hears("Waiting for Bob.")
+    await ann.hears("Bob is playing.")
 
 
 async def test_the_player_chooses_where_a_two_or_a_card_goes(hub):
     ann, bob, _ = await dealt(hub, "2h 2d 2s 9s 5c 4d 6d 7d 3c", melds=DOWN)
     await ann.do("draw", "You drew")
-    await ann.do("add 9s", "1. The low end of meld 2: 10♠ J♠ Q♠\n2. Meld 3: 9♣ 9♦ 9♥")
-    await ann.do("7", "one of those numbers")
-    await ann.do("two", "You added 9♠.")
+    await ann.do("add 9s", "1. Low end of run 2: 10♠ J♠ Q♠.\n2. Set 3: 9♣ 9♦ 9♥")
+    await ann.do("7", "Type a number from 1 to 2")
+    await ann.do("two", "You added 9♠")
     await ann.do("add 2h 2", "Where does 2♥ go?")
-    await ann.do("hand", "Nothing was laid.")
+    await ann.do("hand", "Nothing was done.")
     await ann.hears("You hold 9 cards")
     await ann.do("add 2h 2 high", "10♠ J♠ Q♠ 2♥(K)")
-    await ann.do("meld 5c 2d 2s", "1. The set 5♣ 2♦ 2♠\n2. The run 2♦(3) 2♠(4) 5♣")
+    await ann.do("meld 5c 2d 2s", "1. Set 5♣ 2♦ 2♠.\n2. Run 2♦(3) 2♠(4) 5♣")
     await ann.do("2", "You laid")
     assert on_table(bob)[1:] == ["Ts Js Qs 2h", "9c 9d 9h 9s", "2d 2s 5c"]
 
@@ -48,10 +48,10 @@ async def test_a_chain_of_adds_in_any_order_and_the_way_out(hub):
     await ann.do("add 4d 9", "There is no such meld")
     await ann.do("add 4d", "4♦ fits no meld")
     await ann.do("add as ks", "10♠ J♠ Q♠ K♠ A♠")
-    await ann.do("add 8", "Type discard to throw your last card")
-    await ann.do("discard", "You went out!\nYou made hand 1: 0 points, 0 in all.")
+    await ann.do("add 8", "Discard your last card")
+    await ann.do("discard", "You went out! You made hand 1")
     assert bob.view().phase == "scored"
-    await ann.do("review", "no missed chance")
+    await ann.do("review", "coach")
 
 
 async def test_the_last_card_is_kept_and_does_not_wait_in_the_tray(hub):
@@ -69,7 +69,7 @@ async def test_a_swap_waits_until_its_two_is_laid(hub):
     await ann.do("swap 3c", "No two in another player's meld stands for 3♣.")
     await ann.do("swap 5h", "5♥ for the two in meld 2")
     assert on_table(bob)[1] == "4h 2c 6h"
-    await ann.do("add two to 1", "You swapped 5♥ for a two and added 2♣.")
+    await ann.do("add two to 1", "You swapped 5♥ for a two and added 2♣")
     assert on_table(bob) == ["8c 8d 8s 2c", "4h 5h 6h"]
 
 
@@ -77,21 +77,21 @@ async def test_risky_discards_ask_as_the_player_prefers(hub):
     ann, bob, cy = await dealt(hub, HAND)
     await ann.do("take", "You took 7♥.")
     await ann.do("discard kd", "You do not have K♦.")
-    await ann.do("discard 2c", "2♣ is wild. Throw it anyway?")
-    await ann.do("no", "You keep 2♣.")
+    await ann.do("discard 2c", "2♣ is wild. Discard it anyway?")
+    await ann.do("no", "Nothing was done.")
     await ann.do("discard 9c", "You could lay 9♣.")
-    await ann.do("confirm always", "Every discard asks first.")
-    await ann.do("discard 3d", "Throw 3♦?")
-    await ann.do("meld 9c 9d 9s", "Waiting")
+    await ann.do("confirm always", "Ask before discard: always.")
+    await ann.do("discard 3d", "Discard 3♦")
+    await ann.do("meld 9c 9d 9s", "In your tray")
     await ann.do("discard 3d", "would go back into your hand")
-    await ann.do("yes", "are back in your hand")
+    await ann.do("yes", "You threw 3♦.")
     assert on_table(bob) == []
 
     thrown = await pass_turn(bob), await pass_turn(cy)
     told = await ann.hears("Your turn")
     assert told.count(f"Bob drew and threw {label(thrown[0])}.") == told.count("Bob drew") == 1
-    assert "You hold 13 cards" in told
-    await ann.do("confirm never", "No discard asks")
+    assert "You hold" not in told
+    await ann.do("confirm never", "Ask before discard: never.")
     await ann.do("draw", "You drew")
     await ann.do("discard 2c", "You threw 2♣.")
 
@@ -101,7 +101,7 @@ async def test_the_coach_offers_the_best_lay_and_a_plan(hub):
     await ann.do("take kd", "The top discard is 7♥.")
     await ann.do("draw from the stock", "You can go down!")
     await ann.do("hint", "Go down with")
-    await ann.do("plan", "Group 1:")
+    await ann.do("plan", "Set: 9♣ 9♦ 9♥ 9♠.")
     await ann.do("best", "Lay it?")
     assert on_table(bob) == []
     await ann.do("y", "You are down!")
@@ -110,18 +110,19 @@ async def test_the_coach_offers_the_best_lay_and_a_plan(hub):
 
 async def test_with_the_coach_off_nothing_tells_what_could_be_laid(hub):
     ann, _, _ = await dealt(hub, HAND, coach=False)
-    await ann.do("draw", "Type meld and some cards, or discard")
+    await ann.do("draw", "Lay cards if you can")
     for command in ("hint", "best", "plan"):
         await ann.do(command, "This table plays without the coach.")
     await ann.do("hand", "You hold 14 cards")
     await ann.do("discard 9c", "You threw 9♣.")
     assert "You can" not in ann.heard
-    assert "away from" not in ann.heard
+    assert "coach says" not in ann.heard
 
 
 async def test_the_hand_keeps_its_order_and_is_read_in_words(hub):
     ann, bob, _ = await dealt(hub, "4h 3s Ts 2c")
-    await ann.do("sort by suit", "3♠ 10♠ 4♥ 2♣.")
+    await ann.do("sort by rank", "3♠ 4♥ 10♠ 2♣.")
+    await ann.do("sort", "Spades: 3♠ 10♠. Hearts: 4♥. Twos: 2♣.")
     await ann.do("arrange 2c 4h", "2♣ 4♥ 3♠ 10♠.")
     await ann.do("suits letters", "10h Qs")
     await ann.do("hand", "2c 4h 3s 10s.")

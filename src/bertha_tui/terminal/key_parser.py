@@ -8,7 +8,7 @@ import codecs
 import re
 from dataclasses import replace
 
-from bertha_tui.terminal.keys import Input, Key, Paste
+from bertha_tui.terminal.keys import LATE_TAIL, Input, Key, Paste
 from bertha_tui.terminal.sequences import ALT, character_key, raw_byte, sequence_input
 
 # An Escape that nothing follows for this long is the Escape key.
@@ -52,7 +52,7 @@ class KeyParser:
         self._sequence: str | None = None
         self._began = 0.0
         self._held = 0
-        # The sequence's Escape has been given as a key, so its tail must give nothing.
+        # The sequence's Escape has been given as a key, so its tail must give no other.
         self._escape_given = False
         self._in_reply = False
         self._pasted: str | None = None
@@ -123,7 +123,7 @@ class KeyParser:
         if not self._escape_given:
             return character_key(character, ALT)
         if character in "\t\b\x7f" and not self._is_stale:
-            return None  # The tail of Alt+Backspace, or of the Linux console's Shift+Tab.
+            return LATE_TAIL  # Of Alt+Backspace, or of the Linux console's Shift+Tab.
         return self._start(character)
 
     def _continue_sequence(self, sequence: str) -> Input | None:
@@ -132,9 +132,11 @@ class KeyParser:
             self._pasted = ""
         elif _REPLY.fullmatch(sequence):
             self._in_reply = True
+            return LATE_TAIL if self._escape_given else None
         elif _WHOLE.fullmatch(sequence):
-            if not (self._escape_given or self._is_stale):
-                return sequence_input(sequence, self._held)
+            if self._escape_given:
+                return LATE_TAIL
+            return None if self._is_stale else sequence_input(sequence, self._held)
         elif not _UNFINISHED.fullmatch(sequence):
             return self._start(sequence[-1])  # It was Alt and a key such as "[". This is the next.
         elif len(sequence) > _LONGEST_SEQUENCE:

@@ -55,6 +55,9 @@ class Paste:
 
 Input = Key | Click | Wheel | Paste
 
+# No key, but word that the Escape before it was only the start of a key that the network held back.
+LATE_TAIL = Key("late_tail")
+
 
 def is_text(character: str) -> bool:
     """Whether this is something to write, as opposed to a control or an invisible code."""

@@ -21,9 +21,12 @@ Cell = tuple[str, str]
 
 _SYSTEMS = {"true": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT, "16": ColorSystem.STANDARD}
 _LETTERS = dict(zip("♣♦♥♠", "cdhs", strict=True))
-_ASCII = _LETTERS | dict(
-    zip("←→↑↓▲▼▶◀‹›·…★✓●○─│█▀▄▊▒▁▂▃▅▆▇", '<>^v^v><<>-.*+*o-|#"_#:_.-+*#', strict=True)
-)
+_SIGNS_DRAWN_AS = {
+    "<": "←◀‹", ">": "→▶›", "^": "↑▲", "v": "↓▼", "-": "·─▃", ".": "…▂◇", "*": "★●▆◆", "o": "○",
+    "+": "✓▅╭╮╰╯┌┐└┘┼┬┴├┤", "|": "│▏▌▐", "#": "█▊▇▮┏┓┗┛┃", "=": "━═", '"': "▀", "_": "▄▁",
+    ":": "▒░", " ": "▗▖▝▘", "x": "×", "K": "♚", "Q": "♛", "J": "♞",
+}  # fmt: skip
+_ASCII = _LETTERS | {sign: plain for plain, signs in _SIGNS_DRAWN_AS.items() for sign in signs}
 _STAND_INS = {"unicode": {}, "letters": _LETTERS, "ascii": _ASCII}
 _BLANK: Cell = (" ", "\x1b[0m")
 # What every terminal draws in one cell: Latin letters, the game's signs, lines and blocks.

@@ -1,55 +1,70 @@
 """Only what differs from one view to the next, so that a listener hears nothing twice."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bertha_core.client.narration import listed, missed, question_text, turns, who
-from bertha_core.engine.cards import label
+from bertha_core.client.client import Client
+from bertha_core.client.local_table import LocalTable
+from bertha_core.client.narration import latest_turns, listed, missed, turns, who
+from bertha_core.engine.arranging import sorted_hand
+from bertha_core.engine.cards import label, labels
 from bertha_core.engine.log import Discarded, Drew, TurnedUp
+from bertha_core.engine.phrasing import counted
 from bertha_core.engine.rules import in_words
 from bertha_core.engine.view import View
-from bertha_core.protocol.prefs import Prefs
 from bertha_core.protocol.views import Chair, TableView
 from bertha_tui.text import describe
+from bertha_tui.text.describe import sentence
+from bertha_tui.text.hand import HandReader
 
 
 class Changes:
-    def __init__(self) -> None:
+    def __init__(self, client: Client, hand: HandReader) -> None:
+        self._client, self._hand = client, hand
         self._last: TableView | None = None
         # How many of this deal's log entries, and of its melds, have been told.
         self._entries = self._melds = 0
 
-    def forget(self) -> None:
-        self._last = None
-
-    def tell(self, view: TableView, prefs: Prefs) -> list[str]:
+    def tell(self, view: TableView | None) -> list[str]:
         last, self._last = self._last, view
+        if view is None or view == last:
+            return []
+        local = self._client.local
+        if local and view.play and self._client.situation().kind == "replay":
+            was = last.play if last and last.game == view.game else None
+            return list(_replayed(local, was, view.play))
         if last is None or (last.game, last.you is None) != (view.game, view.you is None):
-            return list(self._arrival(view, prefs))
+            return list(self._arrival(view))
         lines = [*_seating(last, view), *_house(last, view)]
-        return lines + list(self._game(last.play, view, view.play, prefs) if view.play else ())
+        if view.play:
+            lines += self._game(last.play, view, view.play)
+        return lines
 
-    def _arrival(self, view: TableView, prefs: Prefs) -> Iterator[str]:
-        yield f"You are {'watching' if view.you is None else 'at'} table {view.table}."
+    def _arrival(self, view: TableView) -> Iterator[str]:
+        if local := self._client.local:
+            yield f"{local.title}. Type close to end it."
+        else:
+            yield f"You are {'watching' if view.you is None else 'at'} table {view.table}."
         if not (play := view.play):
             yield describe.company(view)
             yield from describe.house_rules(view)
-            yield from describe.settings(view)
+            yield " ".join(describe.table_settings(view))
             return
         if play.deal == 1 and len(play.log) == 1:
             yield describe.company(view)
-            yield from self._game(None, view, play, prefs)
+            yield from self._game(None, view, play)
             return
         self._entries, self._melds = len(play.log), len(play.melds)
         if lines := missed(view):
             yield "Since your last move:"
             yield from map(sentence, lines)
-        yield from describe.table(view, play) if play.in_play else describe.results(view, play)
+        yield from describe.table(view, play) if play.in_play else describe.results(view)
         if play.in_play and view.you is not None:
-            yield describe.hand(view, play.hand, prefs)
+            yield from self._hand.whole(view, play)
 
-    def _game(self, was: View | None, view: TableView, play: View, prefs: Prefs) -> Iterator[str]:
+    def _game(self, was: View | None, view: TableView, play: View) -> Iterator[str]:
         if was and was.deal != play.deal:
             first = was.deal if was.in_play else was.deal + 1
             for number in range(first, play.deal):
@@ -58,22 +73,17 @@ class Changes:
         if was is None:
             self._entries = self._melds = 0
             yield f"Deal {play.deal}."
+            if view.you is not None and play.deal == 1:
+                yield describe.TYPING_CARDS
             if view.you is not None:
-                yield from [describe.TYPING_CARDS] * (play.deal == 1)
                 yield describe.goal(play.seats[view.you].contract)
-        moved = was is None or len(was.log) != len(play.log)
         yield from self._moves(view, play)
-        if not moved:
+        if was and len(was.log) == len(play.log):
             return
         if not play.in_play:
-            yield from describe.results(view, play)
-        elif was and play.drawn and was.melds != play.melds:
-            for index, meld in enumerate(play.melds):
-                if was.melds[index : index + 1] != (meld,):
-                    yield describe.meld(view, index, meld)
-            yield describe.hand(view, play.hand, prefs)
-        elif play.hand and (was is None or (play.your_turn and not play.drawn)):
-            yield describe.hand(view, play.hand, prefs)
+            yield from describe.results(view)
+        elif view.you is not None:
+            yield from self._own_cards(was, view, play) if was else self._hand.whole(view, play)
 
     def _moves(self, view: TableView, play: View) -> Iterator[str]:
         """Your own moves at once; anyone else's as one sentence, when their turn has ended."""
@@ -84,29 +94,56 @@ class Changes:
         if end <= start:
             return
         drew = play.drawn if isinstance(log[-1], Drew) and log[-1].card is None else None
-        told = replace(view, play=replace(play, log=log[: end - bool(drew)]))
-        yield from map(sentence, turns(told, start))
+        told = log[: end - 1] if drew else log[:end]
+        yield from map(sentence, turns(replace(view, play=replace(play, log=told)), start))
         if drew:
             yield f"You drew {label(drew)}."
         new = range(self._melds, len(play.melds))
         self._entries = end
         if end == len(log):
             self._melds = len(play.melds)
-            yield from _new_melds(view, play, new) if play.in_play else ()
+            if play.in_play:
+                yield from _new_melds(view, play, new)
+
+    def _own_cards(self, was: View, view: TableView, play: View) -> Iterator[str]:
+        gained = tuple((Counter(play.hand) - Counter(was.hand)).elements())
+        if play.drawn and gained == (play.drawn,):
+            yield self._hand.company_of(play.drawn, play.hand)
+        elif gained:  # As when a bot has played for you.
+            yield f"New among your cards: {labels(gained)}."
+        if play.drawn and was.drawn and was.melds != play.melds:
+            for index, meld in enumerate(play.melds):
+                if was.melds[index : index + 1] != (meld,):
+                    yield describe.meld(view, index, meld)
+            yield f"You have {counted(len(play.hand), 'card')} left."
 
 
-def sentence(text: str) -> str:
-    return text.removesuffix(".") + "."
+def _replayed(replay: LocalTable, was: View | None, play: View) -> Iterator[str]:
+    """A replay can jump either way, so each stop is told by itself."""
+    view = replay.view
+    if was is None or was.deal != play.deal:
+        yield f"{replay.title}, {replay.progress}."
+    yield from map(sentence, latest_turns(view, 1))
+    if not play.in_play:
+        yield from describe.results(view)
+        return
+    if play.melds and (was is None or was.melds != play.melds):
+        yield from describe.melds(view, play)
+    if replay.hands:
+        yield f"{view.names[play.turn]} holds {labels(replay.hands[play.turn])}."
+    elif play.hand:
+        yield f"You hold {labels(sorted_hand(play.hand, 'suit'))}."
 
 
 def _new_melds(view: TableView, play: View, new: range) -> Iterator[str]:
     for owner in dict.fromkeys(play.melds[index].owner for index in new):
         numbers = [str(index + 1) for index in new if play.melds[index].owner == owner]
-        melds = f"meld{'s' * (len(numbers) > 1)} {listed(numbers)}"
-        if any(meld.owner == owner for meld in play.melds[: new.start]):
-            yield from [f"{who(view, owner)} started {melds}."] * (owner != view.you)
-        else:
+        melds = f"melds {listed(numbers)}" if len(numbers) > 1 else f"meld {numbers[0]}"
+        was_down = any(meld.owner == owner for meld in play.melds[: new.start])
+        if not was_down:
             yield "You are down!" if owner == view.you else f"{who(view, owner)} is down: {melds}."
+        elif owner != view.you:
+            yield f"{who(view, owner)} started {melds}."
 
 
 def _seating(last: TableView, view: TableView) -> Iterator[str]:
@@ -123,26 +160,20 @@ def _seating(last: TableView, view: TableView) -> Iterator[str]:
 
 
 def _presence(was: Chair, chair: Chair, *, yours: bool) -> Iterator[str]:
-    name = "You" if yours else chair.name
     if chair.away != was.away:
         state = {None: "back", "stepped away": "away"}.get(chair.away, chair.away)
-        yield f"{name} {'are' if yours else 'is'} {state}."
-    if chair.stand_in and not was.stand_in:
-        yield f"A bot is standing in for {'you' if yours else name}."
-    if chair.has_cut and not was.has_cut:
-        yield f"{name} cut the deck."
+        yield f"You are {state}." if yours else f"{chair.name} is {state}."
+    if not yours and chair.stand_in and not was.stand_in:
+        yield f"A bot is standing in for {chair.name}."
+    if not yours and chair.has_cut and not was.has_cut:
+        yield f"{chair.name} cut the deck."
 
 
 def _house(last: TableView, view: TableView) -> Iterator[str]:
-    before = [*in_words(last.rules).values(), *describe.settings(last)]
-    now = [*in_words(view.rules).values(), *describe.settings(view)]
+    before = [*in_words(last.rules).values(), *describe.table_settings(last)]
+    now = [*in_words(view.rules).values(), *describe.table_settings(view)]
     yield from (f"Changed: {line}" for line in now if line not in before)
-    question = view.question
-    if question and not last.question and view.you not in question.awaiting:
-        yield f"{question_text(view, question)} The table is deciding."
-    if view.adjourned != last.adjourned:
-        yield "The game is adjourned, and saved." if view.adjourned else "The game goes on."
+    if last.adjourned and not view.adjourned:
+        yield "The game goes on."
     if last.play and view.play and view.play.last_deal and not last.play.last_deal:
         yield "The table has agreed to finish after this deal."
-    if view.rematch and not last.rematch:
-        yield "A rematch has been opened."

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.rate import Bucket
 from bertha_tui.terminal.input_reader import InputReader
 from bertha_tui.terminal.keys import Input, Key, Paste
 from bertha_tui.terminal.line_editor import LineEditor
@@ -34,12 +33,10 @@ class Console:
         self._editor = LineEditor(connection.limits.paste_length)
         self._echo = Echo()
         self._last_enter = -math.inf
-        rate = connection.limits.requests_per_second
-        self._rate = Bucket(2 * rate, rate)
 
     async def read(self) -> str | Signal:
         """Keys typed ahead are echoed only here, so each line shows above its own answer."""
-        await self._rate.wait()
+        await self.connection.pace()
         while True:
             await self.connection.drain()
             arrived = await self._reader.read()

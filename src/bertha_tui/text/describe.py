@@ -1,17 +1,13 @@
 """How things stand at a table, in sentences."""
 
-from collections.abc import Sequence
 from time import time
+from typing import Any
 
-from bertha_core.client.narration import (
-    deal_ending,
-    duration,
-    game_ending,
-    listed,
-    who,
-)
-from bertha_core.engine.arranging import arranged, sorted_hand
-from bertha_core.engine.cards import Card, label, labels
+from bertha_core.client.narration import duration, listed, who
+from bertha_core.client.options import TABLE_OPTIONS, Option
+from bertha_core.client.results import deal_result, game_result
+from bertha_core.client.table_forms import table_values
+from bertha_core.engine.cards import label, labels
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.melds import TableMeld, meld_text
 from bertha_core.engine.moves import Add, Lay
@@ -19,24 +15,18 @@ from bertha_core.engine.phrasing import counted
 from bertha_core.engine.rules import in_words, preset_name
 from bertha_core.engine.scoring import Row
 from bertha_core.engine.view import View
-from bertha_core.protocol.prefs import Prefs
 from bertha_core.protocol.views import Chair, TableView
 
-TYPING_CARDS = "Type a card as 10h, kd or king of diamonds."
+TYPING_CARDS = "Type a card as 10h, kd or king of diamonds. Type hand to hear your cards again."
 _UNITS = {"s": "second", "m": "minute", "h": "hour", "d": "day"}
 
 
-def in_order(view: TableView, cards: Sequence[Card], prefs: Prefs) -> tuple[Card, ...]:
-    return arranged(sorted_hand(cards, prefs.sort), view.order)
-
-
-def hand(view: TableView, cards: Sequence[Card], prefs: Prefs) -> str:
-    return f"You hold {counted(len(cards), 'card')}: {labels(in_order(view, cards, prefs))}."
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?")) else f"{text}."
 
 
 def goal(contract: int) -> str:
-    dreaded = ' This is a "God must hate me" hand.' * CONTRACTS[contract].is_dreaded
-    return f"You are on hand {contract}: to go down you need {CONTRACTS[contract]}.{dreaded}"
+    return f"You are on hand {contract}: to go down you need {CONTRACTS[contract]}."
 
 
 def meld(view: TableView, index: int, each: TableMeld) -> str:
@@ -48,50 +38,62 @@ def melds(view: TableView, play: View) -> list[str]:
     return [meld(view, *each) for each in enumerate(play.melds)] or ["No melds are down yet."]
 
 
-def place(add: Add) -> str:
-    return (f"the {add.end} end of " if add.end else "") + f"meld {add.meld + 1}"
-
-
 def lay(move: Lay) -> str:
     parts = [f"{label(swap.card)} for the two in meld {swap.meld + 1}" for swap in move.swaps]
     parts += [f"the {each.kind} {meld_text(each)}" for each in move.melds]
-    return "; ".join(parts + [f"{label(add.card)} on {place(add)}" for add in move.adds])
+    return "; ".join(parts + [f"{label(add.card)} on {_place(add)}" for add in move.adds])
 
 
-def absence(chair: Chair) -> str:
+def _place(add: Add) -> str:
+    return f"the {add.end} end of meld {add.meld + 1}" if add.end else f"meld {add.meld + 1}"
+
+
+def piles(play: View) -> str:
+    stock = f"The stock has {counted(play.stock, 'card')}."
+    if play.discard:
+        return f"Top discard: {label(play.discard)}. {stock}"
+    return f"The discard pile is empty. {stock}"
+
+
+def _absence(chair: Chair) -> str:
     length = duration(time() - (chair.away_since or time()))
     state = "away" if chair.away == "stepped away" else chair.away
     return f"{state} for {counted(int(length[:-1]), _UNITS[length[-1]])}"
 
 
-def chair(view: TableView, seat: int) -> str:
-    each = view.chairs[seat]
-    notes = [f"{each.level} bot"] * each.bot + [absence(each)] * bool(each.away)
-    notes += ["a bot stands in"] * each.stand_in
-    return who(view, seat) + f" ({', '.join(notes)})" * bool(notes)
+def _player(view: TableView, seat: int) -> str:
+    chair, remarks = view.chairs[seat], []
+    if chair.bot:
+        remarks.append(f"{chair.level} bot" if chair.level else "bot")
+    if chair.away:
+        remarks.append(_absence(chair))
+    if chair.stand_in:
+        remarks.append("a bot stands in")
+    return f"{who(view, seat)} ({', '.join(remarks)})" if remarks else who(view, seat)
 
 
 def company(view: TableView) -> str:
-    seated = [chair(view, seat) for seat, name in enumerate(view.names) if name]
-    free = view.names.count("")
-    return (
-        f"Seated: {listed(seated)}."
-        + f" {counted(free, 'seat')} free." * bool(free)
-        + f" {view.spectators} watching." * bool(view.spectators)
-    )
+    seated = [_player(view, seat) for seat, name in enumerate(view.names) if name]
+    sentences = [f"Seated: {listed(seated)}."]
+    if free := view.names.count(""):
+        sentences.append(f"{counted(free, 'seat')} free.")
+    if view.spectators:
+        sentences.append(f"{view.spectators} watching.")
+    return " ".join(sentences)
 
 
 def table(view: TableView, play: View) -> list[str]:
-    lines = [f"Table {view.table}, deal {play.deal}{', the last' * play.last_deal}."]
-    lines += ["The coach is off."] * (not view.coach)
+    deal = f"deal {play.deal}, the last" if play.last_deal else f"deal {play.deal}"
+    lines = [f"Table {view.table}, {deal}." if view.table else f"This is {deal}."]
+    if not view.coach:
+        lines.append("The coach is off.")
     for seat, player in enumerate(play.seats):
         contract = "down" if player.down else f"needs {CONTRACTS[player.contract]}"
         lines.append(
-            f"{chair(view, seat)}: hand {player.contract}, {contract}, "
+            f"{_player(view, seat)}: hand {player.contract}, {contract}, "
             f"{counted(player.cards, 'card')}, score {player.score}."
         )
-    top = f"Top discard: {label(play.discard)}" if play.discard else "The discard pile is empty"
-    return [*lines, *melds(view, play), f"The stock has {counted(play.stock, 'card')}. {top}."]
+    return [*lines, *melds(view, play), piles(play)]
 
 
 def house_rules(view: TableView) -> list[str]:
@@ -100,16 +102,14 @@ def house_rules(view: TableView) -> list[str]:
     return [f"House rules, {name}:", *numbered]
 
 
-def settings(view: TableView) -> list[str]:
-    clock = f"A bot stands in after {counted(view.clock, 'second')} without a move."
-    return [
-        "The table is private: only its code finds it."
-        if view.private
-        else "The table is listed in the lobby.",
-        f"The coach is {'on' if view.coach else 'off'}.",
-        f"Bots take {view.pace:g} second{'s' * (view.pace != 1)} a turn.",
-        clock if view.clock else "There is no turn clock.",
-    ]
+def setting(option: Option, value: Any) -> str:
+    return f"{option.label}: {option.word(value)}."
+
+
+def table_settings(view: TableView) -> list[str]:
+    """All but the number of seats, which is told with the company."""
+    values = table_values(view)
+    return [setting(each, values[key]) for key, each in TABLE_OPTIONS.items() if key != "seats"]
 
 
 def sheet_row(view: TableView, number: int, row: Row) -> str:
@@ -121,15 +121,21 @@ def sheet_row(view: TableView, number: int, row: Row) -> str:
     return f"Deal {number}: {'; '.join(tallies)}."
 
 
-def results(view: TableView, play: View) -> list[str]:
-    lines = [deal_ending(view, play)]
-    for seat, player in enumerate(play.seats):
-        left = f" Left with {labels(sorted_hand(player.left, 'rank'))}." if player.left else ""
-        fate = "made" if player.down else "missed" if play.winners else "will repeat"
-        lines.append(
-            f"{who(view, seat)} {fate} hand {player.contract}: "
-            f"{player.points} points, {player.score} in all.{left}"
-        )
-    if play.winners:
-        lines.append(f"{game_ending(view, play)} The game's id is {view.game}.")
-    return lines
+def results(view: TableView) -> list[str]:
+    """How the deal ended, with the listener's own result first; and the game, if that has too."""
+    deal, game = deal_result(view), game_result(view)
+    assert deal
+    lines = [f"{deal.headline} {deal.yours}".strip()]
+    for player in deal.players:
+        line = f"{player.name}: {player.points} points, {player.score} in all"
+        line += "." if game else f"; {player.fate}."
+        lines.append(f"{line} Left with {labels(player.left)}." if player.left else line)
+    if not game:
+        return lines
+    lines.append(f"{game.headline} {game.yours}".strip())
+    lines += [
+        f"{each.place}. {each.name}: {counted(each.ladder.made, 'hand')}, {each.score} points."
+        for each in game.places
+    ]
+    lines += [f"{each.title}: {each.text}." for each in game.story]
+    return [*lines, f"The game's id is {view.game}."] if view.game else lines

@@ -1,30 +1,27 @@
-"""One person's conversation with the hub: what every command works with."""
+"""One person's conversation with the game: speaking, telling the news and reading a line."""
 
 import asyncio
-from collections.abc import Awaitable, Mapping
-from contextlib import suppress
-from typing import Any, TypeVar
+from collections import deque
+from collections.abc import Awaitable, Callable
+from time import monotonic
+from typing import TypeVar
 
-from bertha_core.bots.coach import Outlook
-from bertha_core.client.public_address import PublicAddress
-from bertha_core.client.tray import Tray
-from bertha_core.engine.laying import Position
+from bertha_core.client.client import Client
+from bertha_core.client.notes import Note, notes
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
-from bertha_core.hub.session import Session
-from bertha_core.protocol.events import Farewell, Notice, Said
-from bertha_core.protocol.prefs import Prefs
-from bertha_core.protocol.requests import GetOutlook, Request, SetPrefs
+from bertha_core.protocol.events import Event, Farewell, InLobby, Notice, Said
 from bertha_core.protocol.views import TableView
-from bertha_core.store.saved import Player
-from bertha_tui.terminal.look import detect
-from bertha_tui.text import prompts, typed
+from bertha_tui.terminal.look import Symbols, detect
 from bertha_tui.text.changes import Changes
 from bertha_tui.text.console import Console, Signal
+from bertha_tui.text.hand import HandReader
+from bertha_tui.text.prompts import prompt
 from bertha_tui.text.spelling import in_ascii, respelled
 from bertha_tui.transport.connection import Connection
 
 _T = TypeVar("_T")
+_MOST_REPEATED = 60
 
 
 class Goodbye(Exception):
@@ -34,182 +31,188 @@ class Goodbye(Exception):
         self.told = told
 
 
+class Overtaken(Exception):
+    """The table has moved on, and the question that was being answered has passed."""
+
+
 class Dialogue:
+    """`is_command` tells a line that withdraws a question from one that only misses its answer."""
+
     def __init__(
-        self, session: Session, connection: Connection, public_address: PublicAddress | None
+        self, client: Client, connection: Connection, is_command: Callable[[Client, str], bool]
     ) -> None:
-        self.session, self.public_address = session, public_address
-        self.console = Console(connection, session.touch)
-        self.tray = Tray()
+        self.client, self.is_command = client, is_command
+        self.console = Console(connection, client.touch)
+        self.hand = HandReader(client)
+        # A line that has been read and is still to be carried out.
+        self.unread = ""
+        # Says whether a line was meant for a question that has passed.
+        self.is_late_answer: Callable[[str], bool] | None = None
+        # When the prompt last came to say something else, by `time.monotonic()`.
+        self.prompted_at = 0.0
         self._look = detect(connection.login)
-        self._changes = Changes()
-        self._prompt = self._unread = ""
-        self._was_awaited = False
-        self._outlook: tuple[Position, Outlook] | None = None
-
-    # Where the player is.
-
-    @property
-    def player(self) -> Player:
-        if not (player := self.session.player):
-            raise Goodbye
-        return player
-
-    @property
-    def prefs(self) -> Prefs:
-        return self.session.player.prefs if self.session.player else Prefs()
-
-    @property
-    def view(self) -> TableView:
-        if not (view := self.session.view()):
-            raise Refusal("no_table", "That is for when you are at a table.")
-        return view
+        self._changes = Changes(client, self.hand)
+        self._notes: tuple[Note, ...] = ()
+        self._prompt = ""
+        self._prompt_is_due = False
+        self._is_greeted = False
+        self._said: deque[str] = deque(maxlen=_MOST_REPEATED)
 
     @property
     def play(self) -> View:
-        if not (play := self.view.play):
+        if not (play := self.client.table.play):
             raise Refusal("not_started", "The cards have not been dealt yet.")
         return play
 
-    @property
-    def position(self) -> Position:
-        if self.play.you is None:
-            raise Refusal("not_seated", "You hold no cards while you watch.")
-        return self.play.position
-
-    async def outlook(self) -> Outlook:
-        """Refused where the table has switched the coach off."""
-        position = self.position
-        if not (self._outlook and self._outlook[0] == position and self.view.coach):
-            self._outlook = position, (await self.session.request(GetOutlook())).outlook
-        return self._outlook[1]
-
-    async def prefer(self, **choices: Any) -> None:
-        await self.session.request(SetPrefs(choices))
-
-    async def request(self, request: Request) -> Any:
-        return await self.session.request(request)
-
     # Speaking.
 
+    @property
+    def symbols(self) -> Symbols:
+        return self._look.chosen(self.client.prefs).symbols
+
     def say(self, *lines: str) -> None:
-        symbols, words = self._look.chosen(self.prefs).symbols, self.prefs.words
-        spelled = (respelled(line, symbols, words=words) for line in lines)
+        words = self.client.prefs.words
+        spelled = (respelled(line, self.symbols, words=words) for line in lines if line)
         self.quote(*(part for line in spelled for part in self.console.wrapped(line)))
 
     def quote(self, *lines: str) -> None:
         """Left as it is, neither respelled nor wrapped: people's words, and lines to be copied."""
-        plain = self._look.chosen(self.prefs).symbols == "ascii"
-        self.console.write([in_ascii(line) if plain else line for line in lines])
+        written = list(map(in_ascii, lines)) if self.symbols == "ascii" else list(lines)
+        self._said.extend(written)
+        self.console.write(written)
 
-    def quote_chat(self, said: Said) -> None:
-        speaker = "You say" if said.name == self.player.name else f"{said.name} says"
-        self.quote(f"{speaker}: {said.text}")
+    def quote_chat(self, name: str, text: str) -> None:
+        speaker = "You say" if name == self.client.name else f"{name} says"
+        self.quote(f"{speaker}: {text}")
+
+    def quote_way_back(self) -> None:
+        client = self.client
+        if client.way_back:
+            self.say(f"This brings you back as {client.name}. Keep it, and keep it to yourself:")
+            self.quote(client.way_back)
+
+    def repeat(self) -> None:
+        """Say again all that has been said since the last line that was typed."""
+        self.console.write(list(self._said))
+
+    def start_answer(self) -> None:
+        self._said.clear()
 
     def repeat_prompt(self) -> None:
-        self._prompt = ""
+        self._prompt_is_due = True
 
-    async def catch_up(self, *, prompt: bool = True) -> None:
+    # The news.
+
+    async def catch_up(self, *, prompting: bool = True) -> None:
         """Tell the news, and then what can be done, if that has changed."""
+        client = self.client
         await self.console.connection.drain()
-        outlook = None
-        if prompt and (view := self.session.view()) and view.play and view.play.drawn:
-            with suppress(Refusal):
-                outlook = await self.outlook()
-        # Nothing is awaited from here on, so the prompt is true of the news just told.
-        self._tell_news()
-        if not (view := self.session.view()):
-            self._changes.forget()
-        if not (view and view.play and view.play.drawn):
-            self.tray.clear()
-        awaited = view is not None and prompts.is_awaited(view)
-        if awaited and not self._was_awaited:
-            self._ring()
-        self._was_awaited = awaited
-        if prompt and (now := prompts.prompt(view, self.tray, outlook)) != self._prompt:
-            self._prompt = now
-            self.say(now)
+        await self._tell_news()
+        while prompting and client.view and client.view.play and client.view.play.drawn:
+            # The prompt waits for the coach, and must still be true when the coach has answered.
+            play = client.view.play
+            await client.await_outlook()
+            await self._tell_news()
+            if client.view and client.view.play == play:
+                break
+        if prompting:
+            self._say_prompt()
 
-    def _tell_news(self) -> None:
-        for news in self.session.take_news():
-            match news:
-                case TableView():
-                    self.say(*(lines := self._changes.tell(news, self.prefs)))
-                    if lines and news.play and news.play.your_turn:
-                        self.repeat_prompt()
-                case Said() if not self.prefs.muted or news.name == self.player.name:
-                    self.quote_chat(news)
-                case Notice(code, message):
-                    self.say(message)
-                    if code == "nudge":
-                        self._ring()
-                        self.repeat_prompt()
-                case Farewell(_, message):
-                    self.say(message)
-                    raise Goodbye(told=True)
-
-    def _ring(self) -> None:
-        if self.prefs.bell:
+    async def _tell_news(self) -> None:
+        client = self.client
+        news = await client.catch_up()
+        if client.profile and not self._is_greeted:
+            self._greet()
+        for event in news.events:
+            if event in news.messages:
+                self._tell_message(event)
+            elif isinstance(event, TableView | InLobby) and not client.local:
+                self._tell_changes(event if isinstance(event, TableView) else None)
+        self._tell_changes(client.view)
+        before, self._notes = self._notes, notes(client)
+        for note in self._notes:
+            if note not in before and note.kind != "tray":  # The hand's reader tells of the tray.
+                self.say(note.text)
+                self._prompt_is_due |= note.kind == "lesson"
+        if news.ring:
             self.console.ring()
+            self.repeat_prompt()
+
+    def _tell_message(self, message: Event) -> None:
+        match message:
+            case Said(name, text):
+                self.quote_chat(name, text)
+            case Notice(_, text):
+                self.say(text)
+            case Farewell(_, text):
+                self.say(text)
+                raise Goodbye(told=True)
+
+    def _tell_changes(self, view: TableView | None) -> None:
+        self.say(*(lines := self._changes.tell(view)))
+        if lines and view and view.play and view.play.your_turn:
+            self.repeat_prompt()
+
+    def _say_prompt(self) -> None:
+        now = prompt(self.client)
+        if now != self._prompt:
+            self._prompt, self.prompted_at = now, monotonic()
+        elif not self._prompt_is_due:
+            return
+        self._prompt_is_due = False
+        self.say(now)
+
+    def _greet(self) -> None:
+        self._is_greeted = True
+        if not self.client.is_newcomer:
+            self.say(f"Welcome back, {self.client.name}.")
+            return
+        self.say(f"Hello, {self.client.name}.")
+        self.quote_way_back()
+        self.say(
+            "Type tutorial for a lesson, or words to have cards spelled out for a screen reader."
+        )
 
     # Listening.
 
-    async def read(self, *, prompt: bool = False) -> str:
-        """The next line. News is told while it is being typed."""
-        if self._unread:
-            line, self._unread = self._unread, ""
+    async def read_command(self) -> str:
+        if self.unread:
+            line, self.unread = self.unread, ""
             return line
-        interrupted = False
-        while True:
-            keyed = await self.hearing(self.console.read(), prompt=prompt)
-            if isinstance(keyed, str):
-                return keyed
-            if keyed is Signal.END or interrupted or not self.session.player:
-                raise Goodbye
-            if not prompt:
-                return "cancel"
-            interrupted = True
-            seat = " Your seat is kept, unless you type leave first." * bool(self.session.table)
-            self.say(f"Press Ctrl+C again, or type quit, to go.{seat}")
+        typed = await self.hearing(self.console.read())
+        if typed is Signal.INTERRUPT:
+            view = self.client.view
+            self.say("Press Ctrl+C again, or type quit, to go.")
+            if view and view.game and view.you is not None:
+                self.say("Your seat is kept, unless you type leave first.")
+            typed = await self.hearing(self.console.read())
+        if isinstance(typed, Signal):
+            raise Goodbye
+        return typed
 
-    async def hearing(self, work: Awaitable[_T], *, prompt: bool) -> _T:
-        """Await something, and tell the news meanwhile."""
+    async def hearing(
+        self,
+        work: Awaitable[_T],
+        *,
+        prompting: bool = True,
+        stands: Callable[[], bool] = lambda: True,
+    ) -> _T:
+        """Await something, and tell the news meanwhile. Overtaken once `stands` is false."""
         task = asyncio.ensure_future(work)
         try:
             while not task.done():
-                news = asyncio.create_task(self.session.wait_for_news())
+                news = asyncio.create_task(self.client.wait_for_news())
                 try:
                     await asyncio.wait((task, news), return_when=asyncio.FIRST_COMPLETED)
                 finally:
                     news.cancel()
-                if not task.done():
-                    await self.catch_up(prompt=prompt)
+                if task.done():
+                    break
+                await self.catch_up(prompting=False)
+                if not (stands() or task.done()):
+                    raise Overtaken
+                if prompting:
+                    await self.catch_up()
             return task.result()
         finally:
             task.cancel()
-
-    async def confirm(self, question: str, otherwise: str) -> None:
-        """Refuse unless the player says yes."""
-        self.say(f"{question} Type yes or no.")
-        await self._answer(dict.fromkeys(typed.YES, True), otherwise)
-
-    async def choose(self, question: str, options: Mapping[str, _T]) -> _T:
-        if len(options) == 1:
-            return next(iter(options.values()))
-        numbered = [f"{number}. {text}" for number, text in enumerate(options, 1)]
-        self.say(question, *numbered, f"Type a number from 1 to {len(options)}, or cancel.")
-        answers = {str(number): each for number, each in enumerate(options.values(), 1)}
-        return await self._answer(answers, "Nothing was laid.")
-
-    async def _answer(self, answers: Mapping[str, _T], otherwise: str) -> _T:
-        """Any other command withdraws the question, and is then carried out."""
-        self.repeat_prompt()
-        while True:
-            word = (line := await self.read()).lower().strip(" .!")
-            number = typed.number(word)
-            if (answer := str(number) if number else word) in answers:
-                return answers[answer]
-            if word and number is None and word not in typed.YES:
-                self._unread = "" if word in typed.NO else line
-                raise Refusal("cancelled", otherwise)
-            self.say(f"Type {'yes' if 'yes' in answers else 'one of those numbers'}, or cancel.")

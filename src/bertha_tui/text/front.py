@@ -1,47 +1,59 @@
 """Read a command, carry it out, tell what changed, and say what can be done next."""
 
-from contextlib import suppress
-
+from bertha_core.client.client import Client
+from bertha_core.client.login import log_in
 from bertha_core.client.login_target import LoginTarget
+from bertha_core.client.outcomes import Ask
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.session import Session
-from bertha_tui.text.commands.dispatch import carry_out
-from bertha_tui.text.commands.lobby import personal_command
+from bertha_core.protocol.link import Link
+from bertha_tui.text.commands.dispatch import carry_out, is_command
 from bertha_tui.text.dialogue import Dialogue, Goodbye
-from bertha_tui.text.entry import enter
+from bertha_tui.text.outcomes import follow
 from bertha_tui.transport.connection import Connection
 
 
 async def run_text(
-    session: Session,
-    connection: Connection,
-    public_address: PublicAddress | None,
-    target: LoginTarget,
+    link: Link, connection: Connection, public_address: PublicAddress | None, target: LoginTarget
 ) -> None:
-    talk = Dialogue(session, connection, public_address)
+    talk = Dialogue(Client(link, public_address, "text"), connection, is_command)
     try:
-        await enter(talk, target)
+        await _enter(talk, target)
         await _converse(talk)
     except Goodbye as goodbye:
         if not goodbye.told:
             _part(talk)
 
 
+async def _enter(talk: Dialogue, target: LoginTarget) -> None:
+    outcome = await log_in(talk.client, target)
+    if isinstance(outcome, Ask):
+        talk.say("Welcome to Big Bertha, a game of rummy. Type a line, then press Enter.")
+    try:
+        remark = (await follow(talk, outcome)).message
+    except Refusal as refusal:
+        if not talk.client.is_attending:
+            raise
+        remark = refusal.message
+    await talk.catch_up(prompting=False)
+    talk.say(remark)
+
+
 async def _converse(talk: Dialogue) -> None:
     while True:
-        await talk.catch_up()
+        await talk.catch_up(prompting=not talk.unread)
         try:
-            await carry_out(talk, await talk.read(prompt=True))
+            await carry_out(talk, await talk.read_command())
         except Refusal as refusal:
             talk.say(refusal.message)
             talk.repeat_prompt()
 
 
 def _part(talk: Dialogue) -> None:
-    with suppress(Refusal):
-        if talk.view.you is not None and talk.view.phase != "over":
-            talk.say(f"Your seat at table {talk.view.table} is kept.")
-            if not talk.console.connection.login.visitor.key:
-                talk.quote(*personal_command(talk))
+    talk.client.show_local(None)
+    view = talk.client.view
+    if view and view.you is not None and view.phase != "over":
+        talk.say(f"Your seat at table {view.table} is kept.")
+        if talk.client.profile and talk.client.profile.guest:
+            talk.quote_way_back()
     talk.say("Goodbye.")

@@ -21,6 +21,7 @@ from bertha_core.protocol.views import TableView
 
 YES = ("yes", "y", "yeah", "yep", "ok", "okay", "on", "true")
 NO = ("no", "n", "nope", "cancel", "off", "false")
+REPEAT = ("repeat", "again", "pardon")
 
 _FILLERS = {"of", "the", "and", "my", "to", "on", "onto", "at", "for", "from", "please"}
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -34,6 +35,11 @@ _SUITS = {
 }
 
 
+def bare(text: str) -> str:
+    """In lower case, and without the full stop that dictation adds."""
+    return text.lower().lstrip().rstrip(" .!")
+
+
 def words_of(text: str) -> list[str]:
     """The words that matter, in lower case."""
     plain = unicodedata.normalize("NFKC", text).lower()
@@ -44,6 +50,19 @@ def number(word: str) -> int | None:
     if word in _NUMBERS:
         return _NUMBERS.index(word) + 1
     return int(word) if re.fullmatch(r"[0-9]{1,6}", word) else None
+
+
+def suit(word: str) -> str | None:
+    return _SUITS.get(word)
+
+
+def rank(word: str) -> str | None:
+    """9, nine, nines or 9s."""
+    return (
+        _RANKS.get(word)
+        or _RANKS.get(word.removesuffix("s"))
+        or _RANKS.get(word.removesuffix("es"))
+    )
 
 
 def cards(words: Sequence[str], hand: Sequence[Card]) -> tuple[Card, ...]:
@@ -82,26 +101,23 @@ def _of_rank(rank: str, wanted: int, spare: list[Card]) -> Card:
     return held[0]
 
 
-def switch(text: str, *, bare: bool) -> bool:
-    """On or off. `bare` is what no word at all means."""
-    word = text.lower().strip(" .!")
+def switch(text: str, *, default: bool) -> bool:
+    """On or off. `default` is what no word at all means."""
+    word = bare(text)
     if word and word not in YES + NO:
         raise Refusal("usage", f"{quoted(text)} is neither on nor off.")
-    return word in YES if word else bare
+    return word in YES if word else default
 
 
-def seat(view: TableView, text: str, likely: Sequence[int], nobody: str) -> int:
-    """A seat by its name, the start of its name or its number; unnamed, the one likely seat."""
+def seat(view: TableView, text: str) -> int:
+    """A seat by its name, the start of its name or its number."""
     names = {index: folded(name) for index, name in enumerate(view.names) if name}
-    found = list(likely)
-    if text:
-        found = [index for index, name in names.items() if name == folded(text)]
-        found = found or [index for index in names if index == view.you and text.lower() == "me"]
-        found = found or [index for index in names if index + 1 == number(text.lower())]
-        found = found or [index for index, name in names.items() if name.startswith(folded(text))]
-        nobody = f"Nobody at this table is called {quoted(text)}."
+    found = [index for index, name in names.items() if name == folded(text)]
+    found = found or [index for index in names if index == view.you and bare(text) == "me"]
+    found = found or [index for index in names if index + 1 == number(bare(text))]
+    found = found or [index for index, name in names.items() if name.startswith(folded(text))]
     if not found:
-        raise Refusal("no_such_seat", nobody)
+        raise Refusal("no_such_seat", f"Nobody at this table is called {quoted(text)}.")
     if len(found) > 1:
         choices = " or ".join(view.names[index] for index in found)
         raise Refusal("which_seat", f"Type that again with a name after it: {choices}.")

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.rate import Bucket
 
 log = logging.getLogger("bertha")
 
@@ -58,6 +59,7 @@ class Connection:
         self._ended = False
         self._reading = True
         self._written = 0
+        self._commands = Bucket(2 * limits.requests_per_second, limits.requests_per_second)
         self._stall: asyncio.TimerHandle | None = None
 
     # The transport calls these.
@@ -121,6 +123,10 @@ class Connection:
         while not (self._input or self._ended):
             self._readable.clear()
             await self._readable.wait()
+
+    async def pace(self) -> None:
+        """Call before each command, to slow a flood of them to the rate that requests may have."""
+        await self._commands.wait()
 
     def write(self, text: str) -> None:
         if self.lost:

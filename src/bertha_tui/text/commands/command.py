@@ -2,11 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
 
+from bertha_core.client.outcomes import Outcome
+from bertha_tui.text.commands.actions import act
 from bertha_tui.text.dialogue import Dialogue
 
 # It is given the rest of the line, after the command's own name.
-Action = Callable[[Dialogue, str], Awaitable[None]]
+Handler = Callable[[Dialogue, str], Awaitable[Outcome | None]]
+_H = TypeVar("_H", bound=Handler)
 
 
 @dataclass(frozen=True)
@@ -16,7 +21,7 @@ class Command:
     example: str
     purpose: str
     aliases: tuple[str, ...]
-    action: Action
+    handler: Handler
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -31,9 +36,15 @@ class Topic:
     name: str
     commands: list[Command] = field(default_factory=list)
 
-    def command(self, example: str, purpose: str, *aliases: str) -> Callable[[Action], Action]:
-        def register(action: Action) -> Action:
-            self.commands.append(Command(example, purpose, aliases, action))
-            return action
+    def command(self, example: str, purpose: str, *aliases: str) -> Callable[[_H], _H]:
+        def register(handler: _H) -> _H:
+            self.commands.append(Command(example, purpose, aliases, handler))
+            return handler
 
         return register
+
+    def action(
+        self, id: str, example: str, purpose: str, *aliases: str, otherwise: str = ""
+    ) -> None:
+        """A command that only names one of the client's actions."""
+        self.command(example, purpose, *aliases)(partial(act, id=id, otherwise=otherwise))

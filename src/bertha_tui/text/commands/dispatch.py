@@ -2,51 +2,97 @@
 
 import re
 from difflib import get_close_matches
+from functools import partial
 
+from bertha_core.client.client import Client
+from bertha_core.client.lobby import go_to
+from bertha_core.client.outcomes import Outcome
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.protocol import codes
 from bertha_tui.text import typed
-from bertha_tui.text.commands import lobby
+from bertha_tui.text.commands.actions import act, offered
+from bertha_tui.text.commands.command import Handler
 from bertha_tui.text.commands.guide import TOPICS
 from bertha_tui.text.dialogue import Dialogue
+from bertha_tui.text.outcomes import follow
+from bertha_tui.text.prompts import id_words
 
 COMMANDS = {
     name: command for topic in TOPICS for command in topic.commands for name in command.names
 }
-_LONGEST_NAME = max(len(name.split()) for name in COMMANDS)
+
+
+def is_command(client: Client, line: str) -> bool:
+    if not client.is_attending:
+        return False
+    return _find(client, line) is not None or _table_code(client, line) is not None
 
 
 async def carry_out(talk: Dialogue, line: str) -> None:
-    if not (line := line.removeprefix("/").strip()):
+    is_late_answer, talk.is_late_answer = talk.is_late_answer, None
+    if typed.bare(line) not in typed.REPEAT:
+        talk.start_answer()
+    if is_late_answer and is_late_answer(line):
+        raise Refusal("changed", "That was for a question that is gone, so nothing was done.")
+    if outcome := await _outcome(talk, line):
+        talk.say((await follow(talk, outcome)).message)
+
+
+async def _outcome(talk: Dialogue, line: str) -> Outcome | None:
+    client = talk.client
+    if not line.strip("/ "):
         talk.repeat_prompt()
-        return
-    for length in range(_LONGEST_NAME, 0, -1):
-        words = line.split(maxsplit=length)
+        return await client.choose("go_on") if offered(client, "go_on") else None
+    if found := _find(client, line):
+        handler, rest = found
+        return await handler(talk, rest)
+    if code := _table_code(client, line):
+        return await go_to(client, code)
+    raise Refusal("unknown_command", _guess(client, line))
+
+
+def _handlers(client: Client) -> dict[str, Handler]:
+    """Where an action's words are a command too, the command does the action, and takes more."""
+    actions = {id_words(each.id): partial(act, id=each.id) for each in client.actions()}
+    return actions | {name: command.handler for name, command in COMMANDS.items()}
+
+
+def _find(client: Client, line: str) -> tuple[Handler, str] | None:
+    """The command with the longest name that starts the line, and the rest of the line."""
+    handlers = _handlers(client)
+    for length in range(max(name.count(" ") + 1 for name in handlers), 0, -1):
+        words = line.removeprefix("/").split(maxsplit=length)
         # Dictation ends a phrase with a full stop.
-        name = re.sub(r"(?<=\w)[.,:!?]+$", "", " ".join(words[:length]).lower())
-        if command := COMMANDS.get(name):
-            await command.action(talk, "".join(words[length:]))
-            return
-    if not talk.session.table and codes.is_table_code(line) and not _near(line):
-        await lobby.join(talk, line)
-    else:
-        raise Refusal("unknown_command", _guess(talk, line))
+        name = re.sub(r"(?<=\w)[.,:!?]+$", "", id_words(" ".join(words[:length]).lower()))
+        if name in handlers:
+            return handlers[name], "".join(words[length:])
+    return None
 
 
-def _near(word: str) -> list[str]:
-    return get_close_matches(word[:20].lower(), [name for name in COMMANDS if name[2:]], 1, 0.7)
+def _table_code(client: Client, line: str) -> str | None:
+    """In the lobby, a code is a command by itself, or as the line of a pasted invitation."""
+    return None if client.view or _near(client, line) else codes.table_in(line)
 
 
-def _guess(talk: Dialogue, line: str) -> str:
+def _near(client: Client, word: str) -> list[str]:
+    names = [name for name in _handlers(client) if len(name) > 2]
+    return get_close_matches(word[:20].lower(), names, 1, 0.7)
+
+
+def _guess(client: Client, line: str) -> str:
     try:
-        cards = typed.cards(typed.words_of(line), talk.position.hand)
+        cards = typed.cards(typed.words_of(line), client.hand) if client.hand else ()
     except Refusal:
         cards = ()
     if cards:
         return f"Say what to do first: {'meld' if cards[1:] else 'discard or add'}, then the cards."
     word = line.split()[0]
-    chat = ", or say and a message to chat" * bool(talk.session.table)
-    advice = f"Type help for the commands{chat}."
-    if near := _near(word):
+    if near := _near(client, word):
         advice = f"Did you mean {near[0]}?"
+    elif word.isalpha() and not any(map(str.isascii, word)):
+        advice = "Commands are in English letters. Change your keyboard, or type 0 for the menu."
+    elif client.view:
+        advice = "Type help for the commands, or say and a message to chat."
+    else:
+        advice = "Type help for the commands."
     return f"{quoted(word)} is not a command. {advice}"

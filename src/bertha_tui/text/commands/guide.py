@@ -1,9 +1,12 @@
 """The help, and how the game is played."""
 
 from bertha_core.client.narration import HOW_TO_PLAY
+from bertha_core.client.outcomes import Outcome
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.refusal import Refusal, quoted
+from bertha_tui.text import typed
 from bertha_tui.text.commands import lobby, look, people, settings, table, turn
+from bertha_tui.text.commands.actions import act, menu, offered
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.describe import TYPING_CARDS
 from bertha_tui.text.dialogue import Dialogue
@@ -11,12 +14,25 @@ from bertha_tui.text.dialogue import Dialogue
 TOPIC = Topic("help")
 TOPICS = (turn.TOPIC, look.TOPIC, people.TOPIC, table.TOPIC, lobby.TOPIC, settings.TOPIC, TOPIC)
 
-_ESSENTIALS = ("draw", "take", "meld", "add", "discard", "hint", "hand", "table", "say", "quit")
+_ESSENTIALS = (
+    "draw",
+    "take",
+    "meld",
+    "add",
+    "discard",
+    "hint",
+    "hand",
+    "top",
+    "table",
+    "repeat",
+    "say",
+    "quit",
+)
 
 
 @TOPIC.command("help turn", "the commands of one topic, or one command, or all.", "?", "commands")
 async def help_with(talk: Dialogue, rest: str) -> None:
-    word, view = rest.lower().strip(" .!"), talk.session.view()
+    word, view = typed.bare(rest), talk.client.view
     commands = [command for topic in TOPICS for command in topic.commands]
     if word == "all":
         found = commands
@@ -34,15 +50,32 @@ async def help_with(talk: Dialogue, rest: str) -> None:
     if not word:
         talk.say(
             f"{TYPING_CARDS} Enter alone says what you can do now.",
-            f"Type learn for how to play. For more commands type {topics}",
+            "Type how for how to play, or menu for all that you can do now.",
+            f"For more commands type {topics}",
         )
 
 
-@TOPIC.command("learn", "how the game is played.", "how", "tutorial")
-async def learn(talk: Dialogue, rest: str) -> None:
+@TOPIC.command("menu", "all that you can do just now, as a numbered list.", "0", "actions")
+async def show_menu(talk: Dialogue, rest: str) -> Outcome:
+    await talk.client.await_outlook()
+    return menu(talk)
+
+
+@TOPIC.command("how", "how the game is played.")
+async def how(talk: Dialogue, rest: str) -> None:
     talk.say(*(f"{topic}: {text}" for topic, text in HOW_TO_PLAY.items()))
-    talk.say("A hand is also called a contract. Type contracts to hear all ten.")
-    talk.say("To learn by playing, type play easy quick in the lobby, then hint.")
+    talk.say("Type contracts to hear what each of the ten hands asks for.")
+
+
+@TOPIC.command("tutorial", "a lesson of about five minutes, with cards.", "lesson")
+async def tutorial(talk: Dialogue, rest: str) -> Outcome:
+    return await act(talk, "", "learn", "The lesson is in the lobby. Type how to hear the rules.")
+
+
+@TOPIC.command("learn", "how the game is played, and then the lesson.")
+async def learn(talk: Dialogue, rest: str) -> Outcome | None:
+    await how(talk, rest)
+    return await tutorial(talk, rest) if offered(talk.client, "learn") else None
 
 
 @TOPIC.command("contracts", "the ten hands.", "hands")

@@ -1,38 +1,74 @@
 """Asking how things stand. None of these is a move."""
 
 import asyncio
-from contextlib import suppress
 
+from bertha_core.client.client import Client
+from bertha_core.client.hand import progress
 from bertha_core.client.narration import turns, who
+from bertha_core.client.tracker import tracker
 from bertha_core.engine.arranging import arranged
-from bertha_core.engine.cards import labels
+from bertha_core.engine.cards import labels, rank_plural
 from bertha_core.engine.laying import without
-from bertha_core.engine.refusal import Refusal
-from bertha_core.protocol.requests import Arrange, GetReview
-from bertha_tui.text import describe, prompts, typed
-from bertha_tui.text.changes import sentence
+from bertha_core.engine.refusal import Refusal, quoted
+from bertha_tui.text import describe, typed
+from bertha_tui.text.commands.actions import act
 from bertha_tui.text.commands.command import Topic
+from bertha_tui.text.describe import sentence
 from bertha_tui.text.dialogue import Dialogue
-from bertha_tui.text.waiting import holding
 
 TOPIC = Topic("look")
 
 
-@TOPIC.command("hand", "your cards, and what you need.", "h", "my hand", "tray", "contract")
+@TOPIC.command(
+    "hand", "your cards, and what you need. Or just some: hand hearts, hand nines.",
+    "h", "my hand", "tray", "contract",
+)  # fmt: skip
 async def hand(talk: Dialogue, rest: str) -> None:
-    position = talk.position
-    talk.say(*holding(talk.view, position, talk.tray, talk.prefs))
-    if not position.down:
-        talk.say(describe.goal(position.contract))
-    if talk.play.in_play and talk.view.coach:
-        outlook = await talk.outlook()
-        if talk.play.drawn or not outlook.lay:
-            talk.say(*filter(None, [prompts.coaching(outlook, down=position.down)]))
+    client = talk.client
+    _check_seated(talk)
+    if words := typed.words_of(rest):
+        talk.say(*(_some_cards(talk, word) for word in words))
+        return
+    talk.say(*talk.hand.whole(client.table, talk.play))
+    if not talk.play.position.down:
+        talk.say(describe.goal(talk.play.position.contract))
+    if talk.play.in_play and (outlook := await client.await_outlook()):
+        talk.say(sentence(f"The coach says: {progress(talk.play, outlook).text}"))
+
+
+@TOPIC.command("top", "the top discard, and the size of the stock.", "piles", "pile")
+async def top(talk: Dialogue, rest: str) -> None:
+    talk.say(describe.piles(talk.play))
+
+
+@TOPIC.command("discards", "this deal's discards, and who holds a card that they took.", "tracker")
+async def discards(talk: Dialogue, rest: str) -> None:
+    view, seen = talk.client.table, tracker(talk.play, coach=False)
+    talk.say(f"The pile, from the top: {labels(reversed(seen.pile)) or 'nothing'}.")
+    for seat, taken in enumerate(seen.taken):
+        if taken and seat != view.you:
+            talk.say(f"{view.names[seat]} took and still holds {labels(taken)}.")
+
+
+@TOPIC.command("unseen hearts", "with the coach on, the cards of a suit or rank yet to be seen.")
+async def unseen(talk: Dialogue, rest: str) -> None:
+    if (counts := tracker(talk.play, coach=talk.client.table.coach).unseen) is None:
+        raise Refusal("no_coach", "This table plays without the coach.")
+    word = typed.bare(rest)
+    if not (wanted := typed.suit(word) or typed.rank(word)):
+        raise Refusal("usage", "Name a suit or a rank, as in: unseen hearts, or unseen nines.")
+    cards = [card for card, count in counts.items() if wanted in card for _ in range(count)]
+    talk.say(f"Not yet seen: {labels(cards) or 'none'}.")
+
+
+@TOPIC.command("repeat", "hear again what was said since your last command.", *typed.REPEAT[1:])
+async def repeat(talk: Dialogue, rest: str) -> None:
+    talk.repeat()
 
 
 @TOPIC.command("table", "the players, the melds and the piles.", "look", "board", "who", "status")
 async def table(talk: Dialogue, rest: str) -> None:
-    view = talk.view
+    view = talk.client.table
     if view.play:
         talk.say(*describe.table(view, view.play))
     else:
@@ -42,44 +78,49 @@ async def table(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("melds", "only the melds, with their numbers.")
 async def melds(talk: Dialogue, rest: str) -> None:
-    talk.say(*describe.melds(talk.view, talk.play))
+    talk.say(*describe.melds(talk.client.table, talk.play))
 
 
-@TOPIC.command("sort suit", "order your hand by suit or by rank.", "order")
+@TOPIC.command("sort rank", "hear your cards by rank, or by suit.", "order")
 async def sort(talk: Dialogue, rest: str) -> None:
+    client = talk.client
     words = [word.removesuffix("s") for word in typed.words_of(rest) if word != "by"]
     if words not in ([], ["suit"], ["rank"]):
         raise Refusal("usage", "Type sort suit or sort rank.")
-    other = "suit" if talk.prefs.sort == "rank" else "rank"
-    await talk.prefer(sort=words[0] if words else other)
-    talk.say(f"Your hand is sorted by {talk.prefs.sort}.")
-    with suppress(Refusal):  # The choice holds, though there is no hand to sort just now.
-        await _arrange(talk, Arrange(()))
+    talk.hand.by_rank = words == ["rank"] if words else not talk.hand.by_rank
+    order = "rank" if talk.hand.by_rank else "suit"
+    await client.prefer(sort=order)
+    talk.say(f"Your cards are sorted by {order}.")
+    if client.hand and talk.play.in_play:
+        await client.arrange(())
+        talk.say(*talk.hand.whole(client.table, talk.play))
 
 
-@TOPIC.command("arrange 4h 5h", "move these cards to the front of your hand.", "move")
+@TOPIC.command("arrange 4h 5h", "hear these cards first, and the rest in one list.", "move")
 async def arrange(talk: Dialogue, rest: str) -> None:
-    held = describe.in_order(talk.view, talk.position.hand, talk.prefs)
-    without(held, *(first := typed.cards(typed.words_of(rest), held)))
-    await _arrange(talk, Arrange(arranged(held, first)))
+    client = talk.client
+    _check_seated(talk)
+    first = typed.cards(typed.words_of(rest), client.hand)
+    without(client.hand, *first)
+    await client.arrange(arranged(client.hand, first))
+    talk.say(*talk.hand.whole(client.table, talk.play))
 
 
-@TOPIC.command("plan", "your hand, grouped by the coach's best plan.", "group")
+@TOPIC.command("plan", "your cards, grouped by the coach's best plan.", "group")
 async def plan(talk: Dialogue, rest: str) -> None:
-    groups = (await talk.outlook()).groups
-    await talk.request(Arrange(tuple(card for group in groups for card in group)))
-    talk.say(*(f"Group {number}: {labels(group)}." for number, group in enumerate(groups, 1)))
+    await act(talk, "", "group", "You hold no cards just now.")
+    talk.say(*(f"{each.label.capitalize()}: {labels(each.cards)}." for each in talk.client.groups))
 
 
 @TOPIC.command("log", "every turn of this deal, or with a number the last few.")
 async def log(talk: Dialogue, rest: str) -> None:
-    _ = talk.play
-    talk.say(*map(sentence, turns(talk.view)[-(typed.number(rest.lower()) or 0) :]))
+    count = typed.number(typed.bare(rest)) or len(talk.play.log)
+    talk.say(*map(sentence, turns(talk.client.table)[-count:]))
 
 
 @TOPIC.command("scores", "the score sheet, deal by deal.", "score", "s", "sheet")
 async def scores(talk: Dialogue, rest: str) -> None:
-    view, play = talk.view, talk.play
+    view, play = talk.client.table, talk.play
     talk.say(*(describe.sheet_row(view, *row) for row in enumerate(play.sheet, 1)))
     ladder = view.rules.contracts
     for seat, player in enumerate(play.seats):
@@ -87,25 +128,45 @@ async def scores(talk: Dialogue, rest: str) -> None:
         talk.say(f"{who(view, seat)}: {player.score} points, {made} of {len(ladder)} hands made.")
 
 
-@TOPIC.command("review", "after a deal, the chances that you missed.")
-async def review(talk: Dialogue, rest: str) -> None:
-    lessons = (await talk.request(GetReview())).review
-    talk.say(*lessons or ["The coach saw no missed chance in that deal."])
+TOPIC.action(
+    "review", "review", "after a deal, the chances that you missed.",
+    otherwise="The review is for the players, once a deal has ended.",
+)  # fmt: skip
 
 
 @TOPIC.command("wait", "in a piped script, hold the next line until you have something to do.")
 async def wait(talk: Dialogue, rest: str) -> None:
     async def awaited() -> None:
         # Polled, because a connection that is not being read gives no other sign that it is lost.
-        while not (talk.console.connection.lost or prompts.is_awaited(talk.session.view())):
+        while not (talk.console.connection.lost or _has_nothing_to_wait_for(talk.client)):
             await asyncio.sleep(0.1)
 
     if talk.console.has_pty:
         talk.repeat_prompt()
     else:
-        await talk.hearing(awaited(), prompt=True)
+        await talk.hearing(awaited())
 
 
-async def _arrange(talk: Dialogue, request: Arrange) -> None:
-    await talk.request(request)
-    talk.say(*holding(talk.view, talk.position, talk.tray, talk.prefs))
+def _has_nothing_to_wait_for(client: Client) -> bool:
+    view, now = client.view, client.situation()
+    if view is None or client.local or view.phase == "over" or view.adjourned:
+        return True
+    return now.yours and not (now.kind == "waiting" and "" in view.names)
+
+
+def _check_seated(talk: Dialogue) -> None:
+    if talk.play.you is None:
+        raise Refusal("not_seated", "You hold no cards while you watch.")
+
+
+def _some_cards(talk: Dialogue, word: str) -> str:
+    held = talk.client.hand
+    if suit := typed.suit(word):
+        return talk.hand.suit(suit, held)
+    if not (rank := typed.rank(word)):
+        raise Refusal(
+            "usage", f"{quoted(word)} is no suit or rank. Try hand hearts, or hand nines."
+        )
+    if cards := [card for card in held if card[0] == rank]:
+        return f"{rank_plural(rank).capitalize()}: {labels(cards)}."
+    return f"You hold no {rank_plural(rank)}."

@@ -1,106 +1,110 @@
 """The others at the table: talking to them, waiting for them and deciding with them."""
 
+from functools import partial
+
+from bertha_core.client.outcomes import Choice, Choose, Done, Outcome
+from bertha_core.client.table_actions import QUICK_PHRASES
 from bertha_core.engine.refusal import Refusal
-from bertha_core.protocol import requests as ask
-from bertha_core.protocol.events import Said
+from bertha_core.protocol.requests import Chat, GetChats
 from bertha_tui.text import typed
+from bertha_tui.text.commands.actions import act, offered
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.dialogue import Dialogue
+from bertha_tui.text.outcomes import follow
 
 TOPIC = Topic("people")
 
 _RECENT = 20
+_FOR_PLAYERS = "That is for the players, while a game is on."
 
 
 @TOPIC.command("say hello", "chat with the table.", "tell")
-async def say(talk: Dialogue, rest: str) -> None:
+async def say(talk: Dialogue, rest: str) -> Outcome:
     if not rest:
-        raise Refusal("usage", "Put your message after it, as in: say hello.")
-    await talk.request(ask.Chat(rest))
+        talk.say("Put your message after it, as in: say hello.")
+        return await phrases(talk, "")
+    await talk.client.request(Chat(rest))
+    return Done()
+
+
+@TOPIC.command("phrases", "list the quick phrases; phrase 2 says one.", "phrase", "quick")
+async def phrases(talk: Dialogue, rest: str) -> Outcome:
+    _ = talk.client.table
+    choices = tuple(Choice(phrase, partial(say, talk, phrase)) for phrase in QUICK_PHRASES)
+    return await follow(talk, Choose("Quick phrases:", choices), rest)
 
 
 @TOPIC.command("chat", "what has been said lately.")
-async def chat(talk: Dialogue, rest: str) -> None:
-    _ = talk.view
+async def chat(talk: Dialogue, rest: str) -> Outcome:
     if rest:
-        await say(talk, rest)
-    elif not (history := (tuple(talk.session.table.chat) if talk.session.table else ())):
-        talk.say("Nobody has said anything yet.")
-    else:
-        for said in history[-_RECENT:]:
-            talk.quote_chat(Said(said.name, said.text))
+        return await say(talk, rest)
+    lines = (await talk.client.request(GetChats())).chats  # Asked for, it is told even if muted.
+    for line in lines[-_RECENT:]:
+        talk.quote_chat(line.name, line.text)
+    return Done("" if lines else "Nobody has said anything yet.")
 
 
-@TOPIC.command("nudge", "remind whoever the table is waiting for.", "poke")
-async def nudge(talk: Dialogue, rest: str) -> None:
-    await talk.request(ask.Nudge())
-    talk.say("Nudged.")
-
-
-@TOPIC.command("away", "tell the table that you have stepped away. Any key ends it.", "brb", "afk")
-async def away(talk: Dialogue, rest: str) -> None:
-    await talk.request(ask.Away())
+TOPIC.action(
+    "nudge", "nudge", "remind whoever the table is waiting for.", "poke", otherwise=_FOR_PLAYERS
+)
+TOPIC.action(
+    "away", "away", "tell the table that you have stepped away. Any key ends it.", "brb", "afk",
+    otherwise=_FOR_PLAYERS,
+)  # fmt: skip
 
 
 @TOPIC.command("back", "tell them that you are back.")
-async def back(talk: Dialogue, rest: str) -> None:
-    await talk.request(ask.Away(away=False))
+async def back(talk: Dialogue, rest: str) -> Outcome:
     talk.repeat_prompt()
+    # Typing the word is usually enough, since any key ends an absence.
+    return await act(talk, "", "back") if offered(talk.client, "back") else Done()
 
 
 @TOPIC.command(
     "standin Ann", "let a bot play for someone who is away; or standin me.", "stand in", "stand-in"
 )
-async def stand_in(talk: Dialogue, rest: str) -> None:
-    view, turn = talk.view, talk.play.turn
-    absent = [seat for seat, chair in enumerate(view.chairs) if chair.away and not chair.stand_in]
-    likely = [turn] if turn in absent else absent
-    seat = typed.seat(view, rest.removeprefix("for "), likely, "Nobody is away.")
-    await talk.request(ask.StandIn(seat))
+async def stand_in(talk: Dialogue, rest: str) -> Outcome:
+    view, name = talk.client.table, rest.removeprefix("for ")
+    if name and typed.seat(view, name) == view.you:
+        return await act(talk, "", "stand_in_for_me", _FOR_PLAYERS)
+    return await act(talk, name, "stand_in", _FOR_PLAYERS)
 
 
-@TOPIC.command("adjourn", "ask the table to stop until another day.", "pause")
-async def adjourn(talk: Dialogue, rest: str) -> None:
-    await talk.request(ask.Propose("adjourn"))
-
-
-@TOPIC.command("resume", "carry on with an adjourned game.")
-async def resume(talk: Dialogue, rest: str) -> None:
-    if not talk.view.adjourned:
-        raise Refusal("not_adjourned", "This game is not adjourned.")
-    await talk.request(ask.Resume())
-
-
-@TOPIC.command("finish", "ask the table to end the game after this deal.")
-async def finish(talk: Dialogue, rest: str) -> None:
-    await talk.request(ask.Propose("finish"))
+TOPIC.action("adjourn", "adjourn", "ask the table to stop until another day.", "pause")
+TOPIC.action(
+    "resume", "resume", "carry on with an adjourned game.", otherwise="This game is not adjourned."
+)
+TOPIC.action("finish", "finish", "ask the table to end the game after this deal.")
 
 
 @TOPIC.command(
     "sit Digby", "while watching, ask for a bot's seat.", "seat", "take over", "take seat"
 )
-async def sit(talk: Dialogue, rest: str) -> None:
-    view = talk.view
-    if not view.play:
-        await talk.request(ask.Join(view.table))
-        return
-    bots = [seat for seat, chair in enumerate(view.chairs) if chair.bot]
-    await talk.request(ask.Propose("seat", typed.seat(view, rest, bots, "No bot has a seat here.")))
+async def sit(talk: Dialogue, rest: str) -> Outcome:
+    view = talk.client.table
+    otherwise = "No bot has a seat here." if view.you is None else "You have a seat already."
+    return await act(talk, rest, "take_seat" if view.play else "sit", otherwise)
 
 
-@TOPIC.command("reclaim Ann", "if you are Ann and have lost your code, ask for your seat back.")
-async def reclaim(talk: Dialogue, rest: str) -> None:
-    view = talk.view
-    lost = [seat for seat, chair in enumerate(view.chairs) if chair.reclaimable]
-    seat = typed.seat(view, rest, lost, "No guest at this table is disconnected.")
-    await talk.request(ask.Propose("reclaim", seat))
+TOPIC.action(
+    "reclaim", "reclaim Ann", "if you are Ann and have lost your code, ask for your seat back.",
+    otherwise="That is for a watcher, when a guest at the table is disconnected.",
+)  # fmt: skip
 
 
 @TOPIC.command("yes", "agree to what the table is asked.", "y", "agree", "vote yes")
-async def agree(talk: Dialogue, rest: str) -> None:
-    await talk.request(ask.Vote(agree=True))
+async def agree(talk: Dialogue, rest: str) -> Outcome:
+    return await _vote(talk, "vote_yes")
 
 
 @TOPIC.command("no", "refuse it.", "n", "disagree", "vote no")
-async def disagree(talk: Dialogue, rest: str) -> None:
-    await talk.request(ask.Vote(agree=False))
+async def disagree(talk: Dialogue, rest: str) -> Outcome:
+    return await _vote(talk, "vote_no")
+
+
+async def _vote(talk: Dialogue, id: str) -> Outcome:
+    if not offered(talk.client, id):
+        raise Refusal("not_now", "Nothing is being asked of you just now.")
+    if talk.console.has_pty and talk.console.line_began < talk.prompted_at:
+        raise Refusal("changed", "This question came while you were typing, so that is no vote.")
+    return await talk.client.choose(id)

@@ -5,21 +5,23 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from bertha_core.client.options import LEVEL, RULE_OPTIONS, TABLE_OPTIONS
+from bertha_core.client.outcomes import Done, Outcome
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import PRESETS, Rules, in_words, preset
-from bertha_core.protocol import requests as ask
+from bertha_core.protocol.requests import AddBot, Configure
+from bertha_core.protocol.sanitize import folded
 from bertha_tui.text import describe, typed
+from bertha_tui.text.commands.actions import act
 from bertha_tui.text.commands.command import Topic
-from bertha_tui.text.commands.lobby import LEVELS
 from bertha_tui.text.dialogue import Dialogue
+from bertha_tui.text.forms import value_of
 
 TOPIC = Topic("table")
 
-_PACES = {"instant": 0.0, "fast": 1.0, "normal": ask.DEFAULT_PACE, "slow": 6.0}
-_OPPOSITES = {
-    True: False, False: True, "any": "own", "own": "any", "first": "lowest", "lowest": "first",
-}  # fmt: skip
-_HOUR = 3600
+_PACE_WORDS = {"instant": "at once", "fast": "brisk", "normal": "steady"}
+_SECONDS_IN = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_BEFORE_THE_START = "That is for the players, before the game starts."
 _CHANGING = (
     "Type rules and a number to switch that rule, rules hands 1 2 3 for a shorter game, "
     f"or rules and a preset: {', '.join(PRESETS)}."
@@ -27,122 +29,115 @@ _CHANGING = (
 
 
 @TOPIC.command("start", "deal the first hand. Bots fill the free seats.", "begin")
-async def start(talk: Dialogue, rest: str) -> None:
-    await talk.request(ask.Start())
+async def start(talk: Dialogue, rest: str) -> Outcome:
+    talk.client.show_local(None)
+    return await act(talk, "", "start", _BEFORE_THE_START)
 
 
-@TOPIC.command("invite", "an invitation to send to a friend.", "invitation")
-async def invite(talk: Dialogue, rest: str) -> None:
-    code = talk.view.table
-    talk.quote(
-        *talk.public_address.invitation(code)
-        if talk.public_address
-        else [f"The table's code is {code}."]
-    )
+TOPIC.action(
+    "invite", "invite", "an invitation to send to a friend.", "invitation",
+    otherwise="Nobody else can connect to this game.",
+)  # fmt: skip
 
 
 @TOPIC.command("bot easy", "seat a bot: easy, normal or expert.", "bots", "add bot", "add a bot")
 async def bot(talk: Dialogue, rest: str) -> None:
-    levels = typed.words_of(rest) or ["normal"]
-    if not set(levels) <= set(LEVELS):
-        raise Refusal("usage", f"A bot is one of: {', '.join(LEVELS)}.")
-    for level in levels:
-        await talk.request(ask.AddBot(LEVELS[level]))
+    for level in [LEVEL.parse(word) for word in typed.words_of(rest) or ["normal"]]:
+        await talk.client.request(AddBot(level))
 
 
-@TOPIC.command("remove Digby", "free that seat, before the start.", "kick")
-async def remove(talk: Dialogue, rest: str) -> None:
-    view = talk.view
-    others = [seat for seat, name in enumerate(view.names) if name and seat != view.you]
-    await talk.request(ask.Remove(typed.seat(view, rest, others, "Nobody else is seated.")))
+TOPIC.action(
+    "remove", "remove Digby", "free that seat, before the start.", "kick",
+    otherwise=_BEFORE_THE_START,
+)  # fmt: skip
 
 
 @TOPIC.command("seats 5", "change the number of seats.")
-async def seats(talk: Dialogue, rest: str) -> None:
-    await _configure(talk, seats=typed.number(rest.lower()) or 0)
+async def seats(talk: Dialogue, rest: str) -> Outcome:
+    return await _configure(talk, seats=typed.number(typed.bare(rest)) or 0)
 
 
 @TOPIC.command("rules", f"hear the house rules, or change them. {_CHANGING}", "rule", "preset")
-async def rules(talk: Dialogue, rest: str) -> None:
+async def rules(talk: Dialogue, rest: str) -> Outcome:
+    view = talk.client.view
     if rest:
-        await _configure(talk, rules=_changed(talk.view.rules, rest))
-    elif view := talk.session.view():
-        talk.say(*describe.house_rules(view), *describe.settings(view))
-        talk.say(f"The shuffle's seal is {view.commitment}.")
-        yours = view.phase == "waiting" and view.host == view.you
-        talk.say(_CHANGING if yours else "Type learn for how the game is played.")
-    else:
-        talk.say("Each table has its own house rules. Type learn for how the game is played.")
+        return await _configure(talk, rules=_changed(talk.client.table.rules, rest))
+    if not view or talk.client.local:
+        return await act(talk, "", "rules")
+    talk.say(*describe.house_rules(view), " ".join(describe.table_settings(view)))
+    talk.say(f"The shuffle's seal is {view.commitment}.")
+    yours = view.phase == "waiting" and view.host == view.you
+    return Done(_CHANGING if yours else "Type how for how the game is played.")
 
 
-@TOPIC.command("cut any words", "cut the deck: your words are mixed into every shuffle.")
-async def cut(talk: Dialogue, rest: str) -> None:
-    again = talk.view.you is not None and talk.view.chairs[talk.view.you].has_cut
-    await talk.request(ask.Cut(rest))
-    if again:
-        talk.say("That cut replaces your last one.")
+TOPIC.action(
+    "cut", "cut any words", "cut the deck: your words are mixed into every shuffle.",
+    otherwise=_BEFORE_THE_START,
+)  # fmt: skip
 
 
 @TOPIC.command("private", "take the table off the lobby's list.")
-async def private(talk: Dialogue, rest: str) -> None:
-    await _configure(talk, private=typed.switch(rest, bare=True))
+async def private(talk: Dialogue, rest: str) -> Outcome:
+    return await _configure(talk, private=typed.switch(rest, default=True))
 
 
 @TOPIC.command("public", "put it on the list.")
-async def public(talk: Dialogue, rest: str) -> None:
-    await _configure(talk, private=not typed.switch(rest, bare=True))
+async def public(talk: Dialogue, rest: str) -> Outcome:
+    return await _configure(talk, private=not typed.switch(rest, default=True))
 
 
 @TOPIC.command("coach off", "switch hints and the best lay off, or on, for the whole table.")
-async def coach(talk: Dialogue, rest: str) -> None:
-    await _configure(talk, coach=typed.switch(rest, bare=talk.view.coach))
+async def coach(talk: Dialogue, rest: str) -> Outcome:
+    return await _configure(talk, coach=typed.switch(rest, default=talk.client.table.coach))
 
 
-@TOPIC.command("pace 5", f"the seconds a bot takes over a turn, or {', '.join(_PACES)}.", "speed")
-async def pace(talk: Dialogue, rest: str) -> None:
-    await _configure(talk, pace=_seconds(rest, _PACES))
+@TOPIC.command(
+    "pace 5", "the seconds a bot takes over a turn; or instant, fast, normal or slow.", "speed"
+)
+async def pace(talk: Dialogue, rest: str) -> Outcome:
+    word = _PACE_WORDS.get(typed.bare(rest), rest)
+    return await _configure(talk, pace=_seconds("pace", word))
 
 
-@TOPIC.command("clock 90", "let a bot stand in after so many seconds; or clock off.")
-async def clock(talk: Dialogue, rest: str) -> None:
-    await _configure(talk, clock=round(_seconds(rest, {"off": 0})))
+@TOPIC.command("clock 90", "let a bot stand in after so many seconds; or clock 2 days, or off.")
+async def clock(talk: Dialogue, rest: str) -> Outcome:
+    return await _configure(talk, clock=round(_seconds("clock", rest)))
 
 
-async def _configure(talk: Dialogue, **change: Any) -> None:
+async def _configure(talk: Dialogue, **change: Any) -> Outcome:
+    client = talk.client
+
     def state() -> tuple[object, ...]:
-        return talk.view.rules, len(talk.view.chairs), describe.settings(talk.view)
+        return client.table.rules, len(client.table.chairs), describe.table_settings(client.table)
 
+    client.show_local(None)
     before = state()
-    await talk.request(ask.Configure(**change))
-    if state() == before:
-        talk.say("Nothing changes: that is how the table is set.")
+    await client.request(Configure(**change))
+    await talk.catch_up(prompting=False)
+    return Done("Nothing changes: that is how the table is set." if state() == before else "")
 
 
-def _seconds(text: str, named: dict[str, float]) -> float:
-    word = (text.lower().split() or [""])[0].rstrip(".")
-    if word in named:
-        return named[word]
-    if not re.fullmatch(r"[0-9]*\.?[0-9]+", word) or float(word) > _HOUR:
-        raise Refusal("usage", f"Give seconds from 0 to {_HOUR}, or: {', '.join(named)}.")
-    return float(word)
+def _seconds(key: str, text: str) -> float:
+    """A length of time, or one of the option's own words."""
+    if found := re.fullmatch(r"([0-9]{0,8}\.?[0-9]+) *(?:([smhdw])[a-z]*)?", typed.bare(text)):
+        return float(found[1]) * _SECONDS_IN[found[2] or ""]
+    return float(TABLE_OPTIONS[key].parse(text))
 
 
 def _changed(now: Rules, text: str) -> dict[str, Any]:
-    """A preset, a list of hands, or one rule switched by its number or its key."""
+    """A preset, or one rule by its number, its key or its label: switched, or given a value."""
+    first, _, value = text.partition(" ")
     keys, chosen = list(in_words(now)), asdict(now)
-    first, *values = typed.words_of(text) or [""]
-    number = typed.number(first)
-    key = keys[number - 1] if number and number <= len(keys) else first
-    if key in ("contracts", "hands", "hand"):
-        hands = range(1, 11) if values == ["all"] else {typed.number(each) or 0 for each in values}
-        if not hands or not all(1 <= each <= 10 for each in hands):
-            raise Refusal("usage", "Give hands from 1 to 10, as in: rules hands 1 2 3. Or all.")
-        return chosen | {"contracts": sorted(hands)}
-    if key in keys:
-        given, other = text.split(maxsplit=1)[1:], _OPPOSITES[chosen[key]]
-        if given:
-            other = typed.switch(given[0], bare=True) if isinstance(other, bool) else given[0]
-        return chosen | {key: other}
+    number = typed.number(typed.bare(first))
+    for at, key in enumerate(keys, 1):
+        option = RULE_OPTIONS[key]
+        names = {folded(key), folded(option.label), folded(option.label).removesuffix("s")}
+        if number == at or folded(first) in names:
+            if isinstance(chosen[key], bool) and typed.bare(value) in typed.YES + typed.NO:
+                return chosen | {key: typed.switch(value, default=True)}
+            if value or option.many:
+                return chosen | {key: value_of(option, value)}
+            return chosen | {key: option.stepped(chosen[key], 1)}
     if number is not None:
         raise Refusal("usage", f"The rules are numbered from 1 to {len(keys)}.")
     return asdict(preset(text))

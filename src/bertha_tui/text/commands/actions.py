@@ -1,0 +1,90 @@
+"""The client's actions, whatever they are: by the words of an id, and all together as a menu."""
+
+from functools import partial
+
+from bertha_core.client.action import Action
+from bertha_core.client.client import Client
+from bertha_core.client.outcomes import Choice, Choose, Outcome
+from bertha_core.engine.refusal import Refusal, quoted
+from bertha_tui.text import typed
+from bertha_tui.text.dialogue import Dialogue
+from bertha_tui.text.outcomes import follow
+from bertha_tui.text.prompts import id_words
+from bertha_tui.text.questions import has_words
+
+
+def offered(client: Client, *ids: str) -> list[Action]:
+    """Those of these actions that can be done just now."""
+    return [each for each in client.actions() if each.id in ids and not each.why_not]
+
+
+async def act(talk: Dialogue, rest: str, id: str, otherwise: str = "") -> Outcome:
+    """What follows the command says whom or which it is for, or answers its first question."""
+    client = talk.client
+    if not any(action.id == id for action in client.actions()):
+        raise Refusal("not_now", _why_not_here(client, otherwise))
+    actions = offered(client, id)
+    if rest and any(action.seat is not None for action in actions):
+        seat = typed.seat(client.table, rest)
+        if not any(action.seat == seat for action in actions):
+            raise Refusal("not_now", f"That cannot be done for {client.table.names[seat]} now.")
+        return await client.choose(id, seat=seat)
+    if rest and any(action.listing for action in actions):
+        if not (named := [action for action in actions if has_words(action.label, rest)]):
+            raise Refusal("no_table", f"There is no table {quoted(rest)} in that list.")
+        return await client.do(named[0])
+    outcome = await client.choose(id)
+    # A word after the command never stands for a yes: "leave on" must still ask.
+    return await follow(talk, outcome, "" if any(each.confirm for each in actions) else rest)
+
+
+def _why_not_here(client: Client, otherwise: str) -> str:
+    if client.local:
+        return f"That is not part of the {client.local.title.lower()}. Type close to end it."
+    if client.view is None:
+        return "That is for when you are at a table."
+    return otherwise or "That cannot be done just now. Type menu to hear what can."
+
+
+def menu(talk: Dialogue) -> Choose:
+    """Each number stays with the action that it was read out for, however the table changes."""
+    client = talk.client
+    choices, waiting = [], []
+    for id in dict.fromkeys(action.id for action in client.actions()):
+        actions, words = offered(client, id), id_words(id)
+        if not actions:
+            waiting.append(words)
+        elif len(actions) > 1 and actions[0].cards:
+            choices.append(Choice(words.capitalize(), partial(_which, client, actions)))
+        else:
+            choices += [Choice(_label(each), partial(client.do, each)) for each in actions]
+    question = "The menu. Each can also be typed at any time, by the words in brackets."
+    if waiting:
+        question += f" Left out, since they need cards or another moment: {', '.join(waiting)}."
+    return Choose(question, tuple(choices))
+
+
+def among(client: Client, actions: list[Action]) -> Choose:
+    """The question that chooses between these actions."""
+    return Choose(
+        actions[0].which,
+        tuple(Choice(each.label, partial(client.do, each), each.about) for each in actions),
+        at_table=True,
+        stands=lambda: is_still_offered(client, actions[0]),
+    )
+
+
+def is_still_offered(client: Client, action: Action) -> bool:
+    try:
+        return action in client.actions(action.picked)
+    except Refusal:  # Its cards have left the hand.
+        return False
+
+
+async def _which(client: Client, actions: list[Action]) -> Outcome:
+    return among(client, actions)
+
+
+def _label(action: Action) -> str:
+    words = id_words(action.id)
+    return action.label if action.label.lower() == words else f"{action.label} ({words})"

@@ -1,0 +1,93 @@
+"""A form as a numbered list, changed one line at a time: seats 5, or 1 5, or just 1."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from bertha_core.client.options import Option
+from bertha_core.client.outcomes import Field, Form, Outcome
+from bertha_core.engine.refusal import Refusal
+from bertha_core.protocol.sanitize import folded
+from bertha_tui.text import describe, typed
+from bertha_tui.text.dialogue import Dialogue
+from bertha_tui.text.prompts import either
+from bertha_tui.text.questions import Answer, Question, chosen, numbered
+
+_DONE = ("done", "go", "ok", "okay", "save", "start")
+
+
+class FillingIn(Question):
+    """`before` is this form as it was last said, so that only its changes are said again."""
+
+    def __init__(self, talk: Dialogue, form: Form, before: Form | None) -> None:
+        super().__init__(talk)
+        self._form, self._before = form, before
+        self.insists = form.submit is not None
+        ending = "Any other command closes this."
+        if form.submit:
+            ending = f"Type done to {form.submit.label.lower()}, or cancel."
+        self.how = f"Type a number to hear its choices, or a number and a choice. {ending}"
+
+    def put(self) -> None:
+        form = self._form
+        said = [_line(field) for field in self._before.fields] if self._before else []
+        lines = [
+            f"{number}. {_line(field)}"
+            for number, field in enumerate(form.fields, 1)
+            if said[number - 1 : number] != [_line(field)]
+        ]
+        if self._before:
+            self.talk.say(*lines or ["Nothing changes."], "Change more, or type done.")
+        else:
+            others = numbered(form.choices, len(form.fields) + 1)
+            self.talk.say(describe.sentence(form.title), *lines, *others, self.how)
+
+    def answer(self, line: str) -> Answer | None:
+        form, words = self._form, line.split()
+        if form.submit and typed.bare(line) in (*_DONE, form.submit.label.lower()):
+            return form.submit.run
+        if not form.submit and self.talk.is_command(self.talk.client, line):
+            return None
+        for length in range(min(len(words), 4), 0, -1):
+            if field := self._field(" ".join(words[:length])):
+                return partial(self._change, field, " ".join(words[length:]))
+        return chosen(self.talk, form.choices, line, len(form.fields) + 1)
+
+    def is_cancelled_by(self, line: str) -> bool:
+        return typed.bare(line) in (*typed.NO, *_DONE)
+
+    def _field(self, name: str) -> Field | None:
+        for number, field in enumerate(self._form.fields, 1):
+            names = folded(field.option.key), folded(field.option.label)
+            if typed.number(typed.bare(name)) == number or folded(name) in names:
+                return field
+        return None
+
+    async def _change(self, field: Field, text: str) -> Outcome:
+        option = field.option
+        if not text:
+            raise Refusal("usage", f"{_line(field)} {field.sentence} {_choices(option)}")
+        form = await self._form.change(option.key, value_of(option, text))
+        return replace(form, stands=self._form.stands)
+
+
+def value_of(option: Option, text: str) -> Any:
+    """The value that a person means by these words."""
+    if not option.many:
+        return option.parse(text)
+    if not (words := typed.words_of(text)):
+        raise Refusal("usage", _choices(option))
+    if words == ["all"]:
+        return tuple(option.values)
+    return tuple(sorted({option.parse(str(typed.number(word) or word)) for word in words}))
+
+
+def _line(field: Field) -> str:
+    return describe.setting(field.option, field.value)
+
+
+def _choices(option: Option) -> str:
+    name = option.label.lower()
+    if option.many:
+        return f"Type {name} and all, or any of {', '.join(map(str, option.values))}."
+    return f"Type {name} and one of: {either(list(option.values.values()))}."

@@ -1,0 +1,121 @@
+"""Following an action's outcome, through any questions, until it is done."""
+
+from collections.abc import Callable
+from time import monotonic
+
+from bertha_core.client.outcomes import Ask, Choose, Confirm, Dialog, Done, Form, Outcome, Show
+from bertha_core.engine.refusal import Refusal
+from bertha_tui.text import typed
+from bertha_tui.text.console import Signal
+from bertha_tui.text.dialogue import Dialogue, Goodbye, Overtaken
+from bertha_tui.text.forms import FillingIn
+from bertha_tui.text.questions import OpenQuestion, Page, Question, WhichOne, YesOrNo
+
+# A line that is begun this soon after a question has passed may still be meant for it.
+_REACTION_SECONDS = 2.0
+
+
+async def follow(talk: Dialogue, outcome: Outcome, first_answer: str = "") -> Done:
+    """Refused if a question is withdrawn. `first_answer` is what was typed after the command."""
+    previous: Dialog | None = None
+    while not isinstance(outcome, Done):
+        question = _question(talk, outcome, previous)
+        previous = outcome
+        if first_answer and (answer := question.answer(first_answer)):
+            outcome = await answer()
+        else:
+            await talk.catch_up(prompting=False)
+            question.put()
+            outcome = await _answered(talk, question, outcome.stands) if question.how else Done()
+        first_answer = ""
+    return outcome
+
+
+def _question(talk: Dialogue, dialog: Dialog, previous: Dialog | None) -> Question:
+    match dialog:
+        case Confirm():
+            return YesOrNo(talk, dialog)
+        case Choose():
+            return WhichOne(talk, dialog)
+        case Ask():
+            return OpenQuestion(talk, dialog)
+        case Show():
+            return Page(talk, dialog)
+        case Form() if isinstance(previous, Form) and previous.title == dialog.title:
+            return FillingIn(talk, dialog, previous)
+        case Form():
+            return FillingIn(talk, dialog, None)
+
+
+async def _answered(talk: Dialogue, question: Question, stands: Callable[[], bool]) -> Outcome:
+    """Any other command withdraws the question, and is then carried out."""
+    while True:
+        try:
+            line = await _read(talk, question, stands)
+            if line is not None and (answer := question.answer(line)):
+                talk.start_answer()
+                return await answer()
+        except Overtaken:
+            talk.is_late_answer = _late_answers(talk, question)
+            if not question.insists:
+                return Done()
+            raise Refusal("changed", "The table has moved on, so that question is gone.") from None
+        except Refusal as refusal:
+            talk.say(refusal.message)
+            if not stands():
+                talk.repeat_prompt()
+                raise Refusal("changed", "") from None
+            if refusal.code != "usage":
+                talk.say(question.how)
+            continue
+        if line is not None and _is_another_command(talk, question, line):
+            talk.unread = line
+            break
+        if line is None or question.is_cancelled_by(line):
+            talk.repeat_prompt()
+            break
+        if typed.bare(line) in typed.REPEAT:
+            question.put()
+        else:
+            talk.say(question.how)
+    if question.insists:
+        raise Refusal("cancelled", "Nothing was done.")
+    return Done()
+
+
+def _is_another_command(talk: Dialogue, question: Question, line: str) -> bool:
+    word = typed.bare(line)
+    if word in typed.YES + typed.NO and word != "cancel":
+        # It is a vote only if the vote has been put since this question.
+        return not question.insists and talk.client.situation().kind == "vote"
+    if question.is_cancelled_by(line) or word in typed.REPEAT or typed.number(word) is not None:
+        return False
+    return talk.is_command(talk.client, line)
+
+
+async def _read(talk: Dialogue, question: Question, stands: Callable[[], bool]) -> str | None:
+    """The next line, or None for Ctrl+C."""
+    if not stands():
+        raise Overtaken
+    line = await talk.hearing(talk.console.read(), prompting=not question.insists, stands=stands)
+    if line is Signal.END:
+        raise Goodbye
+    if talk.client.is_attending:
+        return None if isinstance(line, Signal) else line
+    if isinstance(line, Signal) or typed.bare(line) in ("quit", "exit"):
+        raise Goodbye
+    if typed.bare(line) in ("help", "?"):
+        raise Refusal("not_now", "The commands come after this question. Type quit to go.")
+    return line
+
+
+def _late_answers(talk: Dialogue, question: Question) -> Callable[[str], bool]:
+    """Without a pty a line comes all at once, and nothing tells when it was begun."""
+    console, passed = talk.console, monotonic()
+
+    def is_late_answer(line: str) -> bool:
+        if console.has_pty and console.line_began > passed + _REACTION_SECONDS:
+            return False
+        return bool(line) and (question.answer(line) is not None or question.is_cancelled_by(line))
+
+    return is_late_answer

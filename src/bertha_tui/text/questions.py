@@ -1,0 +1,147 @@
+"""Each kind of dialog as a question: what is said, and what a typed line answers."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from bertha_core.client.outcomes import Ask, Choice, Choose, Confirm, Done, Outcome, Qr, Show
+from bertha_core.protocol.sanitize import folded
+from bertha_tui.text import typed
+from bertha_tui.text.describe import sentence
+from bertha_tui.text.dialogue import Dialogue
+from bertha_tui.text.parts import qr_lines, say_part
+
+Answer = Callable[[], Awaitable[Outcome]]
+
+
+class Question:
+    """One that `insists` holds back the usual prompt, and says so when it is withdrawn."""
+
+    insists = True
+    # What to type. With none, there is nothing to answer.
+    how = ""
+
+    def __init__(self, talk: Dialogue) -> None:
+        self.talk = talk
+
+    def put(self) -> None:
+        """Say it."""
+        raise NotImplementedError
+
+    def answer(self, line: str) -> Answer | None:
+        """What this line would do, if it is an answer."""
+        raise NotImplementedError
+
+    def is_cancelled_by(self, line: str) -> bool:
+        return typed.bare(line) in typed.NO and self.talk.client.is_attending
+
+
+class YesOrNo(Question):
+    how = "Type yes or no."
+
+    def __init__(self, talk: Dialogue, confirm: Confirm) -> None:
+        super().__init__(talk)
+        self._confirm = confirm
+
+    def put(self) -> None:
+        self.talk.say(f"{self._confirm.question} {self.how}")
+
+    def answer(self, line: str) -> Answer | None:
+        return self._confirm.yes if typed.bare(line) in typed.YES else None
+
+
+class WhichOne(Question):
+    def __init__(self, talk: Dialogue, choose: Choose) -> None:
+        super().__init__(talk)
+        self._choose = choose
+        self.insists = choose.at_table or not talk.client.is_attending
+        ending = ", or cancel" if talk.client.is_attending else ""
+        self.how = f"Type {numbers(len(choose.choices))}{ending}."
+
+    def put(self) -> None:
+        self.talk.say(self._choose.question, *numbered(self._choose.choices), self.how)
+
+    def answer(self, line: str) -> Answer | None:
+        return chosen(self.talk, self._choose.choices, line)
+
+
+class Page(Question):
+    """Something to be read, which may offer more."""
+
+    insists = False
+
+    def __init__(self, talk: Dialogue, show: Show) -> None:
+        super().__init__(talk)
+        self._show = show
+        self._choices = show.choices
+        if any(isinstance(part, Qr) for part in show.parts):
+            self._choices += (Choice("Draw the QR code", self._draw_codes),)
+        if self._choices:
+            self.how = f"Type {numbers(len(self._choices))} for that, or any other command."
+
+    def put(self) -> None:
+        if self._show.title:
+            self.talk.say(sentence(self._show.title))
+        for part in self._show.parts:
+            say_part(self.talk, part)
+        self.talk.say(*numbered(self._choices), self.how)
+
+    def answer(self, line: str) -> Answer | None:
+        return chosen(self.talk, self._choices, line)
+
+    async def _draw_codes(self) -> Outcome:
+        for part in self._show.parts:
+            if isinstance(part, Qr):
+                self.talk.quote(*qr_lines(part.text, only_ascii=self.talk.symbols == "ascii"))
+        return replace(self._show, title="", parts=()) if self._show.choices else Done()
+
+
+class OpenQuestion(Question):
+    """Any line is its answer, but for a few words."""
+
+    def __init__(self, talk: Dialogue, ask: Ask) -> None:
+        super().__init__(talk)
+        self._ask = ask
+        sentences = [ask.question]
+        if ask.offered:
+            sentences.append(f"Enter alone accepts {ask.offered}.")
+        if talk.client.is_attending:
+            sentences.append("Or type cancel.")
+        self.how = " ".join(sentences)
+
+    def put(self) -> None:
+        self.talk.say(self._ask.about, self.how)
+
+    def answer(self, line: str) -> Answer | None:
+        if self.is_cancelled_by(line) or not (line or self._ask.offered):
+            return None
+        return partial(self._ask.answer, line)
+
+    def is_cancelled_by(self, line: str) -> bool:
+        return typed.bare(line) == "cancel" and self.talk.client.is_attending
+
+
+def numbers(count: int) -> str:
+    return "1" if count == 1 else f"a number from 1 to {count}"
+
+
+def numbered(choices: Sequence[Choice], first: int = 1) -> list[str]:
+    return [
+        f"{number}. {sentence(choice.label)} {choice.about}".rstrip()
+        for number, choice in enumerate(choices, first)
+    ]
+
+
+def chosen(talk: Dialogue, choices: Sequence[Choice], line: str, first: int = 1) -> Answer | None:
+    """A choice by its number, or by words that are in its label alone and are no command."""
+    if (number := typed.number(typed.bare(line))) is not None:
+        return choices[number - first].run if 0 <= number - first < len(choices) else None
+    if talk.is_command(talk.client, line):
+        return None
+    named = [choice for choice in choices if has_words(choice.label, line)]
+    return named[0].run if len(named) == 1 else None
+
+
+def has_words(label: str, text: str) -> bool:
+    words = set(map(folded, text.split()))
+    return bool(words) and words <= set(map(folded, label.split()))
