@@ -15,7 +15,7 @@ async def test_a_text_a_full_screen_and_a_json_player_share_a_table(server):
             terminal.type(name + ENTER)
             await robin.until(lambda view, name=name: name in [s["name"] for s in view["seats"]])
         tom.type("confirm never" + ENTER)
-        tom.wait_for("No discard asks")
+        tom.wait_for("Ask before discard: never")
         await robin.do("start")
 
         thrown = {}
