@@ -75,7 +75,6 @@ async def test_a_mistyped_code_never_silently_makes_a_player(club):
             if isinstance(question, Choose):
                 question = await pick(question, "type it again")
             assert isinstance(question, Ask) and "each letter" in question.about
-            club.sessions[-1].close()
     await question.answer(token.lower())
     await client.catch_up()
     assert client.name == "Nana" and len(club.hub.roster) == 1

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from bertha_core.client.action import Action
 from bertha_core.client.devices import way_back
+from bertha_core.client.notices import notices
 from bertha_core.client.options import PLAYER_OPTIONS, UNUSED_PREFS
 from bertha_core.client.outcomes import (
     Ask,
@@ -48,7 +49,10 @@ async def settings(client: "Client") -> Form:
         if key not in UNUSED_PREFS[client.front_end]
     )
     rename = Choice("Change your name", lambda: _rename(client), f"You are {client.name}.")
-    return Form("Settings", fields, change, choices=(rename,))
+    choices = [rename]
+    if client.address:
+        choices.append(Choice("Notices", lambda: notices(client), "Be told when it is your turn."))
+    return Form("Settings", fields, change, choices=tuple(choices))
 
 
 async def _rename(client: "Client") -> Outcome:

@@ -68,7 +68,7 @@ async def way_back(client: "Client") -> Outcome:
     if way.needs_phrase:
         parts.append(Text("A new device is asked for the join phrase too.", "quiet"))
     choices = [
-        Choice("Link a device", partial(_link, client), "Make another device yours too."),
+        Choice("Link a device", partial(link_device, client), "Make another device yours too."),
         Choice("Your devices", partial(_devices, client), "See them, or remove one."),
     ]
     if way.new_key:
@@ -81,7 +81,7 @@ async def remember_key(client: "Client") -> Outcome:
     return Done("This device is remembered, and needs no code.")
 
 
-async def _link(client: "Client") -> Outcome:
+async def link_device(client: "Client") -> Outcome:
     reply = await client.request(ask.GetLinkCode())
     parts: list[Part] = [Text("Use this on the other device within ten minutes. It works once.")]
     if reply.admits and client.address and (link := client.address.link(code=reply.code)):

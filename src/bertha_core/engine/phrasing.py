@@ -18,3 +18,13 @@ def span(seconds: float) -> str:
         if seconds >= length and seconds % length == 0:
             return counted(int(seconds // length), unit)
     return f"{seconds:g} seconds"
+
+
+def roughly(seconds: float) -> str:
+    """A length of time as a person would say it: about 6 hours."""
+    minutes, hours = max(1, round(seconds / 60)), round(seconds / 3600)
+    if minutes < 90:
+        return f"about {counted(minutes, 'minute')}"
+    if hours < 48:
+        return f"about {counted(hours, 'hour')}"
+    return f"about {counted(round(hours / 24), 'day')}"

@@ -11,6 +11,8 @@ from bertha_core.engine.game import check_seats
 from bertha_core.engine.shuffle import SECRET_BYTES
 from bertha_core.hub.clock import SYSTEM_CLOCK, Clock, Uptime
 from bertha_core.hub.limits import Limits, Timing
+from bertha_core.hub.notices.contact import Contacts
+from bertha_core.hub.notices.notices import Notices
 from bertha_core.hub.online import Online
 from bertha_core.hub.players.auth import Auth, Family
 from bertha_core.hub.players.roster import Roster
@@ -69,6 +71,9 @@ class Hub:
             journal, self.roster, limits, timing, clock, uptime, self.online, self.missed, seq
         )
         self.directory = Directory(self.shared, self._run_table)
+        self.notices = Notices(self)
+        self.contacts = Contacts(self.notices, self.roster, clock)
+        self.shared.observers.append(self.notices)
 
     @property
     def tables(self) -> list[Table]:

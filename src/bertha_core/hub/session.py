@@ -148,14 +148,16 @@ class Session:
         await self._requests.wait()
         return await self._shielded(self._in_turn(request))
 
-    # Records.
+    # Looking, without coming in.
+
+    async def recognise(self, hello: ask.Hello) -> Player | None:
+        """Who the visitor is, if they may come in. They are neither enrolled nor seated."""
+        return await self._shielded(self.hub.auth.recognise(self.visitor, hello))
 
     async def record(self, game: str, hello: ask.Hello | None = None) -> Record:
         """A finished game. With `hello` the visitor is checked, but neither enrolled nor seated."""
         hub, visitor = self.hub, self.visitor
-        player = (
-            await self._shielded(hub.auth.recognise(visitor, hello)) if hello else self._known()
-        )
+        player = await self.recognise(hello) if hello else self._known()
         hub.auth.check_guess(visitor, "game id")
         try:
             record = await archive.record(hub.journal, game, player.id if player else None)
@@ -229,6 +231,8 @@ class Session:
             case ask.TakeHoliday(days):
                 await holidays.declare(hub, player, days)
                 return replies.HolidayReply(hub.shared.holiday_ends(player.id))
+            case ask.Notify():
+                return await hub.contacts.answer(player, request)
             case ask.StepOut():
                 self.step_out()
                 return Reply()

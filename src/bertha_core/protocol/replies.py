@@ -1,12 +1,14 @@
 """What the hub answers. Each request names its reply, and a field here is a field in JSON."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from bertha_core.bots.coach import Outlook
 from bertha_core.engine.moves import Move
 from bertha_core.protocol.history import Career, Standing
 from bertha_core.protocol.prefs import Prefs
-from bertha_core.protocol.views import ChatLine, DeviceView, Listing, TableView
+from bertha_core.protocol.views import ChatLine, DeviceView, Listing, Route, TableView
 
 PROTOCOL = 1
 
@@ -91,6 +93,17 @@ class InviteCodeReply(Reply, frozen=True):
 
 class DevicesReply(Reply, frozen=True):
     devices: tuple[DeviceView, ...]
+
+
+class NotifyReply(Reply, frozen=True):
+    """`routes` are those that the host has set up. `unconfirmed` has been mailed a code."""
+
+    by: Route | Literal["none"]
+    routes: tuple[Route, ...]
+    topic: str | None
+    url: str | None
+    address: str | None
+    unconfirmed: str | None
 
 
 class RenameReply(Reply, frozen=True):

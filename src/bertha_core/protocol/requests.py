@@ -1,6 +1,6 @@
 """All that a client can ask of the hub. docs/protocol.md describes each request."""
 
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,7 +14,7 @@ from bertha_core.protocol import replies
 from bertha_core.protocol.events import Topic
 from bertha_core.protocol.replies import Reply
 from bertha_core.protocol.sanitize import inert
-from bertha_core.protocol.views import Motion
+from bertha_core.protocol.views import Motion, Route
 
 LONGEST_LIVE_CLOCK = SHORTEST_SLOW_CLOCK = 3600
 LONGEST_SLOW_CLOCK = 14 * 86_400
@@ -126,6 +126,14 @@ class RemoveDevice(Asking[Reply], frozen=True, tag="remove_device"):
     device: str
 
 
+class Notify(Asking[replies.NotifyReply], frozen=True, tag="notify"):
+    """Without `by` it changes nothing, and only asks how things stand."""
+
+    by: Route | Literal["none"] | None = None
+    address: str | None = None
+    code: str | None = None
+
+
 class Rename(Asking[replies.RenameReply], frozen=True, tag="rename"):
     name: str
 
@@ -229,7 +237,7 @@ PlayerRequest = (
 Request = (
     Hello | Follow | Tables | Create | Join | Watch | StepOut | Rematch | GetView | GetChats
     | GetHint | GetOutlook | GetReview | History | Standings | Export | PlayerRequest | TableRequest
-    | Decline | TakeHoliday
+    | Decline | TakeHoliday | Notify
 )  # fmt: skip
 
 

@@ -16,6 +16,7 @@ Motion = Literal["adjourn", "finish", "slow", "clock", "seat", "reclaim"]
 # A spectator's motions, and those that cannot be undone.
 SEAT_MOTIONS: tuple[Motion, ...] = ("seat", "reclaim")
 FINAL_MOTIONS: tuple[Motion, ...] = ("finish", "reclaim")
+Route = Literal["ntfy", "mail"]
 AwayReason = Literal["disconnected", "stepped away", "idle"]
 
 

@@ -12,7 +12,22 @@ from bertha_core.engine.moves import Lay
 from bertha_core.engine.rules import Rules
 from bertha_core.engine.shuffle import Shuffler
 from bertha_core.protocol.prefs import Prefs
-from bertha_core.protocol.views import Motion
+from bertha_core.protocol.views import Motion, Route
+
+
+class Contact(Struct, frozen=True):
+    """Where a player's notices go: an ntfy topic, or a mail address that they have confirmed."""
+
+    route: Route
+    address: str
+
+
+class Unconfirmed(Struct, frozen=True):
+    """A mail address, and the code that was sent to it. `expires` is Unix time."""
+
+    address: str
+    code: str
+    expires: float
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
@@ -32,6 +47,8 @@ class Player(Struct, frozen=True, omit_defaults=True):
     sponsors: dict[str, str] = {}
     used: dict[str, int] = {}
     last_seen: int | None = None
+    contact: Contact | None = None
+    unconfirmed: Unconfirmed | None = None
 
     def __repr__(self) -> str:
         return f"Player({self.name!r})"

@@ -79,6 +79,19 @@ MIGRATIONS = [
         at REAL NOT NULL
     ) WITHOUT ROWID;
     CREATE INDEX wakeups_by_time ON wakeups (at);
+    CREATE TABLE outbox (
+        game TEXT NOT NULL,
+        player TEXT NOT NULL REFERENCES players ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        key TEXT NOT NULL,
+        at REAL NOT NULL,
+        code TEXT,
+        sentence TEXT NOT NULL,
+        deadline REAL,
+        done INTEGER NOT NULL DEFAULT 0,
+        PRIMARY KEY (game, player, kind)
+    ) WITHOUT ROWID;
+    CREATE INDEX unsent ON outbox (at) WHERE NOT done;
     -- Each unfinished table is loaded once, and then stored with all that a list of tables shows.
     INSERT INTO wakeups SELECT id, code, 0 FROM games WHERE status = 'open';
     """,

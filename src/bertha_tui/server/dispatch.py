@@ -13,19 +13,19 @@ from bertha_core.hub.session import Session
 from bertha_core.hub.tasks import log_fault
 from bertha_core.protocol import codes
 from bertha_core.protocol.events import Farewell
-from bertha_core.protocol.requests import Hello
 from bertha_tui.app.run import run_app
 from bertha_tui.jsonl.front import run_json
+from bertha_tui.server import one_shot
 from bertha_tui.text.front import run_text
 from bertha_tui.transport.connection import Connection
 
 log = logging.getLogger("bertha")
 
-_VERBS = ("json", "text", "export")
+_VERBS = ("json", "text", "export", "status")
 _LONGEST_COMMAND = 500
 _USAGE = (
     "This is Big Bertha, a card game, and it runs no programs. After the address you can put "
-    "nothing, a table's code, text, json, or export GAME."
+    "nothing, a table's code, text, json, status, or export GAME."
 )
 
 
@@ -80,22 +80,12 @@ async def _front_end(
     if verb == "json" and not words:
         await run_json(session, connection, target, public_address)
     elif verb == "export" and len(words) == 1:
-        record = await _export(session, rest, target.token)
-        connection.write(record.replace("\n", "\r\n" if login.term else "\n"))
+        await one_shot.export(session, connection, rest, target.token)
+    elif verb == "status" and rest.lower() in ("", "json"):
+        await one_shot.status(session, connection, target.token, as_json=bool(rest))
     elif verb not in ("", "text") or not is_understood:
         raise Refusal("usage", _USAGE)
     elif verb == "text" or not full_screen:
         await run_text(session, connection, public_address, target)
     else:
         await run_app(session, connection, public_address, target)
-
-
-async def _export(session: Session, game: str, token: str | None) -> str:
-    try:
-        return await session.record_text(game, Hello(token=token))
-    except Refusal as refusal:
-        if refusal.code != "phrase_needed":
-            raise
-        # There is nowhere here to type the phrase.
-        message = "This server is private. Export with a key or personal code that has played here."
-        raise Refusal(refusal.code, message) from None

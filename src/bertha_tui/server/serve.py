@@ -22,6 +22,7 @@ from bertha_tui.server.full_disk import once_there_is_room
 from bertha_tui.server.gc_tuning import GcSchedule
 from bertha_tui.server.invitations import Addresses, banner, public_host
 from bertha_tui.server.logs import log_loop_fault, start_logging
+from bertha_tui.server.notices.routes import senders
 from bertha_tui.server.settings import Settings
 from bertha_tui.server.web import serving_web
 from bertha_tui.transport.connection import Connection
@@ -75,6 +76,7 @@ async def _serve(
         )
         url = await enter(serving_web(settings, hub, public_host(settings), accept))
         addresses = Addresses(settings, port, keys.loaded[0].get_fingerprint(), url)
+        await enter(hub.notices.sending(senders(settings, addresses.for_players)))
         accept.addresses.set_result(addresses)
         if settings.relay_user:
             await enter(relaying(settings.relay_socket, settings.relay_user, limits, accept))
