@@ -6,9 +6,13 @@ from bertha_core.client.client import Client
 from bertha_core.client.hand import progress
 from bertha_core.client.narration import latest_turns
 from bertha_core.client.notes import notes
+from bertha_core.client.results import deal_result, game_result, ladder
+from bertha_core.client.table_actions import QUICK_PHRASES
+from bertha_core.client.tracker import Latest, Spot, latest, tracker
 from bertha_core.engine.cards import Card
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.melds import TableMeld
+from bertha_core.engine.moves import Lay
 from bertha_core.engine.rules import in_words
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import TableView
@@ -33,15 +37,22 @@ def guidance(client: Client, picked: tuple[Card, ...]) -> dict[str, Any]:
         "notes": notes(client),
         "view": flat_view(view) if view else None,
     }
+    if client.is_newcomer and client.way_back:
+        shown["way_back"] = client.way_back
     if local:
         shown["local"] = {
             "title": local.title,
             "progress": local.progress,
             "lit": sorted(local.lit),
             "hands": local.hands,
+            "chart": local.chart,
         }
     if view:
-        shown |= {"house_rules": list(in_words(view.rules).values()), "missed": client.missed}
+        shown |= {
+            "house_rules": list(in_words(view.rules).values()),
+            "missed": client.missed,
+            "phrases": QUICK_PHRASES,
+        }
     if view and view.play:
         shown |= _game(client, view, view.play, picked)
     return shown
@@ -50,6 +61,7 @@ def guidance(client: Client, picked: tuple[Card, ...]) -> dict[str, Any]:
 def _game(client: Client, view: TableView, play: View, picked: tuple[Card, ...]) -> dict[str, Any]:
     position, outlook = client.position, client.latest_outlook
     melds = position.melds if position else play.melds
+    fresh = latest(play)
     return {
         "hand": client.hand,
         "groups": client.groups,
@@ -57,18 +69,34 @@ def _game(client: Client, view: TableView, play: View, picked: tuple[Card, ...])
         "layable": sorted(outlook.layable) if outlook else [],
         "progress": progress(play, outlook) if outlook else None,
         "fits": sorted(client.fits(picked[0])) if len(picked) == 1 else [],
-        "melds": [_meld(meld, play.melds[n : n + 1]) for n, meld in enumerate(melds)],
+        "melds": [_meld(meld, n, play, client.tray, fresh) for n, meld in enumerate(melds)],
         "needs": [str(CONTRACTS[seat.contract]) for seat in play.seats],
+        "ladders": [ladder(play, seat) for seat in range(len(play.seats))],
         "log": latest_turns(view, _TURNS_TOLD),
+        "tracker": tracker(play, coach=view.coach),
+        "deal_result": deal_result(view),
+        "game_result": game_result(view),
     }
 
 
-def _meld(meld: TableMeld, on_the_table: tuple[TableMeld, ...]) -> dict[str, Any]:
+def _meld(meld: TableMeld, index: int, play: View, tray: Lay, fresh: Latest) -> dict[str, Any]:
+    """A meld as it would be with the tray laid. Its cards are named by their places in it."""
     places = range(len(meld.cards))
+    laid = play.melds[index].cards if index < len(play.melds) else ()
+    shift = sum(add.meld == index and add.end == "low" for add in tray.adds)
+    on_the_table = dict(enumerate(laid, shift if meld.kind == "run" else 0))
+    staged = [n for n in places if on_the_table.get(n) != meld.cards[n]]
+    just_laid = [
+        place
+        for n, place in enumerate(on_the_table)
+        if index in fresh.melds or Spot(index, n) in fresh.added
+    ]
     return {
         "owner": meld.owner,
         "kind": meld.kind,
         "cards": meld.cards,
         "stands_for": [meld.stands_for(n) for n in places] if meld.kind == "run" else None,
-        "staged": (meld,) != on_the_table,
+        "staged": bool(staged),
+        "staged_places": staged,
+        "fresh_places": just_laid,
     }

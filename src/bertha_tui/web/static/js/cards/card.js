@@ -69,7 +69,7 @@ function picture(card) {
   ];
 }
 
-/** The three ways to draw a card. @type {Record<string, (card: string) => Sketch[]>} */
+/** The ways to draw a card. @type {Record<string, (card: string) => Sketch[]>} */
 const FACES = {
   // As on a real card, where there is room.
   full(card) {
@@ -87,6 +87,10 @@ const FACES = {
   edge(card) {
     const corner = card[0] === "2" ? star(76, 116, 1.8) : pip(card, 76, 116, -1.5);
     return [rank(card, 28, 33, 1.9), pip(card, 28, 84, 2), corner];
+  },
+  // A two in a run shows the rank that it stands for, over a star.
+  standIn(card) {
+    return [rank(card, 28, 33, 1.9), star(28, 84, 2.3), pip(card, 76, 116, -1.5)];
   },
 };
 
@@ -125,9 +129,11 @@ export function cardFace(card, props = {}) {
  * A card in an overlapping row.
  * @param {string} card
  * @param {Props} [props]
+ * @param {string} [meant]  The card that a two stands for.
  */
-export function cardEdge(card, props = {}) {
-  return paper(card, [use("edge", card)], props);
+export function cardEdge(card, props = {}, meant = card) {
+  if (meant === card) return paper(card, [use("edge", card)], props);
+  return paper(`2${meant[1]}`, [use("standIn", meant)], props);
 }
 
 /** @param {Props} [props] */

@@ -34,9 +34,14 @@ export function allInWords(cards) {
   return cards.map(inWords).join(", ");
 }
 
-/** "10♥" is "Th". @param {string} printed */
-export function fromPrinted(printed) {
-  return printed.slice(0, -1).replace("10", "T") + SIGNS[printed.slice(-1)];
+/** "Th" is "10♥". @param {string} card */
+export function printed(card) {
+  return card[0].replace("T", "10") + Object.keys(SIGNS).find((sign) => SIGNS[sign] === card[1]);
+}
+
+/** "10♥" is "Th". @param {string} text */
+export function fromPrinted(text) {
+  return text.slice(0, -1).replace("10", "T") + SIGNS[text.slice(-1)];
 }
 
 /**

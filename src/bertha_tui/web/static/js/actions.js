@@ -1,0 +1,99 @@
+// Doing what the server offers. One thing is under way at a time, and each carries the `basis` on
+// which it was offered, so the server refuses a repeat, or a tap on a table that has since changed.
+
+import { cardOf } from "./cards/names.js";
+import { logIn, pick, send, showOutcome, standing } from "./session.js";
+import { state, toast, update } from "./state.js";
+import { tapWasADeed } from "./taps.js";
+
+/** @import { Action, Dialog, Reply } from "./types.js" */
+
+/** Do exactly this action. @param {Action} action */
+export function perform(action) {
+  return act(action, { label: action.label, picked: state.guidance?.picked });
+}
+
+/**
+ * Do the action with this id that fits the picked cards. The server asks which, or says why not.
+ * @param {string} id
+ * @param {{ meld?: number, picked?: string[] }} [where]
+ */
+export async function choose(id, where = {}) {
+  const action = state.guidance?.actions.find((each) => each.id === id);
+  if (action) await act(action, { picked: state.picked.map(cardOf), ...where });
+}
+
+/** @param {Action} action @param {object} fields */
+async function act(action, fields) {
+  // Stepping through a replay is the one thing that is meant to be tapped quickly.
+  if (state.guidance?.situation.kind !== "replay") tapWasADeed();
+  update({ panel: null });
+  const reply = await alone({ do: "act", action: action.id, basis: action.basis, ...fields });
+  if (!reply.ok) {
+    if (reply.message) toast(reply.message, "alarm");
+  } else if (action.id === "hint" && reply.message) {
+    update({ hint: { text: reply.message, card: reply.card } });
+  } else {
+    showOutcome(reply);
+    if (action.section === "turn" && !reply.dialog) pick([]);
+  }
+}
+
+/** @param {Dialog} dialog @param {{ choice?: number, text?: string }} [fields] */
+export async function answer(dialog, fields = {}) {
+  tapWasADeed();
+  const reply = await alone({ do: "answer", dialog: dialog.number, ...fields });
+  if (reply.ok) {
+    showOutcome(reply);
+    if (!reply.dialog) pick([]);
+  } else if (reply.message && state.guidance && !standing().includes(dialog)) {
+    update({ dialogs: standing() });
+    toast(reply.message, "alarm");
+  } else if (reply.message) {
+    update({ refusal: reply.message });
+  }
+}
+
+/** Choose one of a field's values. @param {Dialog} form @param {string} key @param {number} value */
+export async function setField(form, key, value) {
+  const reply = await send({ do: "answer", dialog: form.number, key, value });
+  const dialogs = state.dialogs.map((each) =>
+    each.number === reply.dialog?.number ? reply.dialog : each,
+  );
+  update({ dialogs, refusal: reply.message ?? "" });
+}
+
+/** Close what is on top: a dialog, or one of the page's own panels. */
+export function dismiss() {
+  tapWasADeed();
+  if (!state.dialogs.length) update({ panel: null });
+  else update({ dialogs: state.dialogs.slice(0, -1), refusal: "" });
+  if (!state.guidance) logIn();
+}
+
+/** @param {import("./state.js").Panel} panel */
+export function openPanel(panel) {
+  tapWasADeed();
+  update({ panel, hasUnread: state.hasUnread && panel !== "chat" });
+}
+
+/** Whether it was said. @param {string} text */
+export async function say(text) {
+  tapWasADeed();
+  const reply = await send({ do: "chat", text });
+  if (reply.message) toast(reply.message, "alarm");
+  return reply.ok;
+}
+
+/**
+ * Send a request, unless one is under way already.
+ * @param {Parameters<typeof send>[0]} request
+ * @returns {Promise<Reply>}
+ */
+async function alone(request) {
+  if (state.busy) return { ok: false };
+  update({ busy: true });
+  const reply = await send(request);
+  update({ busy: false });
+  return reply;
+}

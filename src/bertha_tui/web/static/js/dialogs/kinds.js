@@ -1,0 +1,127 @@
+// The five kinds of dialog. The server says what each is about.
+
+import { answer, dismiss, setField } from "../actions.js";
+import { button, entry } from "../buttons.js";
+import { h } from "../dom.js";
+import { sentence } from "../sentence.js";
+import { state } from "../state.js";
+import { part } from "./parts.js";
+
+/** @import { Choice, Dialog, Field } from "../types.js" */
+/** @import { Content } from "./modal.js" */
+
+/** How a phone's keyboard should behave for each purpose of a typed line. @type {Record<string, object>} */
+const KEYBOARDS = {
+  name: { autocapitalize: "words", autocorrect: "off", spellcheck: "false" },
+  phrase: { autocapitalize: "none", autocorrect: "off", spellcheck: "false" },
+  code: { autocapitalize: "characters", autocorrect: "off", spellcheck: "false" },
+  mail: { inputmode: "email", autocomplete: "email", autocapitalize: "none", spellcheck: "false" },
+};
+
+/** @param {Dialog} dialog @returns {Content} */
+export function dialogContent(dialog) {
+  const refusal =
+    state.refusal && h("p.refusal", { key: "refusal", role: "alert" }, sentence(state.refusal));
+  switch (dialog.kind) {
+    case "confirm": {
+      const buttons = h(
+        "div.buttons",
+        {},
+        button("No", dismiss),
+        button("Yes", () => answer(dialog), true),
+      );
+      return {
+        title: sentence(dialog.question),
+        body: null,
+        footer: [refusal, buttons],
+        style: "small",
+      };
+    }
+    case "choose": {
+      const style = dialog.at_table ? "small at-table" : "small";
+      return {
+        title: sentence(dialog.question),
+        body: choices(dialog, dialog.choices),
+        footer: refusal,
+        style,
+      };
+    }
+    case "ask":
+      return { title: dialog.title, body: ask(dialog, refusal), style: "typing" };
+    case "show":
+      return {
+        title: dialog.title,
+        body: [...dialog.parts.map(part), choices(dialog, dialog.choices)],
+        footer: refusal,
+      };
+    case "form": {
+      const fields = dialog.fields.map((each) => field(dialog, each));
+      const submit =
+        dialog.submit &&
+        h(
+          "div.buttons",
+          {},
+          button(dialog.submit, () => answer(dialog), true),
+        );
+      return {
+        title: dialog.title,
+        body: [...fields, choices(dialog, dialog.choices)],
+        footer: (refusal || submit) && [refusal, submit],
+      };
+    }
+  }
+}
+
+/** @param {Dialog} dialog @param {Choice[]} offered */
+function choices(dialog, offered) {
+  const rows = offered.map((item, choice) => entry(item, () => answer(dialog, { choice })));
+  return rows.length > 0 && h("ul.choices", {}, rows);
+}
+
+/** @param {Dialog & { kind: "ask" }} dialog @param {import("../dom.js").Leaf} refusal */
+function ask(dialog, refusal) {
+  /** @param {SubmitEvent} event */
+  const submit = (event) => {
+    event.preventDefault();
+    const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
+    answer(dialog, { text: String(form.get("answer")) });
+  };
+  const input = h("input", {
+    id: "answer",
+    name: "answer",
+    value: dialog.offered,
+    maxlength: 500,
+    autocomplete: "off",
+    enterkeyhint: "go",
+    "aria-describedby": "about",
+    ...KEYBOARDS[dialog.purpose],
+  });
+  return h(
+    "form.ask",
+    { on: { submit } },
+    h("label", { for: "answer" }, dialog.question),
+    h("div.line", {}, input, h("button.button.primary", { type: "submit" }, "Go")),
+    refusal,
+    h("p.dim", { key: "about", id: "about" }, dialog.about),
+  );
+}
+
+/** @param {Dialog} form @param {Field} shown */
+function field(form, { key, label, word, about, values }) {
+  const buttons = values.map((value, index) => {
+    const props = {
+      type: "button",
+      "aria-pressed": String(value.chosen),
+      on: { click: () => setField(form, key, index) },
+    };
+    return h("button", props, value.word);
+  });
+  const isOther = !values.some((value) => value.chosen);
+  return h(
+    "div.field",
+    { key, role: "group", "aria-label": label },
+    h("b", {}, isOther ? `${label}: ${word}` : label),
+    h("div.values", {}, buttons),
+    h("small", {}, about),
+  );
+}

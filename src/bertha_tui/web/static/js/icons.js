@@ -1,0 +1,36 @@
+import { h } from "./dom.js";
+
+/** Pen strokes on a square of 24. */
+const ICONS = {
+  menu: "M4 6h16M4 12h16M4 18h16",
+  chat: "M6 4h12a3 3 0 0 1 3 3v7a3 3 0 0 1-3 3h-7l-5 4v-4a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3z",
+  close: "M6 6l12 12M18 6 6 18",
+  hint: "M9.5 21h5M9 17.5c0-3-3.5-4-3.5-8.5a6.5 6.5 0 0 1 13 0c0 4.5-3.5 5.5-3.5 8.5z",
+  scores: "M5 3h14v18H5zM5 8h14M12 8v13M5 12.5h14M5 17h14",
+  sort: "M8 4v16M4 16l4 4 4-4M16 20V4M12 8l4-4 4 4",
+  group: "M3 7h6v11H3zM9 7h3v11H9zM16 7h5v11h-5z",
+  cards: "M9 3h11v15H9zM9 6H4v15h11v-3",
+  back: "M15 5l-7 7 7 7",
+  send: "M4 12h15M13 6l6 6-6 6",
+  next: "M9 5l7 7-7 7",
+  tick: "M5 12.5l4.5 4.5L19 7",
+  bot: "M6 8h12a2 2 0 0 1 2 2v8a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2v-8a2 2 0 0 1 2-2zM12 8V4M9 13v2M15 13v2",
+};
+
+/** @typedef {keyof typeof ICONS} IconName */
+
+/** @param {IconName} name */
+export function icon(name) {
+  const props = { viewBox: "0 0 24 24", "aria-hidden": "true" };
+  return h("svg.icon", props, h("path", { d: ICONS[name] }));
+}
+
+/**
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} click
+ */
+export function iconButton(name, label, click) {
+  const props = { key: name, type: "button", "aria-label": label, title: label, on: { click } };
+  return h(`button.round.${name}-button`, props, icon(name));
+}

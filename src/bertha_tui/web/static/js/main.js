@@ -1,0 +1,83 @@
+// The page: it draws what the server's guidance says, and sends back what is tapped.
+
+import { dismiss } from "./actions.js";
+import { catchBack, showInAddress } from "./address.js";
+import { allowSound, announce, setTitle } from "./alerts.js";
+import { drawDialog, watchDialog } from "./dialogs/modal.js";
+import { byId, h, patch } from "./dom.js";
+import { lobby } from "./screens/lobby.js";
+import { waitingRoom } from "./screens/waiting.js";
+import { welcome } from "./screens/welcome.js";
+import { sentence } from "./sentence.js";
+import { connect } from "./session.js";
+import { drawWith, game, state, toast } from "./state.js";
+import { listenForKeys } from "./table/keys.js";
+import { withMotion } from "./table/motion.js";
+import { table } from "./table/table.js";
+import { ignoreDoubleTaps } from "./taps.js";
+
+/** @import { AtTable } from "./types.js" */
+
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+function screen() {
+  const [{ guidance, halt }, playing] = [state, game()];
+  if (!guidance || halt) return welcome();
+  if (playing) return table(playing);
+  return guidance.view ? waitingRoom(/** @type {AtTable} */ (guidance)) : lobby(guidance);
+}
+
+function messages() {
+  const lost = state.guidance
+    ? "Reconnecting… Your seat and your cards are kept."
+    : "The server cannot be reached. Trying again…";
+  return [
+    state.link === "reconnecting" && !state.halt && h("p.toast.lasting", { key: "lost" }, lost),
+    ...state.toasts.map(({ key, kind, text }) =>
+      h("p.toast", { key, class: kind }, sentence(text)),
+    ),
+  ];
+}
+
+function draw() {
+  const { guidance } = state;
+  const isStill = reducedMotion.matches || guidance?.prefs.motion === false;
+  const root = document.documentElement;
+  root.dataset.theme = guidance?.prefs.theme ?? "dark";
+  root.classList.toggle("four-colour", guidance?.prefs.four_colour === true);
+  root.classList.toggle("still", isStill);
+  root.classList.toggle("offline", state.link === "reconnecting");
+
+  const app = byId("app");
+  const hadFocus = app.contains(document.activeElement);
+  app.setAttribute("aria-busy", String(state.busy));
+  withMotion(isStill ? null : game(), () => patch(app, screen()));
+  patch(byId("messages"), messages());
+  drawDialog();
+  // When the button that had the focus has gone, the keyboard goes on from the prompt.
+  if (hadFocus && document.activeElement === document.body) {
+    document.getElementById("prompt")?.focus({ preventScroll: true });
+  }
+
+  const situation = state.halt || guidance?.local ? undefined : guidance?.situation;
+  setTitle(Boolean(situation?.yours && situation.awaited.length && game()));
+  announce([
+    ...(game()?.log.slice(-2) ?? []),
+    ...(guidance?.notes.map((note) => note.text) ?? []),
+    guidance?.situation.sentence ?? "",
+  ]);
+}
+
+function wentBack() {
+  if (state.panel || state.dialogs.length) dismiss();
+  else if (state.guidance?.view) toast("You are still at the table. Back again leaves the page.");
+  if (!state.guidance?.local) showInAddress(state.guidance?.view?.table ?? null);
+}
+
+drawWith(draw);
+ignoreDoubleTaps();
+allowSound();
+watchDialog();
+listenForKeys();
+catchBack(() => Boolean(state.guidance?.view || state.panel || state.busy), wentBack);
+connect();

@@ -1,0 +1,126 @@
+// Getting in, getting back in, and taking in what the server says unasked.
+
+import { ROOT, showInAddress, tableInAddress, takeCode } from "./address.js";
+import { ring } from "./alerts.js";
+import { cardOf, identities } from "./cards/names.js";
+import { Connection } from "./connection.js";
+import { game, state, toast, update } from "./state.js";
+
+/** @import { Guidance, Reply, ServerEvent } from "./types.js" */
+
+let token = takeCode();
+/** Where to come back to. A first visit that names no table goes on with the latest game. */
+let table = tableInAddress();
+let resume = true;
+/** The table that was last on show, even from the lobby. @type {string | null} */
+let lastTable = null;
+
+const connection = new Connection(new URL("ws", ROOT).href.replace(/^http/, "ws"), {
+  opened: logIn,
+  lost: () => update({ link: "reconnecting", dialogs: [], picked: [] }),
+  event: receive,
+});
+
+/** @type {Connection["send"]} */
+export const send = (request) => connection.send(request);
+
+export function connect() {
+  update({ halt: null, guidance: null, link: "connecting" });
+  connection.open();
+}
+
+export async function logIn() {
+  const reply = await send({ do: "login", table, token, resume });
+  if (reply.ok) {
+    update({ link: "online" });
+    showOutcome(reply);
+  } else if (reply.error !== "lost" && reply.error !== "stopping") {
+    halt(reply.message ?? "", "Try again");
+  }
+}
+
+/** @param {string} message @param {string} button */
+function halt(message, button) {
+  connection.close();
+  update({ halt: { message, button }, dialogs: [], panel: null, picked: [] });
+}
+
+/** Show the dialog or the message that came of an action. @param {Reply} reply */
+export function showOutcome({ dialog, message }) {
+  if (!dialog) {
+    update({ dialogs: [], refusal: "" });
+    if (message) toast(message);
+    return;
+  }
+  // A page that is shown afresh takes the place of its old self, and of those that it led to.
+  const old = state.dialogs.findIndex(
+    (each) => "title" in each && "title" in dialog && each.title === dialog.title,
+  );
+  const beneath = standing().slice(0, old < 0 ? undefined : old);
+  update({ dialogs: [...beneath, dialog], refusal: "" });
+}
+
+/** The open dialogs that the server would still take an answer to. */
+export function standing() {
+  return state.dialogs.filter((each) => state.guidance?.dialogs.includes(each.number));
+}
+
+/** @param {ServerEvent} event */
+function receive(event) {
+  if (event.event === "guidance") {
+    follow(event);
+  } else if (event.event === "ring") {
+    ring();
+  } else if (event.event === "chat") {
+    const isNews = event.from !== state.guidance?.name && state.panel !== "chat";
+    update({ chat: [...state.chat, event].slice(-200), hasUnread: state.hasUnread || isNews });
+    if (isNews) toast(`${event.from}: ${event.text}`, "chat");
+  } else if (event.code === "replaced") {
+    // The guidance just before this notice showed the lobby, but the seat is the one to go back to.
+    table = lastTable;
+    halt(event.message, "Play here");
+  } else if (event.event === "farewell" && event.code !== "stopping") {
+    halt(event.message, "Come back");
+  } else {
+    toast(event.message);
+  }
+}
+
+/** Take in new guidance, and forget whatever of the page's own it outdates. @param {Guidance} guidance */
+function follow(guidance) {
+  const [before, now] = [state.guidance?.view, guidance.view];
+  const isBack = state.link !== "online";
+  update({ guidance });
+  if (!state.busy) update({ dialogs: standing() });
+  [token, resume] = [null, false];
+
+  if (!guidance.local) {
+    table = now?.table ?? null;
+    lastTable = table ?? lastTable;
+    showInAddress(table);
+  }
+  const hasMoved = before?.game !== now?.game;
+  if (hasMoved) update({ chat: [], hasUnread: false, hasReadMissed: false, panel: null });
+  if (now?.table && (hasMoved || isBack)) fetchChat();
+
+  const isNewDeal = hasMoved || before?.deal !== now?.deal;
+  if (isNewDeal) update({ looksAtTable: false });
+  if (isNewDeal || before?.log.length !== now?.log.length) update({ hint: null });
+  const held = identities(game()?.hand ?? []);
+  if (isNewDeal || !state.picked.every((identity) => held.includes(identity))) pick([]);
+}
+
+async function fetchChat() {
+  const { chats } = await send({ do: "chats" });
+  if (chats) update({ chat: chats });
+}
+
+/**
+ * Pick exactly these cards. It shows at once; what can be done with them follows.
+ * @param {string[]} picked  Their identities.
+ */
+export async function pick(picked) {
+  if (!picked.length && !state.picked.length) return;
+  update({ picked });
+  await send({ do: "guide", picked: picked.map(cardOf) });
+}

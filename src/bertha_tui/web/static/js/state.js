@@ -1,0 +1,81 @@
+// All that the page knows: the server's guidance, and the little that is the page's own.
+
+/** @import { Card, ChatLine, Dialog, Guidance, InGame } from "./types.js" */
+
+/**
+ * @typedef {"menu" | "chat" | "log" | "scores" | "tracker"} Panel
+ * @typedef {{ text: string, kind: "plain" | "alarm" | "chat", key: number }} Toast
+ */
+
+export const state = {
+  /** @type {Guidance | null} */
+  guidance: null,
+  /** @type {"connecting" | "online" | "reconnecting"} */
+  link: "connecting",
+  /** Why the page waits to be asked before it goes on. @type {{ message: string, button: string } | null} */
+  halt: null,
+  /** Whether an action is on its way to the server. */
+  busy: false,
+  /** The server's open dialogs. The last is on show. @type {Dialog[]} */
+  dialogs: [],
+  /** Why the last answer to that dialog was refused. */
+  refusal: "",
+  /** @type {Panel | null} */
+  panel: null,
+  /** The identities of the picked cards. @type {string[]} */
+  picked: [],
+  /** The identity of the card that the Tab key comes to. */
+  cursor: "",
+  /** @type {{ text: string, card?: Card | null } | null} */
+  hint: null,
+  hasReadMissed: false,
+  /** After a deal, whether the table is shown in place of the results. */
+  looksAtTable: false,
+  /** @type {ChatLine[]} */
+  chat: [],
+  hasUnread: false,
+  /** @type {Toast[]} */
+  toasts: [],
+};
+
+let draw = () => {};
+let isDue = false;
+
+/** @param {() => void} how */
+export function drawWith(how) {
+  draw = how;
+}
+
+/** Change the state. The page is drawn once, after all the changes made at one go. @param {Partial<typeof state>} changes */
+export function update(changes) {
+  Object.assign(state, changes);
+  if (isDue) return;
+  isDue = true;
+  queueMicrotask(() => {
+    isDue = false;
+    draw();
+  });
+}
+
+/** The guidance, if a game is on show. */
+export function game() {
+  const { guidance } = state;
+  return guidance && "melds" in guidance ? /** @type {InGame} */ (guidance) : null;
+}
+
+/** The actions with this id that can be done just now. @param {string} id */
+export function legal(id) {
+  return state.guidance?.actions.filter((action) => action.id === id && !action.why_not) ?? [];
+}
+
+const MOST_TOASTS = 2;
+let toasts = 0;
+
+/** Show a sentence for as long as it takes to read. @param {string} text @param {Toast["kind"]} [kind] */
+export function toast(text, kind = "plain") {
+  const added = { text, kind, key: toasts++ };
+  const others = state.toasts.filter((each) => each.text !== text);
+  update({ toasts: [...others, added].slice(-MOST_TOASTS) });
+  const remove = () => update({ toasts: state.toasts.filter((each) => each !== added) });
+  setTimeout(remove, 2500 + 50 * text.length);
+}

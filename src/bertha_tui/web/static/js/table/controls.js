@@ -1,0 +1,72 @@
+// The row of buttons under the prompt: what the server suggests, or what the picked cards can do.
+
+import { choose } from "../actions.js";
+import { button, buttonFor } from "../buttons.js";
+import { printed } from "../cards/names.js";
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { legal, state, update } from "../state.js";
+
+/** @import { IconName } from "../icons.js" */
+/** @import { InGame } from "../types.js" */
+
+/** The actions that take picked cards. */
+const WITH_CARDS = { meld: "Make a meld", add: "Add to a meld", swap: "Swap for a two" };
+
+/** @param {InGame} game */
+export function controls(game) {
+  const forCards = cardButtons(game);
+  if (forCards.length) return h("div.buttons", {}, h("div.moves", {}, forCards));
+  return h(
+    "div.buttons",
+    {},
+    actionTool("sort", "Sort"),
+    actionTool("group", "Group"),
+    h("div.moves", {}, suggestions(game)),
+    actionTool("hint", "Hint"),
+    game.deal_result && flipTool(),
+  );
+}
+
+/** @param {InGame} game */
+function cardButtons({ situation }) {
+  const { picked } = state;
+  if (!picked.length || (!legal("discard").length && !legal("meld").length && !legal("add").length))
+    return [];
+  const found = Object.entries(WITH_CARDS)
+    // With several cards picked, the server's reason why they make no meld is worth a tap.
+    .filter(([id]) => legal(id).length || (id === "meld" && picked.length > 1))
+    .map(([id, label]) => button(label, () => choose(id), situation.suggested[0] === id));
+  if (picked.length === 1) {
+    const label = `Discard ${printed(picked[0])}`;
+    found.push(button(label, () => choose("discard"), situation.suggested[0] === "discard"));
+  }
+  return found;
+}
+
+/** @param {InGame} game */
+function suggestions({ situation }) {
+  /** @param {string} id */
+  const needsPick = (id) => id in WITH_CARDS || (id === "discard" && legal(id).length > 1);
+  const ids = situation.suggested.filter((id) => id !== "hint" && !needsPick(id));
+  const found = ids.flatMap(
+    (id) => buttonFor(id, situation.yours && id === situation.suggested[0]) ?? [],
+  );
+  if (found.length || !situation.suggested.some(needsPick)) return found;
+  return [h("p.help", {}, "Tap a card to pick it, then tap where it goes.")];
+}
+
+/** @param {IconName} name @param {string} label @param {() => unknown} click */
+function tool(name, label, click) {
+  return h("button.tool", { key: name, type: "button", on: { click } }, icon(name), label);
+}
+
+/** @param {IconName} id @param {string} label */
+function actionTool(id, label) {
+  return legal(id).length > 0 && tool(id, label, () => choose(id));
+}
+
+function flipTool() {
+  const flip = () => update({ looksAtTable: !state.looksAtTable });
+  return tool("cards", state.looksAtTable ? "Results" : "Table", flip);
+}

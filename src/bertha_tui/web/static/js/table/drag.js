@@ -1,0 +1,94 @@
+// Dragging a card with a finger or a mouse. Let go anywhere but on a target, and nothing happens.
+
+import { byId } from "../dom.js";
+
+// A finger wobbles, so a short drag is a tap.
+const TAP_PX = 12;
+
+/**
+ * @typedef {object} Drag
+ * @property {string} targets  A selector for where the card may be dropped.
+ * @property {() => void} [lift]  Called once the press has become a drag.
+ * @property {(target: HTMLElement | null) => void} drop  Null when dropped on nothing, or cancelled.
+ */
+
+/**
+ * Follow a press on a card, and drag the card if it moves.
+ * @param {PointerEvent} press
+ * @param {Drag} drag
+ */
+export function followPress(press, drag) {
+  const source = /** @type {HTMLElement} */ (press.currentTarget);
+  const card = [...source.querySelectorAll(".card")].at(-1);
+  if (!press.isPrimary || press.button !== 0 || !card) return;
+  const listening = new AbortController();
+  /** @type {HTMLElement | undefined} */
+  let ghost;
+  /** @type {HTMLElement | null} */
+  let target = null;
+
+  /** @param {PointerEvent} event */
+  const move = (event) => {
+    if (event.pointerId !== press.pointerId) return;
+    const [x, y] = [event.clientX - press.clientX, event.clientY - press.clientY];
+    if (!ghost) {
+      if (Math.hypot(x, y) < TAP_PX) return;
+      ghost = floatingCopy(card);
+      ghost.classList.add("held");
+      source.dataset.lifted = "";
+      drag.lift?.();
+    }
+    ghost.style.transform = `translate(${x}px, ${y}px) rotate(4deg) scale(1.1)`;
+    delete target?.dataset.over;
+    target = document.elementFromPoint(event.clientX, event.clientY)?.closest(drag.targets) ?? null;
+    if (target) target.dataset.over = "";
+  };
+
+  /** @param {PointerEvent} event */
+  const end = (event) => {
+    if (event.pointerId !== press.pointerId) return;
+    listening.abort();
+    if (!ghost) return;
+    ghost.remove();
+    delete source.dataset.lifted;
+    delete target?.dataset.over;
+    swallowNextClick();
+    drag.drop(event.type === "pointerup" ? target : null);
+  };
+
+  const { signal } = listening;
+  addEventListener("pointermove", move, { signal });
+  addEventListener("pointerup", end, { signal });
+  addEventListener("pointercancel", end, { signal });
+}
+
+/** Letting go can make a click as well, which is no tap. The next press or key is a fresh start. */
+function swallowNextClick() {
+  const waiting = new AbortController();
+  const options = { capture: true, signal: waiting.signal };
+  addEventListener(
+    "click",
+    (click) => {
+      click.stopPropagation();
+      waiting.abort();
+    },
+    options,
+  );
+  addEventListener("pointerdown", () => waiting.abort(), options);
+  addEventListener("keydown", () => waiting.abort(), options);
+}
+
+/**
+ * A copy of a card that floats above the page, at first just where the card is.
+ * @param {Element} card
+ * @param {DOMRect} [box]
+ */
+export function floatingCopy(card, box = card.getBoundingClientRect()) {
+  const copy = /** @type {HTMLElement} */ (card.cloneNode(true));
+  copy.removeAttribute("data-spot");
+  copy.style.setProperty("--card", `${box.width}px`);
+  copy.style.left = `${box.left}px`;
+  copy.style.top = `${box.top}px`;
+  byId("floating").append(copy);
+  return copy;
+}

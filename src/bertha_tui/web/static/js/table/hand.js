@@ -1,0 +1,105 @@
+// Your cards: tap one to pick it, or drag it along the hand, to a meld or to the discard pile.
+
+import { choose } from "../actions.js";
+import { cardFace } from "../cards/card.js";
+import { cardOf, identities, inWords } from "../cards/names.js";
+import { h } from "../dom.js";
+import { pick, send } from "../session.js";
+import { game as currentGame, state, update } from "../state.js";
+import { followPress } from "./drag.js";
+import { addTo } from "./seats.js";
+
+/** @import { InGame } from "../types.js" */
+
+/** @param {InGame} game */
+export function hand(game) {
+  const ids = identities(game.hand);
+  const cursor = ids.includes(state.cursor) ? state.cursor : ids[0];
+  const drawn = game.drawn ? game.hand.lastIndexOf(game.drawn) : -1;
+  const grouping = game.groups.flatMap(({ label, cards }) =>
+    cards.map((_, place) => ({ label, first: place === 0 })),
+  );
+  const slots = game.hand.map((card, place) => {
+    const identity = ids[place];
+    const group = grouping.at(place);
+    const marks = {
+      drawn: place === drawn,
+      layable: game.layable.includes(card),
+      lit: game.local?.lit.includes(card) || state.hint?.card === card,
+    };
+    const name = [
+      inWords(card),
+      marks.drawn && "just drawn",
+      marks.layable && "can be laid",
+      group?.label,
+    ];
+    const button = h(
+      "button",
+      {
+        type: "button",
+        tabindex: identity === cursor ? 0 : -1,
+        "aria-label": name.filter(Boolean).join(", "),
+        "aria-pressed": String(state.picked.includes(identity)),
+        on: {
+          click: () => toggle(identity),
+          focus: () => update({ cursor: identity }),
+          pointerdown: (press) => drag(press, identity),
+        },
+      },
+      cardFace(card, { class: marks, "data-spot": `hand ${identity}` }),
+    );
+    const label = group && h("span.group", { "aria-hidden": "true" }, group.first && group.label);
+    return h(
+      "div.slot",
+      { key: identity, class: { first: group?.first }, "data-identity": identity },
+      button,
+      label,
+    );
+  });
+  const props = { role: "group", "aria-label": "Your cards", class: { labelled: grouping.length } };
+  return h("div.hand", props, slots);
+}
+
+/** @param {string} identity */
+function toggle(identity) {
+  const others = state.picked.filter((each) => each !== identity);
+  pick(others.length < state.picked.length ? others : [...others, identity]);
+}
+
+/** @param {PointerEvent} press @param {string} identity */
+function drag(press, identity) {
+  const before = state.picked;
+  let picking = Promise.resolve();
+  followPress(press, {
+    targets: ".slot, .meld, .pile.discard",
+    // The card is picked while it is held, so that the places where it can go light up.
+    lift() {
+      if (!before.includes(identity)) picking = pick([identity]);
+    },
+    async drop(target) {
+      await picking;
+      if (!target || target.dataset.identity) {
+        if (target?.dataset.identity) moveCard(identity, target.dataset.identity);
+        pick(before);
+      } else if (target.dataset.meld) {
+        addTo(Number(target.dataset.meld));
+      } else if (target.matches(".meld")) {
+        choose("meld");
+      } else {
+        choose("discard", { picked: [cardOf(identity)] });
+      }
+    },
+  });
+}
+
+/** Put one card of the hand where another is. @param {string} moved @param {string} onto */
+export function moveCard(moved, onto) {
+  const game = currentGame();
+  const order = identities(game?.hand ?? []);
+  const [from, to] = [order.indexOf(moved), order.indexOf(onto)];
+  if (!game || from < 0 || to < 0 || from === to) return;
+  order.splice(to, 0, ...order.splice(from, 1));
+  game.hand = order.map(cardOf);
+  update({});
+  send({ do: "arrange", cards: game.hand });
+}

@@ -1,0 +1,49 @@
+// Playing by keyboard. Tab and Enter reach everything; these are the short cuts.
+
+import { choose, openPanel } from "../actions.js";
+import { all } from "../dom.js";
+import { pick } from "../session.js";
+import { game, state } from "../state.js";
+import { moveCard } from "./hand.js";
+
+/** The same letters as in a terminal. @type {Record<string, string>} */
+const ACTIONS = {
+  d: "draw_stock",
+  t: "draw_discard",
+  x: "discard",
+  m: "meld",
+  a: "add",
+  u: "take_back",
+  h: "hint",
+  o: "sort",
+  g: "group",
+};
+
+/** @type {Record<string, number>} */
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+
+export function listenForKeys() {
+  addEventListener("keydown", (event) => {
+    const isTyping = event.target instanceof HTMLInputElement;
+    const isCovered = state.panel || state.dialogs.length;
+    if (!game() || isTyping || isCovered || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key in STEPS) step(STEPS[event.key], event.shiftKey);
+    else if (event.repeat) return;
+    else if (event.key === "Escape") pick([]);
+    else if (event.key === "s") openPanel("scores");
+    else if (event.key === "l")
+      choose(game()?.melds.some((meld) => meld.staged) ? "lay" : "lay_best");
+    else if (event.key in ACTIONS) choose(ACTIONS[event.key]);
+    else return;
+    event.preventDefault();
+  });
+}
+
+/** Go to the next card, or carry this one there. @param {number} by @param {boolean} carrying */
+function step(by, carrying) {
+  const slots = all(".slot");
+  const from = slots.findIndex((slot) => slot.contains(document.activeElement));
+  const to = from < 0 ? slots[0] : slots.at((from + by) % slots.length);
+  if (carrying && from >= 0) moveCard(state.cursor, to?.dataset.identity ?? "");
+  else to?.querySelector("button")?.focus();
+}

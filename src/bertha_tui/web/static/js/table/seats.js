@@ -1,0 +1,134 @@
+// The seats round the table, each with its melds.
+
+import { choose } from "../actions.js";
+import { cardBack, cardEdge } from "../cards/card.js";
+import { allInWords, identities, inWords, printed } from "../cards/names.js";
+import { h } from "../dom.js";
+import { avatar, colourOf, ladder, nameOf, placeOf } from "../players.js";
+import { counted, sentence } from "../sentence.js";
+import { legal, state } from "../state.js";
+
+/** @import { Card, InGame, Meld, Seat } from "../types.js" */
+
+/** The grid areas, clockwise from your own. */
+const PLACES = ["me", "a", "b", "c", "d"];
+
+/** In the order of play, ending with you. @param {InGame} game */
+export function seats(game) {
+  const { seats: players, you } = game.view;
+  return players.map((_, step) => seat(game, ((you ?? 0) + 1 + step) % players.length));
+}
+
+/** @param {InGame} game @param {number} index */
+function seat(game, index) {
+  const { view, progress } = game;
+  const player = view.seats[index];
+  const isYours = index === view.you;
+  const isPlaying = !game.deal_result && view.turn === index;
+  const place = PLACES[placeOf(view, index)];
+  const melds = game.melds.flatMap((each, n) =>
+    each.owner === index ? [meld(game, each, n)] : [],
+  );
+  if (isYours && state.picked.length && legal("meld").length) melds.push(newMeld());
+  const open = game.local?.hands[index];
+  return h(
+    `section.seat.at-${place}`,
+    {
+      key: index,
+      class: { near: place === "me", awaited: isPlaying },
+      vars: { ...colourOf(view, index), place },
+      "data-spot": `seat-${index}`,
+    },
+    h(
+      "div.who",
+      {},
+      avatar(player),
+      h("h2", {}, h("bdi", {}, nameOf(view, index))),
+      isPlaying && h("span.tag.turn", {}, "turn"),
+      h("span.score", {}, `${player.score} pts`),
+    ),
+    h(
+      "p.goal",
+      {},
+      ladder(game.ladders[index]),
+      player.down ? h("span.tag.down", {}, "down") : h("span", {}, game.needs[index]),
+      isYours && progress && h("span.tag", { class: { urgent: progress.urgent } }, progress.text),
+      player.down && !isYours && h("span.dim", {}, counted(player.cards, "card")),
+      absence(player),
+    ),
+    open && h("div.open-hand", {}, cardRow(open)),
+    !(open || isYours || player.down) && holding(player, game.tracker.taken[index]),
+    melds.length > 0 && h("div.melds", {}, melds),
+  );
+}
+
+/** @param {Seat} player */
+function absence({ away, stand_in }) {
+  if (stand_in) return h("span.tag", {}, "bot stands in");
+  return away && h("span.tag", {}, away);
+}
+
+/** @param {Seat} player @param {Card[]} taken */
+function holding(player, taken) {
+  const backs = Array.from({ length: player.cards }, () => h("span", {}, cardBack()));
+  return h(
+    "p.holding",
+    {},
+    h("span.row.backs", { role: "img", "aria-label": counted(player.cards, "card") }, backs),
+    taken.length > 0 && h("span", {}, sentence(`took ${taken.map(printed).join(" ")}`)),
+  );
+}
+
+/** Overlapping cards, for looking at. @param {Card[]} cards */
+export function cardRow(cards) {
+  const props = { role: "img", "aria-label": allInWords(cards) || "no cards" };
+  return h(
+    "span.row",
+    props,
+    cards.map((card) => h("span", {}, cardEdge(card))),
+  );
+}
+
+/** @param {InGame} game @param {Meld} shown @param {number} index */
+function meld(game, shown, index) {
+  const fits = game.fits.includes(index) && game.situation.yours;
+  const ids = identities(shown.cards);
+  const cards = shown.cards.map((card, place) => {
+    const marks = {
+      staged: shown.staged_places.includes(place),
+      fresh: shown.fresh_places.includes(place),
+    };
+    const props = { class: marks, "data-spot": `meld-${index} ${ids[place]}` };
+    return h("span", { key: ids[place] }, cardEdge(card, props, shown.stands_for?.[place]));
+  });
+  const words = shown.cards.map((card, place) => {
+    const meant = shown.stands_for?.[place] ?? card;
+    return meant === card ? inWords(card) : `${inWords(card)} as ${inWords(meant)}`;
+  });
+  const remarks = [shown.staged && "Not laid yet.", fits && "Your card fits here."].filter(Boolean);
+  return h(
+    "button.meld",
+    {
+      key: index,
+      type: "button",
+      class: { fits },
+      tabindex: state.picked.length ? 0 : -1,
+      "data-meld": index,
+      "aria-label": [`${shown.kind} ${index + 1}: ${words.join(", ")}.`, ...remarks].join(" "),
+      on: { click: () => addTo(index) },
+    },
+    h("span.row", {}, cards),
+  );
+}
+
+function newMeld() {
+  const props = { key: "new", type: "button", on: { click: () => choose("meld") } };
+  return h("button.meld.new", props, "New meld");
+}
+
+/** Put the picked cards on this meld. @param {number} index */
+export function addTo(index) {
+  /** @param {string} id */
+  const offered = (id) => legal(id).some((action) => action.meld === index);
+  return choose(offered("swap") && !offered("add") ? "swap" : "add", { meld: index });
+}
