@@ -3,6 +3,7 @@
 import re
 
 from bertha_core.client.table_actions import QUICK_PHRASES
+from bertha_core.engine.moves import Add, Discard, Draw, Lay
 from tests.text.listener import Listener, dealt, newcomer, pass_turn
 
 HAND = "4h 5h 2c 9c 9d 9s 9h Jc Js 3d 6s 8c Qh"
@@ -18,7 +19,8 @@ async def test_the_hand_is_read_by_suit_and_then_only_what_changed(hub):
     await pass_turn(cy)
     await ann.hears("Your turn")
     await ann.do("draw", "Diamonds: 3♦ 9♦ J♦. Jacks: J♠ J♣ J♦.\n")
-    assert ann.heard.count("You hold") == 1
+    await ann.hears("Type best")
+    assert ann.heard.count("You hold") == ann.heard.count("You drew J♦") == 1
     await ann.do("words\nhand", "Spades: six, nine, jack. Hearts: four, five, nine, queen.")
 
 
@@ -42,6 +44,16 @@ async def test_a_tray_is_read_out_after_a_reconnection(hub):
     await back.hears("In your tray, not down yet: Meld 1, your set: 9♣ 9♦ 9♠.\nYou hold 11 cards.")
     await back.do("meld jc js 2c", "You are down!")
     assert len(bob.view().play.melds) == 2
+
+
+async def test_anothers_add_says_which_meld_it_went_to(hub):
+    melds = [(0, "set", "8c 8d 8s"), (1, "run", "Ts Js Qs")]
+    ann, bob, _ = await dealt(hub, "4h Jd", stock="Kd 8h", melds=melds)
+    await ann.do("draw\ndiscard kd", "You threw")
+    await bob.request(Draw("stock"))
+    await bob.request(Lay(adds=(Add(0, "8h"),)))
+    await bob.request(Discard(bob.view().play.hand[0]))
+    await ann.hears("Bob drew, added 8♥ to meld 1 and threw")
 
 
 async def test_quick_phrases(hub):

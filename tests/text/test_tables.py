@@ -1,11 +1,21 @@
+import pytest
 from msgspec.structs import replace
 
 from bertha_core.engine.rules import PRESETS
+from bertha_core.hub.hub import open_hub
+from bertha_core.hub.limits import Timing
 from bertha_core.protocol import requests as ask
 from bertha_tui.text.commands.dispatch import COMMANDS
 from tests.text.listener import Listener, dealt, friend, newcomer, pass_turn
 
 HAND = "4h 9s Jc"
+
+
+@pytest.fixture
+async def impatient_hub(tmp_path):
+    """It does not wait for a player whose connection has dropped."""
+    async with open_hub(tmp_path / "hub.db", timing=Timing(dropped=0)) as hub:
+        yield hub
 
 
 async def test_setting_a_table_up(hub):
@@ -88,7 +98,8 @@ async def test_adjourning_resuming_and_finishing(hub):
     await ann.do("yes", "The table has agreed to finish after this deal.")
 
 
-async def test_a_latecomer_takes_a_bots_seat_and_a_guest_reclaims_their_own(hub):
+async def test_a_latecomer_takes_a_bots_seat_and_a_guest_reclaims_their_own(impatient_hub):
+    hub = impatient_hub
     bob, cy = await friend(hub, "Bob"), await friend(hub, "Cy")
     code = (await bob.request(ask.Create(seats=3, pace=3600))).table
     await cy.request(ask.Join(code))

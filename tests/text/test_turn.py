@@ -31,7 +31,7 @@ async def test_the_player_chooses_where_a_two_or_a_card_goes(hub):
     await ann.do("draw", "You drew")
     await ann.do("add 9s", "1. Low end of run 2: 10♠ J♠ Q♠.\n2. Set 3: 9♣ 9♦ 9♥")
     await ann.do("7", "Type a number from 1 to 2")
-    await ann.do("two", "You added 9♠")
+    await ann.do("two", "You added 9♠ to meld 3.")
     await ann.do("add 2h 2", "Where does 2♥ go?")
     await ann.do("hand", "Nothing was done.")
     await ann.hears("You hold 9 cards")

@@ -38,7 +38,7 @@ def prompt(client: Client) -> str:
         return "The bots are playing."  # Once, and not again for each of them.
     offered = {action.id for action in client.actions() if not action.why_not} | _NEED_CARDS
     words = [_WORDS.get(id, id_words(id)) for id in now.suggested if id in offered]
-    sentence = now.sentence
+    sentence = now.advice or now.sentence
     return f"{sentence} Type {either(words)}." if words else sentence
 
 
