@@ -1,8 +1,15 @@
+import getpass
+import os
 import re
 import shutil
 import socket
 import subprocess
+import tempfile
+from pathlib import Path
 
+import pytest
+
+from bertha_tui.server import folders, systemd
 from tests.server.helpers import cli
 from tests.support.server import Server
 
@@ -54,3 +61,34 @@ def test_a_nearly_full_disk(tmp_path, monkeypatch):
     usage = shutil.disk_usage(tmp_path)._replace(free=3_000_000)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
     assert "Only 3 MB is free" in doctor(Server(tmp_path))["free space"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can check as another user")
+def test_root_checks_with_the_rights_of_the_servers_user():
+    with tempfile.TemporaryDirectory() as name:
+        server, keys = Server(Path(name)), Path(name, "keys")
+        server.data.mkdir()
+        for path in (server.folder, server.data):
+            os.chown(path, 4321, 4321)
+        keys.touch(mode=0o600)
+        assert "runs as user 4321" in doctor(server, "--authorized-keys", keys)["access"]
+        keys.chmod(0o644)
+        assert doctor(server, "--authorized-keys", keys) == {}
+
+
+def test_what_the_installed_unit_hides_or_overrides_is_a_fault(tmp_path, monkeypatch):
+    server, keys = Server(tmp_path), tmp_path / "keys"
+    keys.touch()
+    monkeypatch.setattr(folders, "SERVICE_DATA", server.data)
+    monkeypatch.setattr(folders, "SERVICE_UNIT", tmp_path / "big-bertha.service")
+    monkeypatch.setattr(folders, "SERVICE_USER", getpass.getuser())
+    monkeypatch.setattr(systemd, "_HIDDEN", (tmp_path,))
+    server.data.mkdir()
+    folders.SERVICE_UNIT.write_text(cli("service").output)
+    flags = ("--authorized-keys", keys, "--backups", tmp_path / "usb")
+
+    faults = doctor(server, *flags)
+    assert "keeps its host key in" in faults["host key"] and "hides" in faults["access"]
+    assert "may not write" in faults["backups"]
+    folders.SERVICE_UNIT.write_text(cli("service", "--backups", tmp_path / "usb").output)
+    assert "backups" not in doctor(server, *flags)

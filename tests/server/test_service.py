@@ -38,3 +38,21 @@ def test_an_install_in_a_home_folder_is_shown_through_whatever_its_name(tmp_path
     monkeypatch.setattr(sys, "prefix", "/home/nana jo/venv")
     unit = cli("service").output
     assert 'BindReadOnlyPaths="/home/nana jo/venv"\n' in unit and "100%% Nana" in unit
+
+
+def test_systemd_accepts_the_users_unit(tmp_path):
+    (file := tmp_path / "settings.toml").write_text('data = "games"')
+    unit = cli("service", "--user", "--config", file, "--web-port", 8080).output
+    assert f" serve --data {tmp_path}/games --config {file} --web-port 8080\n" in unit
+    assert "User=" not in unit and "WantedBy=default.target" in unit
+    verified = analyzed(tmp_path, unit, "verify")
+    assert verified.returncode == 0 and "big-bertha" not in verified.stderr, verified.stderr
+
+
+def test_the_unit_may_write_to_the_folders_that_the_settings_name(tmp_path):
+    (file := tmp_path / "settings.toml").write_text('backups = "/mnt/my usb"\nhostkeys = "/srv/k"')
+    unit = cli("service", "--config", file).output
+    assert 'ReadWritePaths="-/mnt/my usb"\n' in unit and "ReadWritePaths=-/srv/k\n" in unit
+    assert " --hostkeys /srv/k\n" in unit
+    verified = analyzed(tmp_path, unit, "verify")
+    assert verified.returncode == 0 and "big-bertha" not in verified.stderr, verified.stderr

@@ -144,3 +144,31 @@ def test_a_bad_value_is_named_and_no_secret_is_repeated(tmp_path, line, said):
     with pytest.raises(Refusal, match=re.escape(said)) as refused:
         loaded(tmp_path, line)
     assert "s3cret" not in refused.value.message
+
+
+def test_on_a_mac_both_places_are_read_and_its_own_first(tmp_path, monkeypatch):
+    library, dot_config = tmp_path / "Library", tmp_path / ".config"
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(folders.platformdirs, "user_config_path", lambda: library)
+    monkeypatch.setattr(folders, "SERVICE_SETTINGS", tmp_path / "system.toml")
+    for port, folder in enumerate((dot_config, library)):
+        folder.mkdir()
+        (folder / "big-bertha.toml").write_text(f"port = {port}")
+        assert load({}, {}).port == port
+    assert ".config/big-bertha.toml is not read" in load({}, {}).sources.warnings[0]
+
+
+@pytest.mark.parametrize("written", ["$HOME/games", "${HOME}/games"])
+def test_a_variable_in_a_path_is_filled_in_unless_games_are_under_its_name(tmp_path, written):
+    line, env = f'data = "{written}"', {"HOME": "/home/nana"}
+    assert loaded(tmp_path, line, env).data == Path("/home/nana/games")
+    assert "$HOME is not set" in loaded(tmp_path, line).sources.warnings[0]
+    (tmp_path / written).mkdir(parents=True)
+    settings = loaded(tmp_path, line, env)
+    assert settings.data == tmp_path / written
+    assert "If you meant /home/nana/games" in settings.sources.warnings[0]
+
+
+def test_a_variable_of_the_hosts_own_near_a_new_setting_stops_nothing(tmp_path):
+    [warning] = loaded(tmp_path, "", {"BERTHA_BACKUP": "games.zip"}).sources.warnings
+    assert "Did you mean BERTHA_BACKUPS?" in warning

@@ -27,7 +27,7 @@ from bertha_tui.server.startup import surprises
 from bertha_tui.server.systemd import InstalledUnit
 from bertha_tui.transport.host_key_files import HOST_KEY, host_key_files
 from bertha_tui.transport.relay.server import relay_uid
-from bertha_tui.transport.ssh.listener import listen_refusal
+from bertha_tui.transport.binding import listen_refusal
 
 _LEAST_FREE_MB = 50
 _OVERDUE_SECONDS = 2 * 86_400

@@ -16,7 +16,7 @@ from bertha_core.hub.tasks import Tasks
 from bertha_tui.server import host_keys, watchdog
 from bertha_tui.server.admin_server import admin_socket
 from bertha_tui.server.settings import Settings
-from bertha_tui.transport.ssh.listener import listen_refusal
+from bertha_tui.transport.binding import listen_refusal
 
 log = logging.getLogger("bertha")
 

@@ -71,7 +71,8 @@ def _without_a_record(settings: Settings, others: list[Path]) -> Located:
             wanted,
             f"There are games in {settings.data} but there is no host key in {wanted}. With a new "
             "host key, the SSH client of everyone who has played refuses to connect. Look for "
-            "hostkeys/ in the clone that you served from, and point hostkeys at it.",
+            "hostkeys/ in the clone that you served from, and point hostkeys at it. If the server "
+            "has started since, run `bertha admin accept-host-key` too.",
         )
     own, beside = _fingerprint_in(wanted), settings.data / folders.HOSTKEYS
     if beside in holders and _fingerprint_in(beside) != own:

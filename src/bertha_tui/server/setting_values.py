@@ -17,7 +17,8 @@ from bertha_tui.server.address import split_address
 SECRETS = ("phrase", "ntfy_token", "smtp_url")
 PATHS = ("data", "hostkeys", "authorized_keys", "relay_socket", "backups")
 _LISTS = ("host", "trusted_proxy")
-_OFF = ("off", "false", "no", "none")
+_OFF = ("off", "false", "no", "none", "0")
+_ON = ("on", "true", "yes", "1")
 
 
 def checked(key: str, kind: Any, value: object, where: str) -> Any:
@@ -29,6 +30,8 @@ def checked(key: str, kind: Any, value: object, where: str) -> Any:
             return msgspec.convert(value, kind, strict=False)
         if key == "backups" and str(value).strip().lower() in _OFF:
             return None
+        if key == "backups" and str(value).strip().lower() in _ON:
+            raise ValueError("not meant as a folder's name")
         if key in _LISTS and isinstance(value, list) and value:
             value = ", ".join(msgspec.convert(value, list[str]))
         text = msgspec.convert(value, str).strip()
@@ -94,7 +97,7 @@ def _web_url(text: str) -> str:
 def _smtp_url(text: str) -> str:
     if urlsplit(text).path.strip("/"):
         raise ValueError("a slash in the password has cut the address short")
-    return _url(text, "smtp", "smtps")
+    return _url(text, "smtp", "smtps", "smtp+plain")
 
 
 def _token(text: str) -> str:
