@@ -80,5 +80,7 @@ async def test_a_backup_that_fails_does_not_stop_an_upgrade(tmp_path, fault):
     with server:
         await JsonClient.greeted(server.port, "Nana")
         await eventually(lambda: server.log.count("backup failed") >= 2)
+        await eventually(lambda: "backup failure" in listed(server, "status"))
+        assert "FAULT  backups" in cli("doctor", "--data", server.data).output
     [kept] = (server.data / "backups").glob("before-upgrade-*[p3]")
     assert kept.stat().st_size and "fault in" not in server.log

@@ -121,7 +121,6 @@ async def test_stopping_says_goodbye_restores_terminals_and_leaves_nothing(serve
         "login",
         "logout",
         "game",
-        "backed",
     }
     assert not (server.data / "admin.sock").exists()
 

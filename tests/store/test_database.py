@@ -9,7 +9,6 @@ import pytest
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.hub import open_hub
-from bertha_core.hub.limits import Timing
 from bertha_core.store import schema
 from bertha_core.store.database import opened
 from bertha_core.store.journal import Journal
@@ -132,8 +131,8 @@ async def test_starting_does_no_work_for_finished_games(tmp_path, monkeypatch):
         instructions.clear()
         with monkeypatch.context() as patch:
             patch.setattr(sqlite3, "connect", counting)
-            async with open_hub(path, timing=Timing(unload=1e12)) as hub:
-                assert len(hub.tables) == 1
+            async with open_hub(path) as hub:
+                assert await hub.find("CODE2")
                 await hub.journal.open_tables("p0")
                 await hub.journal.delete_table("GAME2")
         return len(instructions)

@@ -8,7 +8,6 @@ from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.hub import Hub
 from bertha_core.hub.players.auth import household
 from bertha_core.hub.session import Session
-from bertha_core.hub.tables import actions
 from bertha_core.protocol import codes
 from bertha_core.protocol.events import Farewell, Notice
 from bertha_core.protocol.sanitize import cleaned
@@ -49,8 +48,9 @@ async def tables(hub: Hub) -> list[Row]:
             "stage": "adjourned" if state.adjourned else state.stage,
             "listed": "private" if state.private else "public",
             "connected": connected.get(state.code, 0),
-            "minutes idle": max(0, int(time() - state.updated)) // 60,
+            "minutes idle": max(0, int(hub.clock.unix() - state.updated)) // 60,
             "players": ", ".join(state.names),
+            "speed": "slow" if state.slow else "live",
         }
         for state in await hub.journal.open_tables()
     ]
@@ -92,9 +92,9 @@ async def unban(hub: Hub, subject: str, *, address: bool) -> str:
 
 
 async def close_table(hub: Hub, code: str) -> str:
-    if not (table := await hub.find(code)):
-        raise Refusal("no_such_table", f"There is no table {quoted(codes.tidy(code))} here.")
-    async with table.lock:
+    async with hub.locked(code) as table:
+        if table is None:
+            raise Refusal("no_such_table", f"There is no table {quoted(codes.tidy(code))} here.")
         await table.delete(Notice("closed", "The host has closed this table."))
     log.info("admin closed game %s", table.state.game)
     return f"Closed table {table.state.code}."
@@ -128,14 +128,7 @@ async def forget(hub: Hub, name: str) -> str:
     await hub.roster.update(player.id, banned=True)
     _, sessions = _connections(hub, player.name, address=False)
     _dismiss(sessions, Farewell("forgotten", "The host has deleted your data."))
-    for state in await hub.journal.open_tables(player.id):
-        if table := await hub.find(state.code):
-            async with table.lock:
-                if not table.closed:
-                    await actions.leave(table, player.id)
-    for table in hub.tables:
-        for said in [said for said in table.chat if said.name == player.name]:
-            table.chat.remove(said)
+    await hub.forget_at_tables(player)
     await hub.roster.forget(player)
     log.info("admin deleted a player")
     return f"Deleted {player.name}. Earlier backups and logs still have the name."

@@ -44,10 +44,8 @@ async def rename(hub: Hub, name: str, new_name: str) -> str:
     player = hub.roster.find(name)
     renamed = await hub.roster.rename(player.id, new_name)
     for listed in await hub.journal.open_tables(player.id):
-        if not (table := await hub.find(listed.code)):
-            continue
-        async with table.lock:
-            if not table.closed:
+        async with hub.locked(listed.code) as table:
+            if table:
                 state = table.state
                 for index, seat in state.humans.items():
                     if seat.player == player.id:

@@ -69,6 +69,8 @@ class RunningAdmin:
         row["access"] = "open" if hub.auth.family == Family() else "family only"
         row["can save"] = "yes" if await hub.journal.can_save() else "no"
         row["last backup"] = history.age_in_words(await self._backups.latest_good())
+        if self._backups.failure:
+            row["backup failure"] = self._backups.failure
         return row | await admin.status(hub)
 
 
@@ -148,5 +150,5 @@ async def _with_hub(
     database: Path, settings: Settings, family: Family, request: AdminRequest
 ) -> AdminReply:
     address = Addresses(settings, settings.port, "", None).for_players
-    async with open_hub(database, settings.limits, family) as hub:
+    async with open_hub(database, settings.limits, family, running=False) as hub:
         return await _about_games(hub, address, request)

@@ -5,7 +5,6 @@ import pwd
 import shlex
 import shutil
 import socket
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
@@ -25,12 +24,11 @@ from bertha_tui.server.setting_values import SECRETS
 from bertha_tui.server.settings import Settings
 from bertha_tui.server.startup import surprises
 from bertha_tui.server.systemd import InstalledUnit
+from bertha_tui.transport.binding import listen_refusal
 from bertha_tui.transport.host_key_files import HOST_KEY, host_key_files
 from bertha_tui.transport.relay.server import relay_uid
-from bertha_tui.transport.binding import listen_refusal
 
 _LEAST_FREE_MB = 50
-_OVERDUE_SECONDS = 2 * 86_400
 _WRITE_UNIT = f"sudo bertha service | sudo tee {folders.SERVICE_UNIT}"
 
 
@@ -120,13 +118,10 @@ class _Doctor:
         except Refusal as refusal:
             if refusal.code != "not_running":
                 raise
-        _check_free(settings.hosts, settings.port)
+        _check_free(settings.hosts, settings.port, "--port")
         if settings.web_port is None:
             return f"Port {settings.port} is free."
-        try:
-            _check_free(settings.hosts, settings.web_port)
-        except Refusal as refusal:
-            raise _fault(f"For web_port: {refusal.message}") from None
+        _check_free(settings.hosts, settings.web_port, "--web-port")
         return f"Ports {settings.port} and {settings.web_port} are free."
 
     def host_key(self) -> str:
@@ -204,10 +199,8 @@ class _Doctor:
         if self._is_service and self._unit.exists and not self._unit.may_write(folder):
             raise _fault(f"{text} The unit may not write to {folder}. Run: {_WRITE_UNIT}")
         _check_writable(folder)
-        if self._status and self._status["players"] and self._status["minutes up"]:
-            is_overdue = latest is None or time.time() - latest.at > _OVERDUE_SECONDS
-            if is_overdue:
-                raise _fault(f"{text} The server's log says why they fail.")
+        if self._status and (failure := self._status.get("backup failure")):
+            raise _fault(f"{text} {failure}")
         if nearest(folder).stat().st_dev == nearest(settings.data).stat().st_dev:
             return _Note(f"{text} {folder} is on the games' own disk: set backups to another disk.")
         return f"{text} They go to {folder}."
@@ -233,14 +226,14 @@ class _Doctor:
             return f"user {self.uid}"
 
 
-def _check_free(hosts: list[str], port: int) -> None:
+def _check_free(hosts: list[str], port: int, flag: str) -> None:
     for host in hosts:
         try:
             both = not host and socket.has_dualstack_ipv6()
             family = socket.AF_INET6 if both or ":" in host else socket.AF_INET
             socket.create_server((host, port), family=family, dualstack_ipv6=both).close()
         except OSError as error:
-            raise listen_refusal(error, host, port) from None
+            raise listen_refusal(error, host, port, flag) from None
 
 
 def _check_private(*paths: Path) -> None:

@@ -25,7 +25,8 @@ from bertha_tui.server.settings import Settings
 log = logging.getLogger("bertha")
 
 _R = TypeVar("_R")
-_LOOK_SECONDS = 5
+_LOOK_SECONDS = 2
+_UNUSED_SECONDS = 60
 _RETRY_SECONDS = 600
 
 
@@ -76,6 +77,7 @@ class AutomaticBackups:
 
     def __init__(self, settings: Settings, hostkeys: Path) -> None:
         self.settings = settings
+        self.failure: str | None = None
         self._keys = host_keys.sound_keys(hostkeys)
         self._start = LastStart(str(hostkeys), host_keys.fingerprints(self._keys))
         if last := last_start.read(settings.data):
@@ -87,7 +89,8 @@ class AutomaticBackups:
         self._recorded: Settings | None = None
         self._rescued: Path | None = None
         self._made: history.Made | None = None
-        self._failed: tuple[Settings, float] | None = None
+        self._paused_in: tuple[Settings, Path | None] | None = None
+        self._paused_until = 0.0
         self._record_start()
 
     def close(self) -> None:
@@ -119,15 +122,21 @@ class AutomaticBackups:
     def _do_what_is_due(self) -> None:
         settings = self.settings
         self._record_start()
-        if self._failed and self._failed[0] is settings and time.monotonic() < self._failed[1]:
+        # A reload, or the loss of the database, ends a pause.
+        circumstances = (settings, self._files.lost())
+        if circumstances == self._paused_in and time.monotonic() < self._paused_until:
             return
+        pause = 0
         try:
             if not self._rescue() and settings.backups:
-                self._back_up_if_due(settings.backups)
+                is_backed_up = self._back_up_if_due(settings.backups)
+                pause = 0 if is_backed_up else _UNUSED_SECONDS
+            self.failure = None
         except Refusal as refusal:
             log.error("backup failed: %s", refusal.message)
-            wait = min(_RETRY_SECONDS, settings.backup_seconds)
-            self._failed = settings, time.monotonic() + wait
+            self.failure, pause = refusal.message, _RETRY_SECONDS
+        self._paused_in = circumstances
+        self._paused_until = time.monotonic() + min(pause, settings.backup_seconds)
 
     def _record_start(self) -> None:
         settings = self.settings
@@ -136,24 +145,26 @@ class AutomaticBackups:
                 last_start.write(settings.data, last_start.with_settings(self._start, settings))
                 self._recorded = settings
 
-    def _back_up_if_due(self, folder: Path) -> None:
+    def _back_up_if_due(self, folder: Path) -> bool:
+        """False if nobody has come yet, so that there is nothing to back up."""
         now, tag = time.time(), self._start.tag
         # The folder is read only when a backup may be due, so that its disk can sleep.
         if self._made and self._made.file.parent == folder and self._is_fresh(self._made):
-            return
+            return True
         recent = (each for each in history.automatic(folder, tag) if self._is_fresh(each))
         self._made = next((each for each in recent if is_intact(each.file)), None)
         if self._made:
-            return
+            return True
         file = folder / history.automatic_name(now, tag)
         with making.failing_as(f"Cannot back up to {folder}"):
             if not self._db.execute("SELECT 1 FROM players").fetchall():
-                return  # Nobody has come yet.
+                return False
             make_folder(folder)
             making.save(self._gather, file)
             self._made = history.Made(now, file)
             log.info("backed up to %s", file)
             _clear_away(folder, tag, now)
+        return True
 
     def _is_fresh(self, backup: history.Made) -> bool:
         """One from the future is not: a small computer's clock can be far out."""

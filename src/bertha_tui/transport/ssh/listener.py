@@ -9,7 +9,7 @@ from asyncssh.kex import get_default_kex_algs
 
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import Auth
-from bertha_tui.transport.binding import listen_refusal as listen_refusal
+from bertha_tui.transport.binding import listen_refusal
 from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.ssh.connections import Connections
 from bertha_tui.transport.ssh.login import Client

@@ -1,0 +1,52 @@
+"""As much of the Containerfile as can be run with no container engine."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sysconfig
+import venv
+
+from tests.server.helpers import eventually, seated
+from tests.server.test_install import PIP, ROOT, run
+from tests.support.server import NO_SETTINGS, Server
+
+
+async def test_its_steps_make_a_server_that_is_healthy_and_stops_cleanly(tmp_path):
+    steps = re.findall(r"^([A-Z]+) (.*)", (ROOT / "Containerfile").read_text(), re.M)
+    sent = re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.M)
+    build, programs = tmp_path / "build", tmp_path / "venv/bin"
+    build.mkdir()
+    venv.create(tmp_path / "venv", symlinks=True)
+    for instruction, text in steps:
+        words = shlex.split(text)
+        if instruction == "COPY":
+            for name in words[:-1]:
+                assert name in sent
+                copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
+                copy(ROOT / name, build / words[-1])
+        elif instruction == "RUN" and "--no-deps" in words:
+            run(*PIP, "--python", programs / "python", *words[1:], "--no-compile", cwd=build)
+    # The locked libraries are borrowed, to save downloading them.
+    [site] = (tmp_path / "venv").glob("lib/*/site-packages")
+    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+
+    last = dict(steps)
+    assert last["ENV"] == f"BERTHA_DATA={last['VOLUME']}" and int(last["USER"].split(":")[0])
+    assert json.loads(last["CMD"]) == ["bertha", "serve"] and last["STOPSIGNAL"] == "SIGTERM"
+    check = json.loads(last["HEALTHCHECK"].partition("CMD ")[2])
+    assert json.dumps(["CMD", *check]) in (ROOT / "compose.yaml").read_text()
+    server = Server(tmp_path, bertha=[programs / "bertha"])
+    env = os.environ | NO_SETTINGS | {"PATH": str(programs), "BERTHA_DATA": str(server.data)}
+
+    def is_healthy():
+        return subprocess.run(check, env=env, capture_output=True).returncode == 0
+
+    with server:
+        await eventually(is_healthy)
+        nana = await seated(server, "Nana")
+        assert server.stop() == 0
+        await nana.event("farewell", code="stopping")
+    assert not is_healthy()
