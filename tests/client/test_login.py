@@ -4,7 +4,7 @@ import pytest
 
 from bertha_core.client.client import Client
 from bertha_core.client.login import log_in
-from bertha_core.client.login_target import login_target
+from bertha_core.client.login_target import LoginTarget, login_target
 from bertha_core.client.outcomes import Ask, Choose, Copy, Done, Qr
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
@@ -12,7 +12,7 @@ from bertha_core.hub.players.auth import Family, Visitor
 from bertha_core.hub.session import Session
 from bertha_core.protocol import codes
 from bertha_core.protocol import requests as ask
-from tests.client.people import act
+from tests.client.people import act, catch_up, connect
 
 WEB = PublicAddress("cards.test", 2222, "SHA256:test", url="https://cards.test/game")
 
@@ -48,6 +48,15 @@ async def test_a_player_with_a_key_has_a_way_back_that_can_remember_a_new_one(cl
         await pick(offer, answer)
     laptop, outcome = await arrive(club, codes.token_in(line), key="new")
     assert (laptop.name, outcome) == ("Ann", Done())
+
+
+async def test_a_second_device_can_come_to_the_lobby_and_leave_the_seat_alone(club):
+    terminal, _ = await arrive(club, name="Ann", key="ann")
+    await terminal.request(ask.Create())
+    other = connect(club, "ann")
+    await log_in(other, LoginTarget(resume=False))
+    await catch_up(terminal, other)
+    assert terminal.view and other.view is None
 
 
 async def test_a_taken_name_says_each_way_forward(club):

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.players import account
 from bertha_core.hub.players.auth import Family, Visitor
 from bertha_core.hub.players.device import HOST, Device
@@ -70,7 +71,7 @@ async def test_a_removed_device_is_put_out_and_forgotten(club):
 
     await ann.do(ask.RemoveDevice(other.device))
     assert await farewell(phone) == "device_removed" and not ann.heard(Farewell)
-    with refused("hello_first"):
+    with pytest.raises(Refusal, match="has closed"):
         await phone.do(ask.GetWayBack())
     with refused("name_needed"):
         await name_of(phone)
@@ -150,6 +151,23 @@ async def test_only_a_listed_key_or_the_host_can_let_a_browser_in(club, listed):
     tablet = await browser(club, cookie="tablet").connect(token=code)
     listed.clear()
     assert await name_of(tablet) == "Ann"
+
+
+async def test_a_link_does_not_keep_a_key_that_has_left_the_list(club, listed):
+    listed.add("SHA256:laptop")
+    ann, laptop = await club.person("Ann", "SHA256:ann"), Person(club, None, "SHA256:laptop")
+    await laptop.connect(token=(await ann.do(ask.GetLinkCode())).code)
+    listed.remove("SHA256:laptop")
+    with refused("not_family"):
+        await name_of(laptop)
+
+
+async def test_a_browser_that_is_in_already_does_not_use_up_an_invitation(club, listed):
+    ann = await club.person("Ann", "SHA256:ann")
+    phone = await browser(club).connect(token=(await ann.do(ask.GetLinkCode())).code)
+    code = (await ann.do(ask.GetInviteCode())).code
+    assert (await phone.connect(token=code)).hello.name == "Ann"
+    assert (await browser(club, "Nana", "tablet").connect(token=code)).hello.name == "Nana"
 
 
 async def test_an_invitation_admits_one_browser_and_survives_a_taken_name(club, listed):

@@ -1,6 +1,7 @@
 """Real clients get in whatever the order of their keys, their methods or their host key types."""
 
 import json
+import shlex
 import socket
 import subprocess
 
@@ -72,6 +73,23 @@ async def test_a_listed_key_gets_in_wherever_it_comes(serve, tmp_path, keys, gat
             reply = hello(command(client, server, *order, flags=flags))
             assert reply.get("name") == "Nana" and "token" not in reply, (client, reply)
     assert "unlisted" not in server.log
+
+
+def test_putty_is_passed_on_through_the_keys_in_its_agent(serve, tmp_path, keys):
+    server = serve("--authorized-keys", tmp_path / "keys")
+    plink = [word for word in command("plink", server) if word != "-noagent"]
+    add = shlex.join([need("ssh-add"), *(str(key.path) for key in keys)])
+    line = [need("ssh-agent"), "/bin/sh", "-c", f"{add} && {shlex.join(plink)}"]
+    assert hello(line, name="Nana")["ok"]
+
+
+def test_a_first_key_that_cannot_sign_gives_way_to_the_next(serve, tmp_path, keys):
+    server = serve("--authorized-keys", tmp_path / "keys", "--phrase", PHRASE)
+    locked, other, _ = keys
+    lock = [need("ssh-keygen"), "-p", "-N", "forgotten", "-f", locked.path]
+    subprocess.run(lock, check=True, capture_output=True)
+    assert hello(command("ssh", server, locked, other, flags=BATCH), name="Di", phrase=PHRASE)["ok"]
+    assert hello(command("ssh", server, other))["name"] == "Di"
 
 
 async def test_a_library_is_passed_on_to_its_listed_key(serve, tmp_path, keys):

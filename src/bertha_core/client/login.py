@@ -30,10 +30,11 @@ async def log_in(client: "Client", target: LoginTarget) -> Outcome:
 class _Login:
     def __init__(self, client: "Client", target: LoginTarget) -> None:
         self._client, self._table, self._offered = client, target.table, target.name or ""
+        self._resume = target.resume
 
     async def attempt(self, hello: Hello, remark: str = "") -> Outcome:
         try:
-            await self._client.request(replace(hello, resume=self._table is None))
+            await self._client.request(replace(hello, resume=self._resume and not self._table))
         except Refusal as refusal:
             if refusal.code == "phrase_needed":
                 return self._ask_phrase(hello)

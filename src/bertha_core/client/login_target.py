@@ -16,6 +16,8 @@ class LoginTarget:
     table: str | None = None
     token: str | None = None
     name: str | None = None
+    # With no `table`: whether to go back to the seat of a game in progress, or to the lobby.
+    resume: bool = True
 
 
 def login_target(user: str, code: str | None = None) -> LoginTarget:

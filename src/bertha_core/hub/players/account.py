@@ -105,6 +105,5 @@ async def _watch_sponsor(session: "Session") -> None:
 
 
 def _dismiss(session: "Session", message: str) -> None:
-    session.step_out()
-    session.player_id = None  # At once: a request may be waiting behind the farewell.
+    session.close()  # At once: a request may be waiting behind the farewell.
     session.inbox.put(Farewell("device_removed", message))

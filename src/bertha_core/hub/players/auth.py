@@ -12,6 +12,7 @@ from msgspec import Struct
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.clock import Clock
 from bertha_core.hub.limits import Limits, Timing
+from bertha_core.hub.players import refusals
 from bertha_core.hub.players.device import HOST, Device
 from bertha_core.hub.players.links import LinkCode, LinkCodes
 from bertha_core.hub.players.roster import Roster
@@ -165,7 +166,7 @@ class Auth:
                 self.wrong_guess(visitor, "personal code")
         self._check_family(visitor, hello, player, link)
         if is_wrong:
-            raise _unknown_code(hello.token or "")
+            raise refusals.unknown_code(_code_in(hello.token or ""))
         if player is None:
             return None
         if player.banned:
@@ -186,7 +187,7 @@ class Auth:
             link = self._link_in(visitor, hello)
             self._check_family(visitor, hello, None, link)  # Its code may have been used since.
             if hello.exact and (holder := self._roster.by_name(inert(hello.name[:200]))):
-                raise _name_taken(holder.name, self.family)
+                raise refusals.name_taken(holder.name, keys_only=self.family.keys_only)
             with self._spending(link):
                 player = await self._roster.enrol(
                     hello.name,
@@ -210,9 +211,11 @@ class Auth:
             if link:
                 message = "This device has no key to link. Use your personal command on it instead."
                 raise Refusal("no_key", message)
-        elif link:
+        elif link and (link.player or not self.is_sponsored(visitor.device)):
+            # A listed key needs no sponsor, and with one it would outlast its place on the list.
+            sponsor = None if self.family.lists(visitor.key) else link.sponsor
             with self._spending(link):
-                return await self._roster.give_device(player.id, visitor.device, link.sponsor)
+                return await self._roster.give_device(player.id, visitor.device, sponsor)
         elif visitor.browser and visitor.browser not in player.browsers:
             sponsor = None
             if former := self._roster.by_device(visitor.device):
@@ -256,7 +259,7 @@ class Auth:
                 self.note_refused(visitor.key, visitor.address)
             else:
                 log.warning("unlisted key from %s: it has none", visitor.address)
-            raise _not_family(visitor)
+            raise refusals.not_family(visitor.device)
         if family.phrase is not None and not (player and player.admitted):
             if hello.phrase is None:
                 raise Refusal("phrase_needed", "This server is private. Give the join phrase.")
@@ -281,32 +284,6 @@ class Auth:
 
 def _code_in(token: str) -> str:
     return codes.token_in(token) or token
-
-
-def _unknown_code(token: str) -> Refusal:
-    if codes.is_link_code(_code_in(token)):
-        return Refusal("bad_token", "That link has been used, or is too old. Get a fresh one.")
-    return Refusal("bad_token", "That personal code is not known here. Check each letter.")
-
-
-def _name_taken(name: str, family: Family) -> Refusal:
-    host_gives = "a link" if family.keys_only else "a new code"
-    return Refusal(
-        "name_taken",
-        f"The name {name} is taken. If it is yours, give your personal code, use Link a device "
-        f"on a device that you play on, or ask the host for {host_gives}. "
-        "Or choose another name: a guest can then ask their table for their seat back.",
-    )
-
-
-def _not_family(visitor: Visitor) -> Refusal:
-    if visitor.browser:
-        way_in = "Ask its host, or someone who plays here, for a fresh link."
-    elif visitor.key:
-        way_in = f"Ask its host to add your key, {visitor.key}, or for a link to your player."
-    else:
-        way_in = "Ask its host to add your key. If you have none, ssh-keygen makes one."
-    return Refusal("not_family", f"This server is private. {way_in}")
 
 
 def _banned(visitor: Visitor) -> Refusal:

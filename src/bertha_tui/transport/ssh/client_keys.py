@@ -16,6 +16,7 @@ import asyncssh
 from bertha_core.hub.players.auth import Auth
 
 _MOST_KEYS_NOTED = 5
+_MOST_OFFERS = 50
 _BANNER = "This server is private. If you are refused, ask its host to add your key, {key}.\n"
 
 
@@ -24,7 +25,8 @@ class KeyChooser:
         self._conn, self._auth, self._address = conn, auth, address
         self._unlisted: list[str] = []
         self._current: str | None = None
-        self._is_final = False
+        self._offers = 0
+        self._is_final = self._has_come_round = False
         self._proved: str | None = None
         # asyncssh tells the server of each key offered, but not whether it came with a signature.
         self._validate = conn.validate_public_key
@@ -36,14 +38,16 @@ class KeyChooser:
         if self._auth.welcomes_key(key):
             return True
         is_first = not self._unlisted
-        has_come_round = self._unlisted[:1] == [key]
+        self._offers += 1
+        # Once only: a client that cannot sign with its first key would go round for ever.
+        self._has_come_round |= key in self._unlisted or self._offers > _MOST_OFFERS
         if key not in self._unlisted and len(self._unlisted) < _MOST_KEYS_NOTED:
             self._unlisted.append(key)
         software = self._conn.get_extra_info("client_version", "")
         if "OpenSSH" in software:
-            if not has_come_round:
+            if not self._has_come_round:
                 self._conn.send_userauth_failure(partial_success=True)
-            return has_come_round
+            return self._has_come_round
         if "PuTTY" in software or "dropbear" in software:
             self._is_final = False
             return self._proved is None
