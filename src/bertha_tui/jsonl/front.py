@@ -62,6 +62,8 @@ class _Front:
     async def answer(self) -> None:
         async for raw in lines(self._connection):
             await self._pace.wait()
+            if self._connection.lost:  # What it had sent is dropped with it.
+                return
             if isinstance(raw, bytes) and not raw.removeprefix(b"\xef\xbb\xbf").strip():
                 continue
             await self._tell(await self._reply(raw))
