@@ -13,6 +13,7 @@ from bertha_core.client.hand import hand_actions
 from bertha_core.client.history import history_actions
 from bertha_core.client.lobby import lobby_actions
 from bertha_core.client.outcomes import Choice, Choose, Confirm, Done, Outcome
+from bertha_core.client.slow_games import slow_actions
 from bertha_core.client.table_actions import any_table_actions, game_actions, vote_actions
 from bertha_core.client.turn_actions import turn_actions, why_not_there
 from bertha_core.client.waiting_actions import waiting_actions
@@ -44,6 +45,7 @@ def gather(client: "Client", picked: tuple[Card, ...], tray: Lay) -> list[Action
         found = [*cards, *vote_actions(view), *game_actions(view, view.play)]
     else:
         found = [*vote_actions(view), *waiting_actions(view)]
+    found += slow_actions(view, client.tables)
     found += [*history_actions(view, online=online), *guide_actions(view)]
     found += account_actions(client)
     if view:

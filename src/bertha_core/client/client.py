@@ -13,10 +13,11 @@ from bertha_core.client.action import Action
 from bertha_core.client.devices import line_to_keep
 from bertha_core.client.hand import Group, still_grouped
 from bertha_core.client.local_table import LocalTable
-from bertha_core.client.narration import missed
+from bertha_core.client.narration import missed, unread
 from bertha_core.client.outcomes import Outcome
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.client.situation import Situation, occasion_to_ring, situation
+from bertha_core.client.slow_games import next_game
 from bertha_core.engine.arranging import arranged, sorted_hand
 from bertha_core.engine.cards import Card
 from bertha_core.engine.laying import Position, staged
@@ -167,7 +168,8 @@ class Client:
     # What can be done.
 
     def situation(self, picked: Sequence[Card] = (), tray: Lay | None = None) -> Situation:
-        now = situation(self.view, self.tray if tray is None else tray, tuple(picked), self.outlook)
+        view, tray = self.view, self.tray if tray is None else tray
+        now = situation(view, tray, tuple(picked), self.outlook, next_game(self.tables, view))
         return self.local.situation(now) if self.local else now
 
     def actions(self, picked: Sequence[Card] = (), tray: Lay | None = None) -> list[Action]:
@@ -266,6 +268,8 @@ class Client:
         has_moved = (before and before.game) != (view and view.game)
         if has_moved:
             self._chat, self.missed = (), missed(view) if view else []
+            if view and view.last_result:  # `missed` tells of the deals that ended here.
+                news.messages = [each for each in news.messages if not _is_result(each, view)]
         elif before and view and before.last_move != view.last_move:
             self.missed = []
         occasion = occasion_to_ring(view)
@@ -300,5 +304,18 @@ class Client:
     async def _fetch(self, news: News, *, has_moved: bool) -> None:
         if InLobby() in news.events:
             self.tables = await self._link.request(ask.Tables())
-        elif self._view and (has_moved or any(isinstance(each, Said) for each in news.events)):
+        if not (view := self._view):
+            return
+        if view.slow and view.you is not None and view in news.events:
+            self.tables = await self._link.request(ask.Tables())  # For the next game that waits.
+        if has_moved or any(isinstance(each, Said) for each in news.events):
             self._chat = (await self._link.request(ask.GetChats())).chats
+        if has_moved:
+            self.missed += unread(view, self.chat)
+
+
+def _is_result(message: Message, view: TableView) -> bool:
+    return isinstance(message, Notice) and (message.code, message.table) == (
+        "deal_ended",
+        view.table,
+    )

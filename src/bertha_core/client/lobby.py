@@ -5,12 +5,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from bertha_core.client import table_forms
-from bertha_core.client.action import Action
+from bertha_core.client.action import Action, sending
+from bertha_core.client.narration import time_left
 from bertha_core.client.outcomes import Ask, Done, Outcome
+from bertha_core.client.slow_games import by_urgency
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.replies import TablesReply
-from bertha_core.protocol.requests import Join, Watch
+from bertha_core.protocol.requests import Decline, Join, Watch
 from bertha_core.protocol.views import Listing
 
 if TYPE_CHECKING:
@@ -20,7 +22,11 @@ _MOST_LISTED = 30
 
 
 def lobby_actions(tables: TablesReply, *, online: bool) -> Iterator[Action]:
-    yield from (_table("back_to", "Back to", each) for each in tables.yours)
+    for each in by_urgency(tables.yours):
+        yield _table("back_to", "Rematch at" if each.held else "Back to", each)
+        if each.held:
+            declining = sending(Decline(each.table), "Your seat there has been freed.")
+            yield Action("decline", f"No rematch at {each.table}", "lobby", flow=declining)
     yield Action(
         "play_now",
         "Play now against bots",
@@ -58,7 +64,15 @@ async def go_to(client: "Client", code: str) -> Outcome:
 
 def standing_of(table: Listing) -> str:
     """How a table stands, for its line in the lobby."""
-    if table.adjourned:
+    if table.held:
+        state = "A seat is held for you"
+    elif table.your_turn and table.deadline:
+        state = f"Your turn, {time_left(table.deadline)} left"
+    elif table.your_turn:
+        state = "Your turn"
+    elif table.your_vote:
+        state = "A vote needs you"
+    elif table.adjourned:
         state = "Adjourned"
     elif table.phase != "waiting":
         state = "Playing"
@@ -66,7 +80,8 @@ def standing_of(table: Listing) -> str:
         state = f"Not started, {counted(table.free, 'seat')} free"
     else:
         state = "Not started"
-    return f"{state}; {table.preset or 'house'} rules."
+    rules = f"{table.preset or 'house'} rules"
+    return f"{state}; over days; {rules}." if table.slow else f"{state}; {rules}."
 
 
 def _table(id: str, verb: str, table: Listing) -> Action:

@@ -1,14 +1,17 @@
 """What has happened at a table, in sentences. The screens and text mode both read from here."""
 
 from collections.abc import Sequence
+from time import time
+
+from msgspec.structs import replace
 
 from bertha_core.engine.cards import label, labels
 from bertha_core.engine.log import Discarded, Drew, Entry, Laid, Reshuffled, TurnedUp
 from bertha_core.engine.moves import Add
+from bertha_core.engine.phrasing import counted, span
 from bertha_core.engine.phrasing import listed as listed
-from bertha_core.engine.phrasing import span
 from bertha_core.engine.view import View
-from bertha_core.protocol.views import OpenVote, TableView
+from bertha_core.protocol.views import ChatLine, OpenVote, TableView
 
 _ENDS_A_TURN = (TurnedUp, Discarded)
 
@@ -87,14 +90,49 @@ def missed(view: TableView) -> list[str]:
     if not view.play or view.you is None:
         return []
     deal, entry = view.last_move
-    lines = [
-        f"Deal {number} ended. You scored {row[view.you].points} and "
-        + ("made your hand." if row[view.you].down else "did not make your hand.")
-        for number, row in enumerate(view.play.sheet[deal - 1 : view.play.deal - 1], deal)
-    ]
+    lines = []
+    for number, row in enumerate(view.play.sheet[deal - 1 : view.play.deal - 1], deal):
+        if (ended := view.last_result) and ended.deal == number:
+            lines += turns(replace(view, play=ended), max(entry, 1) if number == deal else 1)
+        out = next((who(view, seat) for seat, tally in enumerate(row) if tally.out), "Nobody")
+        hand = "made your hand" if row[view.you].down else "did not make your hand"
+        lines.append(
+            f"Deal {number} ended. {out} went out. You scored {row[view.you].points} and {hand}."
+        )
     if deal <= view.play.deal:
         lines += turns(view, max(entry, 1) if deal == view.play.deal else 1)
     return lines
+
+
+def unread(view: TableView, chat: Sequence[ChatLine]) -> list[str]:
+    """What was said while a returning player was not at the table."""
+    lines = chat[-view.unread_chat :] if view.unread_chat else ()
+    return [f"{line.name} said: {line.text}" for line in lines]
+
+
+def seat_status(view: TableView, seat: int) -> str:
+    """A few words for a seat that is lent, held, on holiday or on the clock; else none."""
+    chair = view.chairs[seat]
+    if chair.held_for:
+        return f"held for {chair.held_for}"
+    if chair.borrower:
+        return f"lent to {chair.borrower}"
+    if chair.holiday:
+        return "on holiday"
+    if chair.declined:
+        return "no rematch"
+    if view.deadline and view.play and view.play.turn == seat:
+        return f"{time_left(view.deadline)} left"
+    return ""
+
+
+def time_left(until: float) -> str:
+    """Until a Unix time, rounded down but for the first minute. It suits every time zone."""
+    seconds = until - time() + 60
+    for unit, length in (("day", 86_400), ("hour", 3600)):
+        if seconds >= 2 * length:
+            return counted(int(seconds // length), unit)
+    return counted(max(1, int(seconds // 60)), "minute")
 
 
 def deal_ending(view: TableView, play: View) -> str:

@@ -7,9 +7,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.phrasing import counted, span
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.engine.rules import MAX_SEATS, MIN_SEATS, PRESETS, Rules, in_words
-from bertha_core.protocol.requests import DEFAULT_PACE
+from bertha_core.protocol.requests import DEFAULT_PACE, SHORTEST_SLOW_CLOCK
 from bertha_core.protocol.sanitize import folded
 
 _ON_OFF = {True: "on", False: "off"}
@@ -74,6 +75,34 @@ def live_minutes(contracts: tuple[int, ...]) -> str:
     return "about an hour" if hours == 1 else f"about {hours:g} hours"
 
 
+def slow_days(contracts: tuple[int, ...]) -> str:
+    """How long the same game takes at one turn each a day.
+
+    Four `normal` bots take about 3 turns each for hand 1, 15 for three hands, and 95 for all ten.
+    """
+    days = sum(3 + 1.2 * contract for contract in contracts)
+    if days < 14:
+        return f"about {counted(round(days), 'day')}"
+    if days < 60:
+        return f"about {counted(round(days / 7), 'week')}"
+    return f"about {counted(round(days / 30), 'month')}"
+
+
+def when_option(contracts: tuple[int, ...]) -> Option:
+    """Its sentence tells how long these hands take, either way."""
+    return Option(
+        "slow",
+        "Now, or over days?",
+        {False: "now", True: "over days"},
+        f"Now takes {live_minutes(contracts)}. Over days, each plays when they can: "
+        f"{slow_days(contracts)} at one turn each a day.",
+    )
+
+
+def _clock_word(seconds: int) -> str:
+    return span(seconds) if seconds >= SHORTEST_SLOW_CLOCK else f"{seconds}s"
+
+
 def _house_rule(key: str, label: str, values: Mapping[Any, str], *, many: bool = False) -> Option:
     return Option(
         key, label, values, lambda value: in_words(replace(Rules(), **{key: value}))[key], many
@@ -119,6 +148,7 @@ _SKILLS = {
 LEVEL = Option("level", "Bots' skill", {level: level for level in _SKILLS}, _SKILLS.__getitem__)
 
 TABLE_OPTIONS = by_key(
+    when_option(Rules().contracts),
     Option(
         "seats",
         "Seats",
@@ -149,9 +179,31 @@ TABLE_OPTIONS = by_key(
         "Turn clock",
         {0: "off", 30: "30s", 60: "60s", 120: "120s", 300: "300s"},
         "A bot stands in for a player who does nothing for this long.",
-        other=lambda seconds: f"{seconds}s",
+        other=_clock_word,
     ),
 )
+
+SLOW_CLOCK = Option(
+    "clock",
+    "Turn clock",
+    {0: "off"} | {3600 * hours: span(3600 * hours) for hours in (1, 4, 12, 24, 48, 72, 168, 336)},
+    lambda seconds: (
+        "When this time has passed, a bot plays that one turn."
+        if seconds
+        else "With no clock, the others can call in a bot after seven days of silence."
+    ),
+    other=_clock_word,
+)
+
+
+def table_options(*, slow: bool, contracts: tuple[int, ...]) -> dict[str, Option]:
+    """Those that mean something at such a table. Over days, bots always move at once."""
+    options = TABLE_OPTIONS | by_key(when_option(contracts))
+    if slow:
+        del options["pace"]
+        options["clock"] = SLOW_CLOCK
+    return options
+
 
 PLAYER_OPTIONS = by_key(
     Option(

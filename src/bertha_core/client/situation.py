@@ -7,14 +7,14 @@ from msgspec import Struct
 
 from bertha_core.bots.coach import Outlook
 from bertha_core.client import laying
-from bertha_core.client.narration import listed, question_text
+from bertha_core.client.narration import listed, question_text, time_left
 from bertha_core.engine.cards import Card, label
 from bertha_core.engine.log import Discarded, Drew
 from bertha_core.engine.melds import MIN_MELD
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.view import View
-from bertha_core.protocol.views import TableView
+from bertha_core.protocol.views import Listing, TableView
 
 Kind = Literal[
     "lobby", "waiting", "vote", "watching", "adjourned", "away", "their_turn", "draw", "play",
@@ -38,8 +38,15 @@ class Situation(Struct, frozen=True):
 
 
 def situation(
-    view: TableView | None, tray: Lay, picked: tuple[Card, ...], outlook: Outlook | None
+    view: TableView | None,
+    tray: Lay,
+    picked: tuple[Card, ...],
+    outlook: Outlook | None,
+    next_game: Listing | None = None,
 ) -> Situation:
+    """`next_game` is another table, played over days, that waits for this person."""
+    if view is None and next_game:
+        return Situation("lobby", f"Table {next_game.table} waits for you.", ("back_to",))
     if view is None:
         sentence = "Play now against bots, open a table, or join one."
         return Situation("lobby", sentence, ("play_now", "open_table", "join_code", "learn"))
@@ -51,6 +58,9 @@ def situation(
     if view.you is None:
         return _watching(view, play)
     if play.phase == "over":
+        if next_game and view.slow:
+            sentence = f"The game is over. Table {next_game.table} waits for you."
+            return Situation("over", sentence, ("next_game", "rematch"), True)
         offer = "A rematch is open." if view.rematch else "Play again?"
         return Situation("over", f"The game is over. {offer}", ("rematch", "step_out"), True)
     if view.adjourned:
@@ -58,13 +68,16 @@ def situation(
         return Situation("adjourned", sentence, ("resume", "step_out"), True)
     if view.chairs[view.you].stand_in:
         return Situation("away", "A bot is standing in for you until you are back.", ("back",))
+    if view.slow and not play.your_turn:
+        return _free_to_go(view, play, next_game)
     if play.phase == "scored":
         return _between_deals(view)
     if not play.your_turn:
         return _their_turn(view, play)
     if play.phase == "draw":
         assert play.discard
-        sentence = f"Your turn. Draw from the stock, or take {label(play.discard)}."
+        turn = f"Your turn, {time_left(view.deadline)} left." if view.deadline else "Your turn."
+        sentence = f"{turn} Draw from the stock, or take {label(play.discard)}."
         return Situation("draw", sentence, ("draw_stock", "draw_discard"), True, (play.turn,))
     kind: Kind = "play" if tray == Lay() else "tray"
     advice, suggested = _advice(play, tray, picked, outlook)
@@ -81,7 +94,7 @@ def occasion_to_ring(view: TableView | None) -> Hashable:
     if view.question and view.you in view.question.awaiting:
         return view.game, view.question.motion, view.question.by
     if not (play := view.play):
-        is_full = view.host == view.you and "" not in view.names
+        is_full = view.host == view.you and "" not in view.names and not view.slow
         has_company = sum(not chair.bot for chair in view.chairs) > 1
         return (view.game, "full") if is_full and has_company else None
     if view.adjourned or view.chairs[view.you].stand_in:
@@ -99,7 +112,7 @@ def absent(view: TableView) -> list[int]:
     away = [
         seat
         for seat, chair in enumerate(view.chairs)
-        if chair.away and not chair.stand_in and seat != view.you
+        if chair.replaceable and not chair.stand_in and seat != view.you
     ]
     return [view.play.turn] if view.play and view.play.turn in away else away
 
@@ -112,22 +125,68 @@ def not_ready(view: TableView) -> tuple[int, ...]:
     )
 
 
+def has_free_seat(view: TableView) -> bool:
+    return any(not (chair.name or chair.held_for) for chair in view.chairs)
+
+
+def held_for(view: TableView) -> list[str]:
+    """Those who have yet to say whether they will play the rematch."""
+    return [chair.held_for for chair in view.chairs if chair.held_for]
+
+
 def _waiting_room(view: TableView) -> Situation:
-    has_room = "" in view.names
-    if view.you is not None and view.you == view.host:
-        sentence = "Everyone is here. Start the game."
-        if has_room:
-            sentence = "Invite the others, then start. Bots will fill the empty seats."
-        return Situation("waiting", sentence, ("start", "invite", "add_bot"), True, (view.you,))
-    host = view.host or 0
+    host, is_host = view.host or 0, view.you is not None and view.you == view.host
     sentence = f"Waiting for {view.names[host]} to start."
+    if view.held is not None:
+        return Situation("watching", "A seat is held for you here.", ("sit",), True)
+    if view.slow and view.you is not None:
+        sentence = "You can go: the game starts by itself when every seat is taken."
+        return Situation("waiting", sentence, ("invite", "add_bot") if is_host else ("invite",))
+    if held := held_for(view):
+        sentence = f"Waiting for {listed(held)} to join the rematch."
+    elif is_host:
+        sentence = "Everyone is here. Start the game."
+        if has_free_seat(view):
+            sentence = "Invite the others, then start. Bots will fill the empty seats."
+        return Situation("waiting", sentence, ("start", "invite", "add_bot"), True, (host,))
+    elif view.slow:
+        sentence = "This game is played over days, and starts when every seat is taken."
     if view.you is None:
-        suggested = ("sit",) if has_room else ()
+        suggested = ("sit",) if has_free_seat(view) else ()
         return Situation("watching", f"You are watching. {sentence}", suggested, awaited=(host,))
+    if held:
+        return Situation("waiting", sentence, ("say", "start") if is_host else ("say",))
     return Situation("waiting", sentence, ("learn", "invite"), awaited=(host,))
 
 
+def _free_to_go(view: TableView, play: View, next_game: Listing | None) -> Situation:
+    """At a slow table, when the turn is someone else's."""
+    chair, awaited = view.chairs[play.turn], (play.turn,)
+    if not play.in_play:
+        return Situation("their_turn", "The next deal is starting.")
+    if chair.bot or chair.stand_in:  # It takes a moment, and the turn may then be yours again.
+        return Situation("their_turn", f"{chair.name} is playing.", awaited=awaited)
+    if chair.replaceable:
+        sentence = f"{chair.name} has been silent for a week. Wait, or let a bot stand in."
+        return Situation("their_turn", sentence, ("stand_in", "step_out"), awaited=awaited)
+    if next_game:
+        sentence = (
+            f"It is {chair.name}'s turn, so you can go. Table {next_game.table} waits for you."
+        )
+        return Situation("their_turn", sentence, ("next_game", "step_out"), awaited=awaited)
+    if chair.holiday:
+        wait = f"{chair.name} is on holiday for {time_left(chair.holiday)}"
+    elif view.deadline:
+        wait = f"{chair.name} has {time_left(view.deadline)} to play"
+    else:
+        wait = f"It is {chair.name}'s turn"
+    return Situation("their_turn", f"{wait}, so you can go.", ("step_out", "say"), awaited=awaited)
+
+
 def _watching(view: TableView, play: View) -> Situation:
+    if view.borrowing is not None and play.in_play:
+        sentence = "A bot finishes this deal. The seat is yours from the next."
+        return Situation("watching", sentence, awaited=(play.turn,))
     if play.phase == "over":
         return Situation("watching", "You are watching. The game is over.", ("step_out",))
     doing = f"{view.names[play.turn]} to play." if play.in_play else "The deal is over."

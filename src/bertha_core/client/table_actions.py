@@ -22,19 +22,24 @@ def game_actions(view: TableView, play: View) -> Iterator[Action]:
         if view.you is not None:
             text = "Join the rematch" if view.rematch else "Rematch"
             yield Action("rematch", text, flow=sending(ask.Rematch()))
+            if _has_company(view) and not view.chairs[view.you].declined:
+                declining = sending(ask.Decline(), "No seat is held for you in a rematch.")
+                yield Action("decline", "No rematch for me", flow=declining)
     elif view.you is None:
-        yield from _asking_for_a_seat(view)
+        if view.borrowing is None:
+            yield from _asking_for_a_seat(view)
     else:
         yield from _going_on(view, play, view.you)
         yield from _absences(view, play, view.you)
         yield from _motions(view, play)
-        yield Action("change_table", "Pace, clock and coach", flow=table_forms.change_table)
+        text = "Clock and coach" if view.slow else "Pace, clock and coach"
+        yield Action("change_table", text, flow=table_forms.change_table)
 
 
 def any_table_actions(view: TableView) -> Iterator[Action]:
     """Before, during and after a game."""
     yield Action("say", "Say something", flow=_say)
-    has_seat = view.you is not None and view.phase != "over"
+    has_seat = (view.you is not None or view.borrowing is not None) and view.phase != "over"
     if not has_seat:
         yield Action("step_out", "Go to the lobby", flow=sending(ask.StepOut()))
         return
@@ -44,11 +49,27 @@ def any_table_actions(view: TableView) -> Iterator[Action]:
         flow=sending(ask.StepOut(), f"Your seat at table {view.table} is kept."),
         about="The game is saved. You can come back at any time.",
     )
-    yield _leave(view)
+    yield _leave(view) if view.borrowing is None else _end_loan(view, view.borrowing)
+
+
+def _has_company(view: TableView) -> bool:
+    return sum(bool(chair.name) and not chair.bot for chair in view.chairs) > 1
+
+
+def _end_loan(view: TableView, seat: int) -> Action:
+    result = f"The seat waits for {view.names[seat]}, and you cannot borrow it again."
+    return Action(
+        "leave",
+        "Give this seat back",
+        flow=sending(ask.Leave(), f"You have given back the seat at table {view.table}."),
+        about=result,
+        confirm=f"{result} Give it back?",
+        basis=(view.game, result),
+    )
 
 
 def _leave(view: TableView) -> Action:
-    is_alone = sum(bool(chair.name) and not chair.bot for chair in view.chairs) == 1
+    is_alone = not _has_company(view)
     if view.play and is_alone:
         result = "You are the only person here, so the game ends and is deleted."
     elif view.play:
@@ -68,8 +89,17 @@ def _leave(view: TableView) -> Action:
 def vote_actions(view: TableView) -> Iterator[Action]:
     if view.question and view.you in view.question.awaiting:
         text = question_text(view, view.question)
-        yield Action("vote_yes", "Yes", request=ask.Vote(True), about=text, basis=text)
-        yield Action("vote_no", "No", request=ask.Vote(False), about=text, basis=text)
+        yes, no = (ask.Vote(agree, view.question.number) for agree in (True, False))
+        yield Action("vote_yes", "Yes", request=yes, about=text, basis=text)
+        yield Action("vote_no", "No", request=no, about=text, basis=text)
+    elif view.question and view.slow and view.you is not None:
+        # It could stay open for a week, and until then the table can decide nothing else.
+        text = question_text(view, view.question)
+        taking_back = sending(ask.Vote(False, view.question.number))
+        yield Action("call_off", "Take back my yes", flow=taking_back, about=text, basis=text)
+    if any(each.by == view.you for each in view.objections):
+        about = "The others can then ask again, and decide without you if you have gone."
+        yield Action("withdraw", "Withdraw my no", flow=sending(ask.Withdraw()), about=about)
 
 
 def _going_on(view: TableView, play: View, you: int) -> Iterator[Action]:
@@ -86,11 +116,14 @@ def _absences(view: TableView, play: View, you: int) -> Iterator[Action]:
         for seat in awaited
         if seat != you and not (view.chairs[seat].bot or view.chairs[seat].stand_in)
     ]
+    cannot_nudge = None if can_hear else "The table is not waiting for anyone else."
+    if can_hear and view.slow and not any(view.chairs[seat].connected for seat in can_hear):
+        cannot_nudge = "They are not here. Leave them a line of chat instead."
     yield Action(
         "nudge",
         "Nudge whoever is awaited",
         flow=sending(ask.Nudge(), "Nudged."),
-        why_not=None if can_hear else "The table is not waiting for anyone else.",
+        why_not=cannot_nudge,
     )
     away = absent(view)
     for seat in away:
@@ -102,16 +135,32 @@ def _absences(view: TableView, play: View, you: int) -> Iterator[Action]:
             which="For whom?",
         )
     if not away:
-        why_not = "Nobody is away who needs a bot to stand in."
-        yield Action("stand_in", "Let a bot stand in", why_not=why_not)
+        yield Action("stand_in", "Let a bot stand in", why_not=_why_no_stand_in(view))
     if view.chairs[you].away:
         yield Action("back", "I am back", flow=sending(ask.Away(False)))
     else:
-        yield Action("away", "Step away for a bit", flow=sending(ask.Away()))
+        if not view.slow:
+            yield Action("away", "Step away for a bit", flow=sending(ask.Away()))
         yield Action("stand_in_for_me", "Let a bot play for me", flow=sending(ask.StandIn(you)))
 
 
+def _why_no_stand_in(view: TableView) -> str:
+    if not view.slow:
+        return "Nobody is away who needs a bot to stand in."
+    if view.clock:
+        return "In this game a bot plays a turn only when its deadline passes."
+    return "In a game over days, that takes seven days of silence."
+
+
 def _motions(view: TableView, play: View) -> Iterator[Action]:
+    if not view.slow and _has_company(view):
+        yield Action(
+            "over_days",
+            "Ask to play the rest over days",
+            flow=sending(ask.Propose("slow")),
+            about="To finish it tomorrow: everyone plays their turns when they can.",
+            confirm="If all agree, this becomes a game over days for good. Ask them?",
+        )
     if not view.adjourned:
         yield Action(
             "adjourn",

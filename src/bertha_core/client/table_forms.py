@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import asdict, replace
 
 from bertha_core.bots.levels import Level
-from bertha_core.client.options import LENGTH, LEVEL, PRESET, RULE_OPTIONS, TABLE_OPTIONS, Option
+from bertha_core.client.options import (
+    LENGTH,
+    LEVEL,
+    PRESET,
+    RULE_OPTIONS,
+    TABLE_OPTIONS,
+    Option,
+    table_options,
+)
 from bertha_core.client.outcomes import Choice, Done, Field, Form, Outcome
 from bertha_core.engine.rules import PRESETS, Rules, preset_name
 from bertha_core.protocol import requests as ask
@@ -26,10 +34,10 @@ async def open_table(client: "Client") -> Outcome:
         return Done()
 
     def options(values: Values) -> list[Option]:
-        seats, *others = _table_options(client)
+        first, others = _table_options(client, values)
         counts = {count: str(count) for count in range(values["seats"])}
         bots = Option("bots", "Bots", counts, "Seats still empty at the start get bots too.")
-        return [seats, bots, LEVEL, PRESET, *RULE_OPTIONS.values(), *others]
+        return [*first, bots, LEVEL, PRESET, *RULE_OPTIONS.values(), *others]
 
     values = asdict(ask.Create()) | _rule_values(client.last_rules)
     values |= {"bots": 0, "level": client.prefs.bot_level}
@@ -45,14 +53,21 @@ async def change_table(client: "Client") -> Outcome:
         changes = {key: values[key] for key in TABLE_OPTIONS if values[key] != before[key]}
         if _rules(values) != view.rules:
             changes["rules"] = asdict(_rules(values))
+        needs_a_vote = view.slow and view.play is not None
+        clock = changes.pop("clock", None) if needs_a_vote else None
+        if values["slow"] != view.slow:
+            changes["clock"] = values["clock"]
         if changes:
             await client.request(ask.Configure(**changes))
-        return Done()
+        if clock is None:
+            return Done()
+        await client.request(ask.Propose("clock", clock=clock))
+        return Done("The clock changes once everyone has agreed.")
 
     def options(values: Values) -> list[Option]:
-        seats, *others = _table_options(client)
+        first, others = _table_options(client, values)
         if not view.play:
-            return [seats, PRESET, *RULE_OPTIONS.values(), *others]
+            return [*first, PRESET, *RULE_OPTIONS.values(), *others]
         if view.you == view.host:
             return others
         return [option for option in others if option.key not in ("private", "coach")]
@@ -88,9 +103,13 @@ def table_values(view: TableView) -> Values:
     return values | {"seats": len(view.chairs)}
 
 
-def _table_options(client: "Client") -> list[Option]:
-    """Where nobody else can connect, every table is as good as private."""
-    return [each for each in TABLE_OPTIONS.values() if client.address or each.key != "private"]
+def _table_options(client: "Client", values: Values) -> tuple[list[Option], list[Option]]:
+    """Those to choose before the rules, which the start fixes, and the others."""
+    options = table_options(slow=values["slow"], contracts=values["contracts"])
+    if not client.address:  # Nobody else can connect, to watch or to be waited for.
+        del options["private"], options["slow"]
+    first = [options.pop(key) for key in ("slow", "seats") if key in options]
+    return first, list(options.values())
 
 
 def _rule_values(rules: Rules) -> Values:
@@ -114,6 +133,8 @@ def _form(
             changed |= _rule_values(PRESETS[value])
         elif key in RULE_OPTIONS:
             changed |= _rule_values(_rules(changed))
+        elif key == "slow" and value != values["slow"]:
+            changed["clock"] = 0  # Live clocks are in seconds, and slow ones in hours or days.
         elif key == "seats" and "bots" in changed:
             changed["bots"] = min(changed["bots"], value - 1)
         return _form(title, button, options, changed, submit)

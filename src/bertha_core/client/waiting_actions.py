@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 from bertha_core.client import table_forms
 from bertha_core.client.action import Action, sending
+from bertha_core.client.narration import listed
 from bertha_core.client.options import LEVEL
 from bertha_core.client.outcomes import Ask, Done, Outcome
+from bertha_core.client.situation import has_free_seat, held_for
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import TableView
 
@@ -24,7 +26,7 @@ _FOR_THE_HOST = {
 
 def waiting_actions(view: TableView) -> Iterator[Action]:
     if view.you is None:
-        why_not = None if "" in view.names else _FULL
+        why_not = None if has_free_seat(view) or view.held is not None else _FULL
         yield Action("sit", "Take a seat", flow=sending(ask.Join(view.table)), why_not=why_not)
         return
     if view.you == view.host:
@@ -36,8 +38,17 @@ def waiting_actions(view: TableView) -> Iterator[Action]:
 
 
 def _hosting(view: TableView) -> Iterator[Action]:
-    yield Action("start", _FOR_THE_HOST["start"], request=ask.Start(), basis=view.game)
-    if "" in view.names:
+    confirm = None
+    if held := listed(held_for(view)):
+        confirm = f"Start without {held}? Bots take the seats that are held for them."
+    yield Action(
+        "start",
+        _FOR_THE_HOST["start"],
+        request=ask.Start(),
+        confirm=confirm,
+        basis=(view.game, held),
+    )
+    if has_free_seat(view):
         for level in LEVEL.values:
             text, about = f"Add a bot: {level}", LEVEL.sentence(level)
             yield Action(
@@ -45,14 +56,14 @@ def _hosting(view: TableView) -> Iterator[Action]:
             )
     else:
         yield Action("add_bot", _FOR_THE_HOST["add_bot"], why_not=_FULL)
-    others = [seat for seat, name in enumerate(view.names) if name and seat != view.you]
+    names = [chair.name or chair.held_for for chair in view.chairs]
+    others = [seat for seat, name in enumerate(names) if name and seat != view.you]
     for seat in others:
-        chair = view.chairs[seat]
         yield Action(
             "remove",
-            f"Remove {chair.name}",
-            request=ask.Remove(seat, chair.name),
-            confirm=None if chair.bot else f"Remove {chair.name} from the table?",
+            f"Remove {names[seat]}",
+            request=ask.Remove(seat, names[seat]),
+            confirm=None if view.chairs[seat].bot else f"Remove {names[seat]} from the table?",
             seat=seat,
             which="Remove whom?",
         )

@@ -20,9 +20,12 @@ class Said(_Event, frozen=True, tag="chat"):
     text: str
 
 
-class Notice(_Event, frozen=True, tag="notice"):
+class Notice(_Event, frozen=True, tag="notice", omit_defaults=True):
+    """Stored news has the code of the `table` that it is about."""
+
     code: str
     message: str
+    table: str | None = None
 
 
 class Farewell(_Event, frozen=True, tag="farewell"):

@@ -62,7 +62,7 @@ def notices(missed: Iterable[Missed], roster: Roster) -> list[Notice]:
         if each.kind != "stood_in":
             told.append(notice(each, roster))
         elif deals := stood_in.pop(each.game, None):
-            told.append(Notice("stood_in", _stood_in(each.table, deals)))
+            told.append(Notice("stood_in", _stood_in(each.table, deals), each.table))
     return told
 
 
@@ -71,9 +71,13 @@ def notice(missed: Missed, roster: Roster) -> Notice:
     names = [_name(who, missed.player, roster) for who in missed.people] + list(missed.bots)
     if missed.kind in _SETTINGS:
         change = _change(missed, listed(names) or "The players")
-        return Notice("changed", f"Table {missed.table}: {change}" if missed.player else change)
+        if not missed.player:  # For those who are at the table.
+            return Notice("changed", change)
+        return Notice("changed", f"Table {missed.table}: {change}", missed.table)
     codes = {"removed": "seat_lost", "left_out": "seat_lost", "closed": "game_closed"}
-    return Notice(codes.get(missed.kind, missed.kind), _sentence(missed, listed(names)))
+    return Notice(
+        codes.get(missed.kind, missed.kind), _sentence(missed, listed(names)), missed.table
+    )
 
 
 def _name(who: str, reader: str, roster: Roster) -> str:
