@@ -27,6 +27,7 @@ class LogIn(_Request, frozen=True, tag="login"):
 
     table: str | None = None
     token: str | None = None
+    resume: bool = True
 
 
 class Guide(_Request, frozen=True, tag="guide"):

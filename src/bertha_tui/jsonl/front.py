@@ -112,8 +112,9 @@ class _Front:
         match request:
             case guided.Ping():
                 return {}
-            case guided.LogIn(table, token):
-                target = LoginTarget(table or self._target.table, token or self._target.token)
+            case guided.LogIn(table, token, resume):
+                table, token = table or self._target.table, token or self._target.token
+                target = LoginTarget(table, token, resume=resume)
                 self._picked = ()
                 return self._dialogs.reply(await log_in(client, target))
             case guided.Answer():
