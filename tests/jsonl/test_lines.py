@@ -70,7 +70,8 @@ async def test_a_slow_reader_misses_views_but_not_the_latest(server, greet):
         await ann.do("configure", pace=pace)
     paces = []
     while slow.view["pace"] != changes:
-        paces.append((await slow.read())["view"]["pace"])
+        if view := (await slow.read()).get("view"):
+            paces.append(view["pace"])
     assert paces == sorted(paces)
     assert len(paces) < changes / 2
     await slow.close()
