@@ -60,3 +60,8 @@ def test_no_single_slip_makes_a_personal_code_pass_for_a_name():
             for slip in ("", "O", "5", " ", char * 2):
                 typed = (before + slip + after).lower()
                 assert codes.token_in(typed) or codes.may_be_token(typed), typed
+
+
+def test_a_personal_code_that_was_cut_short_does_not_pass_for_a_name():
+    assert all(codes.may_be_token("NANA-K7Q4M9XD"[:length]) for length in range(8, 13))
+    assert not any(map(codes.may_be_token, ["Ann 2", "Rob 1974", "Bot-364", "Mary Jo", "Ann T"]))

@@ -65,8 +65,8 @@ def may_be_token(name: str) -> bool:
     if not others:
         return len(whole) >= PERSONAL_LENGTH and _slips(whole[-PERSONAL_LENGTH:]) <= 1
     code = tidy("".join(others))
-    if abs(len(code) - PERSONAL_LENGTH) > 2:
-        return False
+    if abs(len(code) - PERSONAL_LENGTH) > 2:  # Cut short, or run on.
+        return len(code) > 2 and not code.isdigit() and _slips(code) == 0
     if _has_digit(code):
         return _slips(code) <= 3
     return _slips(code) <= (2 if len(code) == PERSONAL_LENGTH else 1)
