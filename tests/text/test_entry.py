@@ -90,7 +90,7 @@ async def test_a_returning_player_hears_what_they_missed(hub):
     told = await back.hears("Your turn")
     assert "Since your last move:\nBob drew and threw" in told
     assert "You drew" not in told
-    assert "You hold 3 cards. Spades: 9♠. Hearts: 4♥. Clubs: J♣." in told
+    assert "You hold 3 cards.\nSpades: 9♠.\nHearts: 4♥.\nClubs: J♣." in told
 
     await Listener(hub, ann.find(TOKEN)).hears("Your turn")
     await back.hears("You came to this table from somewhere else.\nYou are in the lobby")
@@ -108,7 +108,7 @@ async def test_an_old_terminal_gets_only_ascii(hub):
     ann, bob, _ = await dealt(hub, "4h 9s Jc", term="vt100")
     await bob.request(ask.Chat("Zoë has 4♥"))
     await ann.hears("Bob says: Zoe has 4h\r\n")
-    assert "Spades: 9s. Hearts: 4h." in ann.heard
+    assert "Spades: 9s.\r\nHearts: 4h." in ann.heard
     assert ann.heard.isascii()
 
 

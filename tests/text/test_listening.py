@@ -12,7 +12,7 @@ HAND = "4h 5h 2c 9c 9d 9s 9h Jc Js 3d 6s 8c Qh"
 async def test_the_hand_is_read_by_suit_and_then_only_what_changed(hub):
     ann, bob, cy = await dealt(hub, HAND, stock="Kd 3c 3s Jd")
     by_suit = "Spades: 6♠ 9♠ J♠. Hearts: 4♥ 5♥ 9♥ Q♥. Clubs: 8♣ 9♣ J♣. Diamonds: 3♦ 9♦. Twos: 2♣."
-    assert f"You hold 13 cards. {by_suit}" in ann.heard
+    assert f"You hold 13 cards. {by_suit}" in ann.heard.replace("\n", " ")
     await ann.do("confirm never\ndraw", "You drew K♦.\nDiamonds: 3♦ 9♦ K♦.\n")
     await ann.do("discard kd", "You threw")
     await pass_turn(bob)
@@ -21,7 +21,7 @@ async def test_the_hand_is_read_by_suit_and_then_only_what_changed(hub):
     await ann.do("draw", "Diamonds: 3♦ 9♦ J♦. Jacks: J♠ J♣ J♦.\n")
     await ann.hears("Type best")
     assert ann.heard.count("You hold") == ann.heard.count("You drew J♦") == 1
-    await ann.do("words\nhand", "Spades: six, nine, jack. Hearts: four, five, nine, queen.")
+    await ann.do("words\nhand", "Spades: six, nine, jack.\nHearts: four, five, nine, queen.")
 
 
 async def test_asking_for_one_thing(hub):

@@ -66,7 +66,7 @@ def test_a_whole_game_by_doing_what_it_says(server):
                 heard += line
             return found
 
-        do("\nwords\ncreate 3 quick\npace 0", "pace: at once")
+        do("\nwords\ncreate 3 quick\npace 0", "at once")
         asked = "^Your turn|^The game is over|Type (ready|best|discard|yes)"
         line = "start"
         while (now := do(line, asked))[0] != "The game is over":

@@ -55,6 +55,10 @@ def test_a_qr_code_has_every_module_in_its_place():
 async def test_a_turn_can_be_played_with_numbers_alone(hub):
     ann, bob, _ = await dealt(hub, HAND)
     await ann.do("в", "type 0 for the menu")
+    await ann.do(
+        number_of("What must", await ann.do("0", "or cancel")), "discard: Draw a card first."
+    )
+    await ann.do(number_of("Sort", await ann.do("0", "or cancel")), "You hold 13 cards: 3♦ 4♥")
     for label, news in (
         ("Draw from", "You drew"),
         ("Best lay", "Lay the tray"),
@@ -69,7 +73,7 @@ async def test_a_turn_can_be_played_with_numbers_alone(hub):
 async def test_a_form_is_changed_a_line_at_a_time(hub):
     ann, bob = await waiting_room(hub)
     form = await ann.do("change table", "or cancel")
-    await ann.do(number_of("Aces", form), "Type aces and one of: low or high, or high only.")
+    await ann.do(number_of("Aces", form), "and one of: low or high, or high only.")
     await ann.do("aces high only", "Aces: high only.")
     await ann.do("1 nine", "not a choice for Seats")
     await ann.do("dnoe", "Type done")
@@ -155,6 +159,6 @@ async def test_a_command_that_fails_half_way_lays_nothing(hub):
     await ann.do("add 8h 9s", "Where does 9♠ go?")
     await ann.do("cancel", "Nothing was done.")
     await ann.do("meld 5d", "1. Run 4♦ 5♦ 6♦.")
-    await ann.do("hand", "You hold 8 cards")
-    assert "In your tray" not in ann.heard
+    await ann.do("cancel", "Nothing was done.")
+    assert "In your tray" not in await ann.do("hand", "You hold 8 cards")
     assert bob.view().play.seats[0].cards == 8

@@ -6,16 +6,16 @@ from bertha_core.hub.hub import open_hub
 from bertha_core.hub.limits import Timing
 from bertha_core.protocol import requests as ask
 from bertha_tui.text.commands.dispatch import COMMANDS
+from tests.support.clock import FakeClock
 from tests.text.listener import Listener, dealt, friend, newcomer, pass_turn
 
 HAND = "4h 9s Jc"
 
 
 @pytest.fixture
-async def impatient_hub(tmp_path):
-    """It does not wait for a player whose connection has dropped."""
-    async with open_hub(tmp_path / "hub.db", timing=Timing(dropped=0)) as hub:
-        yield hub
+async def hub_and_clock(tmp_path):
+    async with open_hub(tmp_path / "hub.db", clock=(clock := FakeClock())) as hub:
+        yield hub, clock
 
 
 async def test_setting_a_table_up(hub):
@@ -35,9 +35,9 @@ async def test_setting_a_table_up(hub):
         "add bot expert": "Digby (expert bot)",
         "remove dig": "2 seats free.",
         "private": "Changed: Private: yes.",
-        "coach off": "Changed: Coach: off.",
-        "pace slow": "Changed: Bots' pace: slow.",
-        "clock 90": "Changed: Turn clock: 90",
+        "coach off": "the coach off",
+        "pace slow": "Ann set the bots",
+        "clock 90": "Ann set the",
         "cut for luck": "Ann cut the deck.",
     }.items():
         ann.press(command + "\n")
@@ -98,22 +98,26 @@ async def test_adjourning_resuming_and_finishing(hub):
     await ann.do("yes", "The table has agreed to finish after this deal.")
 
 
-async def test_a_latecomer_takes_a_bots_seat_and_a_guest_reclaims_their_own(impatient_hub):
-    hub = impatient_hub
+async def test_a_latecomer_takes_a_bots_seat_and_a_guest_reclaims_their_own(hub_and_clock):
+    hub, clock = hub_and_clock
     bob, cy = await friend(hub, "Bob"), await friend(hub, "Cy")
     code = (await bob.request(ask.Create(seats=3, pace=3600))).table
     await cy.request(ask.Join(code))
     await bob.request(ask.Start())
     cy.close()
-    for name, command, seat in (("Cy again", "reclaim", 1), ("Ann", "sit", 2)):
+    clock.advance(Timing().dropped)
+    bob.touch()
+    for name, command, news in (
+        ("Cy again", "reclaim", "A bot is standing in for Cy"),
+        ("Ann", "sit", "You hold 13 cards"),
+    ):
         late = Listener(hub, code)
         await late.do(name, "sit to ask for a bot's seat")
         await late.do(command, "Waiting for Bob")
         await bob.request(ask.Vote(agree=True))
-        await late.hears("You hold 13 cards")
-        assert bob.view().chairs[seat].connected
-        assert not bob.view().chairs[seat].bot
-        await late.do("quit", "Goodbye.")
+        await late.hears(news)
+    _, lent, taken = bob.view().chairs
+    assert (lent.borrower, taken.name, taken.bot) == ("Cy again", "Ann", False)
 
 
 async def test_leaving_for_good_asks_first(hub):

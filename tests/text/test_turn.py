@@ -122,7 +122,7 @@ async def test_with_the_coach_off_nothing_tells_what_could_be_laid(hub):
 async def test_the_hand_keeps_its_order_and_is_read_in_words(hub):
     ann, bob, _ = await dealt(hub, "4h 3s Ts 2c")
     await ann.do("sort by rank", "3♠ 4♥ 10♠ 2♣.")
-    await ann.do("sort", "Spades: 3♠ 10♠. Hearts: 4♥. Twos: 2♣.")
+    await ann.do("sort", "Spades: 3♠ 10♠.\nHearts: 4♥.\nTwos: 2♣.")
     await ann.do("arrange 2c 4h", "2♣ 4♥ 3♠ 10♠.")
     await ann.do("suits letters", "10h Qs")
     await ann.do("hand", "2c 4h 3s 10s.")

@@ -19,6 +19,9 @@ from bertha_tui.text import describe
 from bertha_tui.text.describe import sentence
 from bertha_tui.text.hand import HandReader
 
+# The hub tells of a change to these in a notice, which also says who made it.
+_ANNOUNCED = ("slow", "clock", "pace", "coach")
+
 
 class Changes:
     def __init__(self, client: Client, hand: HandReader) -> None:
@@ -40,6 +43,8 @@ class Changes:
         lines = [*_seating(last, view), *_house(last, view)]
         if view.play:
             lines += self._game(last.play, view, view.play)
+        if view.play and view.play == last.play and view.tray != last.tray:
+            lines += self._hand.tray(view, view.play) or ["Your tray is empty."]
         return lines
 
     def _arrival(self, view: TableView) -> Iterator[str]:
@@ -170,8 +175,8 @@ def _presence(was: Chair, chair: Chair, *, yours: bool) -> Iterator[str]:
 
 
 def _house(last: TableView, view: TableView) -> Iterator[str]:
-    before = [*in_words(last.rules).values(), *describe.table_settings(last)]
-    now = [*in_words(view.rules).values(), *describe.table_settings(view)]
+    before = [*in_words(last.rules).values(), *describe.table_settings(last, but=_ANNOUNCED)]
+    now = [*in_words(view.rules).values(), *describe.table_settings(view, but=_ANNOUNCED)]
     yield from (f"Changed: {line}" for line in now if line not in before)
     if last.adjourned and not view.adjourned:
         yield "The game goes on."

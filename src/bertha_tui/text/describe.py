@@ -1,5 +1,6 @@
 """How things stand at a table, in sentences."""
 
+from collections.abc import Container
 from time import time
 from typing import Any
 
@@ -106,10 +107,11 @@ def setting(option: Option, value: Any) -> str:
     return f"{option.label}: {option.word(value)}."
 
 
-def table_settings(view: TableView) -> list[str]:
+def table_settings(view: TableView, but: Container[str] = ()) -> list[str]:
     """All but the number of seats, which is told with the company."""
     values = table_values(view)
-    return [setting(each, values[key]) for key, each in TABLE_OPTIONS.items() if key != "seats"]
+    keys = [key for key in TABLE_OPTIONS if key != "seats" and key not in but]
+    return [setting(TABLE_OPTIONS[key], values[key]) for key in keys]
 
 
 def sheet_row(view: TableView, number: int, row: Row) -> str:

@@ -66,7 +66,8 @@ class FillingIn(Question):
     async def _change(self, field: Field, text: str) -> Outcome:
         option = field.option
         if not text:
-            raise Refusal("usage", f"{_line(field)} {field.sentence} {_choices(option)}")
+            how = f"Type {self._form.fields.index(field) + 1} and {_choices(option)}."
+            raise Refusal("usage", f"{_line(field)} {field.sentence} {how}")
         form = await self._form.change(option.key, value_of(option, text))
         return replace(form, stands=self._form.stands)
 
@@ -76,7 +77,7 @@ def value_of(option: Option, text: str) -> Any:
     if not option.many:
         return option.parse(text)
     if not (words := typed.words_of(text)):
-        raise Refusal("usage", _choices(option))
+        raise Refusal("usage", f"For {option.label.lower()}, give {_choices(option)}.")
     if words == ["all"]:
         return tuple(option.values)
     return tuple(sorted({option.parse(str(typed.number(word) or word)) for word in words}))
@@ -87,7 +88,6 @@ def _line(field: Field) -> str:
 
 
 def _choices(option: Option) -> str:
-    name = option.label.lower()
     if option.many:
-        return f"Type {name} and all, or any of {', '.join(map(str, option.values))}."
-    return f"Type {name} and one of: {either(list(option.values.values()))}."
+        return f"all, or any of {', '.join(map(str, option.values))}"
+    return f"one of: {either(list(option.values.values()))}"

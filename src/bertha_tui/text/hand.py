@@ -31,7 +31,7 @@ class HandReader:
             return [*self.tray(view, play), f"You hold {count}: {labels(in_order)}."]
         groups = dict.fromkeys(map(_group_of, sorted_hand(cards, "suit")))
         suits = [self._group(name, cards) for name in groups]
-        return [*self.tray(view, play), " ".join([f"You hold {count}.", *suits])]
+        return [*self.tray(view, play), f"You hold {count}.", *suits]
 
     def company_of(self, card: Card, cards: Sequence[Card]) -> str:
         """The cards that a new one could go with: those of its suit, and those of its rank."""

@@ -1,4 +1,4 @@
-"""The client's actions, whatever they are: by the words of an id, and all together as a menu."""
+"""The client's actions, whatever they are, as commands."""
 
 from functools import partial
 
@@ -9,7 +9,6 @@ from bertha_core.engine.refusal import Refusal, quoted
 from bertha_tui.text import typed
 from bertha_tui.text.dialogue import Dialogue
 from bertha_tui.text.outcomes import follow
-from bertha_tui.text.prompts import id_words
 from bertha_tui.text.questions import has_words
 
 
@@ -46,24 +45,6 @@ def _why_not_here(client: Client, otherwise: str) -> str:
     return otherwise or "That cannot be done just now. Type menu to hear what can."
 
 
-def menu(talk: Dialogue) -> Choose:
-    """Each number stays with the action that it was read out for, however the table changes."""
-    client = talk.client
-    choices, waiting = [], []
-    for id in dict.fromkeys(action.id for action in client.actions()):
-        actions, words = offered(client, id), id_words(id)
-        if not actions:
-            waiting.append(words)
-        elif len(actions) > 1 and actions[0].cards:
-            choices.append(Choice(words.capitalize(), partial(_which, client, actions)))
-        else:
-            choices += [Choice(_label(each), partial(client.do, each)) for each in actions]
-    question = "The menu. Each can also be typed at any time, by the words in brackets."
-    if waiting:
-        question += f" Left out, since they need cards or another moment: {', '.join(waiting)}."
-    return Choose(question, tuple(choices))
-
-
 def among(client: Client, actions: list[Action]) -> Choose:
     """The question that chooses between these actions."""
     return Choose(
@@ -79,12 +60,3 @@ def is_still_offered(client: Client, action: Action) -> bool:
         return action in client.actions(action.picked)
     except Refusal:  # Its cards have left the hand.
         return False
-
-
-async def _which(client: Client, actions: list[Action]) -> Outcome:
-    return among(client, actions)
-
-
-def _label(action: Action) -> str:
-    words = id_words(action.id)
-    return action.label if action.label.lower() == words else f"{action.label} ({words})"

@@ -6,8 +6,9 @@ from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_tui.text import typed
 from bertha_tui.text.commands import lobby, look, people, settings, table, turn
-from bertha_tui.text.commands.actions import act, menu, offered
+from bertha_tui.text.commands.actions import act, offered
 from bertha_tui.text.commands.command import Topic
+from bertha_tui.text.commands.menu import menu
 from bertha_tui.text.describe import TYPING_CARDS
 from bertha_tui.text.dialogue import Dialogue
 
@@ -59,6 +60,11 @@ async def help_with(talk: Dialogue, rest: str) -> None:
 async def show_menu(talk: Dialogue, rest: str) -> Outcome:
     await talk.client.await_outlook()
     return menu(talk)
+
+
+@TOPIC.command("cancel", "withdraw a question.")
+async def cancel(talk: Dialogue, rest: str) -> None:
+    talk.repeat_prompt()
 
 
 @TOPIC.command("how", "how the game is played.")

@@ -20,7 +20,6 @@ from bertha_tui.text import typed
 from bertha_tui.text.commands.actions import act
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.dialogue import Dialogue, Goodbye
-from bertha_tui.text.outcomes import follow
 
 TOPIC = Topic("lobby")
 
@@ -141,7 +140,7 @@ async def rename(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("link", "a one-time code that makes another device's key yours too.")
 async def link(talk: Dialogue, rest: str) -> Outcome:
-    return await follow(talk, await devices.way_back(talk.client), "device link")
+    return await devices.link_device(talk.client)
 
 
 @TOPIC.command("quit", "disconnect. Your seat is kept.", "exit", "q", "bye", "goodbye", "logout")

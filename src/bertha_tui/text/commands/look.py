@@ -5,6 +5,7 @@ import asyncio
 from bertha_core.client.client import Client
 from bertha_core.client.hand import progress
 from bertha_core.client.narration import turns, who
+from bertha_core.client.outcomes import Done, Outcome
 from bertha_core.client.tracker import tracker
 from bertha_core.engine.arranging import arranged
 from bertha_core.engine.cards import labels, rank_plural
@@ -82,7 +83,7 @@ async def melds(talk: Dialogue, rest: str) -> None:
 
 
 @TOPIC.command("sort rank", "hear your cards by rank, or by suit.", "order")
-async def sort(talk: Dialogue, rest: str) -> None:
+async def sort(talk: Dialogue, rest: str) -> Outcome:
     client = talk.client
     words = [word.removesuffix("s") for word in typed.words_of(rest) if word != "by"]
     if words not in ([], ["suit"], ["rank"]):
@@ -94,6 +95,7 @@ async def sort(talk: Dialogue, rest: str) -> None:
     if client.hand and talk.play.in_play:
         await client.arrange(())
         talk.say(*talk.hand.whole(client.table, talk.play))
+    return Done()
 
 
 @TOPIC.command("arrange 4h 5h", "hear these cards first, and the rest in one list.", "move")
@@ -107,9 +109,10 @@ async def arrange(talk: Dialogue, rest: str) -> None:
 
 
 @TOPIC.command("plan", "your cards, grouped by the coach's best plan.", "group")
-async def plan(talk: Dialogue, rest: str) -> None:
-    await act(talk, "", "group", "You hold no cards just now.")
+async def plan(talk: Dialogue, rest: str) -> Outcome:
+    outcome = await act(talk, "", "group", "You hold no cards just now.")
     talk.say(*(f"{each.label.capitalize()}: {labels(each.cards)}." for each in talk.client.groups))
+    return outcome
 
 
 @TOPIC.command("log", "every turn of this deal, or with a number the last few.")

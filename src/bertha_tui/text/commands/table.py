@@ -119,6 +119,8 @@ async def _configure(talk: Dialogue, **change: Any) -> Outcome:
 
 def _seconds(key: str, text: str) -> float:
     """A length of time, or one of the option's own words."""
+    if not text:
+        raise Refusal("usage", f"Give a number of seconds too, as in: {key} 30.")
     if found := re.fullmatch(r"([0-9]{0,8}\.?[0-9]+) *(?:([smhdw])[a-z]*)?", typed.bare(text)):
         return float(found[1]) * _SECONDS_IN[found[2] or ""]
     return float(TABLE_OPTIONS[key].parse(text))

@@ -95,10 +95,8 @@ async def swap(talk: Dialogue, rest: str) -> None:
 
 
 @TOPIC.command("undo", "take back the last cards from your tray, or undo all.", "u", "take back")
-async def undo(talk: Dialogue, rest: str) -> None:
-    await act(talk, "", "clear_tray" if typed.bare(rest) == "all" else "take_back", _NO_DEAL)
-    talk.say(*talk.hand.tray(talk.client.table, talk.play) or ["Your tray is empty."])
-    talk.repeat_prompt()
+async def undo(talk: Dialogue, rest: str) -> Outcome:
+    return await act(talk, "", "clear_tray" if typed.bare(rest) == "all" else "take_back", _NO_DEAL)
 
 
 @TOPIC.command(
@@ -175,9 +173,6 @@ async def _lay_if_whole(talk: Dialogue) -> None:
         await talk.catch_up(prompting=False)  # A lesson has something to say at this step.
     if offered(client, "lay"):
         await client.choose("lay")
-    else:
-        talk.say(*talk.hand.tray(client.table, talk.play))
-        talk.repeat_prompt()
 
 
 async def _one_meld(talk: Dialogue, words: list[str]) -> Outcome:
