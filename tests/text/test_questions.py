@@ -39,6 +39,7 @@ async def test_a_new_action_needs_nothing_of_text_mode(hub, monkeypatch):
     await ann.do("Make tea", "Tea.\na  b\nPot brown: cups 4.\nHeat.\nIt cools.\n1. Draw the QR")
     assert "█" not in ann.heard
     await ann.do("qr", "█")
+    await ann.do("help make tea", "make tea: Put the kettle on.")
     menu = await ann.do("menu", "or cancel")
     await ann.do(number_of(r"Put the kettle on \(make tea\)", menu), "Tea.")
 
@@ -75,7 +76,7 @@ async def test_a_form_is_changed_a_line_at_a_time(hub):
     form = await ann.do("change table", "or cancel")
     await ann.do(number_of("Aces", form), "and one of: low or high, or high only.")
     await ann.do("aces high only", "Aces: high only.")
-    await ann.do("1 nine", "not a choice for Seats")
+    await ann.do(f"{number_of('Seats', form)} nine", "not a choice for Seats")
     await ann.do("dnoe", "Type done")
     assert "Aces" not in await ann.do("hands 2 one", "Hands: 1 2.")
     assert bob.view().rules.ace_low

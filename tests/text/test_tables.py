@@ -6,6 +6,7 @@ from bertha_core.hub.hub import open_hub
 from bertha_core.hub.limits import Timing
 from bertha_core.protocol import requests as ask
 from bertha_tui.text.commands.dispatch import COMMANDS
+from tests.hub.club import until
 from tests.support.clock import FakeClock
 from tests.text.listener import Listener, dealt, friend, newcomer, pass_turn
 
@@ -160,3 +161,22 @@ async def test_every_command_answers_any_nonsense_in_any_place(hub):
         assert listener.status == 0
         assert listener.heard.endswith("Goodbye.\n")
         assert "went wrong" not in listener.heard
+
+
+async def test_a_game_over_days(hub):
+    ann, bob = await newcomer(hub, "Ann"), await friend(hub, "Bob")
+    await ann.do("create 3 over days", "You can go")
+    await ann.do("clock 2 days", "Ann set the turn clock to 2 days.")
+    await bob.request(ask.Join(code := ann.find(r"at table (\w+)")))
+    await ann.do("bot", "Deal 1.")
+    await ann.do("clock 1 day", "once everyone has agreed")
+    await bob.request(ask.Vote(agree=True))
+    await ann.do("lobby", "You are in the lobby")
+    await until(lambda: bob.view().play.turn != 2)
+    if bob.view().play.your_turn:
+        await pass_turn(bob)
+    await bob.request(ask.Chat("over to you"))
+    await ann.hears(f"Table {code} waits for you.")
+    told = await ann.do("back", "Your turn,")
+    assert "over to you" in told
+    assert bob.view().clock == 86_400

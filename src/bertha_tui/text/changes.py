@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from bertha_core.client.client import Client
 from bertha_core.client.local_table import LocalTable
-from bertha_core.client.narration import latest_turns, listed, missed, turns, who
+from bertha_core.client.narration import latest_turns, listed, turns, who
+from bertha_core.client.situation import held_for
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import label, labels
 from bertha_core.engine.log import Discarded, Drew, TurnedUp
@@ -52,6 +53,9 @@ class Changes:
             yield f"{local.title}. Type close to end it."
         else:
             yield f"You are {'watching' if view.you is None else 'at'} table {view.table}."
+            if self._client.missed:
+                yield "Since your last move:"
+                yield from map(sentence, self._client.missed)
         if not (play := view.play):
             yield describe.company(view)
             yield from describe.house_rules(view)
@@ -62,9 +66,6 @@ class Changes:
             yield from self._game(None, view, play)
             return
         self._entries, self._melds = len(play.log), len(play.melds)
-        if lines := missed(view):
-            yield "Since your last move:"
-            yield from map(sentence, lines)
         yield from describe.table(view, play) if play.in_play else describe.results(view)
         if play.in_play and view.you is not None:
             yield from self._hand.whole(view, play)
@@ -73,7 +74,12 @@ class Changes:
         if was and was.deal != play.deal:
             first = was.deal if was.in_play else was.deal + 1
             for number in range(first, play.deal):
-                yield describe.sheet_row(view, number, play.sheet[number - 1])
+                if view.last_result and view.last_result.deal == number == was.deal:
+                    ended = replace(view, play=view.last_result)
+                    yield from map(sentence, turns(ended, self._entries))
+                    yield from describe.results(ended)
+                else:
+                    yield describe.sheet_row(view, number, play.sheet[number - 1])
             was = None
         if was is None:
             self._entries = self._melds = 0
@@ -117,9 +123,7 @@ class Changes:
         elif gained:  # As when a bot has played for you.
             yield f"New among your cards: {labels(gained)}."
         if play.drawn and was.drawn and was.melds != play.melds:
-            for index, meld in enumerate(play.melds):
-                if was.melds[index : index + 1] != (meld,):
-                    yield describe.meld(view, index, meld)
+            yield from _changed_melds(view, was, play)
             yield f"You have {counted(len(play.hand), 'card')} left."
 
 
@@ -132,12 +136,17 @@ def _replayed(replay: LocalTable, was: View | None, play: View) -> Iterator[str]
     if not play.in_play:
         yield from describe.results(view)
         return
-    if play.melds and (was is None or was.melds != play.melds):
-        yield from describe.melds(view, play)
+    yield from _changed_melds(view, was, play)
     if replay.hands:
         yield f"{view.names[play.turn]} holds {labels(replay.hands[play.turn])}."
     elif play.hand:
         yield f"You hold {labels(sorted_hand(play.hand, 'suit'))}."
+
+
+def _changed_melds(view: TableView, was: View | None, play: View) -> Iterator[str]:
+    for index, meld in enumerate(play.melds):
+        if was is None or was.melds[index : index + 1] != (meld,):
+            yield describe.meld(view, index, meld)
 
 
 def _new_melds(view: TableView, play: View, new: range) -> Iterator[str]:
@@ -153,7 +162,7 @@ def _new_melds(view: TableView, play: View, new: range) -> Iterator[str]:
 
 def _seating(last: TableView, view: TableView) -> Iterator[str]:
     before = {chair.name: chair for chair in last.chairs if chair.name}
-    if last.names != view.names:
+    if (last.names, held_for(last)) != (view.names, held_for(view)):
         yield describe.company(view)
     for seat, chair in enumerate(view.chairs):
         if chair.name in before:

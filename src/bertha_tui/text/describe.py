@@ -4,9 +4,10 @@ from collections.abc import Container
 from time import time
 from typing import Any
 
-from bertha_core.client.narration import duration, listed, who
-from bertha_core.client.options import TABLE_OPTIONS, Option
+from bertha_core.client.narration import duration, listed, seat_status, who
+from bertha_core.client.options import Option, table_options
 from bertha_core.client.results import deal_result, game_result
+from bertha_core.client.situation import held_for
 from bertha_core.client.table_forms import table_values
 from bertha_core.engine.cards import label, labels
 from bertha_core.engine.contracts import CONTRACTS
@@ -66,17 +67,21 @@ def _player(view: TableView, seat: int) -> str:
     chair, remarks = view.chairs[seat], []
     if chair.bot:
         remarks.append(f"{chair.level} bot" if chair.level else "bot")
-    if chair.away:
+    if chair.away and not view.slow:  # Over days, that is how it usually is.
         remarks.append(_absence(chair))
     if chair.stand_in:
         remarks.append("a bot stands in")
+    if status := seat_status(view, seat):
+        remarks.append(status)
     return f"{who(view, seat)} ({', '.join(remarks)})" if remarks else who(view, seat)
 
 
 def company(view: TableView) -> str:
     seated = [_player(view, seat) for seat, name in enumerate(view.names) if name]
     sentences = [f"Seated: {listed(seated)}."]
-    if free := view.names.count(""):
+    if held := held_for(view):
+        sentences.append(f"{counted(len(held), 'seat')} held for {listed(held)}.")
+    if free := view.names.count("") - len(held):
         sentences.append(f"{counted(free, 'seat')} free.")
     if view.spectators:
         sentences.append(f"{view.spectators} watching.")
@@ -104,14 +109,17 @@ def house_rules(view: TableView) -> list[str]:
 
 
 def setting(option: Option, value: Any) -> str:
+    if option.label.endswith("?"):
+        return f"{option.label} {option.word(value).capitalize()}."
     return f"{option.label}: {option.word(value)}."
 
 
 def table_settings(view: TableView, but: Container[str] = ()) -> list[str]:
     """All but the number of seats, which is told with the company."""
     values = table_values(view)
-    keys = [key for key in TABLE_OPTIONS if key != "seats" and key not in but]
-    return [setting(TABLE_OPTIONS[key], values[key]) for key in keys]
+    options = table_options(slow=view.slow, contracts=view.rules.contracts)
+    keys = [key for key in options if key != "seats" and key not in but]
+    return [setting(options[key], values[key]) for key in keys]
 
 
 def sheet_row(view: TableView, number: int, row: Row) -> str:

@@ -25,6 +25,7 @@ _WORDS = {
     "reclaim": "reclaim if a disconnected player is you",
     "learn": "tutorial",
     "go_on": "next",
+    "say": "say and a message",
 }
 # These are refused until cards are named.
 _NEED_CARDS = {"meld", "add", "swap"}
@@ -32,6 +33,8 @@ _NEED_CARDS = {"meld", "add", "swap"}
 
 def prompt(client: Client) -> str:
     view, now = client.view, client.situation()
+    if view is None and "back_to" in now.suggested:
+        return f"You are in the lobby. {now.sentence} Type back to go there, or menu."
     if view is None:
         return _LOBBY
     if now.kind == "their_turn" and all(view.chairs[seat].bot for seat in now.awaited):

@@ -9,8 +9,9 @@ from bertha_tui.text.commands import lobby, look, people, settings, table, turn
 from bertha_tui.text.commands.actions import act, offered
 from bertha_tui.text.commands.command import Topic
 from bertha_tui.text.commands.menu import menu
-from bertha_tui.text.describe import TYPING_CARDS
+from bertha_tui.text.describe import TYPING_CARDS, sentence
 from bertha_tui.text.dialogue import Dialogue
+from bertha_tui.text.prompts import id_words
 
 TOPIC = Topic("help")
 TOPICS = (turn.TOPIC, look.TOPIC, people.TOPIC, table.TOPIC, lobby.TOPIC, settings.TOPIC, TOPIC)
@@ -44,7 +45,13 @@ async def help_with(talk: Dialogue, rest: str) -> None:
         found = [each for each in commands if each.names[0] in _ESSENTIALS]
     else:
         found = (table if view else lobby).TOPIC.commands
+    actions = talk.client.actions()
     topics = f"help and a topic: {', '.join(topic.name for topic in TOPICS[:-1])} or all."
+    if not found and (
+        action := next((each for each in actions if id_words(each.id) == word), None)
+    ):
+        talk.say(f"{word}: {sentence(action.label)} {action.about}".rstrip())
+        return
     if not found:
         raise Refusal("usage", f"There is no help on {quoted(rest)}. Type {topics}")
     talk.say(*map(str, found))

@@ -160,7 +160,9 @@ def _choices(client: Client, text: str) -> dict[str, Any]:
     """The fields of a request to create a table, and any "level" for its bots."""
     switches = [key for key, option in TABLE_OPTIONS.items() if set(option.values) == {True, False}]
     choices: dict[str, Any] = {"rules": asdict(client.last_rules)}
-    for word in typed.words_of(text.lower().replace("cape breton", "cape-breton")):
+    for word in typed.words_of(
+        text.lower().replace("cape breton", "cape-breton").replace("over days", "slow")
+    ):
         if (seats := typed.number(word)) is not None:
             choices["seats"] = seats
         elif word in switches:

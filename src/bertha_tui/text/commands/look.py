@@ -6,6 +6,7 @@ from bertha_core.client.client import Client
 from bertha_core.client.hand import progress
 from bertha_core.client.narration import turns, who
 from bertha_core.client.outcomes import Done, Outcome
+from bertha_core.client.situation import has_free_seat
 from bertha_core.client.tracker import tracker
 from bertha_core.engine.arranging import arranged
 from bertha_core.engine.cards import labels, rank_plural
@@ -154,7 +155,7 @@ def _has_nothing_to_wait_for(client: Client) -> bool:
     view, now = client.view, client.situation()
     if view is None or client.local or view.phase == "over" or view.adjourned:
         return True
-    return now.yours and not (now.kind == "waiting" and "" in view.names)
+    return now.yours and not (now.kind == "waiting" and has_free_seat(view))
 
 
 def _check_seated(talk: Dialogue) -> None:

@@ -53,9 +53,11 @@ TOPIC.action(
 )  # fmt: skip
 
 
-@TOPIC.command("back", "tell them that you are back.")
+@TOPIC.command("back", "tell them that you are back. In the lobby, go back to your table.")
 async def back(talk: Dialogue, rest: str) -> Outcome:
     talk.repeat_prompt()
+    if offered(talk.client, "back_to"):
+        return await act(talk, rest, "back_to")
     # Typing the word is usually enough, since any key ends an absence.
     return await act(talk, "", "back") if offered(talk.client, "back") else Done()
 

@@ -5,11 +5,12 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from bertha_core.client.options import LEVEL, RULE_OPTIONS, TABLE_OPTIONS
-from bertha_core.client.outcomes import Done, Outcome
+from bertha_core.client.options import LEVEL, RULE_OPTIONS, table_options
+from bertha_core.client.outcomes import Done, Form, Outcome
+from bertha_core.client.table_forms import change_table
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import PRESETS, Rules, in_words, preset
-from bertha_core.protocol.requests import AddBot, Configure
+from bertha_core.protocol.requests import AddBot
 from bertha_core.protocol.sanitize import folded
 from bertha_tui.text import describe, typed
 from bertha_tui.text.commands.actions import act
@@ -61,7 +62,7 @@ async def seats(talk: Dialogue, rest: str) -> Outcome:
 async def rules(talk: Dialogue, rest: str) -> Outcome:
     view = talk.client.view
     if rest:
-        return await _configure(talk, rules=_changed(talk.client.table.rules, rest))
+        return await _configure(talk, **_changed(talk.client.table.rules, rest))
     if not view or talk.client.local:
         return await act(talk, "", "rules")
     talk.say(*describe.house_rules(view), " ".join(describe.table_settings(view)))
@@ -96,15 +97,24 @@ async def coach(talk: Dialogue, rest: str) -> Outcome:
 )
 async def pace(talk: Dialogue, rest: str) -> Outcome:
     word = _PACE_WORDS.get(typed.bare(rest), rest)
-    return await _configure(talk, pace=_seconds("pace", word))
+    return await _configure(talk, pace=_seconds(talk, "pace", word))
 
 
 @TOPIC.command("clock 90", "let a bot stand in after so many seconds; or clock 2 days, or off.")
 async def clock(talk: Dialogue, rest: str) -> Outcome:
-    return await _configure(talk, clock=round(_seconds("clock", rest)))
+    return await _configure(talk, clock=round(_seconds(talk, "clock", rest)))
+
+
+@TOPIC.command("slow", "play this game over days, each turn when you can; or slow off.")
+async def slow(talk: Dialogue, rest: str) -> Outcome:
+    wanted = typed.switch(rest, default=True)
+    if wanted and talk.client.table.play and not talk.client.table.slow:
+        return await act(talk, "", "over_days", "That is for a game with other people in it.")
+    return await _configure(talk, slow=wanted)
 
 
 async def _configure(talk: Dialogue, **change: Any) -> Outcome:
+    """Fill in the form that changes the table, and send it."""
     client = talk.client
 
     def state() -> tuple[object, ...]:
@@ -112,18 +122,29 @@ async def _configure(talk: Dialogue, **change: Any) -> Outcome:
 
     client.show_local(None)
     before = state()
-    await client.request(Configure(**change))
+    form = await change_table(client)
+    assert isinstance(form, Form)
+    for key, value in change.items():
+        form = await form.change(key, value)
+    assert form.submit
+    outcome = await form.submit.run()
     await talk.catch_up(prompting=False)
-    return Done("Nothing changes: that is how the table is set." if state() == before else "")
+    if outcome == Done() and state() == before:
+        return Done("Nothing changes: that is how the table is set.")
+    return outcome
 
 
-def _seconds(key: str, text: str) -> float:
+def _seconds(talk: Dialogue, key: str, text: str) -> float:
     """A length of time, or one of the option's own words."""
     if not text:
         raise Refusal("usage", f"Give a number of seconds too, as in: {key} 30.")
     if found := re.fullmatch(r"([0-9]{0,8}\.?[0-9]+) *(?:([smhdw])[a-z]*)?", typed.bare(text)):
         return float(found[1]) * _SECONDS_IN[found[2] or ""]
-    return float(TABLE_OPTIONS[key].parse(text))
+    view = talk.client.table
+    options = table_options(slow=view.slow, contracts=view.rules.contracts)
+    if key not in options:
+        raise Refusal("not_now", f"This table has no {key} to set.")
+    return float(options[key].parse(text))
 
 
 def _changed(now: Rules, text: str) -> dict[str, Any]:

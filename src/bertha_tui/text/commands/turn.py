@@ -139,7 +139,9 @@ TOPIC.action("hint", "hint", "ask the coach what to do, and why.", "advice", oth
 
 @TOPIC.command("ready", "go on to the next deal.", "r", "next", "deal", "continue")
 async def ready(talk: Dialogue, rest: str) -> Outcome:
-    if found := offered(talk.client, "go_on", "next_move"):
+    if typed.bare(rest) in ("game", "table"):
+        raise Refusal("not_now", "No other game waits for you.")
+    if not rest and (found := offered(talk.client, "go_on", "next_move")):
         return await talk.client.do(found[0])
     return await act(talk, "", "ready", "That is for when a deal has ended, and only once.")
 
