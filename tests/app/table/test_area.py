@@ -88,3 +88,14 @@ async def test_the_wheel_scrolls_the_log_back_and_stops_at_its_start():
             paint_now(stage.screen)
             assert ("turned up" in "".join(stage.terminal.display)) == shows_start
         assert stage.cells == latest
+
+
+@pytest.mark.parametrize("size", SIZES)
+async def test_every_sign_has_a_stand_in_for_an_ascii_terminal(size):
+    look, states = Look("none", "ascii"), played(5)
+    scored = next(game for game in states if game.phase == "scored")
+    async with staged(TableArea(), size, look) as stage:
+        for game in (states[0], crowded(), scored, states[-1]):
+            for showing in ("auto", "tracker"):
+                assert stage.show(scene_of(game, look=look, showing=showing)).isascii()
+                assert "?" not in "".join(stage.terminal.display)

@@ -93,7 +93,7 @@ def _strip_heading(seat: Seat, width: int, *, alone: bool) -> Line:
     if seat.alert and width >= 50:
         held = [*_alert(seat, width - 40), gap(1, "panel"), *held]
     elif seat.alert:
-        held = [*_alert(seat, 9), Span(f" {seat.cards}", _DIM)]
+        held = [*_alert(seat, 10), Span(f" {seat.cards}", _DIM)]
     facts = [*held, Span(f"{seat.score:>5}", "text on panel")]
     room = min(20, width // 4, width - width_of(middle) - width_of(facts) - 2)
     name = fitted([_name(seat, room)], room + 1, "panel")
@@ -218,7 +218,8 @@ def _took(seat: Seat, width: int) -> Line:
 
 def _alert(seat: Seat, width: int) -> Line:
     role = "alarm" if seat.alert else _DIM
-    return first_that_fits([[Span(words, role)] for words in seat.status], width)
+    [words] = first_that_fits([[Span(words)] for words in seat.status], width)
+    return [Span(shortened(words.text, width), role)]
 
 
 def _foot(seat: Seat, width: int) -> tuple[Line, Line]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bertha_core.client.narration import clockwise, duration, who
+from bertha_core.client.narration import clockwise, duration, seat_status, who
 from bertha_core.client.results import Ladder, ladder
 from bertha_core.client.tracker import Latest, Spot, Tracker
 from bertha_core.engine.arranging import sorted_hand
@@ -40,7 +40,7 @@ def seats(scene: Scene, seen: Tracker, recent: Latest) -> list[Seat]:
     panels = []
     for number in clockwise(view):
         player, chair, is_you = play.seats[number], view.chairs[number], number == view.you
-        alerts = _alerts(chair, scene.now)
+        alerts = _alerts(chair, seat_status(view, number), scene.now)
         shown = scene.open_hands[number] if scene.open_hands else player.left or ()
         panels.append(
             Seat(
@@ -68,15 +68,19 @@ def seats(scene: Scene, seen: Tracker, recent: Latest) -> list[Seat]:
     return panels
 
 
-def _alerts(chair: Chair, now: float) -> tuple[str, ...]:
-    if chair.away is None and not chair.stand_in:
-        return ()
+def _alerts(chair: Chair, special: str, now: float) -> tuple[str, ...]:
+    """What is unusual about a seat. `special` is the client's few words, such as for a loan."""
+    wordings: tuple[str, ...] = ()
     away = "away"
     if chair.away_since is not None and now:
         away = f"away {duration(now - chair.away_since)}"
     if chair.stand_in:
-        return f"{away}, a bot plays", "bot plays", "bot"
-    return away, "away"
+        wordings = f"{away}, a bot plays", "bot plays", "bot"
+    elif chair.away:
+        wordings = away, "away"
+    if special and wordings:
+        return f"{special}, {wordings[0]}", special, *wordings
+    return (special,) if special else wordings
 
 
 def _status(chair: Chair, *, deals: bool) -> tuple[str, ...]:
