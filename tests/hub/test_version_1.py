@@ -2,12 +2,15 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from bertha_core.engine.rules import PRESETS
 from bertha_core.protocol import requests as ask
+from bertha_core.store import schema
 from bertha_core.store.record_reader import read_record
-from tests.hub.club import Person, play
+from tests.hub.club import Person, play, until
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -20,6 +23,9 @@ async def test_a_version_1_database_and_record_open(club):
     nana = await club.person(None, "SHA256:nana")
     zoe = await Person(club, None).connect(token=shown["token"])
     assert (nana.session.player.prefs.theme, zoe.hello.name) == ("light", "Zoë")
+
+    assert await club.hub.journal.run(schema.version_of) == len(schema.MIGRATIONS) > 1
+    assert await club.hub.journal.stand_in_steps(zoe.view.game) == frozenset()
 
     view = zoe.view
     assert (view.table, view.you, view.phase, view.play.deal) == (shown["running"], 1, "play", 2)
@@ -38,3 +44,39 @@ async def test_a_version_1_database_and_record_open(club):
     record = read_record((FIXTURES / "version-1.txt").read_text("utf-8"))
     assert await zoe.session.record(shown["finished"]) == record
     assert [game.game for game in (await zoe.do(ask.History())).history.games] == [record.game]
+
+
+def rows(path):
+    queries = (
+        "SELECT * FROM players",
+        "SELECT * FROM bans",
+        "SELECT * FROM games",
+        "SELECT game, number, step FROM steps",
+        "SELECT * FROM open_seats",
+        "SELECT game, player, won, score, tries FROM results",
+    )
+    with closing(sqlite3.connect(path)) as db:
+        return [db.execute(query).fetchall() for query in queries]
+
+
+def test_the_migrations_keep_every_row_and_end_at_a_new_databases_schema(tmp_path):
+    old, new = shutil.copy(FIXTURES / "version-1.sqlite3", tmp_path), tmp_path / "new"
+    before, schemas = rows(old), []
+    for path in (old, new):
+        with closing(sqlite3.connect(path)) as db:
+            schema.migrate(db)
+            assert not db.execute("PRAGMA foreign_key_check").fetchall()
+            schemas.append(db.execute("SELECT name, sql FROM sqlite_master ORDER BY 1").fetchall())
+    assert (rows(old), schemas[0]) == (before, schemas[1])
+
+
+async def test_a_version_1_game_is_loaded_once_and_then_listed_without_loading(club):
+    shown = json.loads((FIXTURES / "version-1.json").read_text())
+    await club.close()
+    shutil.copy(FIXTURES / "version-1.sqlite3", club.path)
+    await club.open(linger=0)
+    await until(lambda: not club.hub.directory.if_loaded(shown["running"]))
+    await club.open()
+    zoe = await Person(club, None).connect(token=shown["token"], resume=False)
+    (own,) = [each for each in (await zoe.do(ask.Tables())).yours if each.phase == "playing"]
+    assert (own.deal, own.your_turn, club.hub.directory.if_loaded(own.table)) == (2, True, None)

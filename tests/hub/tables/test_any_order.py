@@ -13,13 +13,15 @@ from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
+    precondition,
     rule,
     run_state_machine_as_test,
 )
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import requests as ask
-from tests.hub.club import Club, Person, until
+from tests.hub.club import Club, Person
+from tests.support.clock import FakeClock
 from tests.support.luck import seed_the_hub
 
 EXAMPLES = int(os.environ.get("BERTHA_EVENINGS", "30"))
@@ -57,6 +59,10 @@ class Evening:
             await self.people[0].do(ask.Start())
 
     async def attempt(self, person, request):
+        await self.send(person, request)
+        await self.club.quiet()
+
+    async def send(self, person, request):
         seat = person.view and person.seat
         try:
             await person.do(request)
@@ -72,8 +78,17 @@ class Evening:
         for person in voters:
             await self.attempt(person, ask.Vote(True))
 
+    async def lose_a_code(self, loser, borrower):
+        motion = ask.Propose("reclaim", loser.view and loser.seat)
+        loser.drop()
+        await self.club.pass_time(120)
+        for person in self.seated():
+            person.session.touch()
+        await self.vote(borrower, motion, self.people)
+
     async def come_back(self, person):
         await person.connect()
+        await self.club.quiet()
         for request in (ask.Join(self.code), ask.Watch(self.code)):
             if not person.view:
                 await self.attempt(person, request)
@@ -84,7 +99,7 @@ class Evening:
             await self.come_back(person)
 
     async def drop_during(self, person, request, dropper):
-        asking = asyncio.create_task(self.attempt(person, request))
+        asking = asyncio.create_task(self.send(person, request))
         for _ in range(3):  # Far enough for the request to be on its way to the disk.
             await asyncio.sleep(0)
         dropper.drop()
@@ -101,6 +116,12 @@ class Evening:
     def seated(self):
         return [person for person in self.people if person.view and person.seat is not None]
 
+    def hosts(self):
+        """Whoever runs the table, while it has not started."""
+        return [
+            each for each in self.seated() if not each.view.play and each.seat == each.view.host
+        ]
+
     async def bots_done(self):
         """A bot whose turn it is must move with no help, while any player is connected."""
 
@@ -109,7 +130,8 @@ class Evening:
                 return False
             return view.chairs[view.play.turn].bot or view.chairs[view.play.turn].stand_in
 
-        await until(lambda: not any(bots_turn(person.view) for person in self.seated()))
+        await self.club.quiet()
+        assert not any(bots_turn(person.view) for person in self.seated())
 
     async def check(self):
         await self.bots_done()
@@ -161,7 +183,7 @@ class Evening:
                 if chair.away and not chair.stand_in:
                     await self.attempt(first, ask.StandIn(seat))
             await self.move(1)
-            await until(lambda before=before: first.view.seq > before)
+            assert first.view.seq > before
         self.done["played to a winner"] += 1
 
 
@@ -177,7 +199,9 @@ def test_no_order_of_events_sticks_a_table_or_mixes_up_seats(tmp_path, pool, mon
             seed_the_hub(monkeypatch, seed)
             self.luck, self.runner = Random(seed), asyncio.Runner()
             self.run = self.runner.run
-            self.evening = Evening(Club(tmp_path / f"{next(numbers)}.sqlite3", pool), done)
+            self.evening = Evening(
+                Club(tmp_path / f"{next(numbers)}.sqlite3", pool, FakeClock()), done
+            )
             self.people = self.evening.people
             self.run(self.evening.begin(start))
 
@@ -190,6 +214,13 @@ def test_no_order_of_events_sticks_a_table_or_mixes_up_seats(tmp_path, pool, mon
                 self.run(self.evening.attempt(self.someone(), any_request(self.luck)))
                 self.run(self.evening.check())
 
+        @precondition(lambda self: self.evening.hosts())
+        @rule()
+        def run_the_waiting_room(self):
+            for request in (ask.AddBot(), ask.Remove(self.luck.randrange(1, 4))):
+                for host in self.evening.hosts():
+                    self.run(self.evening.attempt(host, request))
+
         @rule()
         def vote(self):
             motion = ask.Propose(self.luck.choice(MOTIONS), self.luck.randrange(4))
@@ -197,10 +228,11 @@ def test_no_order_of_events_sticks_a_table_or_mixes_up_seats(tmp_path, pool, mon
 
         @rule()
         def lose_a_code(self):
-            loser = self.someone()
-            motion = ask.Propose("reclaim", loser.view and loser.seat)
-            loser.drop()
-            self.run(self.evening.vote(self.someone(), motion, self.people))
+            self.run(self.evening.lose_a_code(self.someone(), self.luck.choice(self.people[3:])))
+
+        @rule()
+        def time_passes(self):
+            self.run(self.evening.club.pass_time(self.luck.choice([1, 60, 121])))
 
         @rule()
         def drop(self):

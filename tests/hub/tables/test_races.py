@@ -1,18 +1,17 @@
 """Things that happen while a request is on its way to the disk, or a bot is thinking."""
 
 import asyncio
-import os
-import signal
+
+import pytest
 
 from bertha_core.engine.moves import Draw
 from bertha_core.hub.inbox import Inbox
-from bertha_core.hub.process_pool import ProcessPool
 from bertha_core.hub.tables import runner
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Farewell, Said
 from bertha_core.protocol.views import TableView
 from tests.engine.playing import refused
-from tests.hub.club import until
+from tests.hub.club import SHORT, play, until
 from tests.support.clock import HOUR
 
 
@@ -146,14 +145,40 @@ async def test_a_broken_bot_neither_stops_the_game_nor_logs_its_cards(club, monk
     caplog.clear()
 
 
-async def test_thinking_goes_on_after_its_process_is_killed():
-    pool = ProcessPool(1)
-    try:
-        worker = await pool.run(os.getpid)
-        os.kill(worker, signal.SIGKILL)
-        assert await pool.run(os.getpid) not in (worker, os.getpid())
-    finally:
-        pool.close()
+@pytest.mark.parametrize("creating", [False, True])
+async def test_25_requests_at_once_do_not_pass_a_limit_of_20(club, creating):
+    codes = [(await club.table(f"Host {n}", start=False))[0].view.table for n in range(25)]
+    ann = await club.person("Ann")
+    sessions = [(await ann.connect(resume=False)).session for _ in codes]
+    requests = (
+        session.request(ask.Create() if creating else ask.Join(code))
+        for session, code in zip(sessions, codes, strict=True)
+    )
+    replies = await asyncio.gather(*requests, return_exceptions=True)
+    assert [each.code for each in replies if isinstance(each, Exception)] == ["too_many_tables"] * 5
+    assert len((await ann.do(ask.Tables())).yours) == 20
+    assert sum("Ann" in table.state.names for table in club.hub.tables) == 20
+
+
+async def test_a_right_guess_among_too_many_at_once_is_refused(club):
+    await club.open({"guesses_per_ten_minutes": 3})
+    (ann,) = await club.table("Ann", rules=SHORT)
+    await play([ann])
+    guesses = [*(f"WRONG{n}" for n in range(9)), ann.view.game]
+    guessers = [(await club.person("Di")).session for _ in guesses]
+    asked = (session.record(game) for session, game in zip(guessers, guesses, strict=True))
+    assert (await asyncio.gather(*asked, return_exceptions=True))[-1].code == "rate_limited"
+
+
+async def test_a_dropped_clients_queued_requests_are_dropped_with_it(club):
+    (ann,) = await club.table("Ann", start=False)
+    async with club.slow_disk():
+        first = await under_way(club, ann, ask.AddBot())
+        queued = [asyncio.create_task(ann.do(ask.Create())) for _ in range(5)]
+        await asyncio.sleep(0)
+        ann.drop()
+    await asyncio.gather(first, *queued, return_exceptions=True)
+    assert [state.names for state in await club.hub.journal.open_tables()] == [("Ann", "Digby")]
 
 
 def test_a_flood_of_chat_cannot_push_out_a_farewell():

@@ -40,9 +40,6 @@ class Chat:
                     await journal.run(chat.add, game, unsaved)
                 self._saved = self.latest
 
-    def remove(self, said: ChatLine) -> None:
-        self._lines.remove(self._lines[list(self).index(said)])
-
     def forget(self, player: str) -> None:
         kept = [line for line in self._lines if line.player != player]
         self._lines = deque(kept, maxlen=chat.LINES_KEPT)

@@ -27,6 +27,12 @@ def announce(table: Table, changes: Iterable[Missed]) -> None:
         table.presence.tell_all(announcing.notice(change, table.shared.roster))
 
 
+def made_slow(state: TableState) -> TableState:
+    """What the motion `slow` brings about. The table waits for everyone from then on."""
+    seats = tuple(seat and replace(seat, stand_in=False) for seat in state.seats)
+    return replace(state, slow=True, clock=0, adjourned=False, seats=seats)
+
+
 def with_slow_clock(state: TableState, clock: int | None) -> TableState:
     """What the motion `clock` brings about."""
     if not state.slow:

@@ -141,7 +141,7 @@ def _outcome(table: Table, state: TableState) -> _Outcome:
         case "slow":
             if state.slow:
                 raise Refusal("already_slow", "This game is played over days already.")
-            return _Outcome(replace(state, slow=True, clock=0, adjourned=False))
+            return _Outcome(settings.made_slow(state))
         case "clock":
             return _Outcome(settings.with_slow_clock(state, ballot.clock))
         case "seat" | "reclaim":
