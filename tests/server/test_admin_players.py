@@ -59,4 +59,4 @@ async def test_a_refused_key_is_admitted_by_the_fingerprint_in_the_log(serve, tm
     assert await gets_in(server, phone, token=code)
     assert not await gets_in(server, new_key(), token=code)
     assert len(listed(server, "players")[0]["devices"]) == 2
-    assert "/#invite" in admin(server, "link", "--new")
+    assert "/#INVITE" in admin(server, "link", "--new")

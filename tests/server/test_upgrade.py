@@ -60,7 +60,8 @@ async def test_the_documented_upgrade_brings_new_code_and_libraries_to_the_same_
 
     guide = (ROOT / "docs" / "hosting.md").read_text()
     words = shlex.split(re.search(r" pipx (install --force .*) \.$", guide, re.M)[1])
-    run(pipx, *words, source("git", tmp_path), cwd=tmp_path)
+    url = source("git", tmp_path).replace("file://", "file://localhost")  # pipx wants a host.
+    run(pipx, *words, url, cwd=tmp_path)
 
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert run(bertha, "--version", cwd=tmp_path).endswith(f" {version}") and version != "1.0.0"
