@@ -221,3 +221,14 @@ def test_a_large_database_is_never_held_in_memory(games, tmp_path):
         assert tracemalloc.get_traced_memory()[1] < 5_000_000
     finally:
         tracemalloc.stop()
+
+
+def test_an_unzipped_backup_that_was_edited_is_understood_or_the_cause_is_named(games, tmp_path):
+    shutil.unpack_archive(tmp_path / "games.zip", folder := tmp_path / "unzipped")
+    key, new = (folder / KEY).read_text(), Server(tmp_path / "new")
+    (folder / KEY).write_text(key.replace("\n", " \n").rstrip())
+    (folder / "settings.toml").write_text("phrase = hodge podge")
+    assert f"settings.toml in {folder} is not TOML" in admin(new, "restore", folder, ok=False)
+    (folder / "settings.toml").write_text('Phrase = "hodge podge"')
+    assert "Restored the phrase" in admin(new, "restore", folder)
+    assert (new.hostkeys / KEY).read_text() == key

@@ -92,3 +92,13 @@ def test_what_the_installed_unit_hides_or_overrides_is_a_fault(tmp_path, monkeyp
     assert "may not write" in faults["backups"]
     folders.SERVICE_UNIT.write_text(cli("service", "--backups", tmp_path / "usb").output)
     assert "backups" not in doctor(server, *flags)
+
+
+def test_a_route_for_notices_that_does_not_answer_is_a_fault(tmp_path):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unanswered.getsockname()[1]}"
+        flags = ["--ntfy-server", f"http://{address}", "--mail-from", "b@example.org"]
+        flags += ["--smtp-url", f"smtp+plain://me:s3cret@{address}", "--data", tmp_path]
+        said = cli("doctor", "--host", "127.0.0.1", "--port", 0, *flags).output
+    assert "FAULT  ntfy" in said and "FAULT  mail" in said and "s3cret" not in said

@@ -44,9 +44,10 @@ async def test_the_documented_upgrade_brings_new_code_and_libraries_to_the_same_
     monkeypatch.setenv("PIPX_HOME", str(tmp_path / "pipx"))
     monkeypatch.setenv("PIPX_BIN_DIR", str(tmp_path / "bin"))
     monkeypatch.setenv("PIPX_MAN_DIR", str(tmp_path / "man"))
+    monkeypatch.setenv("PIPX_DEFAULT_PYTHON", sys.executable)
     monkeypatch.setenv("PIP_COMPILE", "0")
     library = [python, "-c", "import platformdirs; print(platformdirs.__version__)"]
-    run(pipx, "install", "--python", sys.executable, clone, cwd=tmp_path)
+    run(pipx, "install", clone, cwd=tmp_path)
     run(pipx, "runpip", "big-bertha", "install", "platformdirs<4.4", cwd=tmp_path)
     aged = run(*library, cwd=tmp_path)
     assert run(bertha, "--version", cwd=tmp_path).endswith(" 1.0.0")
@@ -60,8 +61,7 @@ async def test_the_documented_upgrade_brings_new_code_and_libraries_to_the_same_
 
     guide = (ROOT / "docs" / "hosting.md").read_text()
     words = shlex.split(re.search(r" pipx (install --force .*) \.$", guide, re.M)[1])
-    url = source("git", tmp_path).replace("file://", "file://localhost")  # pipx wants a host.
-    run(pipx, *words, url, cwd=tmp_path)
+    run(pipx, *words, source("wheel", tmp_path), cwd=tmp_path)
 
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert run(bertha, "--version", cwd=tmp_path).endswith(f" {version}") and version != "1.0.0"

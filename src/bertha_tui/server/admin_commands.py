@@ -71,7 +71,7 @@ class RunningAdmin:
         row["last backup"] = history.age_in_words(await self._backups.latest_good())
         if self._backups.failure:
             row["backup failure"] = self._backups.failure
-        return row | await admin.status(hub)
+        return {**row, **await admin.status(hub), **await hub.notices.status()}
 
 
 async def _about_games(hub: Hub, address: PublicAddress, request: AdminRequest) -> AdminReply:

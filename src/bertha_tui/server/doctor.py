@@ -7,6 +7,7 @@ import shutil
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -20,6 +21,7 @@ from bertha_tui.server.backup import history
 from bertha_tui.server.backup.archive import database_damage
 from bertha_tui.server.files import acting_as, nearest
 from bertha_tui.server.key_list import KeyList
+from bertha_tui.server.notices.checks import check_mail, check_ntfy
 from bertha_tui.server.setting_values import SECRETS
 from bertha_tui.server.settings import Settings
 from bertha_tui.server.startup import surprises
@@ -56,6 +58,10 @@ def examine(settings: Settings) -> Iterator[Finding]:
         "backups": doctor.backups,
         "access": doctor.access,
     }
+    if settings.ntfy_server:
+        checks["ntfy"] = partial(check_ntfy, settings)
+    if settings.smtp_url:
+        checks["mail"] = partial(check_mail, settings)
     for topic, check in checks.items():
         try:
             with acting_as(doctor.uid_for(topic)):
@@ -90,7 +96,8 @@ class _Doctor:
         is_inside = topic in ("host key", "database")
         if topic == "access" and key_list:
             is_inside = key_list.is_relative_to(data)
-        return 0 if topic == "port" or (is_inside and not self._is_handed_over) else self.uid
+        is_network = topic in ("port", "ntfy", "mail")
+        return 0 if is_network or (is_inside and not self._is_handed_over) else self.uid
 
     def whose_rights(self, fault: str) -> str:
         if os.geteuid() != 0 or self.uid == 0 or "Permission denied" not in fault:

@@ -49,6 +49,10 @@ def bad_value(key: str, kind: Any, value: object, where: str) -> Refusal:
     return Refusal("bad_setting", f"{where} must be {allowed}, not {quoted(str(value))}.")
 
 
+def key_named(written: str) -> str:
+    return written.lower().replace("-", "_")
+
+
 def addresses_in(text: str) -> list[str]:
     return text.replace(",", " ").replace("[", "").replace("]", "").split()
 

@@ -17,7 +17,14 @@ from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.limits import Limits, Seconds
 from bertha_core.store.textfile import read_text
 from bertha_tui.server import folders
-from bertha_tui.server.setting_values import PATHS, SECRETS, addresses_in, bad_value, checked
+from bertha_tui.server.setting_values import (
+    PATHS,
+    SECRETS,
+    addresses_in,
+    bad_value,
+    checked,
+    key_named,
+)
 
 _PREFIX = "BERTHA_"
 # Settings as a file would give them.
@@ -147,7 +154,7 @@ class _Reader:
 
     def read_file(self, file: Path) -> None:
         for written, value in _table_in(file).items():
-            key = written.lower().replace("-", "_")
+            key = key_named(written)
             if key not in TYPES:
                 near = get_close_matches(key, TYPES, 1)
                 guess = f"Did you mean {near[0]}? " if near else ""

@@ -21,6 +21,7 @@ from bertha_core.store.schema import version_of
 from bertha_core.store.textfile import read_text
 from bertha_tui.server.folders import DATABASE, KEY_LIST
 from bertha_tui.server.host_keys import fingerprints
+from bertha_tui.server.setting_values import key_named
 from bertha_tui.server.settings import Values
 from bertha_tui.transport.host_key_files import HOST_KEY, HOST_KEYS
 
@@ -126,7 +127,7 @@ def unpack(source: Path, scratch: Path, name: object) -> Backup:
             backup = _extract(members, scratch, name)
     except OSError as error:
         raise Refusal("bad_backup", f"Cannot unpack {name}: {error.strerror or error}.") from None
-    except (*ZIP_ERRORS, tomllib.TOMLDecodeError):
+    except ZIP_ERRORS:
         raise _not_whole(name) from None
     backup.check(name)
     return backup
@@ -179,9 +180,22 @@ def _extract(members: _Members, scratch: Path, name: object) -> Backup:
         is_key = path.name in HOST_KEYS and path.parent in (home, home / "hostkeys")
         if is_key or path in (home / SETTINGS, home / KEY_LIST):
             texts[path.name] = read_text(_copy(opener, scratch / path.name))
-    settings = tomllib.loads(texts.pop(SETTINGS)) if SETTINGS in texts else None
-    key_list = texts.pop(KEY_LIST, None)
-    return Backup(database, {key: text.encode() for key, text in texts.items()}, settings, key_list)
+    settings = _settings_in(texts[SETTINGS], name) if SETTINGS in texts else None
+    keys = {key: _tidied(texts[key]) for key in HOST_KEYS if key in texts}
+    return Backup(database, keys, settings, texts.get(KEY_LIST))
+
+
+def _settings_in(text: str, name: object) -> Values:
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal("damaged", f"The {SETTINGS} in {name} is not TOML: {error}.") from None
+    return {key_named(written): value for written, value in table.items()}
+
+
+def _tidied(key: str) -> bytes:
+    """OpenSSH's own tools refuse a key that an editor has padded, or left with no last newline."""
+    return "".join(f"{line.strip()}\n" for line in key.strip().split("\n")).encode()
 
 
 def _copy(opener: Callable[[], IO[bytes]], path: Path) -> Path:
