@@ -2,7 +2,6 @@ import pickle
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 
 from bertha_core.bots.coach import hint, outlook
 from bertha_core.bots.levels import LEVELS, choose
@@ -11,7 +10,7 @@ from bertha_core.engine.game import apply
 from bertha_core.engine.laying import without
 from bertha_core.engine.moves import Play
 from bertha_core.engine.view import view
-from tests.bots.games import NAMES, moments_in_play
+from tests.bots.games import NAMES, moments_in_play, with_hidden_cards_moved
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -24,31 +23,15 @@ def test_a_bot_can_take_over_at_any_moment_and_finish_the_turn(level):
         assert game.deal.turns == turns + 1
 
 
-def with_hidden_cards_moved(game, luck):
-    """The same game to the player on turn, with all that they have not seen dealt again."""
-    deal, seat = game.deal, game.deal.turn
-    shown = [*Memory(view(game, seat)).taken]
-    shown[seat] = deal.hands[seat]
-    hidden = list(deal.stock)
-    for hand, cards in zip(deal.hands, shown, strict=True):
-        hidden += without(hand, *cards)
-    luck.shuffle(hidden)
-    hands = tuple(
-        (*cards, *(hidden.pop() for _ in range(len(hand) - len(cards))))
-        for hand, cards in zip(deal.hands, shown, strict=True)
-    )
-    return replace(game, deal=replace(deal, hands=hands, stock=tuple(hidden)))
-
-
 def test_no_choice_or_advice_changes_when_only_hidden_cards_do():
     def choices(game):
-        seen = view(game, game.deal.turn)
-        moves = [choose(level, seen, 3) for level in LEVELS]
-        return moves, hint(seen, NAMES), outlook(seen.position)
+        seat_view = view(game, game.deal.turn)
+        moves = [choose(level, seat_view, 3) for level in LEVELS]
+        return moves, hint(seat_view, NAMES), outlook(seat_view.position)
 
-    luck = Random(1)
+    random = Random(1)
     for game in moments_in_play()[::5]:
-        other = with_hidden_cards_moved(game, luck)
+        other = with_hidden_cards_moved(game, game.deal.turn, random)
         assert other.deal.hands != game.deal.hands
         assert choices(other) == choices(game)
 
@@ -65,6 +48,11 @@ def test_the_unseen_cards_are_the_stock_and_the_hidden_part_of_other_hands():
 
 def test_questions_and_answers_can_cross_to_another_process():
     game = moments_in_play()[31]
-    seen = view(game, game.deal.turn)
-    for thing in (seen, choose("expert", seen, 1), hint(seen, NAMES), outlook(seen.position)):
+    seat_view = view(game, game.deal.turn)
+    for thing in (
+        seat_view,
+        choose("expert", seat_view, 1),
+        hint(seat_view, NAMES),
+        outlook(seat_view.position),
+    ):
         assert pickle.loads(pickle.dumps(thing)) == thing

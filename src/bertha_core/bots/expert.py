@@ -1,85 +1,131 @@
-"""The strongest bot. It counts cards, rolls out its hand's futures, and watches the next player."""
+"""The strongest bot. It lists the moves worth a look, and plays the evaluator's favourite."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bertha_core.bots import normal
-from bertha_core.bots.card_values import CardValues
-from bertha_core.bots.memory import Memory
-from bertha_core.bots.rivals import gaps_to_table, meld_outs, threats, turns_left
-from bertha_core.bots.style import STYLE, Style
+from bertha_core.bots.evaluator import Estimate, Evaluator
+from bertha_core.bots.evaluator.rollouts import HORIZONS
 from bertha_core.engine.cards import Card, is_two, points
-from bertha_core.engine.laying import Position, after_lay, without
+from bertha_core.engine.laying import Position, after_lay, staged, without
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
-from bertha_core.engine.options import adds_for
 from bertha_core.engine.view import View
 from bertha_core.solver import best_lay
 
-
-def choose(view: View, seed: int, style: Style = STYLE) -> Move:
-    position = view.position
-    if view.phase == "draw":
-        takes = view.discard is not None and _takes(view, position, view.discard, style)
-        return Draw("discard" if takes else "stock")
-    lay = best_lay(position)
-    if lay is None:
-        return Discard(CardValues(view, position, style).discards()[0])
-    if len(lay.cards) == len(position.hand) - 1:
-        return lay
-    return _closing(view, position, lay, style) or _holding(view, position, lay, style) or lay
+# To save time, a discard is not judged if it costs this share of the rollouts' chance or more,
+_COSTLY_DISCARD = 0.12
+# nor is the pile's card if it fits no meld and adds less than this share.
+_SLIGHT_GAIN = 0.03
 
 
-def _takes(view: View, position: Position, top: Card, style: Style) -> bool:
-    taken = replace(position, hand=(*position.hand, top))
-    if position.down or not style.futures or best_lay(taken):
-        return normal.helps(position, top)
-    return CardValues(view, taken, style).beats_the_stock()
+class Choice(NamedTuple):
+    """A move, and the best end to the turn after it: throwing `thrown` from `position`.
+
+    For a draw from the stock `thrown` is None, and `position` is what is sure before the draw.
+    """
+
+    move: Move
+    estimate: Estimate
+    position: Position
+    thrown: Card | None
+
+    @property
+    def goes_out(self) -> bool:
+        return self.position.hand in ((), (self.thrown,))
 
 
-def _closing(view: View, position: Position, lay: Lay, style: Style) -> Move | None:
-    """Throw an add to a next player who is nearly out, while other rivals are not yet down."""
-    seat = (position.seat + 1) % len(view.seats)
-    theirs, ours = view.seats[seat].cards, len(position.hand) - len(lay.cards) - 1
-    if not style.closing or view.rules.winner == "lowest" or theirs > min(2, max(1, ours - 1)):
-        return None
-    rivals = zip(threats(view), view.seats, strict=True)
-    if sum(threat for threat, rival in rivals if not rival.down) < 0.2:
-        return None
-    for card in sorted(set(position.hand), key=lambda card: (-points(card), card)):
-        if less := _all_but(position, lay, card):
-            table = after_lay(position, less).melds if less.cards else position.melds
-            if adds_for(replace(position, hand=(card,), seat=seat, melds=table), card):
-                return less if less.cards else Discard(card)
-    return None
+def choose(view: View, seed: int) -> Move:
+    return best_choice(Evaluator(view)).move
 
 
-def _holding(view: View, position: Position, lay: Lay, style: Style) -> Move | None:
-    """Keep back a card that can be laid at any time, when it opens more ways to go out."""
-    if not style.holding:
-        return None
-    left, spare = after_lay(position, lay).hand, list(filter(is_two, position.hand))
-    # A pair alone cannot be melded even when its third comes, for there would be no discard.
-    if len(left) == 3 and _has_pair(view, left):
-        gaps = gaps_to_table(view, position.seat)
-        spare += [card for card in position.hand if gaps.get(card) == ()]
-    elif turns_left(view) < 3:
-        return None
-    for card in sorted(spare, key=points):
-        if less := _all_but(position, lay, card):
-            if less.cards:
-                return less
-            discards = CardValues(view, position, style).discards()
-            return next((Discard(each) for each in discards if each not in lay.cards), None)
-    return None
+def best_choice(evaluator: Evaluator) -> Choice:
+    if evaluator.view.phase == "play":
+        return _best_play(evaluator, evaluator.position)
+    stock, top = judged(evaluator, Draw("stock")), evaluator.view.discard
+    if stock.goes_out or top is None or not _worth_a_look(evaluator, top):
+        return stock
+    take = judged(evaluator, Draw("discard"))
+    return take if take.goes_out else max(stock, take, key=_worth)
 
 
-def _has_pair(view: View, cards: tuple[Card, ...]) -> bool:
-    unseen = Memory(view).unseen
-    return any(meld_outs(card, without(cards, card), unseen) for card in cards)
+def judged(evaluator: Evaluator, move: Move) -> Choice:
+    """Any legal move, with the rest of the turn played as the expert would."""
+    position, top = evaluator.position, evaluator.view.discard
+    match move:
+        case Draw("discard") if top:
+            taken = replace(position, hand=tuple(sorted((*position.hand, top))))
+            return _best_play(evaluator, taken)._replace(move=move)
+        case Draw():
+            sure = _whatever_is_drawn(position)
+            return Choice(move, evaluator.drawing_from_stock(sure), sure, None)
+        case Lay():
+            return _best_play(evaluator, after_lay(position, move))._replace(move=move)
+        case Discard(card):
+            return Choice(move, evaluator.throwing(position, card), position, card)
 
 
-def _all_but(position: Position, lay: Lay, card: Card) -> Lay | None:
-    """A lay, perhaps empty, that keeps this card back and loses no other by it."""
-    less = best_lay(replace(position, hand=without(position.hand, card)))
-    if less is None and position.down:
-        less = Lay()
-    return less if less and len(less.cards) >= len(lay.cards) - 1 else None
+def _whatever_is_drawn(position: Position) -> Position:
+    """The position with its lay made, if the hand goes down or out with any card."""
+    lay = best_lay(position, keep=position.must_keep - 1)
+    if lay is None or (position.down and len(lay.cards) < len(position.hand)):
+        return position
+    return replace(staged(position, lay), down=True)
+
+
+def _best_play(evaluator: Evaluator, position: Position) -> Choice:
+    return max(plays(evaluator, position), key=_worth)
+
+
+def plays(evaluator: Evaluator, position: Position) -> list[Choice]:
+    """The ways to end the turn that are worth judging."""
+
+    def ending(lay: Lay | None, after: Position, card: Card) -> Choice:
+        return Choice(lay or Discard(card), evaluator.throwing(after, card), after, card)
+
+    fullest = best_lay(position)
+    after = after_lay(position, fullest) if fullest else position
+    choices = [ending(fullest, after, card) for card in _discards(evaluator, after)]
+    if fullest and len(after.hand) > 1:
+        best_throws = [choice.thrown for choice in sorted(choices, key=_worth)[-2:]]
+        for lay, held in _holding_back(position, fullest):
+            after = after_lay(position, lay) if lay else position
+            throws = {card for card in (*best_throws, held) if card in after.hand}
+            choices += [ending(lay, after, card) for card in sorted(filter(None, throws))]
+    return choices
+
+
+def _holding_back(position: Position, fullest: Lay) -> Iterator[tuple[Lay | None, Card]]:
+    """Lays that are one card short of the fullest, with that card: a two, and a cheap natural."""
+    laid = sorted(sorted(set(fullest.cards) & set(position.hand)), key=points)
+    twos = [card for card in laid if is_two(card)]
+    for cards in (twos[:1], [card for card in laid if card not in twos]):
+        for card in cards:
+            lay = best_lay(replace(position, hand=without(position.hand, card)), keep=0)
+            if (len(lay.cards) if lay else 0) == len(fullest.cards) - 1:
+                yield lay, card
+                break
+
+
+def _discards(evaluator: Evaluator, position: Position) -> list[Card]:
+    cards = sorted({card for card in position.hand if not is_two(card)} or set(position.hand))
+    if position.down:
+        return cards
+    hands = evaluator.hands(position)
+    chances = {card: sum(hands.rollout_chances(without(position.hand, card))) for card in cards}
+    least = (1 - _COSTLY_DISCARD) * max(chances.values())
+    return [card for card in cards if chances[card] >= least]
+
+
+def _worth_a_look(evaluator: Evaluator, top: Card) -> bool:
+    position = evaluator.position
+    hands = evaluator.hands(position)
+    if position.down or hands.fits_the_table(top):
+        return True
+    now = sum(hands.rollout_chances(position.hand))
+    taken = sum(hands.rollout_chances((*position.hand, top)))
+    return taken >= min((1 + _SLIGHT_GAIN) * now, len(HORIZONS))
+
+
+def _worth(choice: Choice) -> float:
+    return choice.estimate.worth

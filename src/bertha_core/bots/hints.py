@@ -35,14 +35,15 @@ def hint(view: View, names: Sequence[str]) -> Hint:
     position, memory = view.position, Memory(view)
     if not view.your_turn:
         return Hint(None, _hope(position, memory.unseen))
-    # A learner is never told to hold cards back: the screen is saying that they can be laid.
-    move = (view.phase == "play" and best_lay(position)) or expert.choose(view, 0)
+    move = expert.choose(view, 0)
     match move:
         case Draw(pile):
             assert view.discard is not None
             return Hint(move, _why_draw(position, view.discard, pile == "discard"))
         case Lay():
             return Hint(move, _why_lay(position, move))
+        case Discard(card) if lay := best_lay(position):
+            return Hint(move, _why_not_lay(view, card, lay, names))
         case Discard(card):
             text = _why_throw(position, card, memory.unseen)
             warned = f"{text} {_warning(view, card, memory, names)}".rstrip()
@@ -101,11 +102,25 @@ def _why_lay(position: Position, lay: Lay) -> str:
     swap = f"Swap {label(lay.swaps[0].card)} for a two. " if lay.swaps else ""
     if laid == len(position.hand) - 1:
         return f"{swap}Lay {counted(laid, 'card')}, then throw your last one: you are out!"
+    fullest = best_lay(position)
+    but = " Keep one back for now." if fullest and len(fullest.cards) > laid else ""
     if not position.down:
         contract = CONTRACTS[position.contract]
-        return f"{swap}Go down with {counted(laid, 'card')}: you have {contract}."
+        return f"{swap}Go down with {counted(laid, 'card')}: you have {contract}.{but}"
     what = labels(lay.cards) if laid <= _MOST_NAMED else counted(laid, "card")
-    return f"{swap}Lay {what}: cards on the table cost you no points."
+    return f"{swap}Lay {what}: cards on the table cost you no points.{but}"
+
+
+def _why_not_lay(view: View, card: Card, lay: Lay, names: Sequence[str]) -> str:
+    """For a discard while a card could still be laid."""
+    if card not in lay.cards:
+        kept = labels(lay.cards[:1])
+        return f"Throw {label(card)}, and keep {kept} for now: it can be laid later, to go out."
+    seat = (view.turn + 1) % len(view.seats)
+    theirs = replace(view.position, hand=(card,), seat=seat)
+    if view.seats[seat].down and adds_for(theirs, card):
+        return f"Throw {label(card)}: {names[seat]} can add it, and an early end suits you."
+    return f"Throw {label(card)}: you could lay it, but the rest give you more ways to go out."
 
 
 def _why_throw(position: Position, card: Card, unseen: Counter[Card]) -> str:
@@ -119,7 +134,8 @@ def _why_throw(position: Position, card: Card, unseen: Counter[Card]) -> str:
     goal = position.contract, position.rules
     away, count = distance(kept, *goal), outs(kept, *goal, unseen).total()
     spare = away == distance(position.hand, *goal)
-    text = f"Throw {name}: " + ("you can spare it" if spare else "the rest have better chances")
+    reason = "you can spare it" if spare else "the rest have better chances"
+    text = f"Throw {name}: {reason}"
     if not count:
         return f"{text}."
     cards = "1 unseen card" if count == 1 else f"{count} unseen cards"

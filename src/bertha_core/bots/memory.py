@@ -10,7 +10,7 @@ from bertha_core.engine.view import View
 class Memory:
     """By seat: the cards `taken` from the pile and still held, those `passed` up, those `thrown`.
 
-    `unseen` counts the cards that could be in the stock.
+    `seen` lists the cards whose place is known. `unseen` counts those that could be in the stock.
     """
 
     def __init__(self, view: View) -> None:
@@ -37,11 +37,12 @@ class Memory:
                 self.pile.append(entry.card)
             elif isinstance(entry, Reshuffled):
                 del self.pile[:-1]
+        held = [card for seat, cards in enumerate(self.taken) if seat != view.you for card in cards]
+        laid = [card for meld in view.melds for card in meld.cards]
+        self.seen = sorted((*view.hand, *self.pile, *held, *laid))
         unseen = dict.fromkeys(FACES, 2)
-        held = [cards for seat, cards in enumerate(self.taken) if seat != view.you]
-        for visible in (view.hand, self.pile, *held, *(meld.cards for meld in view.melds)):
-            for card in visible:
-                unseen[card] -= 1
+        for card in self.seen:
+            unseen[card] -= 1
         self.unseen = Counter(unseen)
 
     def _gave_up(self, seat: int, card: Card) -> None:

@@ -13,6 +13,7 @@ _COMMANDS = {
     "solve": "Find the best lay for a hand.",
     "arena": "Play bots against each other and print their win rates.",
     "replay": "Step through a game record, or verify it.",
+    "analyse": "Judge each player's accuracy and luck in a game record.",
     "admin": "Look after a running server.",
     "doctor": "Check that this machine is ready to host.",
     "service": "Print a systemd unit for this install.",

@@ -1,8 +1,8 @@
-"""A hand's chance of making its contract, from thousands of rollouts played at once.
+"""A hand's chance of making its contract within some turns, from thousands of rollouts at once.
 
-A future says which unseen cards reach the player before the deal ends. A set of futures is the
-bits of an integer, so one `&` or `|` asks a question of them all. A future lets the player keep
-every card that comes, so the chance is for comparing hands, and a little high in itself.
+A future says which unseen cards reach the player. A set of futures is the bits of an integer, so
+one `&` or `|` asks a question of them all. A future lets the player keep every card that comes,
+so these chances run high; the networks correct them.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -16,62 +16,41 @@ from bertha_core.engine.melds import lowest_place
 from bertha_core.solver.distance import PLACE_BITS, suit_masks, windows
 from bertha_core.solver.pieces import NATURAL_AT
 
-_COUNT = 4096
-_ALL = (1 << _COUNT) - 1
-# Nobody knows when a deal will end, so futures take turns at being short and long.
-_LENGTHS = (0.3, 0.7, 1.2, 1.8)
-# What the look at a discard is worth, beside a card from the stock.
-_FROM_PILE = 0.4
+# How many turns a future lasts. Each horizon has a block of futures to itself.
+HORIZONS = (1, 3, 5, 9)
+FUTURES_EACH = 1536
+_BLOCKS = [((1 << FUTURES_EACH) - 1) << FUTURES_EACH * index for index in range(len(HORIZONS))]
+_ALL = sum(_BLOCKS)
 # Odds are whole numbers out of 2 ** _ODDS_BITS.
-_ODDS_BITS = 9
+_ODDS_BITS = 10
 # A run with this many more gaps than the fullest is not worth following.
 _EXTRA_GAPS = 2
 _EXTRA_TWOS = 2
 _SET_RANKS = RANKS.replace("2", "")
 
-Arrivals = dict[Card, list[int]]
+Arrivals = dict[Card, tuple[int, ...]]
 
 
-def arrivals(unseen: Mapping[Card, int], turns: float) -> Arrivals:
-    """For each unseen card, the futures in which it comes.
-
-    A turn brings one card from the stock and a look at a discard, and nobody throws a two.
-    """
-    odds = turns * 2**_ODDS_BITS / max(1, sum(unseen.values()))
-    for_twos, for_others = round(odds), round(odds * (1 + _FROM_PILE))
+def arrivals(unseen: Mapping[Card, int], each_turn: Mapping[Card, float]) -> Arrivals:
+    """For each copy of each unseen card, the futures in which it comes."""
     return {
-        card: list(_coming(card, for_twos if is_two(card) else for_others)[:copies])
+        card: _coming(card, round(each_turn[card] * 2**_ODDS_BITS))[:copies]
         for card, copies in unseen.items()
         if copies > 0
     }
 
 
-def after_stock_draw(coming: Arrivals) -> Arrivals:
-    """The same futures with one more card in each, shared evenly among the unseen ones."""
-    total = sum(map(len, coming.values()))
-    drawn, dealt = {}, 0
-    for card, copies in coming.items():
-        drawn[card] = [futures | _share(dealt + copy, total) for copy, futures in enumerate(copies)]
-        dealt += len(copies)
-    return drawn
-
-
-@lru_cache(maxsize=1 << 13)
-def _share(index: int, total: int) -> int:
-    return (1 << _COUNT * (index + 1) // total) - (1 << _COUNT * index // total)
-
-
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def _coming(card: Card, odds: int) -> tuple[int, ...]:
     """The futures that bring each copy of the card. Better odds only ever add to them."""
     copies = []
     for digits in _random_digits(card):
         comes = 0
-        for index, length in enumerate(_LENGTHS):
-            bound, under = min(round(odds * length), 2**_ODDS_BITS - 1), 0
+        for turns, block in zip(HORIZONS, _BLOCKS, strict=True):
+            bound, under = min(odds * turns, 2**_ODDS_BITS - 1), 0
             for place, digit in enumerate(digits):
                 under = under | digit if bound >> place & 1 else under & digit
-            comes |= under & _ALL // (2 ** len(_LENGTHS) - 1) << index
+            comes |= under & block
         copies.append(comes)
     return tuple(copies)
 
@@ -80,41 +59,49 @@ def _coming(card: Card, odds: int) -> tuple[int, ...]:
 def _random_digits(card: Card) -> list[list[int]]:
     """A fixed random number for each copy of the card in each future, one binary digit a row."""
     random = Random(card)
-    return [[random.getrandbits(_COUNT) for _ in range(_ODDS_BITS)] for _ in range(2)]
+    return [[random.getrandbits(_ALL.bit_length()) for _ in range(_ODDS_BITS)] for _ in range(2)]
 
 
 class Rollouts:
-    """Chances for hands near the position's own, all measured on the same futures.
+    """Chances for hands that hold this many twos, all measured on the same futures.
 
     Lists of futures here are indexed by the number of twos that may be spent.
     """
 
-    def __init__(self, position: Position, coming: Arrivals, swaps: Collection[Card]) -> None:
+    def __init__(
+        self, position: Position, twos: int, coming: Arrivals, wild: Collection[Card]
+    ) -> None:
         self._rules, self._coming = position.rules, coming
         needs = CONTRACTS[position.contract].needs
         self._sets = [size for kind, size in needs if kind == "set"]
         self._run = sum(size for kind, size in needs if kind == "run")
-        held = sum(map(is_two, position.hand))
-        self._spend = range(held + _EXTRA_TWOS + 1)
-        wild = [each for card in coming if is_two(card) or card in swaps for each in coming[card]]
-        self._twos = [_ALL] * held + _at_least(wild, _EXTRA_TWOS)
+        self._spend = range(twos + _EXTRA_TWOS + 1)
+        wild_copies = [each for card in wild for each in coming.get(card, ())]
+        self._twos = [_ALL] * twos + _at_least(wild_copies, _EXTRA_TWOS)
         self._ranks: dict[str, list[int]] = {}
+        self._known_hands: dict[tuple[Card, ...], tuple[float, ...]] = {}
         self._known_sets: dict[tuple[int, ...], list[int]] = {}
         self._known_runs: dict[tuple[str, int, int], list[int]] = {}
-        self._windows = self._worth_following(position.hand) if self._run else []
 
-    def chance(self, hand: Sequence[Card]) -> float:
-        """The share of futures in which the hand's naturals and the position's twos go down."""
+    def chances(self, hand: tuple[Card, ...]) -> tuple[float, ...]:
+        """For each of HORIZONS, the share of futures in which the hand makes its contract."""
+        if hand not in self._known_hands:
+            made = self._made(hand)
+            shares = tuple((made & block).bit_count() / FUTURES_EACH for block in _BLOCKS)
+            self._known_hands[hand] = shares
+        return self._known_hands[hand]
+
+    def _made(self, hand: Sequence[Card]) -> int:
         counts = dict.fromkeys(_SET_RANKS, 0)
         for card in hand:
             if not is_two(card):
                 counts[card[0]] += 1
         if not self._run:
-            return self._two_sets(counts).bit_count() / _COUNT
+            return self._two_sets(counts)
         suits, made = suit_masks(hand), 0
         # Only a card with a mate is much missed by the set when the run takes it.
         mated = [card for card in set(hand) if counts.get(card[0], 0) > 1] if self._sets else []
-        for suit, window in self._windows:
+        for suit, window in self._worth_following(suits):
             rest = self._twos
             if self._sets:
                 left = dict(counts)
@@ -122,20 +109,20 @@ class Rollouts:
                     if card[1] == suit and PLACE_BITS[card] & window:
                         left[card[0]] -= 1
                 rest = self._set_besides(tuple(left.values()))
-            for run, other in zip(
-                self._runs(suit, window, suits[suit] & window), rest, strict=True
-            ):
+            runs = self._runs(suit, window, suits[suit] & window)
+            for run, other in zip(runs, rest, strict=True):
                 if run:
                     made |= run & other
-        return made.bit_count() / _COUNT
+        return made
 
-    def _worth_following(self, hand: Sequence[Card]) -> list[tuple[str, int]]:
+    def _worth_following(self, suits: dict[str, int]) -> list[tuple[str, int]]:
         found = [
             ((mask & window).bit_count(), suit, window)
-            for suit, mask in suit_masks(hand).items()
+            for suit, mask in suits.items()
             for window in windows(self._run, lowest_place(self._rules))
         ]
-        fewest = max(max(found)[0] - _EXTRA_GAPS, min(2, max(found)[0]))
+        most = max(found)[0]
+        fewest = max(most - _EXTRA_GAPS, min(2, most))
         return [(suit, window) for held, suit, window in found if held >= fewest]
 
     def _runs(self, suit: str, window: int, held: int) -> list[int]:

@@ -1,0 +1,5 @@
+"""The one judge of positions, for the expert, the hints and the review. See docs/bots.md."""
+
+from bertha_core.bots.evaluator.evaluator import Estimate, Evaluator
+
+__all__ = ["Estimate", "Evaluator"]

@@ -1,0 +1,213 @@
+"""A position as the named numbers that the networks read."""
+
+from collections.abc import Iterable
+from math import fsum, log
+
+from bertha_core.bots.evaluator.openings import (
+    Openings,
+    merged,
+    run_openings,
+    set_openings,
+    swap_cards,
+    table_openings,
+    with_swaps_made,
+)
+from bertha_core.bots.evaluator.rivals import Rivals
+from bertha_core.bots.evaluator.rollouts import HORIZONS, Rollouts, arrivals
+from bertha_core.bots.evaluator.spare_cards import mates_of, sort_out
+from bertha_core.bots.memory import Memory
+from bertha_core.engine.cards import FACES, Card, hand_points, is_two
+from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.laying import Position, without
+from bertha_core.engine.melds import MIN_MELD, lowest_place
+from bertha_core.engine.view import View
+from bertha_core.solver import Plan, nearest_plan
+from bertha_core.solver.distance import PLACE_BITS
+
+Features = dict[str, float]
+
+_TWOS = frozenset(filter(is_two, FACES))
+_LATE_TURN = 16
+
+
+def table_features(view: View, memory: Memory, rivals: Rivals) -> Features:
+    """All that stays the same whatever this seat does with its turn."""
+    assert view.you is not None
+    seats, rules = len(view.seats), view.rules
+    after = [(view.you + step) % seats for step in range(1, seats)]
+    turns = min(len(memory.thrown[view.you]), _LATE_TURN)
+    previous = view.seats[after[-1]]
+    return {
+        "seats": seats,
+        "turns": log(1 + turns),
+        "first turn": turns == 0,
+        "yet to start": sum(not memory.thrown[seat] for seat in after),
+        "no first turn out": turns == 0 and not rules.first_turn_out,
+        "swap twos": rules.swap_twos,
+        "own melds only": rules.add_to == "own",
+        "unseen twos": sum(memory.unseen[two] for two in _TWOS),
+        "mean wanted": sum(rivals.wanted.values()) / len(FACES),
+        "previous down": previous.down,
+        **_contract_sizes("own", [view.seats[view.you].contract]),
+        **_rival_features("next", view, memory, after[:1]),
+        **_rival_features("others", view, memory, after[1:]),
+    }
+
+
+def _rival_features(name: str, view: View, memory: Memory, seats: list[int]) -> Features:
+    down = [view.seats[seat].cards for seat in seats if view.seats[seat].down]
+    waiting = [seat for seat in seats if not view.seats[seat].down]
+    return {
+        f"{name} down": len(down),
+        f"{name} on one card": down.count(1),
+        f"{name} on two cards": down.count(2),
+        f"{name} on three cards": down.count(3),
+        f"{name} cards left": sum(down),
+        f"{name} took": sum(len(memory.taken[seat]) for seat in waiting),
+        **_contract_sizes(name, [view.seats[seat].contract for seat in waiting]),
+    }
+
+
+def _contract_sizes(name: str, contracts: list[int]) -> Features:
+    needs = [need for contract in contracts for need in CONTRACTS[contract].needs]
+    return {
+        f"{name} set cards": sum(size for kind, size in needs if kind == "set"),
+        f"{name} run cards": sum(size for kind, size in needs if kind == "run"),
+        f"{name} sets": sum(kind == "set" for kind, _ in needs),
+    }
+
+
+class HandFeatures:
+    """Describes the hands that a seat could be left with, beside one set of melds on the table."""
+
+    def __init__(self, position: Position, view: View, memory: Memory, rivals: Rivals) -> None:
+        self._position, self._rivals = position, rivals
+        next_seat = (position.seat + 1) % len(view.seats)
+        self._next = view.seats[next_seat]
+        self._openings = table_openings(position, position.seat)
+        self._next_openings = self._openings
+        if position.rules.add_to == "own":
+            self._next_openings = table_openings(position, next_seat)
+        self._swaps = swap_cards(position, position.seat)
+        self._next_swaps = swap_cards(position, next_seat)
+        self._wild = _TWOS.union(self._swaps)
+        self._comes = {card: memory.unseen[card] * rivals.arrives[card] for card in FACES}
+        self._table_fits = self._chance(_adds(self._openings))
+        self._arrivals = {} if position.down else arrivals(memory.unseen, rivals.arrives)
+        self._rollouts: dict[int, Rollouts] = {}
+
+    def describe(self, hand: tuple[Card, ...], thrown: Card | None) -> tuple[Features, Features]:
+        """The hand kept after throwing a card or, with None, about to draw from the stock.
+
+        The first part is all that bears on making the contract; the second, on going out.
+        """
+        position = self._position
+        first = {
+            **self._throw_features(thrown),
+            "twos": sum(map(is_two, hand)),
+            "table fits": self._table_fits,
+            "next swaps": len(self._next_swaps),
+        }
+        spare, openings = with_swaps_made(hand, self._swaps), self._openings
+        if not position.down:
+            plan = nearest_plan(spare, position.contract, position.rules)
+            spare = without(spare, *(card for _, meld in plan.melds for card in meld))
+            openings = merged([openings, *_plan_openings(plan, lowest_place(position.rules))])
+            first |= self._contract(hand, plan)
+        return first, {"points": hand_points(hand), **self._spare_features(spare, openings)}
+
+    def rollout_chances(self, hand: tuple[Card, ...]) -> tuple[float, ...]:
+        """For a hand that is not down, the rollouts' chance at each of their horizons."""
+        cards = with_swaps_made(hand, self._swaps)
+        twos = sum(map(is_two, cards))
+        if twos not in self._rollouts:
+            self._rollouts[twos] = Rollouts(self._position, twos, self._arrivals, self._wild)
+        return self._rollouts[twos].chances(cards)
+
+    def fits_the_table(self, card: Card) -> bool:
+        return card in self._wild or self._openings.get(card) == ()
+
+    def _throw_features(self, card: Card | None) -> Features:
+        wild = card in _TWOS or card in self._next_swaps
+        fits = wild or (card is not None and self._next_openings.get(card) == ())
+        can_add = fits and self._next.down
+        wanted = 0.0
+        if card and not can_add:
+            wanted = 1.0 if wild else self._rivals.wanted[card]
+        return {
+            "about to draw": card is None,
+            "throws wild": wild,
+            "throws a fit": fits,
+            "next can add it": can_add,
+            "next can go out on it": can_add and self._next.cards == 1,
+            "next can get to one card": can_add and self._next.cards == 2,
+            "next melds it": wanted if self._next.down else 0.0,
+            "next needs it": 0.0 if self._next.down else wanted,
+        }
+
+    def _contract(self, hand: tuple[Card, ...], plan: Plan) -> Features:
+        chances = self.rollout_chances(hand)
+        mean = sum(chances) / len(chances)
+        return {
+            **{f"down in {turns}": each for turns, each in zip(HORIZONS, chances, strict=True)},
+            "log odds of down": log((mean + 0.01) / (1.01 - mean)),
+            "away": plan.away,
+            "holds the contract": plan.away == 0,
+            "one away": plan.away == 1,
+        }
+
+    def _spare_features(self, cards: tuple[Card, ...], openings: Openings) -> Features:
+        spares = sort_out(cards, openings)
+        stuck, wild = spares.stuck, self._wild
+        frees_two = spares.free_two | wild if spares.two_frees == 2 else spares.free_two
+        # A new meld must leave a card to discard.
+        if self._position.down and len(cards) < MIN_MELD:
+            frees_two = set()
+        frees_one = frees_two | spares.free_one
+        if spares.two_frees == 1 or spares.free_one:
+            frees_one |= wild
+        lays = frees_one | wild | _adds(openings)
+        chances = [1.0, self._chance(lays), self._chance(frees_one), self._chance(frees_two)]
+        wanted = [] if self._next.down else [self._rivals.wanted[card] for card in stuck]
+        return {
+            "stuck": len(stuck),
+            "none stuck": not stuck,
+            "one stuck": len(stuck) == 1,
+            "two stuck": len(stuck) == 2,
+            "stuck points": hand_points(stuck),
+            "layable": len(cards) - len(stuck),
+            "idle twos": spares.idle_twos,
+            "paired": len(spares.paired),
+            "near a meld": sum(1 / len(openings[card]) for card in stuck if openings.get(card)),
+            "stuck and wanted": sum(wanted),
+            "safest throw": min(wanted, default=0.0),
+            "draw pairs": self._chance(mates_of(stuck)),
+            "draw lays": chances[1],
+            "draw frees one": chances[2],
+            "draw frees two": chances[3],
+            "draw goes out": chances[len(stuck)] if len(stuck) < len(chances) else 0.0,
+        }
+
+    def _chance(self, cards: Iterable[Card]) -> float:
+        """Roughly, the chance of getting one of the cards in a turn."""
+        # fsum, so that the order of a set cannot change the last digit, and with it a choice.
+        return fsum(map(self._comes.__getitem__, cards))
+
+
+def _adds(openings: Openings) -> set[Card]:
+    return {card for card, gaps in openings.items() if not gaps}
+
+
+def _plan_openings(plan: Plan, lowest: int) -> list[Openings]:
+    """The openings that the contract's own melds will have."""
+    openings = []
+    for kind, cards in plan.melds:
+        naturals = [card for card in cards if not is_two(card)]
+        if kind == "set" and naturals:
+            openings.append(set_openings(naturals[0][0]))
+        elif len(naturals) > 1:
+            # An ace has two places: it is low at the start of a run, and high at the end.
+            first, last = PLACE_BITS[naturals[0]], PLACE_BITS[naturals[-1]]
+            places = range((first & -first).bit_length() - 1, last.bit_length())
+            openings.append(run_openings(naturals[0][1], places, lowest))
+    return openings

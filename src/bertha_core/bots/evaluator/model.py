@@ -1,0 +1,66 @@
+"""The evaluator's fitted weights. `training/fit.py` makes them; nobody edits them."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from math import tanh
+from operator import mul
+
+import msgspec
+from msgspec import Struct
+
+Row = tuple[float, ...]
+
+
+class Network(Struct, frozen=True):
+    """A neural network with one hidden layer. Each row of weights is one unit's.
+
+    Its inputs are in two parts, so that all the choices of a turn share the work on the table's.
+    """
+
+    table: tuple[Row, ...] = ()
+    hand: tuple[Row, ...] = ()
+    hidden_biases: Row = ()
+    outputs: tuple[Row, ...] = ()
+    output_biases: Row = ()
+
+    def table_sums(self, features: Sequence[float]) -> list[float]:
+        return _sums(self.table, features, self.hidden_biases)
+
+    def predict(self, table_sums: Sequence[float], hand_features: Sequence[float]) -> list[float]:
+        hidden = list(map(tanh, _sums(self.hand, hand_features, table_sums)))
+        return _sums(self.outputs, hidden, self.output_biases)
+
+
+def _sums(rows: Sequence[Row], inputs: Sequence[float], biases: Sequence[float]) -> list[float]:
+    return [sum(map(mul, row, inputs), bias) for row, bias in zip(rows, biases, strict=True)]
+
+
+class ClueWeights(Struct, frozen=True, cache_hash=True):
+    """Log odds about a card: a term for its rank, and one for each clue by how they are related."""
+
+    ranks: Row
+    clues: tuple[Row, ...]
+
+
+class Model(Struct, frozen=True):
+    """Everything that is fitted.
+
+    `contract` gives the log odds that a seat makes its contract. `not_down` and `down` give the
+    rest of the deal: the log odds that the next player and that each other rival make theirs, the
+    seat's points, and its rivals' mean points. `holds`, `throws` and `wants` are by a rival's aim,
+    and `standings` is by the `winner` rule.
+    """
+
+    contract: Network
+    not_down: Network
+    down: Network
+    holds: dict[str, ClueWeights]
+    throws: dict[str, ClueWeights]
+    wants: dict[str, ClueWeights]
+    standings: dict[str, Row]
+
+
+@cache
+def fitted_model() -> Model:
+    return msgspec.json.decode(files(__package__).joinpath("weights.json").read_bytes(), type=Model)

@@ -1,0 +1,107 @@
+"""What the rivals' play gives away: which cards they hold, will throw, and want."""
+
+from functools import lru_cache
+from math import exp
+
+from bertha_core.bots.evaluator.model import ClueWeights, Model, Row
+from bertha_core.bots.memory import Memory
+from bertha_core.engine.cards import FACES, RANKS, Card, is_two
+from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.view import SeatView, View
+
+AIMS = ("sets", "set and run", "run", "down")
+CLUES = ("took", "passed", "threw", "threw last", "seen")
+RELATIONS = (
+    "same card", "same rank", "1 apart", "2 apart", "3 or 4 apart", "same suit", "unrelated",
+    "clue is a two", "card is a two",
+)  # fmt: skip
+
+# A card from the pile takes the place of one from the stock, so it counts for less.
+_PILE_SHARE = 0.7
+
+
+def aim_of(seat: SeatView) -> str:
+    if seat.down:
+        return "down"
+    kinds = {kind for kind, _ in CONTRACTS[seat.contract].needs}
+    if len(kinds) == 2:
+        return "set and run"
+    return "sets" if "set" in kinds else "run"
+
+
+def clues_about(memory: Memory, seat: int) -> tuple[list[Card], ...]:
+    """The cards of each kind in CLUES."""
+    thrown = memory.thrown[seat]
+    return memory.taken[seat], memory.passed[seat], thrown, thrown[-2:], memory.seen
+
+
+def relation(clue: Card, card: Card) -> str:
+    if is_two(card):
+        return "card is a two"
+    if is_two(clue):
+        return "clue is a two"
+    if clue[0] == card[0]:
+        return "same card" if clue == card else "same rank"
+    if clue[1] != card[1]:
+        return "unrelated"
+    apart = abs(RANKS.index(clue[0]) - RANKS.index(card[0]))
+    if "A" in (clue[0], card[0]):
+        apart = min(apart, len(RANKS) - apart)
+    if apart > 4:
+        return "same suit"
+    return f"{apart} apart" if apart < 3 else "3 or 4 apart"
+
+
+class Rivals:
+    """One seat's guesses about every card.
+
+    `arrives` is the chance that one unseen copy reaches this seat in a turn, from either pile.
+    `wanted` is the chance that the next player would take the card, other than to add it.
+    """
+
+    def __init__(self, view: View, memory: Memory, model: Model) -> None:
+        assert view.you is not None
+        seats = len(view.seats)
+
+        def odds(weights: dict[str, ClueWeights], seat: int) -> list[float]:
+            return _odds(weights[aim_of(view.seats[seat])], clues_about(memory, seat))
+
+        held = [0.0] * len(FACES)
+        for seat, rival in enumerate(view.seats):
+            if seat != view.you:
+                hidden = rival.cards - len(memory.taken[seat])
+                theirs = odds(model.holds, seat)
+                held = [sum_ + hidden * each for sum_, each in zip(held, theirs, strict=True)]
+        copies = [memory.unseen[card] for card in FACES]
+        from_stock = _shares([1 / (1 + view.stock + each) for each in held], copies)
+        from_pile = _shares(odds(model.throws, (view.you - 1) % seats), copies)
+        self.arrives = {
+            card: stock + _PILE_SHARE * pile
+            for card, stock, pile in zip(FACES, from_stock, from_pile, strict=True)
+        }
+        wants = odds(model.wants, (view.you + 1) % seats)
+        self.wanted = {card: each / (1 + each) for card, each in zip(FACES, wants, strict=True)}
+
+
+def _odds(weights: ClueWeights, clues: tuple[list[Card], ...]) -> list[float]:
+    by_rank, by_clue = _terms(weights)
+    rows = [terms[card] for terms, cards in zip(by_clue, clues, strict=True) for card in cards]
+    return list(map(exp, map(sum, zip(by_rank, *rows, strict=True))))
+
+
+@lru_cache(maxsize=32)
+def _terms(weights: ClueWeights) -> tuple[Row, list[dict[Card, Row]]]:
+    """The weights spread out into rows that have a term for each of FACES."""
+    related = {clue: [RELATIONS.index(relation(clue, card)) for card in FACES] for clue in FACES}
+    by_rank = tuple(weights.ranks[RANKS.index(card[0])] for card in FACES)
+    by_clue = [
+        {clue: tuple(row[index] for index in related[clue]) for clue in FACES}
+        for row in weights.clues
+    ]
+    return by_rank, by_clue
+
+
+def _shares(weights: list[float], copies: list[int]) -> list[float]:
+    """The weights, scaled to make 1 over all the copies."""
+    total = sum(weight * count for weight, count in zip(weights, copies, strict=True)) or 1.0
+    return [weight / total for weight in weights]

@@ -1,0 +1,94 @@
+"""Judges one seat's finished deal, from that seat's view alone."""
+
+from collections.abc import Sequence
+from random import Random
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from bertha_core.bots import expert
+from bertha_core.bots.evaluator import Estimate, Evaluator
+from bertha_core.bots.expert import Choice
+from bertha_core.bots.review.grading import NEAR_TIE, grade, summary
+from bertha_core.bots.review.reasons import why_better, why_sound
+from bertha_core.bots.review.results import DealReview, Decision
+from bertha_core.bots.review.rewind import move_of, views_of
+from bertha_core.engine.cards import DECK, HAND_SIZE
+from bertha_core.engine.laying import without
+from bertha_core.engine.log import Discarded
+from bertha_core.engine.moves import Discard, Draw
+from bertha_core.engine.view import View
+from bertha_core.solver import best_lay
+
+# The average hand is judged from this many shuffles, each cut into seven hands.
+_SHUFFLES = 3
+
+
+def review_deal(view: View, names: Sequence[str]) -> DealReview:
+    """Luck is how far the hand as dealt, and each card from the stock, beat the average one."""
+    if view.you is None or view.in_play:
+        raise ValueError("only a seat's view of a finished deal can be reviewed")
+    moments = list(views_of(view))
+    dealt = _as_dealt(moments[0])
+    luck = dealt.worth - _average_hand(moments[0])
+    decisions, chances = [], [dealt.chance]
+    expected: Estimate | None = None
+    for moment, entry in zip(moments, view.log[1:], strict=True):
+        if entry.seat != view.you or not (move := move_of(entry)):
+            continue
+        evaluator = Evaluator(moment)
+        best = expert.best_choice(evaluator)
+        played = best if move == best.move else expert.judged(evaluator, move)
+        if expected:
+            luck += best.estimate.worth - expected.worth
+        expected = played.estimate if move == Draw("stock") else None
+        decisions.append(_decision(moment, played, best, names))
+        if isinstance(move, Discard):
+            chances.append(played.estimate.chance)
+    chances.append(float(view.seats[view.you].down))
+    return DealReview(
+        **summary(decisions, luck, deals=1),
+        deal=view.deal,
+        seat=view.you,
+        decisions=tuple(decisions),
+        chances=tuple(round(chance, 3) for chance in chances),
+    )
+
+
+def _decision(view: View, played: Choice, best: Choice, names: Sequence[str]) -> Decision:
+    loss = round(best.estimate.worth - played.estimate.worth, 4)
+    forced = view.phase == "play" and len(set(view.hand)) == 1 and not best_lay(view.position)
+    if loss < NEAR_TIE or played.goes_out:
+        loss, better, why = 0.0, None, why_sound(view, played, best, forced=forced)
+    else:
+        better, why = best.move, why_better(view, played, best, names)
+    return Decision(
+        deal=view.deal,
+        turn=1 + sum(isinstance(each, Discarded) and each.seat == view.you for each in view.log),
+        at=len(view.log),
+        played=played.move,
+        better=better,
+        loss=loss,
+        grade=grade(loss),
+        why=why,
+        chance=round(played.estimate.chance, 3),
+        forced=forced,
+    )
+
+
+def _as_dealt(first: View) -> Estimate:
+    return expert.judged(Evaluator(first), Draw("stock")).estimate
+
+
+def _average_hand(first: View) -> float:
+    """The mean worth of other hands that the seat might have been dealt."""
+    assert first.discard is not None
+    cards = without(DECK, first.discard)
+    random = Random(f"{first.deal} {first.hand}")
+    worths = []
+    for _ in range(_SHUFFLES):
+        deck = random.sample(cards, len(cards))
+        for end in range(HAND_SIZE, len(deck), HAND_SIZE):
+            other = replace(first, hand=tuple(deck[end - HAND_SIZE : end]))
+            worths.append(_as_dealt(other).worth)
+    return fmean(worths)

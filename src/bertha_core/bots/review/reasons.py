@@ -1,0 +1,121 @@
+"""One sentence of why for each decision, from the part of the worth that it changed most."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bertha_core.bots.expert import Choice
+from bertha_core.bots.review.results import DealReview
+from bertha_core.engine.cards import label, labels, points
+from bertha_core.engine.moves import Discard, Draw, Lay, Move
+from bertha_core.engine.options import adds_for
+from bertha_core.engine.phrasing import counted
+from bertha_core.engine.view import View
+
+_MOST_NAMED = 5
+
+
+def describe(move: Move) -> str:
+    """The move in words that can follow "you could" or "better to"."""
+    match move:
+        case Draw("stock"):
+            return "draw from the stock"
+        case Draw():
+            return "take the discard"
+        case Discard(card):
+            return f"throw {label(card)}"
+        case Lay() if len(move.cards) > _MOST_NAMED:
+            return f"lay {counted(len(move.cards), 'card')}"
+        case Lay():
+            return f"lay {labels(move.cards)}"
+
+
+def sentences(deal: DealReview) -> tuple[str, ...]:
+    """A line for each doubtful choice and mistake, in the order of play."""
+    return tuple(
+        f"Turn {decision.turn}: you chose to {describe(decision.played)}. {decision.why}"
+        for decision in deal.decisions
+        if decision.blamed
+    )
+
+
+def why_sound(view: View, played: Choice, best: Choice, *, forced: bool) -> str:
+    """For the best move, or one as good."""
+    move, down = played.move, view.position.down
+    if forced:
+        return "You had no other move."
+    if played.goes_out:
+        return "It let you go out."
+    if played.position.down and not down:
+        return "It let you go down."
+    if move != best.move:
+        return f"It was as good as any move; the coach would {_named(view, best.move)}."
+    match move:
+        case Draw("stock"):
+            return f"A new card promised more than {_top(view)}."
+        case Draw():
+            return f"{_top(view)} promised more than a new card."
+        case Lay():
+            return "Cards on the table cost you no points."
+        case Discard(card) if down:
+            return f"{label(card)} was the card that you could best spare."
+        case Discard(card):
+            chance = played.estimate.chance
+            return f"You could best spare {label(card)}, with a {chance:.0%} chance of going down."
+
+
+def why_better(view: View, played: Choice, best: Choice, names: Sequence[str]) -> str:
+    return f"Better to {_named(view, best.move)}: {_gain(view, played, best, names)}."
+
+
+def _gain(view: View, played: Choice, best: Choice, names: Sequence[str]) -> str:
+    if best.goes_out and not played.goes_out:
+        return "you could have gone out"
+    if best.position.down and not played.position.down:
+        return "you could have gone down"
+    if (more := len(played.position.hand) - len(best.position.hand)) > 0 and played.thrown:
+        return f"you could have laid {counted(more, 'more card')}"
+    next_seat = (played.position.seat + 1) % len(names)
+    name, worse, better = names[next_seat], played.estimate, best.estimate
+    gains = {
+        "own": better.own - worse.own,
+        "next player": better.next_player - worse.next_player,
+        "others": better.others - worse.others,
+        "points": better.points - worse.points,
+    }
+    part = max(gains, key=gains.__getitem__)
+    feeds_played, feeds_best = (_can_add(view, choice, next_seat) for choice in (played, best))
+    if part == "own":
+        if feeds_played and not feeds_best and played.thrown:
+            return f"{name} could add {label(played.thrown)}, and end the deal before you were down"
+        if round(better.chance, 2) == round(worse.chance, 2):
+            return "you would have been a little likelier to go down"
+        return f"your chance of going down would be {better.chance:.0%}, not {worse.chance:.0%}"
+    if part == "next player":
+        if isinstance(played.move, Discard) and isinstance(best.move, Discard):
+            return f"{name} was likelier to go down after {label(played.move.card)}"
+        return f"{name} would have been less likely to go down"
+    if part == "others":
+        if feeds_best and not feeds_played:
+            return f"{name} could add your discard, and end the deal before the others were down"
+        return "the deal was likelier to end before your rivals were down"
+    if best.thrown and played.thrown and points(best.thrown) > points(played.thrown):
+        return f"{label(best.thrown)} costs {points(best.thrown)} points if you are caught with it"
+    return "you could expect to end the deal with a better score against your rivals"
+
+
+def _can_add(view: View, choice: Choice, seat: int) -> bool:
+    """Whether that seat could add the choice's discard to a meld."""
+    if not choice.thrown or not view.seats[seat].down:
+        return False
+    theirs = replace(choice.position, hand=(choice.thrown,), seat=seat)
+    return bool(adds_for(theirs, choice.thrown))
+
+
+def _named(view: View, move: Move) -> str:
+    return f"take {_top(view)}" if move == Draw("discard") else describe(move)
+
+
+def _top(view: View) -> str:
+    assert view.discard is not None
+    return label(view.discard)

@@ -1,0 +1,101 @@
+from collections import Counter
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from bertha_core.bots import expert
+from bertha_core.bots.evaluator import Evaluator
+from bertha_core.bots.evaluator.model import fitted_model
+from bertha_core.bots.evaluator.openings import run_openings, set_openings
+from bertha_core.bots.evaluator.rivals import Rivals
+from bertha_core.bots.evaluator.rollouts import FUTURES_EACH, Rollouts
+from bertha_core.bots.evaluator.spare_cards import sort_out
+from bertha_core.bots.evaluator.standings import stakes
+from bertha_core.bots.memory import Memory
+from bertha_core.engine.cards import DECK, is_two, parse_cards
+from bertha_core.engine.laying import Position
+from bertha_core.engine.rules import Rules
+from bertha_core.engine.view import SeatView, view
+from bertha_core.solver import outs
+from tests.bots.games import ONE_AWAY, after_draw, moments_in_play, stacked
+
+
+@pytest.mark.parametrize(
+    ("hand", "contract", "rules"),
+    [
+        ("9c 9d 9h Kd Kh 4s 4d", 1, Rules()),
+        ("9c 9c 9d 9d 9h 9s 2c", 4, Rules()),
+        ("7c 7d 7h 5h 6h 8h 9h", 5, Rules()),
+        ("4h 5h 8h 9h Th 2c", 3, Rules()),
+        ("4h 5h 8h 9h Th 2c", 3, Rules(adjacent_twos=False)),
+    ],
+)
+def test_rollouts_of_one_card_each_agree_with_the_solvers_outs(hand, contract, rules):
+    cards = parse_cards(hand)
+    unseen = Counter(DECK) - Counter(cards)
+    futures = (1 << index for index in range(unseen.total()))
+    coming = {card: tuple(next(futures) for _ in range(copies)) for card, copies in unseen.items()}
+    twos = sum(map(is_two, cards))
+    rollouts = Rollouts(
+        Position(cards, contract, rules), twos, coming, list(filter(is_two, unseen))
+    )
+    made = rollouts.chances(cards)[0] * FUTURES_EACH
+    assert made == pytest.approx(outs(cards, contract, rules, unseen).total())
+
+
+def test_spare_cards_are_stuck_unless_they_fit_the_table_or_each_other():
+    openings = set_openings("K") | run_openings("h", range(4, 7), 1)
+    spares = sort_out(parse_cards("Kc 7h 8h Th 3s 4s 5s Qd Qc Ac"), openings)
+    assert (spares.stuck, spares.paired) == (["Th", "Qd", "Qc", "Ac"], {"Qd", "Qc", "Ac"})
+    assert spares.free_two == {"Qc", "Qd", "Qh", "Qs", "Kc"}
+    assert sort_out(parse_cards("8h 2c Ac"), openings).stuck == ["Ac"]
+
+
+def test_it_reads_what_a_player_took_and_threw():
+    theirs = "Qh Qd 3h 3d 5h 5s 8h 8d Tc Th Jd 6c 7d"
+    steps = "1 draw / 1 discard Qc / 2 take / 2 discard 7d"
+    seat_view = view(stacked(ONE_AWAY, theirs, top="8s", steps=steps), 0)
+    wanted = Rivals(seat_view, Memory(seat_view), fitted_model()).wanted
+    assert wanted["Qs"] > 2 * wanted["4s"] > 4 * wanted["7s"]
+
+
+def test_the_chance_falls_with_a_worse_hand_and_with_a_rival_nearly_out():
+    def chance(hand, **table):
+        evaluator = Evaluator(after_draw(f"{hand} Th", **table))
+        return evaluator.throwing(evaluator.position, "Th").chance
+
+    nearly_out = {"melds": [(2, "set", "8c 8h 8s")], "seats": ((False, 13), (True, 1))}
+    assert chance(ONE_AWAY) > chance("9c 8d Tc Kd Kh 3s 5d 7h Js Ad 4c 6s Qc") + 0.1
+    assert chance(ONE_AWAY) > chance(ONE_AWAY, **nearly_out) + 0.1
+
+
+def test_the_leader_is_the_threat_and_points_count_most_when_the_lowest_score_wins():
+    seats = tuple(SeatView(contract, False, 13, 300) for contract in (5, 4, 8))
+    race = replace(after_draw(ONE_AWAY), seats=seats)
+    first = stakes(race, fitted_model())
+    lowest = stakes(replace(race, rules=Rules(winner="lowest")), fitted_model())
+    assert first.threats[0] == 0 < first.threats[1] < first.threats[2]
+    assert 0 < first.point < lowest.point
+
+
+def test_the_order_of_the_hand_changes_nothing():
+    random = Random(1)
+    for game in moments_in_play()[::9]:
+        seat_view = view(game, game.deal.turn)
+        shuffled = replace(
+            seat_view, hand=tuple(random.sample(seat_view.hand, len(seat_view.hand)))
+        )
+        assert expert.best_choice(Evaluator(shuffled)) == expert.best_choice(Evaluator(seat_view))
+
+
+def test_the_weights_were_fitted_to_these_features():
+    model = fitted_model()
+    for game in moments_in_play()[::40]:
+        evaluator = Evaluator(view(game, game.deal.turn))
+        position = evaluator.position
+        first, second = evaluator.hands(position).describe(position.hand, None)
+        network = model.down if position.down else model.not_down
+        assert len(network.table[0]) == len(evaluator.table_features)
+        assert len(network.hand[0]) == len(first) + len(second)
+        assert position.down or len(model.contract.hand[0]) == len(first)

@@ -1,0 +1,90 @@
+"""Make the evaluator's weights from nothing but self-play: python -m training.fit"""
+
+import argparse
+from functools import partial
+from itertools import count, islice
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from bertha_core.bots import evaluator
+from bertha_core.bots.arena import seeded_game
+from bertha_core.bots.evaluator import Evaluator
+from bertha_core.bots.evaluator.model import Model, Network
+from bertha_core.engine.laying import Position
+from bertha_core.engine.rules import Rules
+from bertha_core.engine.view import view
+from training.clues import fit_clues
+from training.games import in_parallel
+from training.networks import Shape, fit_networks
+from training.samples import Samples, joined
+from training.self_play import play
+from training.standings import fit_standings
+
+WEIGHTS = Path(evaluator.__file__).with_name("weights.json")
+# Each round plays this share of the games with the last round's model, then fits a new one.
+_ROUNDS = (0.02, 0.06, 0.17, 0.3, 0.45)
+# The first rounds play too poorly to keep learning from.
+_ROUNDS_KEPT = 3
+# Games between `normal` bots, as shares of the number of the learner's own.
+_CLUE_GAMES, _STANDINGS_GAMES = 0.1, 0.6
+
+
+def fit(seed: int, games: int, jobs: int | None) -> Model:
+    numbers = count()
+
+    def next_games(share: float) -> list[int]:
+        return list(islice(numbers, max(1, round(games * share))))
+
+    # With no hidden units the networks find all moves alike, so the first round plays blindly.
+    model = Model(
+        contract=Network(outputs=((),), output_biases=(0.0,)),
+        not_down=Network(outputs=((),) * 4, output_biases=(0.0,) * 4),
+        down=Network(outputs=((),) * 4, output_biases=(0.0,) * 4),
+        **fit_clues(seed, next_games(_CLUE_GAMES), jobs),
+        standings=fit_standings(seed, next_games(_STANDINGS_GAMES), jobs),
+    )
+    rounds: list[Samples] = []
+    for share in _ROUNDS:
+        played = in_parallel(partial(play, model, seed), next_games(share), jobs)
+        rounds.append(joined(list(played)))
+        samples = joined(rounds[-_ROUNDS_KEPT:])
+        contract, not_down, down = fit_networks(samples, _shapes(model), seed)
+        model = replace(model, contract=contract, not_down=not_down, down=down)
+        print(f"Round {len(rounds)} of {len(_ROUNDS)}: {len(samples.last)} positions", flush=True)
+    return model
+
+
+def _shapes(model: Model) -> list[Shape]:
+    """The three networks' shapes, from counting the features of any position."""
+    first_view = view(seeded_game(3, Rules(), 0), 0)
+    table = len(Evaluator(first_view, model).table_features)
+
+    def counts(position: Position) -> list[int]:
+        return [
+            len(part)
+            for part in Evaluator(first_view, model).hands(position).describe(position.hand, None)
+        ]
+
+    not_down, down = counts(first_view.position), counts(replace(first_view.position, down=True))
+    return [
+        Shape(False, table, table + not_down[0], range(1)),
+        Shape(False, table, table + sum(not_down), range(1, 5)),
+        Shape(True, table, table + sum(down), range(1, 5)),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--games", type=int, default=1400)
+    parser.add_argument("--jobs", type=int, help="processes (default: one a core)")
+    parser.add_argument("--out", type=Path, default=WEIGHTS)
+    options = parser.parse_args()
+    model = fit(options.seed, options.games, options.jobs)
+    options.out.write_bytes(msgspec.json.encode(model) + b"\n")
+
+
+if __name__ == "__main__":
+    main()
