@@ -166,15 +166,17 @@ def _seating(last: TableView, view: TableView) -> Iterator[str]:
         yield describe.company(view)
     for seat, chair in enumerate(view.chairs):
         if chair.name in before:
-            yield from _presence(before[chair.name], chair, yours=seat == view.you)
+            yield from _presence(before[chair.name], chair, yours=seat == view.you, slow=view.slow)
     if view.host == view.you is not None and last.host != last.you and not view.play:
         yield "You run this table now."
     if view.spectators > last.spectators:
         yield f"Someone has come to watch: {view.spectators} watching."
 
 
-def _presence(was: Chair, chair: Chair, *, yours: bool) -> Iterator[str]:
-    if chair.away != was.away:
+def _presence(was: Chair, chair: Chair, *, yours: bool, slow: bool) -> Iterator[str]:
+    if slow and chair.connected != was.connected:  # Over days, coming and going is no mishap.
+        yield f"{chair.name} is here." if chair.connected else f"{chair.name} has gone."
+    elif chair.away != was.away:
         state = {None: "back", "stepped away": "away"}.get(chair.away, chair.away)
         yield f"You are {state}." if yours else f"{chair.name} is {state}."
     if not yours and chair.stand_in and not was.stand_in:
