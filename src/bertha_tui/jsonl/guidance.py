@@ -4,7 +4,7 @@ from typing import Any
 
 from bertha_core.client.client import Client
 from bertha_core.client.hand import progress
-from bertha_core.client.narration import latest_turns
+from bertha_core.client.narration import latest_turns, seat_status
 from bertha_core.client.notes import notes
 from bertha_core.client.results import deal_result, game_result, ladder
 from bertha_core.client.table_actions import QUICK_PHRASES
@@ -52,6 +52,7 @@ def guidance(client: Client, picked: tuple[Card, ...]) -> dict[str, Any]:
             "house_rules": list(in_words(view.rules).values()),
             "missed": client.missed,
             "phrases": QUICK_PHRASES,
+            "statuses": [seat_status(view, seat) for seat in range(len(view.chairs))],
         }
     if view and view.play:
         shown |= _game(client, view, view.play, picked)

@@ -74,7 +74,8 @@ export function dismiss() {
 /** @param {import("./state.js").Panel} panel */
 export function openPanel(panel) {
   tapWasADeed();
-  update({ panel, hasUnread: state.hasUnread && panel !== "chat" });
+  update({ panel });
+  if (panel === "chat") update({ hasUnread: false, toasts: [] });
 }
 
 /** Whether it was said. @param {string} text */

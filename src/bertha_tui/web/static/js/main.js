@@ -5,16 +5,17 @@ import { catchBack, showInAddress } from "./address.js";
 import { allowSound, announce, setTitle } from "./alerts.js";
 import { drawDialog, watchDialog } from "./dialogs/modal.js";
 import { byId, h, patch } from "./dom.js";
+import { iconButton } from "./icons.js";
 import { lobby } from "./screens/lobby.js";
 import { waitingRoom } from "./screens/waiting.js";
 import { welcome } from "./screens/welcome.js";
 import { sentence } from "./sentence.js";
 import { connect } from "./session.js";
-import { drawWith, game, state, toast } from "./state.js";
+import { drawWith, game, state, toast, update } from "./state.js";
 import { listenForKeys } from "./table/keys.js";
 import { withMotion } from "./table/motion.js";
 import { table } from "./table/table.js";
-import { ignoreDoubleTaps } from "./taps.js";
+import { ignoreDoubleTaps, tapWasADeed } from "./taps.js";
 
 /** @import { AtTable } from "./types.js" */
 
@@ -33,10 +34,25 @@ function messages() {
     : "The server cannot be reached. Trying again…";
   return [
     state.link === "reconnecting" && !state.halt && h("p.toast.lasting", { key: "lost" }, lost),
+    state.notices.length > 0 && notice(state.notices[0]),
     ...state.toasts.map(({ key, kind, text }) =>
       h("p.toast", { key, class: kind }, sentence(text)),
     ),
   ];
+}
+
+/** @param {string} text */
+function notice(text) {
+  const close = () => {
+    tapWasADeed();
+    update({ notices: state.notices.slice(1) });
+  };
+  return h(
+    "div.toast.notice",
+    { key: text },
+    h("p", {}, sentence(text)),
+    iconButton("close", "Close this notice", close),
+  );
 }
 
 function draw() {
@@ -49,13 +65,13 @@ function draw() {
   root.classList.toggle("offline", state.link === "reconnecting");
 
   const app = byId("app");
-  const hadFocus = app.contains(document.activeElement);
+  const hadFocus = document.activeElement !== document.body;
   app.setAttribute("aria-busy", String(state.busy));
   withMotion(isStill ? null : game(), () => patch(app, screen()));
   patch(byId("messages"), messages());
   drawDialog();
   // When the button that had the focus has gone, the keyboard goes on from the prompt.
-  if (hadFocus && document.activeElement === document.body) {
+  if (hadFocus && !document.activeElement?.matches("#app *, dialog[open] *")) {
     document.getElementById("prompt")?.focus({ preventScroll: true });
   }
 

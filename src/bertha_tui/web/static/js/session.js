@@ -30,8 +30,11 @@ export function connect() {
 }
 
 export async function logIn() {
+  const before = state.guidance;
   const reply = await send({ do: "login", table, token, resume });
   if (reply.ok) {
+    // With no fresh guidance the server no longer knows this browser, and is asking who it is.
+    if (state.guidance === before) update({ guidance: null, panel: null });
     update({ link: "online" });
     showOutcome(reply);
   } else if (reply.error !== "lost" && reply.error !== "stopping") {
@@ -81,6 +84,8 @@ function receive(event) {
     halt(event.message, "Play here");
   } else if (event.event === "farewell" && event.code !== "stopping") {
     halt(event.message, "Come back");
+  } else if (event.table || event.code === "announcement") {
+    update({ notices: [...state.notices, event.message] });
   } else {
     toast(event.message);
   }
@@ -102,6 +107,7 @@ function follow(guidance) {
   const hasMoved = before?.game !== now?.game;
   if (hasMoved) update({ chat: [], hasUnread: false, hasReadMissed: false, panel: null });
   if (now?.table && (hasMoved || isBack)) fetchChat();
+  if (hasMoved && now?.unread_chat) update({ hasUnread: true });
 
   const isNewDeal = hasMoved || before?.deal !== now?.deal;
   if (isNewDeal) update({ looksAtTable: false });

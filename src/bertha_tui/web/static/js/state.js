@@ -36,6 +36,8 @@ export const state = {
   hasUnread: false,
   /** @type {Toast[]} */
   toasts: [],
+  /** News that is told only once, and so stays until it is closed. @type {string[]} */
+  notices: [],
 };
 
 let draw = () => {};

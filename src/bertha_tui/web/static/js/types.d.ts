@@ -21,6 +21,7 @@ export interface AtTable extends Guidance {
   house_rules: string[];
   missed: string[];
   phrases: string[];
+statuses: string[];
 }
 
 /** The guidance once the game has started. */
@@ -50,7 +51,7 @@ export interface Action {
   cards?: Card[];
   meld?: number;
   seat?: number;
-  listing?: { table: string; seats: number; players: string[]; your_turn?: boolean };
+  listing?: { table: string; seats: number; players: string[]; your_turn: boolean; your_vote: boolean };
 }
 
 export interface View {
@@ -63,12 +64,14 @@ export interface View {
   turn: number | null;
   deal: number;
   last_deal: boolean;
-  stock: number;
+  hand: Card[];
+stock: number;
   discard: Card | null;
   seats: Seat[];
   log: LogEntry[];
   sheet: { contract: number; down: boolean; out: boolean; points: number; score: number }[][];
   spectators: number;
+unread_chat: number;
 }
 
 export interface Seat {
@@ -182,5 +185,5 @@ export interface Reply {
 export type ServerEvent =
   | ({ event: "guidance" } & Guidance)
   | ({ event: "chat" } & ChatLine)
-  | { event: "notice" | "farewell"; code: string; message: string }
+  | { event: "notice" | "farewell"; code: string; message: string; table?: string }
   | { event: "ring" };

@@ -35,11 +35,14 @@ export function lobby(guidance) {
         "div.page.lobby",
         {},
         h("div.hero", {}, logo(), greeting),
-        yours.length > 0 && section("Your games", yours.map(listing)),
-        h("ul.tiles", {}, ways.map(tile)),
-        others.length > 0 && section("Other tables", others.map(listing)),
-        wayBack(guidance),
-        section("More", own.map(actionEntry)),
+        h(
+          "div.column",
+          {},
+          yours.length > 0 && section("Your games", yours.map(listing)),
+          h("ul.tiles", {}, ways.map(tile)),
+          others.length > 0 && section("Other tables", others.map(listing)),
+        ),
+        h("div.column", {}, wayBack(guidance), section("More", own.map(actionEntry))),
       ),
     ),
   );
@@ -66,7 +69,7 @@ function tile(action, place) {
 
 /** @param {Action} action */
 function listing(action) {
-  const { table, players = [], your_turn } = action.listing ?? {};
+  const { table, players = [], your_turn, your_vote } = action.listing ?? {};
   const faces = players.map((name, seat) =>
     h("span", { vars: { colour: `var(--seat-${seat})` } }, avatar({ name })),
   );
@@ -80,7 +83,11 @@ function listing(action) {
     { key: table },
     h(
       "button.entry",
-      { type: "button", class: { calling: your_turn }, on: { click: () => perform(action) } },
+      {
+        type: "button",
+        class: { calling: your_turn || your_vote },
+        on: { click: () => perform(action) },
+      },
       h("span", {}, words),
       h("span.faces", {}, faces),
       icon("next"),

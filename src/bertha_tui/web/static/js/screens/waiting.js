@@ -9,7 +9,7 @@ import { counted, sentence } from "../sentence.js";
 import { legal } from "../state.js";
 import { wayBack } from "./lobby.js";
 
-/** @import { AtTable, Seat, View } from "../types.js" */
+/** @import { AtTable, Seat } from "../types.js" */
 
 /** @param {AtTable} guidance */
 export function waitingRoom(guidance) {
@@ -38,7 +38,7 @@ export function waitingRoom(guidance) {
             h(
               "ol.chairs",
               {},
-              view.seats.map((player, seat) => chair(view, player, seat)),
+              view.seats.map((player, seat) => chair(guidance, player, seat)),
             ),
             view.spectators > 0 && h("p.dim", {}, `${counted(view.spectators, "spectator")}`),
           ),
@@ -70,16 +70,22 @@ export function waitingRoom(guidance) {
   );
 }
 
-/** @param {View} view @param {Seat} player @param {number} seat */
-function chair(view, player, seat) {
+/** @param {AtTable} guidance @param {Seat} player @param {number} seat */
+function chair({ view, statuses }, player, seat) {
   if (player.name === null)
-    return h("li.free", { key: seat }, h("span.avatar"), h("span.dim", {}, "Free seat"));
+    return h(
+      "li.free",
+      { key: seat },
+      h("span.avatar"),
+      h("span.dim", {}, statuses[seat] || "free seat"),
+    );
   const remarks = [
     seat === view.you && "you",
     seat === view.host && "runs the table",
     player.level && `${player.level} bot`,
     player.has_cut && "has cut the deck",
     player.away,
+    statuses[seat],
   ];
   const removal = legal("remove").find((action) => action.seat === seat);
   return h(

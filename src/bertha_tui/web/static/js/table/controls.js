@@ -15,6 +15,7 @@ const WITH_CARDS = { meld: "Make a meld", add: "Add to a meld", swap: "Swap for 
 
 /** @param {InGame} game */
 export function controls(game) {
+  if (game.situation.kind === "replay") return h("div.buttons", {}, ...steps(game));
   const forCards = cardButtons(game);
   if (forCards.length) return h("div.buttons", {}, h("div.moves", {}, forCards));
   return h(
@@ -54,6 +55,30 @@ function suggestions({ situation }) {
   );
   if (found.length || !situation.suggested.some(needsPick)) return found;
   return [h("p.help", {}, "Tap a card to pick it, then tap where it goes.")];
+}
+
+/** A replay's buttons keep their places, for a finger that taps on. @param {InGame} game */
+function steps({ actions, situation, deal_result }) {
+  /** @param {string} id @param {IconName} name @param {string} unit */
+  const step = (id, name, unit) => {
+    const action = actions.find((each) => each.id === id);
+    if (!action) return null;
+    const props = {
+      key: id,
+      type: "button",
+      "aria-label": action.label,
+      "aria-disabled": Boolean(action.why_not) && "true",
+      on: { click: () => choose(id) },
+    };
+    return h("button.tool", props, icon(name), unit);
+  };
+  const back = [step("previous_turn", "backward", "turn"), step("previous_move", "back", "move")];
+  const on = [step("next_move", "next", "move"), step("next_turn", "onward", "turn")];
+  const others = situation.suggested.filter(
+    (id) => ![...back, ...on].some((each) => each?.props.key === id),
+  );
+  const first = others.map((id) => buttonFor(id, id !== "close")).find(Boolean);
+  return [back, h("div.moves", {}, first, deal_result && flipTool()), on];
 }
 
 /** @param {IconName} name @param {string} label @param {() => unknown} click */

@@ -11,6 +11,8 @@ import { addTo } from "./seats.js";
 
 /** @import { InGame } from "../types.js" */
 
+const CARDS_IN_A_ROW = 7;
+
 /** @param {InGame} game */
 export function hand(game) {
   const ids = identities(game.hand);
@@ -56,7 +58,13 @@ export function hand(game) {
       label,
     );
   });
-  const props = { role: "group", "aria-label": "Your cards", class: { labelled: grouping.length } };
+  // The room that the cards will need after the next draw, so that nothing jumps during a turn.
+  const many = game.view.hand.length + (game.drawn ? 0 : 1) > CARDS_IN_A_ROW;
+  const props = {
+    role: "group",
+    "aria-label": "Your cards",
+    class: { labelled: grouping.length, many },
+  };
   return h("div.hand", props, slots);
 }
 

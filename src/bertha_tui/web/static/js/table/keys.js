@@ -13,6 +13,7 @@ const ACTIONS = {
   x: "discard",
   m: "meld",
   a: "add",
+  w: "swap",
   u: "take_back",
   h: "hint",
   o: "sort",
@@ -27,7 +28,9 @@ export function listenForKeys() {
     const isTyping = event.target instanceof HTMLInputElement;
     const isCovered = state.panel || state.dialogs.length;
     if (!game() || isTyping || isCovered || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key in STEPS) step(STEPS[event.key], event.shiftKey);
+    const isReplay = game()?.situation.kind === "replay";
+    if (isReplay && event.key in STEPS) stepReplay(STEPS[event.key], event.shiftKey);
+    else if (event.key in STEPS) step(STEPS[event.key], event.shiftKey);
     else if (event.repeat) return;
     else if (event.key === "Escape") pick([]);
     else if (event.key === "s") openPanel("scores");
@@ -46,4 +49,9 @@ function step(by, carrying) {
   const to = from < 0 ? slots[0] : slots.at((from + by) % slots.length);
   if (carrying && from >= 0) moveCard(state.cursor, to?.dataset.identity ?? "");
   else to?.querySelector("button")?.focus();
+}
+
+/** @param {number} by @param {boolean} wholeTurn */
+function stepReplay(by, wholeTurn) {
+  choose(`${by > 0 ? "next" : "previous"}_${wholeTurn ? "turn" : "move"}`);
 }

@@ -4,7 +4,7 @@ import { choose } from "../actions.js";
 import { cardBack, cardFace } from "../cards/card.js";
 import { inWords } from "../cards/names.js";
 import { h } from "../dom.js";
-import { counted } from "../sentence.js";
+
 import { legal, state, toast } from "../state.js";
 import { followPress } from "./drag.js";
 
@@ -23,10 +23,11 @@ export function piles({ view, tracker }) {
       {
         type: "button",
         class: { open: legal("draw_stock").length },
-        "aria-label": `Stock: ${counted(view.stock, "card")}`,
+
         on: { click: () => choose("draw_stock"), pointerdown: dragToDraw("draw_stock") },
       },
       h("span.heap", {}, cardBack({ "data-spot": "stock" }), h("span.count", {}, view.stock)),
+      h("span.unseen", {}, " cards in the "),
       "stock",
     ),
     h(

@@ -55,8 +55,14 @@ function seat(game, index) {
       isYours && progress && h("span.tag", { class: { urgent: progress.urgent } }, progress.text),
       player.down && !isYours && h("span.dim", {}, counted(player.cards, "card")),
       absence(player),
+      game.statuses[index] && h("span.tag", {}, game.statuses[index]),
     ),
-    open && h("div.open-hand", {}, cardRow(open)),
+    open &&
+      h(
+        "div.open-hand",
+        {},
+        [open.slice(0, 7), open.slice(7)].map((cards) => cards.length > 0 && cardRow(cards)),
+      ),
     !(open || isYours || player.down) && holding(player, game.tracker.taken[index]),
     melds.length > 0 && h("div.melds", {}, melds),
   );

@@ -1,6 +1,6 @@
 // A game's screen: the board or the results, the prompt and its buttons, and your cards.
 
-import { openPanel } from "../actions.js";
+import { choose, openPanel } from "../actions.js";
 import { bar, chatButton, prompt } from "../buttons.js";
 import { chart } from "../chart.js";
 import { chat, log } from "../dialogs/talk.js";
@@ -8,7 +8,7 @@ import { h } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { results } from "../screens/results.js";
 import { sentence } from "../sentence.js";
-import { state, update } from "../state.js";
+import { legal, state, update } from "../state.js";
 import { controls } from "./controls.js";
 import { hand } from "./hand.js";
 import { piles } from "./piles.js";
@@ -20,7 +20,7 @@ import { seats } from "./seats.js";
 /** @param {InGame} game */
 export function table(game) {
   const { view, local } = game;
-  const deal = view.last_deal ? "last deal" : `deal ${view.deal}`;
+  const deal = view.last_deal ? "Last deal" : `Deal ${view.deal}`;
   const place = local ? `${local.title}: ${local.progress}` : `${deal} · ${view.table}`;
   const showsResults = game.deal_result && !state.looksAtTable;
   return h(
@@ -29,7 +29,7 @@ export function table(game) {
     bar(
       place,
       iconButton("scores", "Score sheet", () => openPanel("scores")),
-      !local && chatButton(),
+      local ? closeButton() : chatButton(),
     ),
     h(
       "main",
@@ -51,6 +51,10 @@ export function table(game) {
       !local && h("section", {}, h("h2.heading", {}, "Chat"), chat()),
     ),
   );
+}
+
+function closeButton() {
+  return legal("close").map(({ id, label }) => iconButton("close", label, () => choose(id)));
 }
 
 /** @param {InGame} game */

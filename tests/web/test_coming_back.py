@@ -1,0 +1,176 @@
+"""Whatever breaks, the same seat and the same cards come back."""
+
+import asyncio
+import re
+from contextlib import suppress
+
+from playwright.async_api import expect
+
+from tests.support.server import free_port
+from tests.web.playing import on_turn, over_ssh, seated
+from tests.web.visitor import HOST, SIZES, Site
+
+
+class Network:
+    """What lies between a phone and the server. It can lose all that the server says."""
+
+    def __init__(self, port, server_port):
+        self._port, self._server_port = port, server_port
+        self._writers = []
+        self.is_deaf = self.is_down = False
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._carry, "127.0.0.1", self._port)
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        self.cut()
+
+    def cut(self):
+        while self._writers:
+            self._writers.pop().transport.abort()
+
+    async def _carry(self, from_phone, to_phone):
+        if self.is_down:
+            to_phone.transport.abort()
+            return
+        from_server, to_server = await asyncio.open_connection("127.0.0.1", self._server_port)
+        self._writers += [to_phone, to_server]
+        self.is_deaf = False
+        up, down = self._pass(from_phone, to_server), self._pass(from_server, to_phone, lossy=True)
+        await asyncio.gather(up, down)
+
+    async def _pass(self, reader, writer, *, lossy=False):
+        with suppress(ConnectionError):
+            while data := await reader.read(65536):
+                if not (lossy and self.is_deaf):
+                    writer.write(data)
+        writer.close()
+
+
+async def holds(visitor, cards):
+    await expect(visitor.messages).not_to_contain_text("Reconnecting")
+    await expect(visitor.cards).to_have_count(len(cards))
+    assert await visitor.hand() == cards
+
+
+async def test_a_reload_back_a_second_tab_and_a_restart(chromium, site):
+    nan = await chromium.device()
+    async with over_ssh(site, "Robin") as robin:
+        code = await on_turn(nan, site, robin)
+    await nan.tap("Group")
+    await nan.tap(nan.stock)
+    cards = await nan.hand()
+    await nan.inspect("grouped", SIZES)
+
+    await nan.page.reload()
+    await holds(nan, cards)
+
+    await nan.tap("Menu")
+    await nan.page.go_back()
+    await expect(nan.dialog).to_be_hidden()
+    await nan.tap(nan.cards.first)
+    await nan.page.go_back()
+    await expect(nan.messages).to_contain_text("still at the table")
+    await nan.page.goto("about:blank")
+    await nan.page.go_back()
+    await holds(nan, cards)
+
+    other = await nan.new_tab()
+    await other.page.goto(site.url)
+    await holds(other, cards)
+    await expect(other.page).to_have_url(f"{site.url}/t/{code}")
+    await expect(nan.button("Play here")).to_be_visible()
+    await nan.inspect("replaced", SIZES)
+    await nan.tap("Play here")
+    await holds(nan, cards)
+    await expect(other.button("Play here")).to_be_visible()
+
+    nan.is_cut_off = True
+    await asyncio.to_thread(site.stop)
+    await expect(nan.messages).to_contain_text("Reconnecting")
+    await nan.inspect("reconnecting")
+    await asyncio.to_thread(site.start)
+    await holds(nan, cards)
+    await expect(other.button("Play here")).to_be_visible()
+
+
+async def test_a_move_whose_reply_is_lost_counts_once(chromium, servers, tmp_path):
+    port, web_port = free_port(), free_port()
+    site = servers.enter_context(Site(tmp_path, web_port=web_port, url=f"http://{HOST}:{port}"))
+    async with Network(port, web_port) as network, over_ssh(site, "Robin") as robin:
+        nan = await chromium.device()
+        sent = []
+        nan.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+        await on_turn(nan, site, robin)
+        nan.is_cut_off = True
+
+        # A locked screen: the socket looks open, and nothing comes through it.
+        network.is_deaf = True
+        await nan.stock.tap()
+        await robin.until(lambda view: view["phase"] == "play")
+        await nan.discard_pile.tap()
+        await nan.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        await expect(nan.cards).to_have_count(14)
+        cards = await nan.hand()
+
+        network.is_down = True
+        network.cut()
+        await expect(nan.messages).to_contain_text("Reconnecting")
+        await nan.tap(nan.cards.first)
+        await nan.tap(nan.discard_pile)
+        network.is_down = False
+        await holds(nan, cards)
+        assert sum('"do":"act"' in frame for frame in sent) == 1
+
+
+async def test_a_scanned_code_and_a_personal_one_lead_to_one_seat(chromium, servers, tmp_path):
+    site = servers.enter_context(Site(tmp_path, "--phrase", "fiddle heads"))
+    nan = await chromium.device()
+    await nan.page.goto(site.url)
+    await nan.type("fiddlesticks")
+    await expect(nan.page.get_by_role("alert")).to_be_visible()
+    await nan.inspect("phrase", SIZES)
+    await nan.type("Fiddle heads")
+    await expect(nan.page.get_by_label("What is your name?")).to_be_visible()
+    await nan.type("Nan")
+    personal = await nan.page.locator(".code").inner_text()
+    await nan.tap("Play now")
+    await nan.inspect("play-now", SIZES)
+    await nan.tap("Deal")
+    await expect(nan.cards).to_have_count(13)
+    cards = await nan.hand()
+
+    await nan.from_menu("Your way back in")
+    await nan.inspect("way-back", SIZES)
+    await nan.tap("Link a device")
+    await expect(nan.dialog.get_by_role("img", name="QR code")).to_be_visible()
+    await nan.inspect("link-a-device", SIZES)
+    link = await nan.dialog.locator("pre", has_text="#").inner_text()
+    tablet = await chromium.device()
+    await tablet.page.goto(link)
+    await holds(tablet, cards)
+    assert "#" not in tablet.page.url
+
+    await tablet.page.context.clear_cookies()
+    await tablet.page.reload()
+    await tablet.type("fiddle heads")
+    await expect(tablet.page.get_by_label("What is your name?")).to_be_visible()
+    await tablet.type(personal.lower())
+    await holds(tablet, cards)
+    assert personal not in tablet.page.url + site.log
+
+
+async def test_a_tab_in_the_lobby_takes_no_seat_when_it_reconnects(chromium, site):
+    nan = await chromium.device()
+    async with over_ssh(site, "Robin") as robin:
+        await seated(nan, site, robin)
+        await robin.do("start")
+        await expect(nan.cards).to_have_count(13)
+        await nan.from_menu("Go to the lobby")
+        await expect(nan.page).to_have_url(re.compile(r"\d/$"))
+        async with nan.page.expect_websocket():
+            await nan.page.evaluate("dispatchEvent(new Event('pagehide'))")
+        await expect(nan.messages).not_to_contain_text("Reconnecting")
+        await nan.sees("Hello, Nan")

@@ -1,0 +1,142 @@
+"""Cards under a finger, and under the keys."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.web.playing import on_turn, over_ssh
+from tests.web.visitor import DESKTOP, PHONE, SIZES
+
+
+def moves_of(robin, seat=1):
+    return [entry["do"] for entry in robin.view["log"] if entry["seat"] == seat]
+
+
+async def pick(visitor, *cards):
+    for card in cards:
+        await visitor.tap(card)
+
+
+async def test_a_newcomer_wins_the_lesson_by_tapping_and_dragging(chromium, site):
+    nan = await (await chromium.device(reduced_motion="no-preference")).arrive(site.url, "Nan")
+    await nan.tap("Learn to play")
+    for _ in range(3):
+        await nan.tap("Go on")
+    await nan.drag(nan.stock, nan.cards.first)
+    await nan.sees("Discard A♦")
+    await expect(nan.button("ace of diamonds").locator(".lit")).to_be_visible()
+    await nan.drag(nan.button("ace of diamonds"), nan.discard_pile)
+    await nan.sees("Take 9♣")
+    await nan.tap(nan.discard_pile)
+
+    await pick(nan, "nine of spades", "nine of diamonds", "nine of clubs")
+    await expect(nan.button("New meld")).to_be_visible()
+    await nan.inspect("lesson-picking", SIZES)
+    await nan.tap("New meld")
+    await pick(nan, "four of hearts", "five of hearts", "two of clubs", "seven of hearts")
+    await nan.tap("Make a meld")
+    await expect(nan.button("run 2")).to_have_accessible_name(
+        re.compile("two of clubs as six of hearts.*Not laid yet")
+    )
+    await nan.inspect("lesson-tray", SIZES)
+    await nan.tap("Lay the tray")
+    await pick(nan, "king of hearts", "Discard king of hearts", "Draw from the stock")
+
+    await nan.tap("ten of spades")
+    await expect(nan.page.locator(".fits")).to_have_accessible_name(re.compile("^run 4"))
+    await nan.inspect("lesson-adding", SIZES)
+    await nan.tap("set 3")
+    await expect(nan.messages.locator(".alarm")).to_be_visible()
+    await nan.tap("run 4")
+    await nan.drag(nan.button("queen of spades"), nan.button("set 3"))
+    await expect(nan.button("queen of spades")).to_be_hidden()
+    await pick(nan, "queen of diamonds", "Add to a meld", "Lay the tray")
+    await pick(nan, "king of diamonds", nan.discard_pile, nan.stock, "Best lay", "Lay the tray")
+    await nan.tap("Discard three of diamonds")
+    await expect(nan.page.get_by_role("heading", name="You went out!")).to_be_visible()
+
+    await pick(nan, "Go on", "Go on", nan.stock, "ace of clubs", nan.discard_pile)
+    await pick(nan, "Take four of clubs", "Best lay", "Lay the tray", "Discard ten of diamonds")
+    await expect(nan.page.get_by_role("heading", name="You win!")).to_be_visible()
+    await nan.inspect("lesson-won", SIZES)
+    await nan.tap("Finish the lesson")
+    await nan.sees("Hello, Nan")
+    await expect(nan.page.locator("#floating > *")).to_have_count(0)
+
+
+async def test_no_slip_or_double_tap_throws_a_card(chromium, site):
+    nan = await chromium.device(PHONE)
+    async with over_ssh(site, "Robin") as robin:
+        await on_turn(nan, site, robin)
+        await expect(nan.page).to_have_title(re.compile("Your turn"))
+        await nan.from_menu("Settings")
+        await nan.set("Ask before discard", "never")
+        await nan.tap("Close")
+
+        # With a card already picked, the second tap on the pile would be a discard.
+        await nan.tap(nan.cards.first)
+        await nan.double_tap(nan.discard_pile)
+        await expect(nan.cards).to_have_count(14)
+        await nan.double_tap(nan.cards.nth(3))
+        await expect(nan.page.locator(".hand [aria-pressed=true]")).to_have_count(0)
+
+        # A card let go beside the pile goes back, and one let go on another takes its place.
+        before = await nan.hand()
+        x, y = await nan.middle_of(nan.discard_pile)
+        await nan.drag(nan.cards.first, (x + 70, y))
+        await nan.drag(nan.cards.first, nan.cards.nth(9))
+        order = [*before[1:10], before[0], *before[10:]]
+        await expect(nan.cards.nth(9)).to_have_accessible_name(re.compile(before[0]))
+        await nan.page.reload()
+        await expect(nan.cards).to_have_count(14)
+        assert await nan.hand() == order
+
+        # The question's Yes can come up under the finger that asked for the discard.
+        await nan.from_menu("Settings")
+        await nan.set("Ask before discard", "always")
+        await nan.tap("Close")
+        await nan.tap(nan.cards.first)
+        await nan.double_tap(nan.discard_pile)
+        await expect(nan.dialog).to_contain_text("Discard")
+        await nan.inspect("confirm", SIZES)
+        await nan.tap("No")
+        await robin.do("view")
+        assert moves_of(robin)[-1] == "draw"
+
+        await nan.tap(nan.discard_pile)
+        await nan.double_tap(nan.button("Yes"))
+        await robin.until(lambda view: view["turn"] != 1)
+        await expect(nan.cards).to_have_count(13)
+        await expect(nan.page).to_have_title("Big Bertha")
+        assert [move for move in moves_of(robin) if move != "turn_up"] == ["draw", "discard"]
+
+
+async def test_a_turn_by_keyboard_alone_is_read_aloud_and_keeps_its_focus(chromium, site):
+    nan = await chromium.device(DESKTOP)
+    async with over_ssh(site, "Robin") as robin:
+        await on_turn(nan, site, robin)
+        press, focused = nan.page.keyboard.press, nan.page.locator(":focus")
+        aloud = nan.page.get_by_role("log")
+        await expect(aloud).to_contain_text(re.compile(r"Your turn.* take \w+ of \w+"))
+        for _ in range(30):
+            await press("Tab")
+            if await nan.stock.and_(focused).count():
+                break
+        await press("Enter")
+        await expect(aloud).to_contain_text("You drew")
+
+        held = await nan.hand()
+        for key in ("ArrowRight", "ArrowLeft", "Shift+ArrowLeft", "Space"):
+            await press(key)
+        await robin.do("chat", text="No hurry")
+        await expect(nan.page.get_by_role("complementary")).to_contain_text("No hurry")
+        await expect(nan.cards.nth(12)).to_be_focused()
+        await expect(focused).to_have_attribute("aria-pressed", "true")
+        await expect(focused).to_have_accessible_name(re.compile(held[13]))
+
+        await press("x")
+        await nan.settled()
+        if await nan.dialog.is_visible():
+            await nan.button("Yes").press("Enter")
+        await robin.until(lambda view: "discard" in moves_of(robin))
+        await expect(nan.page.locator("#app :focus")).to_have_count(1)

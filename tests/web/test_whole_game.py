@@ -1,0 +1,110 @@
+"""A whole quick game by touch, beside a real `ssh` client."""
+
+import asyncio
+import os
+import subprocess
+from contextlib import contextmanager
+
+from playwright.async_api import expect
+
+from tests.support.server import free_port
+from tests.support.terminal import need
+from tests.web.playing import over_ssh, play_on, seated, take_turn
+from tests.web.visitor import DESKTOP, HOST, SIZES, SMALL_PHONE, Site, wait_for_port
+
+CADDYFILE = """
+{{
+    admin off
+    auto_https off
+}}
+http://{host}:{port} {{
+    bind 127.0.0.1
+    redir /bertha /bertha/
+    handle_path /bertha/* {{
+        reverse_proxy 127.0.0.1:{web_port}
+    }}
+}}
+"""
+
+
+async def play_a_game(nan, site, robin, sizes=()):
+    await seated(nan, site, robin, seats=4)
+    await nan.inspect("waiting-guest", sizes)
+    await robin.do("start")
+    async with asyncio.TaskGroup() as group:
+        group.create_task(robin.play())
+        await nan.sees("Your turn")
+        await nan.inspect("table", sizes)
+        await take_turn(nan)
+        await play_on(nan, until="Are you ready")
+        await nan.inspect("deal-over", sizes)
+        await nan.tap("Table")
+        await nan.inspect("deal-over-table", sizes)
+        assert await play_on(nan, until="The game is over") > 3
+
+    await nan.inspect("game-over", sizes)
+    places = nan.page.locator("section", has_text="Final places").get_by_role("listitem")
+    for seat in robin.view["seats"]:
+        row = places.filter(has_text="You" if seat["name"] == "Nan" else seat["name"])
+        await expect(row).to_contain_text(f"{seat['score']} points")
+    assert not robin.view["seats"][1]["stand_in"]
+    assert any(row[1]["down"] for row in robin.view["sheet"])
+
+
+async def test_on_a_phone_and_then_looking_back(chromium, site):
+    nan = await chromium.device(SMALL_PHONE)
+    async with over_ssh(site, "Robin") as robin:
+        await play_a_game(nan, site, robin, SIZES)
+        await nan.tap("Score sheet")
+        await expect(nan.dialog.locator("tbody tr")).to_have_count(len(robin.view["sheet"]))
+        await nan.inspect("score-sheet", SIZES)
+        await nan.tap("Close")
+
+        await nan.tap("Rematch")
+        await expect(nan.page.locator(".chairs")).to_contain_text("Robin")
+        await nan.inspect("rematch", SIZES)
+        assert (await robin.do("rematch"))["table"] in nan.page.url
+
+    await nan.from_menu("Go to the lobby")
+    await nan.inspect("lobby-with-games", SIZES)
+    await nan.tap("Standings")
+    await expect(nan.dialog.get_by_role("table").first).to_contain_text("Robin")
+    await nan.inspect("standings", SIZES)
+    await nan.tap("Close")
+    await nan.tap("Your past games")
+    await nan.inspect("history", SIZES)
+    await nan.tap(nan.dialog.locator(".choices").get_by_role("button").first)
+    await nan.sees("Move 0")
+    await nan.tap("Next move")
+    await nan.sees("Move 1")
+    await nan.inspect("replay", SIZES)
+
+
+@contextmanager
+def caddy(folder, port, web_port):
+    (folder / "Caddyfile").write_text(CADDYFILE.format(host=HOST, port=port, web_port=web_port))
+    homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
+    command = [need("caddy"), "run", "--config", "Caddyfile"]
+    with (folder / "caddy.log").open("w") as log:
+        process = subprocess.Popen(command, cwd=folder, env=os.environ | homes, stderr=log)
+    try:
+        wait_for_port(port, process)
+        yield
+    finally:
+        process.kill()
+        process.wait()
+
+
+async def test_on_a_desktop_through_caddy_on_a_sub_path(chromium, servers, tmp_path):
+    port, web_port = free_port(), free_port()
+    url = f"http://{HOST}:{port}/bertha"
+    servers.enter_context(caddy(tmp_path, port, web_port))
+    site = Site(tmp_path / "server", "--trusted-proxy=127.0.0.1", web_port=web_port, url=url)
+    servers.enter_context(site)
+    nan = await chromium.device(DESKTOP)
+    async with over_ssh(site, "Robin") as robin:
+        await play_a_game(nan, site, robin)
+    await nan.from_menu("Go to the lobby")
+    await expect(nan.page).to_have_url(f"{url}/")
+    await nan.page.goto(url)
+    await nan.sees("Hello, Nan")
