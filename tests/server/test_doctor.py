@@ -102,3 +102,10 @@ def test_a_route_for_notices_that_does_not_answer_is_a_fault(tmp_path):
         flags += ["--smtp-url", f"smtp+plain://me:s3cret@{address}", "--data", tmp_path]
         said = cli("doctor", "--host", "127.0.0.1", "--port", 0, *flags).output
     assert "FAULT  ntfy" in said and "FAULT  mail" in said and "s3cret" not in said
+
+
+def test_a_running_server_is_described_as_it_is(serve):
+    private, public = serve("--phrase", "hodge podge"), serve(folder="public")
+    said = cli("doctor", "--data", private.data).output
+    assert "Family only" in said and "pen to anyone" not in said
+    assert "still open" in doctor(public, "--phrase", "hodge podge")["access"]

@@ -81,6 +81,10 @@ class _Doctor:
         self._is_service = settings.data == folders.SERVICE_DATA
         self._unit = InstalledUnit()
         self._status: Row | None = None
+        with suppress(Refusal):  # The check of the ports reports it.
+            self._status = _status_of(settings)
+            if self._status:
+                self._settings = last_start.as_served(settings)
         self.uid = os.geteuid()
         with suppress(OSError):
             self.uid = settings.data.stat().st_uid
@@ -119,12 +123,8 @@ class _Doctor:
 
     def ports(self) -> str:
         settings = self._settings
-        try:
-            self._status = admin_protocol.send(settings.data, AdminRequest("status")).rows[0]
-            return f"The server is running on port {self._status['port']}."
-        except Refusal as refusal:
-            if refusal.code != "not_running":
-                raise
+        if status := self._status or _status_of(settings):
+            return f"The server is running on port {status['port']}."
         _check_free(settings.hosts, settings.port, "--port")
         if settings.web_port is None:
             return f"Port {settings.port} is free."
@@ -197,7 +197,7 @@ class _Doctor:
         settings = self._settings
         if not self._is_handed_over:
             return "None until the service has run."
-        if self._status or "backups" not in settings.sources.origins:
+        if "backups" not in settings.sources.origins:
             settings = last_start.as_served(settings)
         folder, latest = settings.backups, history.latest_for(settings)
         text = f"Last good one: {history.age_in_words(latest)}."
@@ -215,6 +215,9 @@ class _Doctor:
     def access(self) -> str:
         settings, warnings = self._settings, []
         text = access_in_words(settings)
+        is_open = self._status is not None and self._status["access"] == "open"
+        if is_open and last_start.is_family_only(settings.given()):
+            raise _fault("The running server is still open to anyone. Reload or restart it.")
         if path := settings.authorized_keys:
             is_inside = path.is_relative_to(settings.data)
             if self._is_service and not is_inside and not self._unit.may_read(path):
@@ -231,6 +234,16 @@ class _Doctor:
             return pwd.getpwuid(self.uid).pw_name
         except KeyError:
             return f"user {self.uid}"
+
+
+def _status_of(settings: Settings) -> Row | None:
+    """None if no server is running."""
+    try:
+        return admin_protocol.send(settings.data, AdminRequest("status")).rows[0]
+    except Refusal as refusal:
+        if refusal.code != "not_running":
+            raise
+    return None
 
 
 def _check_free(hosts: list[str], port: int, flag: str) -> None:
