@@ -127,11 +127,11 @@ def seat_status(view: TableView, seat: int) -> str:
 
 
 def time_left(until: float) -> str:
-    """Until a Unix time, rounded down but for the first minute. It suits every time zone."""
-    seconds = until - time() + 60
+    """Until a Unix time, rounded down. Unlike a date, it suits every time zone."""
+    seconds = until - time()
     for unit, length in (("day", 86_400), ("hour", 3600)):
-        if seconds >= 2 * length:
-            return counted(int(seconds // length), unit)
+        if (whole := int((seconds + 60) // length)) >= 2:  # A fresh 3 days is not "2 days".
+            return counted(whole, unit)
     return counted(max(1, int(seconds // 60)), "minute")
 
 

@@ -19,7 +19,7 @@ class Missed(Struct, frozen=True, omit_defaults=True):
     """One piece of news for `player`. A later one of the same kind, game and deal replaces it.
 
     `people` are ids, so that a player who is forgotten leaves no name here. `bots` are names.
-    `value` is a setting's new value, or the player's points in a deal.
+    `value` is a setting's new value, or the player's points in the deal or the game.
     """
 
     player: str

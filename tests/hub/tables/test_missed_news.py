@@ -50,7 +50,8 @@ async def test_whoever_comes_back_is_told_once_what_a_bot_played_and_who_won(clu
     stood_in, ended = (await bob.connect()).told()
     assert stood_in.startswith("A bot played for you in deals 2") and end.table in stood_in
     winner = end.names[end.play.winners[0]].replace("Bob", "You")
-    assert ended == f"Your game at table {end.table} has ended. {winner} won."
+    assert ended.startswith(f"Your game at table {end.table} has ended. {winner} won.")
+    assert f"You finished on {end.play.seats[1].score} point" in ended
     await club.open()
     assert (await bob.connect()).told() == (await ann.connect()).told() == []
 

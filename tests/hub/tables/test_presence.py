@@ -179,4 +179,5 @@ async def test_the_last_to_leave_closes_the_table(club, start):
     watcher = await club.watcher("Di", of=ann)
     await ann.do(ask.Leave())
     assert (watcher.view, watcher.notices()) == (None, ["closed"])
+    assert ann.notices() == []
     assert await club.hub.journal.open_tables() == club.hub.tables == []

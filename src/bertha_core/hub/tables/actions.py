@@ -67,7 +67,7 @@ async def _vacate(table: Table, index: int, *, removed: bool = False) -> None:
     seat, state = table.state.humans[index], seating.vacated(table.state, index)
     if not state.humans:
         closed = Notice("closed", "The last player left, so the table has closed.")
-        await table.delete(closed, why=None)
+        await table.delete(closed, leaver=seat.player)
         return
     absent = [who for who in seat.holders if who not in table.presence.inboxes]
     news = [announcing.news(state, who, "removed") for who in absent if removed]

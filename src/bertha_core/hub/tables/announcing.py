@@ -32,7 +32,8 @@ def results(state: TableState, was: Game | None, game: Game) -> Iterator[Missed]
     for index, seat in state.humans.items():
         for player in seat.holders:
             if game.winners:
-                yield _naming(news(state, player, "ended"), state, game.winners)
+                ended = replace(news(state, player, "ended"), value=game.sheet[-1][index].score)
+                yield _naming(ended, state, game.winners)
             elif deal_ended and state.slow:
                 row = game.sheet[-1]
                 ended = replace(
@@ -114,12 +115,12 @@ def _change(missed: Missed, who: str) -> str:
 
 def _sentence(missed: Missed, who: str) -> str:
     table = f"table {missed.table}"
+    points = counted(int(missed.value), "point")
     if missed.kind == "deal_ended":
-        points = counted(int(missed.value), "point")
         ending = f"{who or 'Nobody'} went out. You took {points}."
         return f"Deal {missed.deal} at {table} has ended. {ending}"
     return {
-        "ended": f"Your game at {table} has ended. {who} won.",
+        "ended": f"Your game at {table} has ended. {who} won. You finished on {points}.",
         "borrowed": f"{who} borrowed your seat at {table} while you were away. It is still yours.",
         "loan_ended": f"The owner of the seat that you borrowed at {table} came back to it.",
         "seated": f"The players at {table} agreed to give you a seat.",

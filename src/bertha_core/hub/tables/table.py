@@ -150,18 +150,25 @@ class Table:
         self.changed.set()
         self._on_close(self)
 
-    async def delete(self, notice: Notice, why: missed.Kind | None = "closed") -> None:
-        """Those who are here get the notice, and the absent are told `why` when they come back."""
+    async def delete(
+        self, notice: Notice, why: missed.Kind = "closed", leaver: str | None = None
+    ) -> None:
+        """Those who are here get the notice, and the absent are told `why` when they come back.
+
+        The table may be going because its last player is the `leaver`, who needs no telling.
+        """
         state, shared = self.state, self.shared
         if state.stage != "over":
-            news = self.for_the_absent(announcing.news(state, "", why)) if why else []
+            news = [] if leaver else self.for_the_absent(announcing.news(state, "", why))
             nothing = Calls(state.game, state.code, state.slow, ())
             writes = [write for observer in shared.observers for write in observer.writes(nothing)]
             await shared.journal.delete_table(state.game, [partial(missed.add, news=news), *writes])
             shared.missed.fetch_soon(each.player for each in news)
             for observer in shared.observers:
                 observer.changed(nothing)
-        self.deleted = True
+        self.closed = self.deleted = True
+        if leaver:
+            self.detach(leaver)
         self.close(notice)
 
     def _would_miss(self, result: Missed) -> bool:
