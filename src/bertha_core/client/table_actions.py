@@ -116,14 +116,11 @@ def _absences(view: TableView, play: View, you: int) -> Iterator[Action]:
         for seat in awaited
         if seat != you and not (view.chairs[seat].bot or view.chairs[seat].stand_in)
     ]
-    cannot_nudge = None if can_hear else "The table is not waiting for anyone else."
-    if can_hear and view.slow and not any(view.chairs[seat].connected for seat in can_hear):
-        cannot_nudge = "They are not here. Leave them a line of chat instead."
     yield Action(
         "nudge",
         "Nudge whoever is awaited",
         flow=sending(ask.Nudge(), "Nudged."),
-        why_not=cannot_nudge,
+        why_not=None if can_hear else "The table is not waiting for anyone else.",
     )
     away = absent(view)
     for seat in away:

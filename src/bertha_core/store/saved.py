@@ -120,6 +120,7 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     began: float
     deadline: float | None
     reminded: bool = False
+    nudged: bool = False
     handed_over: bool = False
 
 

@@ -100,6 +100,21 @@ async def test_a_live_table_calls_only_someone_who_has_dropped(club):
     assert [call.kind for call in listener.latest.calls] == ["turn", "nudge"]
 
 
+async def test_someone_away_from_a_slow_table_is_nudged_once_a_turn_and_not_on_holiday(club):
+    people = await club.table("Ann", "Bob", "Cy", start=False, slow=True)
+    first = people.pop(people[0].view.play.turn)
+    club.hub.shared.observers.append(Listener())
+    await first.do(ask.StepOut())
+    await first.do(ask.TakeHoliday(1))
+    with refused("nobody_to_nudge"):
+        await people[0].do(ask.Nudge())
+    await club.pass_time(DAY)
+    await people[0].do(ask.Nudge())
+    await club.pass_time(HOUR)
+    with refused("rate_limited", "They have been nudged once in this turn already."):
+        await people[1].do(ask.Nudge())
+
+
 async def test_what_an_observer_writes_stands_or_falls_with_the_move(club):
     people = await club.table("Ann", "Bob", "Cy", start=False, slow=True)
     first = people[people[0].view.play.turn]

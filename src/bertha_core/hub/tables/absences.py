@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.tables import seating, waiting
+from bertha_core.hub.tables import seating, slow, waiting
 from bertha_core.hub.tables.calls import Call
 from bertha_core.hub.tables.table import Table
 from bertha_core.protocol.events import Notice
@@ -38,7 +38,7 @@ async def stand_in(table: Table, index: int, reason: AwayReason) -> None:
     table.publish()
 
 
-def nudge(table: Table, index: int) -> None:
+async def nudge(table: Table, index: int) -> None:
     state, presence, shared = table.state, table.presence, table.shared
     awaited = waiting.for_moves(state, table.game, presence)
     seats = {
@@ -50,22 +50,28 @@ def nudge(table: Table, index: int) -> None:
     due = {n: seat for n, seat in seats.items() if table.next_nudge.get(n, now) <= now}
     if not due:
         raise Refusal("rate_limited", "They have just been nudged. Give them a moment.")
+    if (turn := state.turn) and not presence.sitter(state.humans[turn.seat]):
+        if turn.nudged:
+            raise Refusal("rate_limited", "They have been nudged once in this turn already.")
+        await table.commit(replace(state, turn=replace(turn, nudged=True)), quietly=True)
     nudger, calls = state.humans[index], []
     for other, seat in due.items():
         table.next_nudge[other] = now + shared.timing.nudge
         if sitter := presence.sitter(seat):
             message = f"{nudger.name} nudges you: the table is waiting."
             presence.inboxes[sitter].put(Notice("nudge", message))
-        else:
-            key = f"{state.game} nudge {table.seq}"
+        elif table.game:
+            key = f"{state.game} nudge {slow.turn_key(table.game)}"
             calls.append(Call(seat.people[-1], "nudge", key, "absent", by=nudger.people[-1]))
     if calls:
         table.publish(calls)
 
 
 def _can_hear(table: Table, seat: Seat) -> bool:
-    """Someone who is away from a slow table has had their one notice of the turn."""
+    """At the table or, unless they are on holiday from it, by a notice."""
     if table.presence.sitter(seat):
         return True
-    reached = any(observer.reaches(seat.people[-1]) for observer in table.shared.observers)
-    return reached and not table.state.slow
+    shared, player = table.shared, seat.people[-1]
+    if table.state.slow and shared.holiday_ends(player):
+        return False
+    return any(observer.reaches(player) for observer in shared.observers)

@@ -151,7 +151,7 @@ async def _as_player(table: Table, index: int, request: ask.TableRequest) -> Non
             _game(table)
             await absences.ask_for_stand_in(table, index, other)
         case ask.Nudge():
-            absences.nudge(table, index)
+            await absences.nudge(table, index)
         case ask.Resume():
             await table.commit(replace(state, adjourned=False))
 
