@@ -17,12 +17,12 @@ from msgspec.structs import replace
 
 from bertha_core.engine.game import Game
 from bertha_core.engine.moves import Step
-from bertha_core.engine.notation import write_step
 from bertha_core.store import missed, schedule
 from bertha_core.store.database import opened, read_only
 from bertha_core.store.loading import Damage, Loaded, loaded_at, played, state_at
 from bertha_core.store.saved import Player, Result, TableState
 from bertha_core.store.worker import Worker
+from bertha_core.store.writing import as_json, write_table
 
 log = logging.getLogger("bertha")
 
@@ -53,13 +53,6 @@ def _browsing(
         return await self._reader.run(partial(work, self, *args, **kwargs))
 
     return awaitable
-
-
-def _json(value: object) -> str:
-    data = msgspec.json.encode(value)
-    # What cannot be read back must fail now, as one request, and not as a game at the next start.
-    msgspec.json.decode(data, type=type(value))
-    return data.decode()
 
 
 class Journal:
@@ -113,7 +106,7 @@ class Journal:
 
     @_transaction
     def save_players(self, *players: Player) -> None:
-        rows = [(player.id, _json(player)) for player in players]
+        rows = [(player.id, as_json(player)) for player in players]
         # Not OR REPLACE, which would delete every row that refers to the player.
         self._db.executemany(
             "INSERT INTO players VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET data = excluded.data",
@@ -130,7 +123,9 @@ class Journal:
             for index, seat in state.humans.items():
                 if seat.player == player:
                     state = state.with_seat(index, replace(seat, name="Former player"))
-            self._db.execute("UPDATE games SET state = ? WHERE id = ?", (_json(state), state.game))
+            self._db.execute(
+                "UPDATE games SET state = ? WHERE id = ?", (as_json(state), state.game)
+            )
         self._db.execute("DELETE FROM results WHERE player = ?", (player,))
         self._db.execute("DELETE FROM players WHERE id = ?", (player,))
         self._db.commit()
@@ -156,30 +151,9 @@ class Journal:
         also: Sequence[Write] = (),
     ) -> None:
         """Store a table, with the steps that it has taken since it was last stored."""
-        db, game, over = self._db, state.game, state.stage == "over"
-        db.execute(
-            "INSERT INTO games VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET"
-            " status = excluded.status, updated = excluded.updated, state = excluded.state",
-            (game, state.code, "over" if over else "open", state.updated, _json(state)),
-        )
-        numbered = enumerate(steps, state.steps - len(steps))
-        db.executemany(
-            "INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?)",
-            [(game, number, write_step(step), stand_in) for number, step in numbered],
-        )
-        db.execute("DELETE FROM open_seats WHERE game = ?", (game,))
-        db.execute("DELETE FROM held_seats WHERE game = ?", (game,))
-        if over:
-            db.execute("DELETE FROM chat WHERE game = ?", (game,))
-        else:
-            for name, people in (("open_seats", state.holders), ("held_seats", state.held)):
-                db.executemany(f"INSERT INTO {name} VALUES (?, ?)", [(game, who) for who in people])
-        db.executemany(
-            "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)",
-            [(game, each.player, each.won, each.score, _json(each.tries)) for each in results],
-        )
+        write_table(self._db, state, steps, results, stand_in=stand_in)
         for write in also:
-            write(db)
+            write(self._db)
 
     @_transaction
     def delete_table(self, game: str, also: Sequence[Write] = ()) -> None:

@@ -71,6 +71,15 @@ async def test_silence_counts_from_the_start_of_this_run_and_not_by_the_date(clu
     assert ann.view.play.last_deal
 
 
+async def test_a_vote_that_lapsed_while_its_table_was_not_in_memory_does_not_pass(club):
+    ann, _ = await club.table("Ann", "Bob", pace=3600)
+    await ann.do(ask.Propose("finish"))
+    await club.open()
+    await club.pass_time(121)
+    await ann.connect()
+    assert (ann.view.question, ann.view.play.last_deal) == (None, False)
+
+
 async def test_a_yes_meant_for_one_question_never_answers_another(club):
     ann, bob = await club.table("Ann", "Bob", pace=3600)
     di = await club.watcher("Di", of=ann)

@@ -109,8 +109,7 @@ class TableRunner:
 
     def _live_duties(self) -> Iterator[Duty]:
         table, state = self._table, self._table.state
-        if state.ballot:
-            yield state.ballot.opened + self._timing.vote, self._drop_ballot
+        yield voting.lapses_at(table), partial(voting.carry, table)
         if state.clock and table.presence.connected(state):
             for index in waiting.for_moves(state, table.game, table.presence):
                 due = self._awaited_since(index) + state.clock
@@ -194,10 +193,6 @@ class TableRunner:
     async def _idle(self, index: int) -> None:
         self._table.presence.mark_away(self._table.state.humans[index], "idle")
         self._table.publish()
-
-    async def _drop_ballot(self) -> None:
-        why = "Not everyone answered, so nothing changes."
-        await voting.drop(self._table, self._table.state, why)
 
     async def _remind(self) -> None:
         state = self._table.state

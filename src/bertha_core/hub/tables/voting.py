@@ -1,7 +1,7 @@
 """Motions: what the table decides together. `waiting.for_votes` says whose yes each one needs."""
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -85,10 +85,19 @@ async def drop(table: Table, state: TableState, why: str) -> None:
     table.presence.tell_all(Notice("not_agreed", why))
 
 
+def lapses_at(table: Table) -> float:
+    """When the open motion ends unanswered. A slow table's never does."""
+    ballot = table.state.ballot
+    return inf if not ballot or table.state.slow else ballot.opened + table.shared.timing.vote
+
+
 async def carry(table: Table) -> None:
     """Act on the ballot if it has been agreed, or drop it if events have overtaken it."""
     was = table.state
     if not was.ballot:
+        return
+    if lapses_at(table) <= table.shared.uptime.now():
+        await drop(table, was, "Not everyone answered, so nothing changes.")
         return
     try:
         outcome = _outcome(table, was)
