@@ -4,9 +4,9 @@ from bertha_core.bots.levels import choose
 from bertha_core.hub.players.auth import Family
 from bertha_core.protocol import requests as ask
 from tests.support.screen import Screen, greeted, stacked_table
-from tests.support.terminal import DOWN, ENTER, LEFT, RIGHT
+from tests.support.terminal import DOWN, ENTER, ESC, HOME, RIGHT
 
-BACK = "q"
+BACK = ESC
 
 # Five players with four melds each, and all eight twos in runs: no legal board has more.
 CROWDED_MELDS = (
@@ -51,32 +51,36 @@ async def first_visit(hub, size):
     me = Screen(hub, size=size, user="nana")
     yield "welcome", me, "Nana_"
     me.type(ENTER)
-    yield "lobby", me, "Hector"
+    yield "lobby", me, "Play now"
     for key, name, sign in (
+        ("p", "play-now", "Length"),
         ("s", "settings", "Theme"),
-        ("w", "way-back", "yours for good"),
+        ("w", "way-back", "way back"),
         ("?", "help", "Keys and rules"),
-        ("l", "tutorial", "2 cards away"),
     ):
         me.type(key)
         yield name, me, sign
         me.type(BACK)
-    me.type("jkj4")
+    me.type("l" + ENTER)
+    yield "tutorial", me, "nines"
+    me.type("qjkj4")
     yield "join-by-code", me, "kj4_"
-    await me.press("\x1b", "Play now")
+    await me.press(BACK * 2, "Play now")
     me.type("o" + DOWN + RIGHT + DOWN + RIGHT)
     yield "open-a-table", me, "‹ 1 ›"
-    me.type(DOWN * 4 + ENTER)
-    yield "which-hands", me, "Which hands"
-    await me.press(BACK + "\x1b[H" + ENTER, "Digby")
+    await me.choose_row("Hands")
+    yield "which-hands", me, "Done"
+    await me.press(BACK + HOME + ENTER, "Digby")
     await other.request(ask.Join(hub.tables[-1].state.code))
     await other.request(ask.Chat("Kettle is on. Ready when you are!"))
     yield "waiting-room", me, "Kettle"
-    for key, name, sign in (("i", "invitation", "fingerprint"), ("b", "add-a-bot", "Expert")):
+    for key, name, sign in (("i", "invitation", "fingerprint"), ("a", "add-a-bot", "expert")):
         me.type(key)
         yield name, me, sign
         me.type(BACK)
-    me.type("kmy cut")
+    me.type("x2")
+    yield "remove", me, "from the table"
+    me.type("nkmy cut")
     yield "cut", me, "my cut_"
 
 
@@ -90,21 +94,29 @@ async def a_deal(hub, size):
     await hector.request(ask.Chat("Who has all the twos?"))
     me = Screen(hub, "Nana", size)
     yield "table-returning", me, "have it"
-    me.type("d" + RIGHT * 5 + " " + RIGHT + " " + RIGHT)
-    yield "table-picking", me, "2 cards picked"
+    me.type("d" + "9 9 9")
+    yield "table-picking", me, "can go down"
     me.type("h")
     yield "table-hint", me, "Lay|Go down"
     me.type("l")
     yield "table-tray", me, "Tray"
-    me.type("u" + "\x1b[F" + "x")
-    yield "table-confirm", me, "wild. y"
-    me.type("n" + RIGHT * 7 + " " + RIGHT + " " + RIGHT + " m" + "\x1b[Fa")
-    yield "table-choice", me, "Where does"
-    me.type("uu/Just thinking")
+    me.type("u2x")
+    yield "table-confirm", me, "is wild"
+    me.type("n6m")
+    yield "table-choice", me, "Which meld"
+    me.type(BACK + "g" + ENTER)
+    yield "table-what-now", me, "What now"
+    me.type(BACK + "e")
+    yield "table-tracker", me, "[Uu]nseen"
+    me.type("e/Just thinking")
     yield "table-typing", me, "thinking_"
-    me.type(ENTER)
+    me.type(ENTER + "\t")
+    yield "table-menu", me, "At the table"
+    me.type("sc")
+    yield "table-menu-finding", me, "sc_"
+    me.type(BACK * 2)
     for key, name, sign in (
-        ("\t", "table-menu", "At the table"),
+        ("?", "table-help", "Keys and rules"),
         ("v", "log", "so far"),
         ("c", "chat", "Just thinking"),
         ("\x03", "leaving", "keep my seat"),
@@ -112,8 +124,9 @@ async def a_deal(hub, size):
         me.type(key)
         yield name, me, sign
         me.type(BACK)
+    await me.settle()
     await hector.request(ask.Propose("finish"))
-    yield "table-vote", me, "y/n"
+    yield "table-vote", me, "y or n"
     await hector.request(ask.Vote(False))
     await greeted(hub, "Cousin", "Cousin")
     yield "spectator", Screen(hub, "Cousin", size, user=table.state.code), "watching"
@@ -149,23 +162,21 @@ async def a_whole_game(hub, size):
     await sessions[0].request(ask.Start())
     await _play_on(sessions, lambda seen: seen.phase == "scored" and seen.play.deal == 4)
     me = Screen(hub, "Nana", size)
-    await me.press(LEFT, "ready")
     yield "deal-over", me, "went out"
     me.type("h")
     yield "review", me, "looks back"
     me.type(BACK + "s")
-    yield "score-sheet", me, "Ladder"
+    yield "score-sheet", me, "Score sheet"
     await sessions[0].request(ask.Join(code))
     await _play_on(sessions, lambda seen: seen.phase == "over")
     me = Screen(hub, "Nana", size, user=code)
-    await me.press(LEFT, "rematch")
-    yield "game-over", me, "win"
-    me.type(BACK + ENTER + "t")
+    yield "game-over", me, "rematch"
+    me.type("q" + ENTER + "t")
     yield "standings", me, "Average"
     me.type(BACK + "g")
-    yield "history", me, "Past games"
-    me.type(ENTER + "n" + RIGHT * 30)
-    yield "replay", me, "holds"
+    yield "history", me, "Tries"
+    me.type("1n" + RIGHT * 30)
+    yield "replay", me, "Move"
 
 
 SCENES = (first_visit, private_server, a_deal, crowded, a_whole_game)

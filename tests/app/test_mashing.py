@@ -8,10 +8,10 @@ import pytest
 from bertha_core.protocol import requests as ask
 from tests.app.scenes import HANDS, OPENING, RULES, STOCK
 from tests.support.screen import Screen, greeted, stacked_table
-from tests.support.terminal import DOWN, ENTER, LEFT, RIGHT, UP
+from tests.support.terminal import DOWN, ENTER, ESC, LEFT, RIGHT, UP
 
-KEYS = [*"dtxyllmawuoghsvcbnzrikpj?<>/\t   ", *[ENTER, LEFT, RIGHT, UP, DOWN] * 3]
-KEYS += ["\x1b[H", "\x1b[F", "\x1b[6~", "\x7f", "\x0c", "李", "\x1b\x1b[A", "\x1b\x1b[A"]
+KEYS = [*"dtxyllmawuoghsvcbnzrikpjef1123K?<>/\t   ", *[ENTER, LEFT, RIGHT, UP, DOWN] * 3]
+KEYS += ["\x1b[H", "\x1b[F", "\x1b[6~", "\x7f", "\x0c", "李", ESC, ESC, ESC, "\x1b[<65;9;9M"]
 
 
 class Blind(Screen):
@@ -22,6 +22,7 @@ class Blind(Screen):
 @pytest.mark.parametrize("seed", range(6))
 async def test_no_keys_clicks_or_sizes_break_the_app(hub, monkeypatch, seed):
     monkeypatch.setattr("bertha_tui.terminal.driver._KEYS_PER_SECOND", 10**6)
+    monkeypatch.setattr("bertha_tui.app.gestures.REPEAT_SECONDS", 0)
     chance = random.Random(seed)
     if seed % 2:
         rules = RULES | {"swap_twos": True}

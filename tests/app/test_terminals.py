@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from rich.cells import cell_len
 
 from bertha_core.protocol import requests as ask
 from bertha_tui.app.screens.table import LiveTable
@@ -33,7 +32,7 @@ async def test_each_client_gets_its_own_colours_and_symbols(hub):
         assert colours(client) == expected, term
         assert client.received.isascii() == (term == "vt100")
         assert ("arrows move" in client.text) == (term == "vt100")
-        assert ("4h 5h 2d(6)" if term == "vt100" else "4♥ 5♥ 2♦(6)") in client.text
+        assert ("threw Ad" if term == "vt100" else "threw A♦") in client.text
 
 
 async def test_the_servers_own_environment_does_not_count(hub, monkeypatch):
@@ -59,18 +58,17 @@ async def test_live_resizing_down_to_too_small_and_back(hub):
     me = Screen(hub, "Nana")
     await me.until("have it")
     me.resize(250, 70)
-    await me.until("(?s)This deal.*Queen")
+    await me.until("This deal")
     me.resize(39, 19)
     await me.until(r"(?s)40 by 20.*39 by\s+19")
     me.type("d")
     me.resize(40, 20)
-    await me.until("Need set 3")
+    await me.until("Press d or t")
     assert table.game.phase == "draw"
     me.resize(80, 24)
     fresh = Screen(hub, "Hector")
-    await me.until("Hand 2: you need")
+    await me.until(lambda _: len(me.hand) == 13)
     await fresh.until("Nana is playing")
-    assert len(me.hand) == 13
 
 
 @pytest.mark.parametrize("size", [(40, 20), (80, 24)])
@@ -80,9 +78,10 @@ async def test_wide_and_combining_names_keep_the_columns_straight(hub, size):
     )
     me = Screen(hub, "Nana", size)
     await me.until("stock")
-    rows = [row for row in me.screen.display if "13 cards" in row]
-    assert len(rows) == 4
-    assert len({cell_len(row[: row.index("13 cards")]) for row in rows}) == 1
+    edge = "╮" if size == (80, 24) else "0"
+    rows = [y for y, row in enumerate(me.text.splitlines()) if re.search("李|Zo|Al", row)]
+    assert me.screen.buffer[rows[0]][size[0] - 1].data == edge
+    assert all(name in me.text for name in ("李小明", "Zoë", "😀 Al"))
 
 
 async def test_a_client_that_is_behind_gets_one_frame_with_the_latest(hub):
@@ -104,10 +103,10 @@ async def test_a_crash_is_one_sentence_and_touches_nobody_else(hub, monkeypatch,
     me, other = Screen(hub, "Nana"), Screen(hub, "Hector")
     await other.until("Nana is playing")
 
-    async def broken(self, key):
+    async def broken(self, command):
         raise ValueError(f"the hand was {self.play.hand}")
 
-    monkeypatch.setattr(LiveTable, "press", broken)
+    monkeypatch.setattr(LiveTable, "perform", broken)
     await me.press("d", "Sorry, something went wrong")
     await other.until("Nana is away")
     assert me.status == 1

@@ -6,51 +6,59 @@ import time
 from pathlib import Path
 
 from tests.support.server import BERTHA, SEEDED
-from tests.support.terminal import DOWN, ENTER, LEFT, PATIENCE, RIGHT, UP, Terminal, key_file, ssh
+from tests.support.terminal import (
+    DOWN,
+    ENTER,
+    LEFT,
+    PATIENCE,
+    PAUSE,
+    RIGHT,
+    Terminal,
+    cards_in_hand,
+    key_file,
+    ssh,
+)
 
-HOME = "\x1b[H"
-PROMPT = 16
 RECORD = Path(__file__).parents[1] / "fixtures" / "version-1.txt"
+PROMPTS = "Press d or t|for the best lay|Press Enter|last card|Discard a card to end"
 
 
 def hand(terminal):
-    return re.findall(r"\w+[♣♦♥♠]", " ".join(terminal.screen.display[17:19]))
+    return cards_in_hand(terminal.screen)
 
 
 def act(terminal):
     """Do what the prompt says, with the coach's help. False if it asks for nothing."""
     terminal.pump()
-    prompt = terminal.screen.display[PROMPT]
+    if not (asked := re.search(PROMPTS, terminal.text)):
+        return False
+    prompt = asked[0]
 
     def press(keys):
-        terminal.type(keys)
-        terminal.wait_for(lambda _: terminal.screen.display[PROMPT] != prompt)
+        terminal.type(PAUSE + keys)
+        terminal.wait_for(lambda text: prompt not in text and "Big Bertha" in text)
 
-    if "Press d" in prompt:
+    if prompt == "Press d or t":
         terminal.type("h")
-        advice = terminal.wait_for(r"│ (Take|Draw) ")[1]
-        press("t" if advice == "Take" else "d")
-    elif "press l" in prompt:
+        press("t" if terminal.wait_for(r"▌(Take|Draw) ")[1] == "Take" else "d")
+    elif prompt == "for the best lay":
         press("l")
-    elif "Press Enter" in prompt:
+    elif prompt == "Press Enter":
         press(ENTER)
-    elif "last card" in prompt:
+    elif prompt == "last card":
         press("x")
-    elif "x to discard" in prompt:
-        terminal.type("h")
-        advice = terminal.wait_for(r"Throw (\w+[♣♦♥♠])|press l")
-        if advice[1]:
-            press(HOME + RIGHT * hand(terminal).index(advice[1]) + "xy")
     else:
-        return False
+        terminal.type("h")
+        terminal.wait_for(r"▌Throw ")
+        press("xy")
     return True
 
 
 def test_three_people_play_a_quick_game_to_its_winner(server, tmp_path):
     with Terminal(ssh(server.port, "nana", key=key_file(tmp_path / "key"))) as nana:
         nana.wait_for("Nana_")
-        nana.type(ENTER + "o" + DOWN + LEFT + DOWN * 4 + LEFT + UP * 5 + ENTER)
-        code = nana.wait_for(r"(?s)Table (\w{6}).*rules: quick")[1]
+        nana.type(ENTER + "o" + DOWN + LEFT + DOWN * 3 + LEFT + ENTER)
+        code = nana.wait_for(r"(?s)Table (\w{6}).*House rules .* quick")[1]
         with (
             Terminal(ssh(server.port, code)) as hector,
             Terminal(ssh(server.port, "play", code.lower(), flags=["-t"])) as flora,
@@ -60,7 +68,7 @@ def test_three_people_play_a_quick_game_to_its_winner(server, tmp_path):
                 players[name].wait_for("What is your name")
                 players[name].type(name + ENTER)
                 nana.wait_for(name)
-            nana.type(ENTER)
+            nana.type(PAUSE + ENTER)
             for player in players.values():
                 player.wait_for(lambda _, player=player: len(hand(player)) == 13)
             assert len({tuple(hand(player)) for player in players.values()}) == 3
@@ -72,13 +80,9 @@ def test_three_people_play_a_quick_game_to_its_winner(server, tmp_path):
                 assert time.monotonic() < deadline, nana.text
                 nana.pump(0.01)
 
-            winners = [
-                name for name, each in players.items() if re.search("★ You .*WINNER", each.text)
-            ]
-            assert winners
+            (winner,) = [name for name, each in players.items() if "You win!" in each.text]
             for name, player in players.items():
-                for winner in winners:
-                    player.wait_for(f"★ {'You' if name == winner else winner} .*WINNER")
+                assert name == winner or f"{winner} wins!" in player.text
             flora.type("\x03\x03")
             assert flora.wait_for_exit() == 0
             assert flora.received.rfind(b"\x1b[?1049l") > flora.received.rfind(b"\x1b[?1049h")
@@ -88,13 +92,13 @@ def test_bertha_play_saves_resumes_and_restores_the_terminal(tmp_path):
     command = [*SEEDED, "play", "--data", str(tmp_path)]
     with Terminal(command) as first:
         first.wait_for("What is your name")
-        first.type(ENTER * 2)
+        first.type(ENTER + "p" + ENTER)
         first.wait_for("Press d")
         first.type("d")
         first.wait_for(lambda text: "You drew" in text and len(hand(first)) == 14)
         held = hand(first)
     with Terminal(command) as second:
-        second.wait_for(lambda text: "Your turn. You drew" in text and hand(second) == held)
+        second.wait_for(lambda text: "You drew" in text and hand(second) == held)
         second.resize(160, 48)
         second.wait_for("This deal")
         second.type("\x03" + ENTER)
@@ -105,13 +109,15 @@ def test_bertha_play_saves_resumes_and_restores_the_terminal(tmp_path):
 
 def test_a_record_is_replayed_with_all_hands_open():
     with Terminal([*BERTHA, "replay", RECORD]) as terminal:
-        terminal.wait_for(lambda text: "Move 0 of" in text and text.count("holds") >= 3)
+        terminal.wait_for(
+            lambda text: "Move 0 of" in text and len(re.findall(r"\w[♣♦♥♠]", text)) > 52
+        )
         terminal.type(RIGHT * 2)
         terminal.wait_for("Move 2 of")
         terminal.type("n")
         terminal.wait_for("(?s)deal 2.*Move 7 of")
         terminal.type("\x1b[F")
-        terminal.wait_for(r"(?s)WINNER.*Move (\d+) of \1\.")
+        terminal.wait_for(r"(?s)The race.*Move (\d+) of \1\.")
         terminal.type("pp")
         terminal.wait_for("(?s)deal 2.*Move 7 of")
         terminal.type("q")

@@ -17,8 +17,11 @@ from bertha_core.hub.session import Session
 from bertha_core.protocol import requests as ask
 from bertha_tui.server.dispatch import receive
 from bertha_tui.transport.connection import Connection, Login
+from tests.support.terminal import DOWN, ENTER, HOME, PAUSE, RIGHT, cards_in_hand
 
-VENUE = PublicAddress("cards.example.net", 22, "SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s")
+ADDRESS = PublicAddress(
+    "cards.example.net", 22, "SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s"
+)
 PATIENCE = 30
 CLEAR = b"\x1b[2J"
 
@@ -31,14 +34,16 @@ class Screen:
         self.received, self.status, self.waiting = b"", None, 0
         self._stream = pyte.ByteStream(self.screen)
         self._changed = asyncio.Event()
+        self._text = None
         login = Login(Visitor("127.0.0.1", key), user, term=term, **login)
         self.connection = Connection(self, login, hub.limits)
         self.connection.resize(*size)
-        self.task = hub.tasks.start(receive(hub, VENUE, self.connection))
+        self.task = hub.tasks.start(receive(hub, ADDRESS, self.connection))
 
     def write(self, data):
         self.received += data
         self._stream.feed(data)
+        self._text = None
         self._changed.set()
 
     write_error = write
@@ -57,10 +62,15 @@ class Screen:
 
     @property
     def text(self):
-        return "\n".join(self.screen.display)
+        if self._text is None:
+            lines, columns = range(self.screen.lines), range(self.screen.columns)
+            rows = (self.screen.buffer[y] for y in lines)
+            self._text = "\n".join("".join([row[x].data for x in columns]) for row in rows)
+        return self._text
 
     def resize(self, columns, rows):
         self.screen.resize(rows, columns)
+        self._text = None
         self.connection.resize(columns, rows)
 
     def type(self, keys):
@@ -84,28 +94,43 @@ class Screen:
 
     async def settle(self):
         """Wait until all that was typed has been handled: Ctrl+L queues behind it, and redraws."""
+        await self.until(lambda _: CLEAR in self.received)
         redrawn = self.received.count(CLEAR)
-        await self.press("\x0c", lambda _: self.received.count(CLEAR) > redrawn)
+        await self.press(PAUSE, lambda _: self.received.count(CLEAR) > redrawn)
+
+    async def choose_row(self, label):
+        """Go down a list to a row, and press Enter on it."""
+        await self.settle()
+        for _ in range(60):
+            if re.search(f"▶[^│▶]*? {label}", self.text.replace("\n", "│")):
+                return self.type(ENTER)
+            self.type(DOWN)
+            await self.settle()
+        raise AssertionError(f"no row {label!r} in:\n{self.text}")
+
+    def place_of(self, words, last=False):
+        rows = [y for y, row in enumerate(self.screen.display) if words in row]
+        assert rows, f"no {words!r} in:\n{self.text}"
+        y = rows[-1 if last else 0]
+        return self.screen.display[y].index(words), y
 
     def click(self, words, last=False):
-        rows = [y for y, row in enumerate(self.screen.display) if words in row]
-        y = rows[-1 if last else 0]
-        x = self.screen.display[y].index(words)
-        self.type(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
+        self.type(click_at(*self.place_of(words, last)))
 
     @property
     def hand(self):
-        """The cards in hand, left to right, read from an 80×24 table."""
-        rows = self.screen.display[17:19]
-        found = [(m.start(), m[0]) for row in rows for m in re.finditer(r"\w+[♣♦♥♠]", row)]
-        return [card for _, card in sorted(found)]
+        return cards_in_hand(self.screen)
 
     def to(self, card):
         """The keys that take the cursor to a card."""
-        return "\x1b[H" + "\x1b[C" * self.hand.index(card)
+        return HOME + RIGHT * self.hand.index(card)
 
     def pick(self, *cards):
         return "".join(self.to(card) + " " for card in cards)
+
+
+def click_at(x, y):
+    return f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m"
 
 
 async def greeted(hub, name, key=None):
@@ -121,6 +146,8 @@ async def stacked_table(hub, hands, stock="", steps=(), rules=None, names=None, 
     """
     names = names or ("Nana", "Hector", "Flora", "Angus", "Rita")[: len(hands)]
     sessions = [await greeted(hub, name, name) for name in names]
+    for session in sessions:
+        await session.request(ask.SetPrefs({"motion": False}))
     request = ask.Create(len(hands), rules, pace=0, **create)
     code = (await sessions[0].request(request)).table
     for session in sessions[1:]:

@@ -16,6 +16,11 @@ import pytest
 
 PATIENCE = 30
 LEFT, RIGHT, UP, DOWN, ENTER, ESCAPE = "\x1b[D", "\x1b[C", "\x1b[A", "\x1b[B", "\r", "\x1b"
+HOME, END = "\x1b[H", "\x1b[F"
+# Escape as some terminals send it, which no key that follows can be taken to belong to.
+ESC = "\x1b[27u"
+# Ctrl+L only draws the screen again. Between two presses of one key it stands for a person's pause.
+PAUSE = "\x0c"
 
 
 def need(program):
@@ -32,6 +37,13 @@ def ssh(port, user="play", *command, key=None, flags=()):
     options += ["IdentityAgent=none", "IdentitiesOnly=yes", f"IdentityFile={key or 'none'}"]
     line = [need("ssh"), "-F", "/dev/null", "-p", str(port), *flags]
     return [*line, *(f"-o{option}" for option in options), f"{user}@127.0.0.1", *command]
+
+
+def cards_in_hand(screen):
+    """From left to right, as an 80×24 table shows them."""
+    rows = screen.display[17:22]
+    found = [(m.start(), m[0]) for row in rows for m in re.finditer(r"\w+[♣♦♥♠]", row)]
+    return [card for _, card in sorted(found)]
 
 
 def key_file(path):

@@ -17,7 +17,7 @@ from tests.support.screen import Screen
 from tests.support.terminal import DOWN, ENTER
 
 
-async def visit(hub, keys=ENTER * 2, then="Hand 1"):
+async def visit(hub, keys=ENTER + "p" + ENTER, then="hand 1"):
     client = Screen(hub)
     await client.press(keys, then)
     client.connection.lose()
@@ -46,7 +46,7 @@ async def test_a_key_is_drawn_without_the_frame_timer(hub, monkeypatch):
     client = Screen(hub)
     await client.press(ENTER, "▶ p")
     monkeypatch.setattr(TextualScreen, "_update_timer", property(lambda _: _Stopped()))
-    await client.press(DOWN, "▶ l")
+    await client.press(DOWN, "▶ o")
 
 
 class _Stopped:
@@ -79,7 +79,7 @@ async def test_a_closed_app_is_not_kept_and_its_areas_go_without_the_collector(h
     apps, areas = living(BerthaApp), living(Area)
     gc.disable()
     try:
-        await visit(hub, ENTER * 2 + "\x1b[C\tq?q", "Hand 1")
+        await visit(hub, ENTER + "p" + ENTER + "\x1b[C\t\x1b[27u?q", "hand 1")
         await visit(hub, "", "name")
         await eventually(lambda: living(Area) <= areas)
     finally:

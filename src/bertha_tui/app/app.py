@@ -1,22 +1,29 @@
-"""The app: it feeds keys and news, one at a time, to whichever page is in front."""
+"""The app: it feeds inputs and news, one at a time, to whichever page is in front."""
 
 import asyncio
-from collections.abc import Callable
+from time import monotonic
 
 from textual.message import Message
 
+from bertha_core.client.outcomes import Ask, Choose, Confirm, Done, Form, Outcome, Show
 from bertha_core.engine.refusal import Refusal
-from bertha_core.protocol.events import Farewell, InLobby, Notice, Said
-from bertha_core.protocol.views import TableView
+from bertha_core.protocol.events import Farewell, Notice
+from bertha_tui.app.dispatch import dispatch
+from bertha_tui.app.gestures import GestureGuard
 from bertha_tui.app.page import Page
-from bertha_tui.app.screens.leaving import Leaving
+from bertha_tui.app.screens.dialogs import AskPage, ChoosePage, ConfirmPage, ShowPage
+from bertha_tui.app.screens.form import FormPage
+from bertha_tui.app.screens.leaving import LeavingPage
+from bertha_tui.app.screens.lesson import LessonPage
 from bertha_tui.app.screens.lobby import Lobby
+from bertha_tui.app.screens.replay import ReplayPage
 from bertha_tui.app.screens.table import LiveTable
 from bertha_tui.app.screens.waiting import WaitingRoom
-from bertha_tui.app.visit import Visit
-from bertha_tui.terminal.driver import Typed
-from bertha_tui.terminal.internals import HostedApp
-from bertha_tui.terminal.keyboard import Click, Input, Key, Paste
+from bertha_tui.app.screens.welcome import Welcome
+from bertha_tui.app.state import AppState
+from bertha_tui.terminal.driver import InputArrived
+from bertha_tui.terminal.internals import HostedApp, paint_now
+from bertha_tui.terminal.keys import Input, Key
 from bertha_tui.transport.connection import Connection
 
 
@@ -29,156 +36,170 @@ class BerthaApp(HostedApp):
 
     CSS_PATH = "bertha.tcss"
 
-    def __init__(
-        self, connection: Connection, visit: Visit, first: Callable[[Visit], Page] | None = None
-    ) -> None:
-        super().__init__(connection, visit.look)
-        self.visit, self._first = visit, first
+    def __init__(self, connection: Connection, state: AppState, login: Outcome) -> None:
+        super().__init__(connection, state.look)
+        self.state, self.client = state, state.client
+        self._login, self._paste_length = login, connection.limits.paste_length
         self._pages: list[Page] = []
-        self._place: tuple[str, bool] | None = None
-        self._was_your_turn = False
+        self._guard = GestureGuard()
         self._news_taken = asyncio.Event()
 
     @property
     def page(self) -> Page:
         return self._pages[-1]
 
+    # What a page can ask for.
+
     async def open_page(self, page: Page) -> None:
-        await page.load()
         page.fit(self.size)
         self._pages.append(page)
         await self.push_screen(page)
 
     async def close_page(self) -> None:
-        if len(self._pages) == 1:
-            self.exit()
-            return
         self._pages.pop()
         await self.pop_screen()
+
+    async def show(self, outcome: Outcome) -> None:
+        """Open a dialog's page; or, when a flow is done, close all of its pages."""
+        await self._take_news()  # A page belongs to the place that the flow has led to.
+        match outcome:
+            case Done(message):
+                while len(self._pages) > 1:
+                    await self.close_page()
+                if message:
+                    self.state.tell(message)
+            case Confirm():
+                await self.open_page(ConfirmPage(self.state, outcome))
+            case Choose():
+                await self.open_page(ChoosePage(self.state, outcome))
+            case Ask():
+                await self.open_page(AskPage(self.state, outcome))
+            case Show():
+                await self.open_page(ShowPage(self.state, outcome))
+            case Form():
+                await self.open_page(FormPage(self.state, outcome))
+
+    async def ask_to_leave(self) -> None:
+        has_table = self.client.view is not None and not self.client.local
+        if has_table and not (self.page.cramped or isinstance(self.page, LeavingPage)):
+            await self.open_page(LeavingPage(self.state))
+        else:
+            self.exit()
+
+    # What happens to the app.
 
     def on_mount(self) -> None:
         self.run_worker(self._listen())
 
-    async def on_typed(self, typed: Typed) -> None:
+    async def on_input_arrived(self, message: InputArrived) -> None:
         try:
             if not self._pages:  # Typed ahead of the first screen.
                 await self._catch_up()
-            if typed.what != Key("ctrl+l"):
-                self.visit.notice = ""
-            self.visit.session.touch()
+            self.client.touch()
             try:
-                await self._press(typed.what)
+                await self._take(message.input)
             except Refusal as refusal:
-                self.visit.notice = refusal.message
+                self.state.refuse(refusal.message)
             await self._catch_up()
         finally:
-            typed.done.set()
+            message.done.set()
 
     async def on__news_arrived(self) -> None:
+        before = self.page.what_inputs_mean() if self._pages else None
         await self._catch_up()
+        if before and self._pages:
+            self._guard.note_change(before, self.page.what_inputs_mean(), monotonic())
         self._news_taken.set()
 
     async def on_resized(self) -> None:
         self._start_afresh()
         await self._catch_up()
 
-    def _start_afresh(self) -> None:
-        self.driver.start_afresh()
-        self.front = None
-
     async def _listen(self) -> None:
         while True:
             self._news_taken.clear()
             self.post_message(_NewsArrived())
             await self._news_taken.wait()
-            await self.visit.session.wait_for_news()
+            await self.client.wait_for_news()
 
-    async def _press(self, what: Input) -> None:
-        match what:
-            case Key("ctrl+c"):
-                at_once = self.page.cramped or isinstance(self.page, Leaving) or not self.visit.view
-                if at_once:
-                    self.exit()
-                else:
-                    await self.open_page(Leaving(self.visit))
-            case Key("ctrl+l"):
-                self._start_afresh()
-            case _ if self.page.cramped:
+    async def _take(self, arrived: Input) -> None:
+        match arrived:
+            case _ if not self._pages:
                 pass
-            case Key(name):
-                await self.page.press(name)
-            case Click(x, y) if action := self.page.action_at(x, y):
-                await self.page.press(action)
-            case Paste(None):
-                limit = self.visit.session.limits.paste_length
-                self.visit.notice = f"A paste can have at most {limit} characters."
-            case Paste(str(text)):
-                self.page.paste(text)
+            case Key("ctrl+c" | "ctrl+d"):
+                self._guard.note_press(arrived, None)
+                self.state.message = None
+                await self.ask_to_leave()
+            case Key("ctrl+l"):
+                self._guard.note_press(arrived, None)
+                self._start_afresh()
+            case _ if not self.page.cramped:
+                await dispatch(arrived, self.page, self._guard, self._paste_length)
+
+    def _start_afresh(self) -> None:
+        self.driver.start_afresh()
+        self.front = None
 
     async def _catch_up(self) -> None:
         """Take in the hub's news, go where it leads, and draw."""
-        visit, stale = self.visit, False
-        for news in visit.session.take_news():
-            match news:
-                case TableView():
-                    if not visit.view or visit.view.table != news.table:
-                        self._read_chat()
-                    visit.view = news
-                case Said():
-                    self._read_chat()
-                case Notice(code, message):
-                    visit.notice = message
-                    if code == "nudge" and visit.prefs.bell:
-                        self.driver.ring()
-                case Farewell(_, message):
-                    visit.parting = message
-                    self.exit()
-                case InLobby():
-                    stale = True
-        if not visit.session.table:
-            visit.view = visit.draft = None
-        await self._follow(stale)
-        self._signal()
-        self._pages[0].follow()
-        if self.page is self.front:
-            self.page.redraw()
-        else:
-            self.page.fit(self.size)
-            self.page.update()
-            self.present(self.page)
+        is_first_screen = not self._pages
+        await self._take_news()
+        await self._follow()
+        if is_first_screen and self.client.is_attending and not isinstance(self._login, Done):
+            await self.show(self._login)
+        if self._pages:
+            self._draw()
 
-    def _read_chat(self) -> None:
-        table = self.visit.session.table
-        self.visit.chat.clear()
-        self.visit.chat.extend(Said(line.name, line.text) for line in (table.chat if table else ()))
+    async def _take_news(self) -> None:
+        news = await self.client.catch_up()
+        for message in news.messages:
+            if isinstance(message, Notice):
+                self.state.tell(message.message)
+            elif isinstance(message, Farewell):
+                self.state.farewell = message.message
+                self.exit()
+        if news.ring:
+            self.driver.ring()
 
-    async def _follow(self, stale: bool) -> None:
-        if self._first and not self._pages:
-            await self.open_page(self._first(self.visit))
-        if not self.visit.session.player:
-            return
-        view = self.visit.view
-        place = (view.table, view.play is not None) if view else ("", False)
-        if place != self._place:
-            self._place = place
-            page = (LiveTable if place[1] else WaitingRoom if view else Lobby)(self.visit)
+    async def _follow(self) -> None:
+        """Close the pages that are out of date, but never one that is being typed in."""
+        while len(self._pages) > 1 and not (self.page.stands() or self.page.line):
+            await self.close_page()
+            if not self.state.message:
+                self.state.tell("The table has moved on, so that page has closed.")
+        if len(self._pages) == 1 and not self.page.stands():
             self.front = None
-            while self._pages:
-                self._pages.pop()
-                await self.pop_screen()
+            await self.close_page()
+        if not self._pages and (page := self._page_for_the_place()):
             await self.open_page(page)
-        elif stale and isinstance(self._pages[0], Lobby):
-            await self._pages[0].load()
+        if not self._pages:
+            self.exit()
 
-    def _signal(self) -> None:
-        """All that the terminal is told apart from the picture."""
-        visit, driver = self.visit, self.driver
-        play = visit.view.play if visit.view and not visit.view.adjourned else None
-        your_turn = bool(play and play.your_turn)
-        if your_turn and not self._was_your_turn and visit.prefs.bell:
-            driver.ring()
-        self._was_your_turn = your_turn
-        driver.set_title("Your turn - Big Bertha" if your_turn else "Big Bertha")
-        driver.set_mouse(visit.prefs.mouse and self.page.MOUSE)
-        if driver.painter.look != visit.look:
-            driver.painter.look, self.front = visit.look, None
+    def _page_for_the_place(self) -> Page | None:
+        client, state = self.client, self.state
+        if client.local:
+            return LessonPage(state) if client.situation().kind == "lesson" else ReplayPage(state)
+        if not client.is_attending:
+            return Welcome(state, self._login) if isinstance(self._login, Ask) else None
+        if client.view is None:
+            return Lobby(state)
+        return LiveTable(state) if client.view.play else WaitingRoom(state)
+
+    def _draw(self) -> None:
+        page, driver, look = self.page, self.driver, self.state.look
+        if driver.painter.look != look:
+            driver.painter.look, self.front = look, None
+        is_your_turn = self.client.situation().kind in ("draw", "play", "tray")
+        driver.set_title("Your turn - Big Bertha" if is_your_turn else "Big Bertha")
+        driver.set_mouse(self.client.prefs.mouse and page.wants_mouse)
+        if page is not self.front:
+            page.fit(self.size)
+        page.follow()
+        page.update()
+        is_new = page is not self.front
+        if is_new:
+            self.present(page)
+        driver.painter.cursor = page.caret()
+        if not is_new:
+            paint_now(page)
+        driver.flush()

@@ -3,7 +3,7 @@
 from bertha_core.engine.cards import parse_cards
 from bertha_tui.app.faces import faces_in_a_row
 from bertha_tui.app.spans import Line, Span, centred
-from bertha_tui.app.visit import Visit
+from bertha_tui.terminal.look import Look
 
 _LETTERS = (
     "█▀▀▄ ▀█▀ ▄▀▀▀   █▀▀▄ █▀▀▀ █▀▀▄ ▀▀█▀▀ █  █ ▄▀▀▄",
@@ -13,8 +13,8 @@ _LETTERS = (
 _SAMPLE = parse_cards("As Kh Qc Jd 2h")
 
 
-def logo(visit: Visit, width: int) -> list[Line]:
-    fits = width >= len(_LETTERS[0]) and visit.look.symbols != "ascii"
+def logo(look: Look, width: int) -> list[Line]:
+    fits = width >= len(_LETTERS[0]) and look.symbols != "ascii"
     rows = _LETTERS if fits else ("B I G   B E R T H A",)
     return [centred([Span(row, "gold")], width) for row in rows]
 

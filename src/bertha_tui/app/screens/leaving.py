@@ -2,45 +2,43 @@
 
 from functools import partial
 
-from bertha_core.protocol.requests import Leave, StepOut
-from bertha_tui.app.menu import Item, Menu
-from bertha_tui.app.spans import Line, centred, wrapped
+from bertha_core.client.action import Action
+from bertha_tui.app.panels import Panel, Row
+from bertha_tui.app.screens.sheet_page import SheetPage
+from bertha_tui.app.spans import Line, wrapped
+
+_WAYS_OUT = ("step_out", "leave")
 
 
-class Leaving(Menu):
-    HEADING = "Leave?"
+class LeavingPage(SheetPage):
+    TITLE_TEXT = "Leave?"
+    WIDEST = 60
 
-    _sure = False
+    def columns(self) -> list[list[Panel]]:
+        actions = [action for action in self.client.actions() if action.id in _WAYS_OUT]
+        if any(action.id == "leave" for action in actions):
+            about = "The game is saved. You can come back at any time."
+            rows = [Row("quit", "Quit, and keep my seat", self._quit, about=about)]
+        else:
+            rows = [Row("quit", "Quit", self._quit)]
+        for action in actions:
+            rows.append(Row(action.id, action.label, partial(self._do, action), about=action.about))
+        rows.append(Row("stay", "Stay", self.action_back))
+        return [[Panel("", rows, self._way_back)]]
 
-    def above(self, width: int) -> list[Line]:
-        if not self.visit.is_guest:
+    def first_row(self) -> Row:
+        """With no seat to keep, most people want the lobby."""
+        has_seat = any(row.id == "leave" for row in self.rows)
+        return self.rows[0 if has_seat else 1]
+
+    def _way_back(self, width: int) -> list[Line]:
+        if not (command := self.state.way_back_to_keep):
             return []
-        way_back = wrapped(self.visit.way_back or "", width, "strong")
-        lines = [*wrapped("This command brings you back:", width, "dim"), *way_back, []]
-        return [centred(line, width) for line in lines]
-
-    def items(self) -> list[Item]:
-        view, lobby = self.visit.view, partial(self.visit.ask, StepOut())
-        stay = Item("Stay", self.back)
-        if not view or view.you is None or view.phase == "over":
-            return [Item("Go to the lobby", lobby), Item("Quit", self._quit), stay]
-        saved = "The game is saved. You can come back at any time."
-        gone = "A bot takes over, and you cannot come back." if view.play else "The seat is freed."
-        return [
-            Item("Quit, and keep my seat", self._quit, about=saved),
-            Item("Go to the lobby, and keep my seat", lobby, about=saved),
-            Item(
-                "Sure? Enter again gives it up" if self._sure else "Give up my seat for good",
-                self._give_up,
-                about=gone,
-            ),
-            stay,
-        ]
+        words = wrapped("This command brings you back:", width, "panel.dim")
+        return words + wrapped(command, width, "panel.strong")
 
     async def _quit(self) -> None:
         self.app.exit()
 
-    async def _give_up(self) -> None:
-        if self._sure or not (self.visit.view and self.visit.view.play):
-            await self.visit.ask(Leave())
-        self._sure = True
+    async def _do(self, action: Action) -> None:
+        await self.navigator.show(await self.client.do(action))

@@ -1,150 +1,105 @@
-"""The lobby: the ways into a game, and everything that is not one."""
+"""The lobby: your games, the ways into a new one, and everything that is not a game."""
 
-from collections.abc import Callable
 from functools import partial
-from time import time
+from typing import ClassVar
 
-from msgspec.structs import asdict
+from textual.binding import Binding
 
-from bertha_core.client.narration import duration
-from bertha_core.engine.phrasing import counted
+from bertha_core.client.action import Action
 from bertha_core.engine.refusal import Refusal
-from bertha_core.engine.rules import Rules
-from bertha_core.protocol import requests as ask
-from bertha_core.protocol.history import Career
-from bertha_core.protocol.views import Listing
-from bertha_tui.app.entering import go_to
+from bertha_tui.app.chat import HOW_TO_CHAT
+from bertha_tui.app.controls import Bindings, BindingTarget, key_display
 from bertha_tui.app.logo import logo
-from bertha_tui.app.menu import Item, Menu
-from bertha_tui.app.page import Action, Page
-from bertha_tui.app.screens.help import Help
-from bertha_tui.app.screens.history import History, Standings
-from bertha_tui.app.screens.plain import WayBack
-from bertha_tui.app.screens.question import Question
-from bertha_tui.app.screens.settings import Settings
-from bertha_tui.app.screens.table_form import TableForm
-from bertha_tui.app.screens.tutorial import Tutorial
-from bertha_tui.app.spans import Line, Span, centred, wrapped
-from bertha_tui.app.visit import Visit
-from bertha_tui.app.widgets.bars import Heading, Hint
+from bertha_tui.app.panels import Panel, Row, Spacing, paragraph
+from bertha_tui.app.sample_cards import sample_cards
+from bertha_tui.app.screens.place import MENU_AND_HELP, PlacePage
+from bertha_tui.app.screens.sheet_page import CHOOSE, MOVING, SheetPage
+from bertha_tui.app.spans import Line, Span, centred, flowed, wrapped
+from bertha_tui.app.table.scene import Note
+from bertha_tui.app.widgets.bars import Heading
 
-_MOST_LISTED = 30
-_RECENT_SECONDS = 2 * 86_400
+WAY_BACK = Binding("w", "do('way_back')", show=False, tooltip="Your way back in")
 
 
-class Lobby(Menu):
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit)
-        self._yours: list[Listing] = []
-        self._others: list[Listing] = []
-        self._latest = ""
+def command_lines(label: str, command: str, binding: Binding, width: int) -> list[Line]:
+    """A command to pass on or to keep. A click on it opens the page where it can be copied."""
+    target = BindingTarget(binding)
+    pieces = [*wrapped(label, width, "dim"), *wrapped(command, width, "strong")]
+    rows = flowed(([span._replace(target=target) for span in piece] for piece in pieces), width)
+    return [centred(row, width) for row in rows]
 
-    async def load(self) -> None:
-        try:
-            reply = await self.visit.ask(ask.Tables())
-            if not self.is_mounted:
-                self._latest = _latest((await self.visit.ask(ask.History())).history)
-        except Refusal as refusal:
-            self.visit.notice = refusal.message
-            return
-        under_cursor = self.items()[self.cursor].label if self.is_mounted else None
-        self._yours = reply.yours
-        codes = {each.table for each in self._yours}
-        others = (each for each in reply.tables if each.table not in codes)
-        self._others = sorted(others, key=lambda each: not _has_room(each))[:_MOST_LISTED]
-        # Tables come and go under the cursor. It must not end up on another one.
-        labels = [item.label for item in self.items()]
-        self.cursor = labels.index(under_cursor) if under_cursor in labels else 0
+
+class Lobby(PlacePage, SheetPage):
+    WIDEST = 64
+    MOST_SPACING = Spacing.ABOUTS
+    BINDINGS: ClassVar[Bindings] = [
+        *MOVING,
+        CHOOSE,
+        Binding("p", "do('play_now')", "play now", tooltip="Play now against bots"),
+        Binding("l", "do('learn')", "learn", tooltip="Learn to play"),
+        Binding("o", "do('open_table')", show=False, tooltip="Open a table"),
+        Binding("j", "do('join_code')", show=False, tooltip="Join by code"),
+        Binding("g", "do('history')", show=False, tooltip="Your past games"),
+        Binding("t", "do('standings')", show=False, tooltip="Standings"),
+        Binding("s", "do('settings')", show=False, tooltip="Settings"),
+        Binding("r", "do('rules')", show=False, tooltip="The rules"),
+        WAY_BACK,
+        Binding("q", "leave", "quit", tooltip="Quit"),
+        Binding("escape", "back", show=False),
+        *MENU_AND_HELP,
+    ]
 
     def heading(self) -> Heading:
-        player = self.visit.session.player
-        return Heading("Lobby", (player.name if player else "",), (Hint("?", "help"),))
+        return Heading("Lobby", (self.client.name,))
 
     def above(self, width: int) -> list[Line]:
-        lines = [*logo(self.visit, width), []]
-        if self.visit.is_guest:
-            keep = "Write this down. It brings you back to your seat:"
-            lines += [centred(line, width) for line in wrapped(keep, width, "dim")]
-            way_back = wrapped(self.visit.way_back or "", width, "strong")
-            lines += [*(centred([Span(row[0].text, "strong", "w")], width) for row in way_back), []]
-        return lines
+        lines = logo(self.state.look, width)
+        lines += sample_cards(self.state.look, width, self.room.height - 36)
+        if command := self.state.way_back_to_keep:
+            self.state.has_seen_way_back = True
+            lines += command_lines("Write down your way back:", command, WAY_BACK, width)
+        return [*lines, []] if self.room.height >= 24 else lines
 
-    def items(self) -> list[Item]:
-        online = self.visit.public_address is not None
-        return [
-            *(self._table("Back to", each) for each in self._yours),
-            Item("Play now against bots", self._play_now, "p", about="You and three bots."),
-            Item(
-                "Learn to play", self._page(Tutorial), "l", about="A lesson of about five minutes."
-            ),
-            Item("Open a table", self._page(TableForm), "o", about="Choose seats, bots and rules."),
-            *[Item("Join by code", self._ask_code, "j", about="The code is in your invitation.")]
-            * online,
-            *(self._table("Join" if _has_room(each) else "Watch", each) for each in self._others),
-            Item(
-                "Your past games",
-                self._page(History),
-                "g",
-                self._latest,
-                about="Your statistics, and replays.",
-            ),
-            *[Item("Standings", self._page(Standings), "t", about="Who has won most here.")]
-            * online,
-            Item("Settings", self._page(Settings), "s", about="Colours, the bell, and more."),
-            *[
-                Item(
-                    "Your way back in", self._page(WayBack), "w", about="To copy; or link a device."
-                )
-            ]
-            * online,
-        ]
+    def columns(self) -> list[list[Panel]]:
+        actions = self.client.actions()
+        yours = [self._row(each) for each in actions if each.id == "back_to"]
+        others = [self._row(each) for each in actions if each.listing and each.id != "back_to"]
+        rest = [each for each in actions if not each.listing]
+        play = Panel("Play", [self._row(each) for each in rest if each.section != "you"])
+        you = Panel("You", [self._row(each) for each in rest if each.section == "you"])
+        games = Panel("Your games", yours)
+        if not yours:
+            games = games._replace(text=paragraph("None is under way.", "panel.dim"))
+        tables = Panel("Other tables", others)
+        if not others:
+            tables = tables._replace(text=paragraph("Nobody has opened one.", "panel.dim"))
+        if not self.fits_columns(2):
+            return [[panel for panel in (games, play, tables, you) if panel.rows]]
+        return [[play, you], [games, tables] if self.client.address else [games]]
 
-    def hints(self) -> tuple[Hint, ...]:
-        return Hint("↑↓", "move"), Hint("enter", "choose"), Hint("q", "quit")
-
-    async def press(self, key: str) -> None:
-        self.visit.knows_way_back = True
-        if key == "?":
-            await self.navigator.open_page(Help(self.visit))
-        elif key != "escape":  # One Escape too many should not end the connection.
-            await super().press(key)
-
-    def _page(self, page: Callable[[Visit], Page]) -> Action:
-        return lambda: self.navigator.open_page(page(self.visit))
-
-    def _table(self, verb: str, table: Listing) -> Item:
-        state = "not started" if table.phase == "waiting" else "playing"
-        state += f", {counted(table.free, 'seat')} free" * bool(table.free)
-        state = "adjourned" if table.adjourned else state
-        players = ", ".join(table.players)
-        about = f"{state.capitalize()}; {table.preset or 'house'} rules."
-        return Item(
-            f"{verb} {table.table}",
-            partial(go_to, self.visit, table.table),
-            value=players,
-            about=about,
+    def first_row(self) -> Row:
+        """A game that waits for you, or else any of yours, or else the quickest way to one."""
+        listings = sorted(
+            self.client.tables.yours, key=lambda each: not getattr(each, "your_turn", 0)
         )
+        wanted = ("back_to", listings[0].table) if listings else ("play_now", None)
+        return next((row for row in self.rows if row.id == wanted), self.rows[0])
 
-    async def _play_now(self) -> None:
-        player = self.visit.session.player
-        rules = (player and player.last_rules) or Rules()
-        await self.visit.ask(ask.Create(4, asdict(rules), private=True))
-        await self.visit.ask(ask.Start())
+    def _row(self, action: Action) -> Row:
+        run, listing = partial(self.do, action), action.listing
+        if not listing:
+            binding = self.binding_for(action.id)
+            key, about = key_display(binding) if binding else "", action.why_not or action.about
+            return Row(
+                (action.id, None), action.label, run, key, about, dimmed=bool(action.why_not)
+            )
+        your_turn = Span("★ your turn", "panel.gold") if listing.your_turn else None
+        details = ", ".join(listing.players), action.about
+        id = action.id, listing.table
+        return Row(id, action.label, run, aside=your_turn, details=details)
 
-    async def _ask_code(self) -> None:
-        text = "What is the table's code? It has six letters and digits, in capitals or not."
-        await self.navigator.open_page(
-            Question(self.visit, "Join by code", text, partial(go_to, self.visit))
-        )
+    def prompt(self) -> Note:
+        return Note(HOW_TO_CHAT) if self.state.chat_line else super().prompt()
 
-
-def _latest(career: Career) -> str:
-    """For one whose game ended while they were away, and who expected to land at its table."""
-    age = time() - career.games[0].ended if career.games else _RECENT_SECONDS
-    if age >= _RECENT_SECONDS:
-        return ""
-    return f"{'won' if career.games[0].won else 'lost'} {duration(age)} ago"
-
-
-def _has_room(table: Listing) -> bool:
-    return table.phase == "waiting" and table.free > 0
+    async def action_back(self) -> None:
+        raise Refusal("no_way_back", "This is the lobby. To quit, press q.")

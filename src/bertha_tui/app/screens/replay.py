@@ -1,85 +1,56 @@
-"""A finished game, a move at a time, with all hands open."""
+"""A finished game, a move at a time. The client's `Replay` holds the moves and the words."""
 
-import asyncio
+from typing import ClassVar
 
-from bertha_core.client.narration import deal_ending, game_ending
-from bertha_core.engine.arranging import sorted_hand
-from bertha_core.engine.moves import NextDeal
-from bertha_core.engine.view import view
-from bertha_core.protocol.sanitize import inert
-from bertha_core.protocol.views import Chair, TableView
-from bertha_core.store.record import Record
-from bertha_tui.app.prompts import Guidance
-from bertha_tui.app.screens.tabletop import Tabletop
-from bertha_tui.app.visit import Visit
-from bertha_tui.app.widgets.bars import Cue, Heading, Hint
-from bertha_tui.app.widgets.board import PlayerRow
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.binding import Binding
 
-_MOVES_AT_A_GO = 50
-_HINTS = (
-    Hint("→", "next"),
-    Hint("←", "back"),
-    Hint("n", "next deal"),
-    Hint("p", "previous deal"),
-    Hint("esc", "close"),
-)
+from bertha_tui.app.controls import Bindings
+from bertha_tui.app.screens.place import MENU_AND_HELP
+from bertha_tui.app.screens.tabletop import LOOKING, Tabletop
+from bertha_tui.app.state import AppState
+from bertha_tui.app.table.scene import HandCard, Scene
+from bertha_tui.app.widgets.chart import ChartStrip
 
 
-class Replay(Tabletop):
-    def __init__(self, visit: Visit, record: Record) -> None:
-        self._record, self._unplayed = record, record.games()
-        self._games, self._at = [next(self._unplayed)], 0
-        self._deal_starts = [n for n, step in enumerate(record.steps, 1) if step == NextDeal()]
-        super().__init__(visit, self._view())
+class ReplayPage(Tabletop):
+    BINDINGS: ClassVar[Bindings] = [
+        Binding("right,space,enter", "do('next_move')", "next", tooltip="Next move"),
+        Binding("left", "do('previous_move')", "back", tooltip="Previous move"),
+        Binding("m", "do('next_mistake')", "next mistake", tooltip="Next mistake"),
+        Binding("M", "do('previous_mistake')", show=False, tooltip="Previous mistake"),
+        Binding("h", "do('report')", "report", tooltip="The coach's report"),
+        Binding("w", "do('follow_seat')", "whose play", tooltip="Follow another player"),
+        Binding("t,shift+right", "do('next_turn')", "next turn", tooltip="Next turn"),
+        Binding("T,shift+left", "do('previous_turn')", show=False, tooltip="Previous turn"),
+        Binding("n", "do('next_deal')", "next deal", tooltip="Next deal"),
+        Binding("p", "do('previous_deal')", "previous deal", tooltip="Previous deal"),
+        Binding("home", "do('first_move')", show=False, tooltip="To the start"),
+        Binding("end", "do('last_move')", show=False, tooltip="To the end"),
+        Binding("escape,q", "do('close')", "close", tooltip="Close the replay"),
+        *LOOKING,
+        *MENU_AND_HELP,
+    ]
 
-    def _view(self) -> TableView:
-        game = self._games[self._at]
-        # A record may come from anywhere, so its names are cleaned as if they had just been typed.
-        chairs = tuple(Chair(inert(name[:40]) or "?") for name in self._record.names)
-        return TableView("", "", self._at, game.rules, None, None, chairs, view(game, None), "")
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self._chart = ChartStrip()
 
-    def heading(self) -> Heading:
-        return Heading("Replay", (f"deal {self.play.deal}", inert(self._record.date[:20])))
+    def compose(self) -> ComposeResult:
+        yield from (self.header, self.table, self._chart, self.footer)
 
-    def sitters(self) -> tuple[PlayerRow, ...]:
-        game, sort = self._games[self._at], self.visit.prefs.sort
-        return tuple(
-            sitter._replace(hand=sorted_hand(view(game, sitter.seat).hand, sort))
-            for sitter in super().sitters()
-        )
+    def scene(self) -> Scene:
+        """A review of one's own deal shows one's own cards."""
+        lit = self.client.local.lit if self.client.local else frozenset()
+        hand = tuple(HandCard(card, lit=card in lit) for card in self.client.hand)
+        return replace(super().scene(), hand=hand)
 
-    def guidance(self) -> Guidance:
-        seen, play = self.view, self.play
-        now = f"{seen.names[play.turn]} to {'draw' if play.phase == 'draw' else 'play'}."
-        if not play.in_play:
-            now = game_ending(seen, play) if play.winners else deal_ending(seen, play)
-        return Cue(f"Move {self._at} of {len(self._record.steps)}. {now}", "turn"), _HINTS
-
-    async def press(self, key: str) -> None:
-        starts, end = self._deal_starts, len(self._record.steps)
-        places = {
-            "right": self._at + 1,
-            " ": self._at + 1,
-            "enter": self._at + 1,
-            "left": self._at - 1,
-            "n": min((n for n in starts if n > self._at), default=end),
-            "p": max((n for n in starts if n < self._at), default=0),
-            "home": 0,
-            "end": end,
-        }
-        key = key.lower()
-        if key in places:
-            await self._go_to(max(0, min(places[key], end)))
-        elif key in ("escape", "q"):
-            await self.navigator.close_page()
-        else:
-            await super().press(key)
-
-    async def _go_to(self, move: int) -> None:
-        """Playing a whole game at one go would hold up every other table."""
-        while len(self._games) <= move:
-            self._games.append(next(self._unplayed))
-            if len(self._games) % _MOVES_AT_A_GO == 0:
-                await asyncio.sleep(0)
-        self._at = move
-        self.see(self._view())
+    def update_body(self) -> None:
+        chart = self.client.local.chart if self.client.local else None
+        if self._chart.display != bool(chart):
+            self._chart.display = bool(chart)
+            self.navigator.front = None  # It has to be laid out again.
+        if chart:
+            self._chart.show(chart, self.state.palette)
+        super().update_body()

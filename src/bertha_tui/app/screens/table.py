@@ -1,147 +1,97 @@
 """A real game's table."""
 
 from time import time
+from typing import ClassVar
 
+from textual.binding import Binding
 from textual.timer import Timer
 
-from bertha_core.client.narration import listed, missed, question_text
-from bertha_core.engine.contracts import CONTRACTS
-from bertha_core.engine.moves import Discard
-from bertha_core.engine.phrasing import counted
-from bertha_core.engine.refusal import Refusal
-from bertha_core.protocol import requests as ask
-from bertha_tui.app import chatting, prompts
-from bertha_tui.app.screens.help import Help
-from bertha_tui.app.screens.leaving import Leaving
-from bertha_tui.app.screens.reading import ChatHistory, DealLog, Review
-from bertha_tui.app.screens.scores import Scores
-from bertha_tui.app.screens.table_menu import TableMenu
-from bertha_tui.app.screens.tabletop import Notes, Tabletop
-from bertha_tui.app.visit import Visit
-from bertha_tui.app.widgets.bars import Cue, Typing
-
-_PAGES = {"?": Help, "s": Scores, "v": DealLog, "c": ChatHistory, "q": Leaving}
+from bertha_core.client.options import TABLE_OPTIONS
+from bertha_core.engine.rules import preset_name
+from bertha_tui.app.controls import Bindings, Command
+from bertha_tui.app.screens.place import CHAT, CHAT_HISTORY, LEAVE, MENU_AND_HELP
+from bertha_tui.app.screens.playing import TIDYING, TURN, PlayingPage
+from bertha_tui.app.screens.tabletop import LOOKING
+from bertha_tui.app.table.scene import Note
+from bertha_tui.app.widgets.bars import Heading
 
 
-class LiveTable(Tabletop):
-    def __init__(self, visit: Visit) -> None:
-        assert visit.view
-        super().__init__(visit, visit.view)
-        self._missed = missed(visit.view)
-        self._hint = ""
-        self._clock: Timer | None = None
+class LiveTable(PlayingPage):
+    BINDINGS: ClassVar[Bindings] = [
+        Binding("y", "do('vote_yes')", "yes"),
+        Binding("n", "do('vote_no')", "no"),
+        Binding("enter", "do('resume')", "play on"),
+        Binding("enter", "do('ready')", "ready"),
+        Binding("r", "do('rematch')", "rematch"),
+        Binding("h", "do('review')", "review"),
+        *TURN,
+        CHAT,
+        *TIDYING,
+        Binding("b", "do('stand_in')", "bot stands in", tooltip="Let a bot stand in"),
+        Binding("n", "do('nudge')", "nudge", tooltip="Nudge whoever is awaited"),
+        *LOOKING,
+        Binding("z", "do('away')", show=False, tooltip="Step away for a bit"),
+        Binding("i", "do('invite')", show=False, tooltip="Invite someone to watch"),
+        CHAT_HISTORY,
+        LEAVE,
+        *MENU_AND_HELP,
+    ]
 
-    def on_mount(self) -> None:
+    _clock: Timer | None = None
+    _has_acted = False
+
+    def heading(self) -> Heading:
+        view, play = self.client.table, self.play
+        facts = [f"deal {play.deal} (the last)" if play.last_deal else f"deal {play.deal}"]
+        if not view.coach:
+            facts.append("no coach")
+        if self.client.address:
+            facts.append(f"table {view.table}")
+        if view.clock:
+            facts.append(f"clock {TABLE_OPTIONS['clock'].word(view.clock)}")
+        facts.append(preset_name(view.rules) or "house rules")
+        if view.spectators:
+            facts.append(f"{view.spectators} watching")
+        if self.room.width < 60:
+            return Heading(facts[0].capitalize(), tuple(facts[1:]))
+        return Heading("Big Bertha", tuple(facts))
+
+    def notes(self) -> list[Note]:
+        found, state, missed = super().notes(), self.state, self.client.missed
+        if self.client.is_newcomer and state.way_back_to_keep and not state.has_seen_way_back:
+            found += [
+                Note("Write down your way back:", "gold"),
+                Note(state.way_back_to_keep, "strong"),
+            ]
+        if self._has_missed_much() and not (found or self._has_acted):
+            found.append(Note("While you were away (v has more):", "gold"))
+            found += [Note(text, "strong") for text in missed[-2:]]
+        return found
+
+    def _has_missed_much(self) -> bool:
+        """More than the last round, which the table's own log shows."""
+        play, missed = self.play, self.client.missed
+        is_later_deal = self.client.table.last_move[0] < play.deal
+        return play.in_play and bool(missed) and (is_later_deal or len(missed) > len(play.seats))
+
+    async def perform(self, command: Command) -> None:
+        self.state.has_seen_way_back = self._has_acted = True
+        await super().perform(command)
+
+    def update_body(self) -> None:
+        super().update_body()
         self._wind_clock()
-
-    async def send(self, request: ask.Request) -> object:
-        return await self.visit.ask(request)
-
-    def follow(self) -> None:
-        if (view := self.visit.view) and view is not self.view:
-            if view.play != self.play:
-                self._hint = ""
-            self.see(view)
-            self._wind_clock()
-
-    def notes(self) -> Notes:
-        view, play, notes = self.view, self.play, super().notes()
-        if self._hint:
-            notes.append((self._hint, "gold"))
-        if self.visit.is_guest and not self.visit.knows_way_back:
-            notes += [("Write down your way back:", "gold"), (self.visit.way_back or "", "strong")]
-        if self._missed:
-            notes.append((f"While you were away: {self._recap()}", "gold"))
-        if view.question and not prompts.is_asked(view):
-            names = listed([view.names[seat] for seat in view.question.awaiting])
-            notes.append((f"{question_text(view, view.question)} Waiting for {names}.", "gold"))
-        if view.you is not None and play.in_play and not play.draws:
-            contract = CONTRACTS[play.seats[view.you].contract]
-            if contract.is_dreaded:
-                notes.append((f'★ Hand {contract.number}, {contract}: "God must hate me!"', "gold"))
-        return notes
-
-    def _recap(self) -> str:
-        """Deals that ended, then the turns, of which the log below has the latest."""
-        deals = [line for line in self._missed if line.startswith("Deal ")]
-        played = len(self._missed) - len(deals)
-        turns = f"{counted(played, 'turn')} (v lists them)."
-        return " ".join(deals[-1:] + [turns] * bool(played))
-
-    def guidance(self) -> prompts.Guidance:
-        cue, hints = super().guidance()
-        if self.visit.draft:
-            yours = "Your turn is waiting. " * self.play.your_turn
-            cue = Cue(yours + chatting.HELP, "turn" if yours else "bar")
-        return cue, hints
-
-    def typing(self) -> Typing | None:
-        return chatting.typing(self.visit, self._keys.outer_size.width or self.room.width)
-
-    def paste(self, text: str) -> None:
-        chatting.paste(self.visit, text)
-
-    async def press(self, key: str) -> None:
-        self._missed, self.visit.knows_way_back = [], True
-        if await chatting.press(self.visit, key):
-            return
-        key, turn = key.lower(), self.turn
-        if key not in ("left", "right", " "):
-            self._hint = ""
-        if turn and (turn.doubt or turn.choice):
-            await turn.press(key)
-        elif key in ("y", "n") and prompts.is_asked(self.view):
-            await self.send(ask.Vote(key == "y"))
-        elif key in _PAGES:
-            await self.navigator.open_page(_PAGES[key](self.visit))
-        elif key == "tab":
-            await self.navigator.open_page(TableMenu(self.visit, self.press))
-        elif key == "h" and turn:
-            await self._coach()
-        elif request := self._request_for(key):
-            await self.send(request)
-        else:
-            await super().press(key)
-
-    async def _coach(self) -> None:
-        if self.play.in_play:
-            hint = await self.visit.ask(ask.GetHint())
-            self._hint = hint.text
-            if self.turn and isinstance(hint.move, Discard):
-                self.turn.holding.point_at(hint.move.card)
-        else:
-            await self.navigator.open_page(Review(self.visit))
-
-    def _request_for(self, key: str) -> ask.Request | None:
-        view, play = self.view, self.play
-        if view.you is None:
-            return None
-        if key == "b" and play.in_play:
-            if (seat := prompts.absentee(view)) is None:
-                raise Refusal("not_away", "Nobody is away who needs a bot to stand in.")
-            return ask.StandIn(seat)
-        requests: dict[str, ask.Request | None] = {
-            "enter": ask.Resume()
-            if view.adjourned
-            else ask.Ready()
-            if play.phase == "scored"
-            else None,
-            "r": ask.Rematch() if play.phase == "over" else None,
-            "n": ask.Nudge(),
-            "z": ask.Away(),
-        }
-        return requests.get(key)
 
     def _wind_clock(self) -> None:
         """Redraw when "away 3m" would change. With nobody away, no timer runs."""
         if self._clock:
             self._clock.stop()
-        ages = [time() - chair.away_since for chair in self.view.chairs if chair.away_since]
+        chairs = self.client.table.chairs
+        ages = [time() - chair.away_since for chair in chairs if chair.away_since]
         wait = min((1 if age < 60 else 60 - age % 60 for age in ages), default=None)
         self._clock = self.set_timer(wait, self._tick) if wait else None
 
     def _tick(self) -> None:
         self._clock = None
-        self.see(self.view)
-        self._wind_clock()
-        self.redraw()
+        if self.stands():
+            self.redraw()

@@ -1,183 +1,165 @@
 """The waiting room: who is here, the house rules, and the invitation to send."""
 
-from collections.abc import Callable
 from functools import partial
+from typing import ClassVar
 
-from bertha_core.bots.levels import LEVELS
+from textual.binding import Binding
+
+from bertha_core.client.options import TABLE_OPTIONS
+from bertha_core.client.table_forms import table_values
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import in_words, preset_name
-from bertha_core.protocol import requests as ask
-from bertha_core.protocol.views import Chair, TableView
-from bertha_tui.app import chatting
-from bertha_tui.app.menu import Item, Menu
-from bertha_tui.app.page import Page
-from bertha_tui.app.screens.help import Help
-from bertha_tui.app.screens.leaving import Leaving
-from bertha_tui.app.screens.plain import Invitation, WayBack
-from bertha_tui.app.screens.question import Question
-from bertha_tui.app.screens.table_form import TableForm
-from bertha_tui.app.screens.tutorial import Tutorial
-from bertha_tui.app.spans import Line, Span, beside, fit, flowed, wrapped
-from bertha_tui.app.visit import Visit
-from bertha_tui.app.widgets.bars import Heading, Hint, Typing
-from bertha_tui.app.widgets.middle import chat_lines, last
+from bertha_core.protocol.views import Chair
+from bertha_tui.app.chat import HOW_TO_CHAT, chat_lines
+from bertha_tui.app.controls import Bindings, key_display
+from bertha_tui.app.panels import Panel, Row, Spacing
+from bertha_tui.app.screens.lobby import WAY_BACK, command_lines
+from bertha_tui.app.screens.place import CHAT, CHAT_HISTORY, LEAVE, MENU_AND_HELP, PlacePage
+from bertha_tui.app.screens.sheet_page import CHOOSE, MOVING, SheetPage
+from bertha_tui.app.spans import Line, Span, beside, centred, spread, wrapped
+from bertha_tui.app.table.boxes import boxed, inner_width
+from bertha_tui.app.table.scene import Note
+from bertha_tui.app.widgets.bars import Heading
 
-_SKILLS = {
-    "easy": "Makes a beginner's mistakes.",
-    "normal": "Plays a sound, simple game.",
-    "expert": "Counts cards, and watches what you take.",
-}
+_INVITE = Binding("i", "do('invite')", "invite", tooltip="Invite someone")
+# The actions that have a row of their own. The menu has the rest.
+_LISTED = ("start", "sit", "invite", "add_bot", "change_table", "learn")
+_CARD_BACK = [[Span(row, "lattice on back")] for row in ("◆◇◆◇◆", "◇◆◇◆◇", "◆◇◆◇◆", "◇◆◇◆◇")]
 
 
-class WaitingRoom(Menu):
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit)
-        assert visit.view
-        self._view: TableView = visit.view
-
-    def follow(self) -> None:
-        self._view = self.visit.view or self._view
-
-    @property
-    def _hosting(self) -> bool:
-        return self._view.you is not None and self._view.you == self._view.host
+class WaitingRoom(PlacePage, SheetPage):
+    WIDEST = 64
+    MOST_SPACING = Spacing.AIRY
+    BINDINGS: ClassVar[Bindings] = [
+        Binding("y", "do('vote_yes')", "yes"),
+        Binding("n", "do('vote_no')", "no"),
+        CHOOSE,
+        *MOVING,
+        CHAT,
+        LEAVE,
+        _INVITE,
+        Binding("a,plus", "do('add_bot')", "add bot", tooltip="Add a bot"),
+        Binding("r", "do('change_table')", "rules", tooltip="Change seats and rules"),
+        Binding("x", "do('remove')", "remove", tooltip="Remove a player or a bot"),
+        Binding("k", "do('cut')", "cut", tooltip="Cut the deck; see its seal"),
+        Binding("l", "do('learn')", show=False, tooltip="Learn to play"),
+        WAY_BACK,
+        CHAT_HISTORY,
+        Binding("escape", "back", show=False),
+        *MENU_AND_HELP,
+    ]
 
     def heading(self) -> Heading:
-        facts = ("private",) * self._view.private
-        return Heading(f"Table {self._view.table}", facts, (Hint("?", "help"),))
+        view = self.client.table
+        return Heading(f"Table {view.table}", ("private",) if view.private else ())
 
     def above(self, width: int) -> list[Line]:
-        view, public_address = self._view, self.visit.public_address
-        invite: list[Line] = []
-        if public_address:
-            invite = _command(
-                "To invite someone, send:", public_address.command(view.table), "i", width
-            )
-            if self.visit.is_guest:
-                invite += _command(
-                    "Your way back (keep it):", self.visit.way_back or "", "w", width
+        lines: list[Line] = []
+        if address := self.client.address:
+            command = address.command(self.client.table.table)
+            lines += command_lines("To invite someone, send:", command, _INVITE, width)
+        if way_back := self.state.way_back_to_keep:
+            lines += command_lines("Your way back (keep it):", way_back, WAY_BACK, width)
+        if not self.fits_columns(2):
+            return lines
+        return [*lines, [], *self._chairs(width)]
+
+    def columns(self) -> list[list[Panel]]:
+        view = self.client.table
+        taken = f"{sum(map(bool, view.names))} of {len(view.chairs)}"
+        seats = Panel("Seats", text=self._seats, corner=taken)
+        actions = Panel("", list(self._rows()))
+        preset = preset_name(view.rules) or "our own"
+        rules = Panel("House rules", text=self._rules, corner=preset)
+        chat = [Panel("Chat", text=self._chat)] if self.client.address else []
+        if self.fits_columns(2):
+            return [[actions, *chat], [rules]]
+        return [[seats, actions, *chat, rules]]
+
+    def _rows(self) -> list[Row]:
+        rows = []
+        for id in _LISTED:
+            if action := next((each for each in self.offered() if each.id == id), None):
+                binding = self.binding_for(id)
+                label = binding.tooltip if binding else action.label
+                key = key_display(binding) if binding else ""
+                if not action.why_not:
+                    rows.append(Row(id, label, partial(self.action_do, id), key))
+        return rows
+
+    def _seats(self, width: int) -> list[Line]:
+        lines = []
+        for seat, chair in enumerate(self.client.table.chairs):
+            if chair.name is None:
+                lines.append([Span("○ empty", "panel.dim")])
+            else:
+                facts = [Span(" " + ", ".join(self._facts(seat, chair)), "panel.dim")]
+                lines.append(
+                    spread([Span(f"● {chair.name}", f"seat{seat}")], facts, width, "panel")
                 )
-            invite.append([])
-        seats = [[Span("Seats", "gold")]] + [
-            self._seat(n, each) for n, each in enumerate(view.chairs)
-        ]
-        rules = [[Span(f"House rules: {preset_name(view.rules) or 'our own'}", "gold", "r")]]
-        said = [*in_words(view.rules).values(), f"The coach is {'on' if view.coach else 'off'}."]
-        said[-1] += f" Turn clock: {view.clock}s." * bool(view.clock)
-        rules += [line for text in said for line in wrapped(text, min(width, 39))]
-        seal = [
-            [Span("Shuffle seal (the record must match)", "dim")],
-            *wrapped(view.commitment, width, "dim"),
-        ]
-        chat = last(chat_lines(self.visit.heard, width), 3)
-        if width < 76:
-            return [*invite, *seats, *chat, [], *rules, [], *seal]
-        return [*invite, *beside(seats, 37, rules), [], *seal, [], *chat, *[[]] * (3 - len(chat))]
+        return lines
 
-    def _seat(self, index: int, chair: Chair) -> Line:
-        if chair.name is None:
-            return [Span(f"{index + 1} ○ empty", "dim")]
-        facts = [f"{chair.level} bot"] * chair.bot + ["you"] * (index == self._view.you)
-        facts += ["host"] * (index == self._view.host) + ["away"] * bool(chair.away)
-        facts += ["cut"] * chair.has_cut
-        name = fit(chair.name, 16).rstrip()
-        return [Span(f"{index + 1} ● {name} ", "strong"), Span(", ".join(facts), "dim")]
+    def _chairs(self, width: int) -> list[Line]:
+        """A box for each seat, with the back of a card in it where the window is tall."""
+        chairs, lines = self.client.table.chairs, list[Line]()
+        each = (width + 1) // len(chairs) - 1
+        inner = inner_width(each)
+        for seat, chair in enumerate(chairs):
+            if chair.name is None:
+                body, edge, back = [[Span("○ empty", "panel.dim")], []], "panel.edge", []
+            else:
+                facts = [Span(", ".join(self._facts(seat, chair)), "panel.dim")]
+                edge, back = f"seat{seat}", _CARD_BACK
+                body = [[Span(f"● {chair.name}", edge)], facts]
+            if self.room.height >= 36:
+                body = [[], *(back or [[]] * len(_CARD_BACK)), [], *body]
+            body = [centred(line, inner, "panel") for line in body]
+            box = boxed(body, each, len(body) + 2, [Span(str(seat + 1), "panel.dim")], edge=edge)
+            lines = beside(lines, seat * (each + 1), box)
+        return lines
 
-    def cue(self) -> str:
-        view = self._view
-        if self.visit.draft:
-            return chatting.HELP
-        if self._hosting:
-            empty = any(chair.name is None for chair in view.chairs)
-            return "Press Enter to start." + " Bots will fill the empty seats." * empty
-        host = view.names[view.host or 0]
-        if view.you is None:
-            return f"You are watching. Waiting for {host} to start."
-        return f"Waiting for {host} to start. New to the game? Press l to learn."
-
-    def hints(self) -> tuple[Hint, ...] | Typing:
-        if typing := chatting.typing(self.visit, self.room.width):
-            return typing
-        host = (Hint("enter", "start"), Hint("b", "bot"), Hint("r", "rules"), Hint("x", "remove"))
-        invite = (Hint("i", "invite"), Hint("/", "chat")) * bool(self.visit.public_address)
-        seated = (Hint("enter", "sit"),) if self._view.you is None else (Hint("k", "cut"),)
-        return *host * self._hosting, *invite, *seated, Hint("q", "leave"), Hint("l", "learn")
-
-    def paste(self, text: str) -> None:
-        chatting.paste(self.visit, text)
-
-    async def press(self, key: str) -> None:
-        visit, view = self.visit, self._view
-        if await chatting.press(visit, key):
-            return
-        key = key.lower()
-        if key in ("b", "r", "x") and not self._hosting:
-            raise Refusal("not_creator", f"Only {view.names[view.host or 0]} can change the table.")
-        pages: dict[str, Callable[[Visit], Page]] = {
-            "?": Help,
-            "q": Leaving,
-            "l": Tutorial,
-            "r": TableForm,
-            "b": partial(_Pick, title="Add a bot", choices=self._bots()),
-            "x": partial(_Pick, title="Remove from the table", choices=self._removals()),
-            "k": self._cut,
+    def _facts(self, seat: int, chair: Chair) -> list[str]:
+        view = self.client.table
+        facts = {
+            f"{chair.level} bot": chair.bot,
+            "you": seat == view.you,
+            "host": seat == view.host,
+            "away": chair.away,
+            "cut": chair.has_cut,
         }
-        if visit.public_address:
-            pages |= {"i": Invitation, "w": WayBack}
-        if key in pages:
-            await self.navigator.open_page(pages[key](visit))
-        elif key == "enter" and (self._hosting or view.you is None):
-            await visit.ask(ask.Start() if self._hosting else ask.Join(view.table))
-        elif key not in ("enter", "escape"):
-            await super().press(key)
+        return [word for word, holds in facts.items() if holds]
 
-    def _bots(self) -> list[tuple[str, str, ask.Request]]:
-        return [(level.capitalize(), _SKILLS[level], ask.AddBot(level)) for level in LEVELS]
-
-    def _removals(self) -> list[tuple[str, str, ask.Request]]:
-        return [
-            (chair.name, "Enter frees this seat.", ask.Remove(seat))
-            for seat, chair in enumerate(self._view.chairs)
-            if chair.name and seat != self._view.you
-        ]
-
-    def _cut(self, visit: Visit) -> Question:
-        async def cut(text: str) -> None:
-            await visit.ask(ask.Cut(text))
-            await self.navigator.close_page()
-
-        text = (
-            "Type anything at all. It is mixed into every shuffle, so that nobody can have "
-            "chosen the cards beforehand. The game's record will show it."
+    def _rules(self, width: int) -> list[Line]:
+        view = self.client.table
+        values = table_values(view)
+        settings = (
+            f"{option.label}: {option.word(values[key])}."
+            for key, option in TABLE_OPTIONS.items()
+            if key not in ("seats", "private")
         )
-        return Question(visit, "Cut the deck", text, cut)
-
-
-def _command(label: str, command: str, key: str, width: int) -> list[Line]:
-    words = [[Span(label, "gold", key)], *wrapped(command, width, "strong")]
-    return flowed(words, width)
-
-
-class _Pick(Menu):
-    """One request out of a few."""
-
-    def __init__(
-        self, visit: Visit, title: str, choices: list[tuple[str, str, ask.Request]]
-    ) -> None:
-        if not choices:
-            raise Refusal("nobody", "Nobody else is seated.")
-        super().__init__(visit)
-        self._title, self._choices = title, choices
-
-    def heading(self) -> Heading:
-        return Heading(self._title)
-
-    def items(self) -> list[Item]:
-        return [
-            Item(label, partial(self._ask, each), about=about)
-            for label, about, each in self._choices
+        rules = [
+            line for text in in_words(view.rules).values() for line in wrapped(text, width, "panel")
         ]
+        return rules + wrapped(" ".join(settings), width, "panel.dim")
 
-    async def _ask(self, request: ask.Request) -> None:
-        await self.back()
-        await self.visit.ask(request)
+    def _chat(self, width: int) -> list[Line]:
+        rows = 3 if self.room.height < 36 else 8
+        lines = chat_lines(self.client.chat[-rows:], width)[-rows:]
+        lines = lines or [[Span("Press / to say something.", "panel.dim")]]
+        if self.fits_columns(2):
+            lines += [[]] * (rows - len(lines))
+        return lines
+
+    def prompt(self) -> Note:
+        if self.state.chat_line:
+            return Note(HOW_TO_CHAT)
+        now = self.client.situation()
+        if now.kind == "vote":
+            return Note(f"{now.sentence} Press y or n.", "alarm")
+        if not self.fits_columns(2) and self.client.chat:  # The chat's panel may be out of sight.
+            said = self.client.chat[-1]
+            return Note(f"{said.name}: {said.text}")
+        return Note(now.sentence, "turn" if now.yours else "bar")
+
+    async def action_back(self) -> None:
+        raise Refusal("no_way_back", "To leave this table, press q.")

@@ -1,17 +1,26 @@
-"""The base of every widget: a rectangle drawn line by line, and only where it has changed."""
+"""The base of the simple widgets: a rectangle drawn line by line, only where it has changed."""
 
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
-from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Region, Size
 from textual.strip import Strip
 
 from bertha_tui.app.palette import Palette
-from bertha_tui.app.spans import Line, fitted
+from bertha_tui.app.spans import Line, Target, fitted
 from bertha_tui.terminal.internals import StillWidget, mark_changed
+from bertha_tui.terminal.width import text_width
 
 Model = TypeVar("Model")
+
+
+def target_in(lines: Sequence[Line], x: int, y: int) -> Target | None:
+    for span in lines[y] if 0 <= y < len(lines) else ():
+        x -= text_width(span.text)
+        if x < 0:
+            return span.target if isinstance(span.target, Target) else None
+    return None
 
 
 class Area(StillWidget, Generic[Model]):
@@ -19,10 +28,10 @@ class Area(StillWidget, Generic[Model]):
 
     def __init__(self) -> None:
         super().__init__()
+        self.lines: list[Line] = []
         self._model: Model | None = None
         self._palette: Palette = {}
         self._drawn_for = Size()
-        self._lines: list[Line] = []
         self._strips: list[Strip] = []
 
     def draw(self, model: Model, width: int, height: int) -> list[Line]:
@@ -38,13 +47,6 @@ class Area(StillWidget, Generic[Model]):
             changed = Region(0, rows[0], self._drawn_for.width, rows[-1] + 1 - rows[0])
             mark_changed(self.screen, self, changed)
 
-    def action_at(self, x: int, y: int) -> str | None:
-        for span in self._lines[y] if y < len(self._lines) else ():
-            x -= cell_len(span.text)
-            if x < 0:
-                return span.action
-        return None
-
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._drawn_for != self.outer_size:
             self._redraw()
@@ -56,12 +58,12 @@ class Area(StillWidget, Generic[Model]):
         lines = self.draw(self._model, width, height) if size and self._model is not None else []
         lines = [*lines, *[[]] * height][:height]
         if size != self._drawn_for:
-            self._drawn_for, self._lines = size, []
+            self._drawn_for, self.lines = size, []
             self._strips = [Strip([])] * height
-        rows = [y for y in range(height) if not self._lines or lines[y] != self._lines[y]]
+        rows = [y for y in range(height) if not self.lines or lines[y] != self.lines[y]]
         for y in rows:
             spans = fitted(lines[y], width, self.GROUND)
-            segments = [Segment(span.text, self._palette.get(span.role)) for span in spans]
+            segments = [Segment(span.text, self._palette[span.role]) for span in spans]
             self._strips[y] = Strip(segments, width)
-        self._lines = lines
+        self.lines = lines
         return rows

@@ -1,36 +1,37 @@
-"""The one-line areas that frame every screen: the header, the prompt and the keys."""
+"""The header and the footer, which frame every screen."""
 
 from typing import NamedTuple
 
-from rich.cells import cell_len
+from textual.binding import Binding
 
-from bertha_tui.app.spans import Line, Span, flowed, gap, spread, width_of, wrapped
+from bertha_tui.app.controls import BindingTarget, key_display
+from bertha_tui.app.spans import Line, Span, flowed, gap, spread, width_of
 from bertha_tui.app.widgets.area import Area
+from bertha_tui.terminal.width import text_width
 
-_ARROWS = {"←→": "arrows", "↑↓": "up/down", "→": "right", "←": "left"}
-_KEY_NAMES = {
-    "→": "right",
-    "←": "left",
-    "←→": "right",
-    "↑↓": "down",
-    "<>": ">",
-    "space": " ",
-    "esc": "escape",
-}
+_ARROWS_IN_WORDS = {"←→": "arrows", "↑↓": "up/down", "→": "right", "←": "left"}
 
 
-class Hint(NamedTuple):
-    key: str
-    does: str
-
-    def drawn(self) -> Line:
-        action = _KEY_NAMES.get(self.key, self.key)
-        return [Span(self.key, "key", action), Span(f" {self.does}", "bar", action)]
+def key_name(binding: Binding, *, in_words: bool) -> str:
+    """In ASCII the arrows are put in words, as they would look like the keys < and >."""
+    shown = key_display(binding)
+    return _ARROWS_IN_WORDS.get(shown, shown) if in_words else shown
 
 
-def spelled_out(hints: tuple[Hint, ...]) -> tuple[Hint, ...]:
-    """Without arrows, which in ASCII would look like the keys < and >."""
-    return tuple(hint._replace(key=_ARROWS.get(hint.key, hint.key)) for hint in hints)
+class Legend(NamedTuple):
+    """Keys with what they do. Each can be clicked."""
+
+    bindings: tuple[Binding, ...]
+    in_words: bool
+
+    def pieces(self) -> list[Line]:
+        return [
+            [
+                Span(key_name(each, in_words=self.in_words), "key", BindingTarget(each)),
+                Span(f" {each.description}", "bar", BindingTarget(each)),
+            ]
+            for each in self.bindings
+        ]
 
 
 class Heading(NamedTuple):
@@ -38,37 +39,20 @@ class Heading(NamedTuple):
 
     title: str
     facts: tuple[str, ...] = ()
-    hints: tuple[Hint, ...] = ()
 
 
-class Header(Area[Heading]):
+class Header(Area[tuple[Heading, Legend]]):
     GROUND = "bar"
 
-    def draw(self, model: Heading, width: int, height: int) -> list[Line]:
-        right = [
-            span for hint in model.hints for span in (gap(1, "bar"), *hint.drawn(), gap(1, "bar"))
-        ]
-        left = [Span(f" {model.title}", "key")]
-        for fact in model.facts:
-            if width_of(left) + 3 + cell_len(fact) + width_of(right) < width:
+    def draw(self, model: tuple[Heading, Legend], width: int, height: int) -> list[Line]:
+        heading, legend = model
+        space = gap(1, "bar")
+        right = [span for piece in legend.pieces() for span in (space, *piece, space)]
+        left = [Span(f" {heading.title}", "key")]
+        for fact in heading.facts:
+            if width_of(left) + 3 + text_width(fact) + width_of(right) < width:
                 left.append(Span(f" · {fact}", "bar"))
         return [spread(left, right, width, "bar")]
-
-
-class Cue(NamedTuple):
-    text: str
-    role: str = "bar"
-
-
-class Prompt(Area[Cue]):
-    """What you can do now."""
-
-    def draw(self, model: Cue, width: int, height: int) -> list[Line]:
-        rows = wrapped(model.text, width - 2, model.role)
-        rest = " ".join(row[0].text for row in rows[height - 1 :])
-        rows[height - 1 :] = [[Span(rest, model.role)]]
-        rows += [[]] * height
-        return [spread([gap(1, model.role), *row], [], width, model.role) for row in rows[:height]]
 
 
 class Typing(NamedTuple):
@@ -76,13 +60,12 @@ class Typing(NamedTuple):
     field: Line
 
 
-class Keys(Area[tuple[Hint, ...] | Typing]):
-    """As many of the keys as fit, the most useful first; or the chat line being typed."""
+class Footer(Area[Legend | Typing]):
+    """As many of the keys as fit, the most useful first; or a line being typed."""
 
     GROUND = "bar"
 
-    def draw(self, model: tuple[Hint, ...] | Typing, width: int, height: int) -> list[Line]:
+    def draw(self, model: Legend | Typing, width: int, height: int) -> list[Line]:
         if isinstance(model, Typing):
             return [[Span(f" {model.label} ", "key"), *model.field]]
-        rows = flowed((hint.drawn() for hint in model), width - 2, 2, "bar")
-        return [[gap(1, "bar"), *row] for row in rows]
+        return [[gap(1, "bar"), *row] for row in flowed(model.pieces(), width - 2, 2, "bar")]

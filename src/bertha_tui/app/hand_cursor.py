@@ -1,0 +1,67 @@
+"""Which of the cards in hand the cursor is on, and which are picked."""
+
+from bertha_core.engine.cards import Card
+
+# A card, and how many of its twins lie before it.
+_Place = tuple[Card, int]
+
+
+class HandCursor:
+    def __init__(self) -> None:
+        self.cards: tuple[Card, ...] = ()
+        self.index = 0
+        self.picked: frozenset[int] = frozenset()
+
+    @property
+    def card(self) -> Card:
+        return self.cards[self.index]
+
+    @property
+    def picked_cards(self) -> tuple[Card, ...]:
+        return tuple(self.cards[index] for index in sorted(self.picked))
+
+    def follow(self, cards: tuple[Card, ...]) -> None:
+        """The cursor keeps to its card. So do the picks, until cards leave the hand."""
+        if cards == self.cards:
+            return
+        before = _places(self.cards)
+        after = {place: index for index, place in enumerate(_places(cards))}
+        nearest = max(0, min(self.index, len(cards) - 1))
+        self.index = after.get(before[self.index], nearest) if before else 0
+        if all(place in after for place in before):
+            self.picked = frozenset(after[before[index]] for index in self.picked)
+        else:
+            self.picked = frozenset()
+        self.cards = cards
+
+    def step(self, by: int) -> None:
+        self.index = (self.index + by) % len(self.cards)
+
+    def point_at(self, card: Card) -> None:
+        if card in self.cards:
+            self.index = self.cards.index(card)
+
+    def next_of_rank(self, rank: str) -> bool:
+        """Go to the first card of this rank, or from one to the next. False if there is none."""
+        indices = [index for index, card in enumerate(self.cards) if card[0] == rank]
+        if self.index in indices:
+            self.index = indices[(indices.index(self.index) + 1) % len(indices)]
+        elif indices:
+            self.index = indices[0]
+        return bool(indices)
+
+    def toggle_pick(self) -> None:
+        self.picked ^= {self.index}
+
+    def shift(self, by: int) -> None:
+        """Carry the card under the cursor along the hand."""
+        order = list(range(len(self.cards)))
+        to = (self.index + by) % len(order)
+        order.insert(to, order.pop(self.index))
+        self.cards = tuple(self.cards[index] for index in order)
+        self.picked = frozenset(order.index(index) for index in self.picked)
+        self.index = to
+
+
+def _places(cards: tuple[Card, ...]) -> list[_Place]:
+    return [(card, cards[:index].count(card)) for index, card in enumerate(cards)]

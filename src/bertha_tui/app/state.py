@@ -1,0 +1,50 @@
+"""What all the screens of one connection share."""
+
+from typing import NamedTuple
+
+from bertha_core.client.client import Client
+from bertha_tui.app.palette import Palette, palette
+from bertha_tui.app.typed_line import TypedLine
+from bertha_tui.terminal.look import Look
+
+
+class Message(NamedTuple):
+    """A sentence that stays until the next key. A refusal is shown as an alarm."""
+
+    text: str
+    is_refusal: bool = False
+
+
+class AppState:
+    def __init__(self, client: Client, terminal: Look, chat_length: int) -> None:
+        self.client, self.chat_length = client, chat_length
+        self.message: Message | None = None
+        # Kept here, not on a screen, so that nothing that happens at the table can lose it.
+        self.chat_line: TypedLine | None = None
+        # The line that the last input, an Escape, closed.
+        self.escaped_line: TypedLine | None = None
+        self.has_seen_way_back = False
+        self.farewell = ""
+        self._terminal = terminal
+
+    @property
+    def look(self) -> Look:
+        return self._terminal.chosen(self.client.prefs)
+
+    @property
+    def palette(self) -> Palette:
+        prefs = self.client.prefs
+        return palette(prefs.theme, self.look.colour, prefs.four_colour)
+
+    @property
+    def way_back_to_keep(self) -> str | None:
+        """The command that brings the player back, if they are new or have no key to do so."""
+        client = self.client
+        is_guest = client.profile is not None and client.profile.guest
+        return client.way_back if is_guest or client.is_newcomer else None
+
+    def tell(self, text: str) -> None:
+        self.message = Message(text)
+
+    def refuse(self, text: str) -> None:
+        self.message = Message(text, is_refusal=True)
