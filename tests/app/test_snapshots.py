@@ -19,7 +19,7 @@ LETTERS = ascii_letters + digits + punctuation
 @pytest.fixture(autouse=True)
 def same_every_time(monkeypatch):
     seed_the_hub(monkeypatch, 5)
-    monkeypatch.setattr("bertha_core.hub.tables.table.time", lambda: 1_781_524_800.0)
+    monkeypatch.setattr("bertha_core.hub.clock.Clock.unix", lambda self: 1_781_524_800.0)
 
 
 def style_of(cell):

@@ -5,7 +5,7 @@ from time import monotonic
 
 from textual.message import Message
 
-from bertha_core.client.outcomes import Ask, Choose, Confirm, Done, Form, Outcome, Show
+from bertha_core.client.outcomes import Ask, Choose, Confirm, Done, Form, Outcome, Show, Text
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Farewell, Notice
 from bertha_tui.app.dispatch import dispatch
@@ -41,6 +41,7 @@ class BerthaApp(HostedApp):
         self.state, self.client = state, state.client
         self._login, self._paste_length = login, connection.limits.paste_length
         self._pages: list[Page] = []
+        self._unread: list[str] = []
         self._guard = GestureGuard()
         self._news_taken = asyncio.Event()
 
@@ -148,13 +149,23 @@ class BerthaApp(HostedApp):
         if is_first_screen and self.client.is_attending and not isinstance(self._login, Done):
             await self.show(self._login)
         if self._pages:
+            await self._show_notices()
             self._draw()
+
+    async def _show_notices(self) -> None:
+        """The hub tells each only once, so several get a page, but not over a typist."""
+        if len(self._unread) > 1 and not self.page.controls.line:
+            parts = tuple(Text(notice) for notice in self._unread)
+            self._unread.clear()
+            await self.open_page(ShowPage(self.state, Show("News for you", parts)))
+        elif len(self._unread) == 1:
+            self.state.tell(self._unread.pop())
 
     async def _take_news(self) -> None:
         news = await self.client.catch_up()
         for message in news.messages:
             if isinstance(message, Notice):
-                self.state.tell(message.message)
+                self._unread.append(message.message)
             elif isinstance(message, Farewell):
                 self.state.farewell = message.message
                 self.exit()

@@ -113,10 +113,8 @@ class Page(Controls, BareScreen):
         classes = set()
         if self.cramped:
             classes.add("-cramped")
-        if room.width < 70:
-            classes.add("-narrow")
-        if room.height >= 24:
-            classes.add("-roomy")
+        if room.width < 70 and room.height >= 24:
+            classes.add("-upright")
         if classes != self.classes:
             self.set_classes(classes)
 

@@ -7,14 +7,14 @@ import segno
 
 from bertha_core.client.outcomes import Chart, Copy, Grid, Part, Qr, Text
 from bertha_tui.app.spans import Line, Span, centred, fit, wrapped
-from bertha_tui.app.widgets.chart import chart_lines
+from bertha_tui.app.table.chart import chart_lines
 from bertha_tui.terminal.width import text_width
 
 _TEXT_ROLES = {"plain": "felt", "heading": "gold", "quiet": "dim"}
 # By whether the upper and the lower module of a cell are dark.
 _HALF_BLOCKS = {(0, 0): " ", (1, 0): "▀", (0, 1): "▄", (1, 1): "█"}
 _QUIET_ZONE = 2
-_CHART_ROWS = 5
+_CHART_ROWS = 6
 
 
 def draw_parts(parts: Sequence[Part], width: int, height: int, *, is_ascii: bool) -> list[Line]:
@@ -43,7 +43,7 @@ def _is_set_apart(before: Part, part: Part) -> bool:
     """A heading keeps to its text, and short lines make a list."""
     if not (isinstance(before, Text) and isinstance(part, Text)):
         return True
-    return part.style != "plain" or (before.style == "plain" and len(before.text) > 76)
+    return part.style != "plain" or (before.style == "plain" and before.text.endswith((".", "!")))
 
 
 def _qr_code(text: str, width: int, height: int, *, is_ascii: bool) -> list[Line]:

@@ -120,6 +120,7 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
     def present(self, screen: Screen[Any]) -> None:
         """Lay a screen out and draw all of it at once. No other is drawn, so nothing flickers."""
         self.front = screen
+        screen._compositor.clear()  # A cycle would keep the last layout, and all its widgets.
         screen._compositor._dirty_regions.add(self.size.region)
         screen._clear_arrangement_cache()
         Screen._refresh_layout(screen, self.size)

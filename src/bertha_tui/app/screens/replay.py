@@ -11,7 +11,6 @@ from bertha_tui.app.screens.place import MENU_AND_HELP
 from bertha_tui.app.screens.tabletop import LOOKING, Tabletop
 from bertha_tui.app.state import AppState
 from bertha_tui.app.table.scene import HandCard, Scene
-from bertha_tui.app.widgets.chart import ChartStrip
 
 
 class ReplayPage(Tabletop):
@@ -33,24 +32,9 @@ class ReplayPage(Tabletop):
         *MENU_AND_HELP,
     ]
 
-    def __init__(self, state: AppState) -> None:
-        super().__init__(state)
-        self._chart = ChartStrip()
-
-    def compose(self) -> ComposeResult:
-        yield from (self.header, self.table, self._chart, self.footer)
-
     def scene(self) -> Scene:
         """A review of one's own deal shows one's own cards."""
-        lit = self.client.local.lit if self.client.local else frozenset()
-        hand = tuple(HandCard(card, lit=card in lit) for card in self.client.hand)
-        return replace(super().scene(), hand=hand)
-
-    def update_body(self) -> None:
-        chart = self.client.local.chart if self.client.local else None
-        if self._chart.display != bool(chart):
-            self._chart.display = bool(chart)
-            self.navigator.front = None  # It has to be laid out again.
-        if chart:
-            self._chart.show(chart, self.state.palette)
-        super().update_body()
+        replay = self.client.local
+        assert replay
+        hand = tuple(HandCard(card, lit=card in replay.lit) for card in self.client.hand)
+        return replace(super().scene(), hand=hand, chart=replay.chart)
