@@ -66,7 +66,7 @@ async def first_visit(hub, size):
     me.type("qjkj4")
     yield "join-by-code", me, "kj4_"
     await me.press(BACK * 2, "Play now")
-    me.type("o" + DOWN + RIGHT + DOWN + RIGHT)
+    me.type("o" + DOWN * 2 + RIGHT + DOWN + RIGHT)
     yield "open-a-table", me, "‹ 1 ›"
     await me.choose_row("Hands")
     yield "which-hands", me, "Done"
@@ -136,7 +136,7 @@ async def crowded(hub, size):
     names = ("Nana", "Great Uncle Hector J", "李小明", "Zoe\u0308 Q\u0303", "[b]Rita[/]")
     await stacked_table(hub, CROWDED_HANDS, CROWDED_STOCK, CROWDED_STEPS, names=names)
     me = Screen(hub, "Nana", size)
-    await me.press("d", "You drew")
+    await me.press("d", "You drew 7")
     yield "table-crowded", me, "can go out!"
 
 

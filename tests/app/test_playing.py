@@ -18,6 +18,7 @@ from tests.app.scenes import (
 from tests.support.screen import Screen, stacked_table
 from tests.support.terminal import DOWN, ENTER, ESC, LEFT, RIGHT
 
+DREW = r"You drew \w+[♣♦♥♠]\."
 WHEEL_UP = "\x1b[<64;5;5M"
 
 
@@ -49,7 +50,7 @@ async def test_melds_wait_in_the_tray_until_confirmed(game):
 
 async def test_the_player_chooses_which_end_a_two_takes(game):
     _, _, me = game
-    await me.press("d", "You drew")
+    await me.press("d", DREW)
     await me.press(me.pick("6♠", "7♠", "2♥") + "m", "Which meld do you mean")
     await me.press(DOWN + ENTER, r"Tray: 6♠ 7♠ 2♥\(8\)")
 
@@ -67,7 +68,7 @@ async def test_a_refusal_teaches_and_changes_nothing(game):
     before = table.game
     await me.press("x", "Draw a card first")
     assert table.game is before
-    await me.press("d", "You drew")
+    await me.press("d", DREW)
     await me.press(me.pick("3♠", "5♥", "9♦") + "m", "neither a set")
 
 
@@ -106,7 +107,7 @@ async def test_swapping_for_a_two(hub):
     hands = ("6h 9c 9d 9h 3s 4s 6s Jc Qd Kd 5h Ah Td", *HANDS[1:])
     table, _ = await stacked_table(hub, hands, STOCK, OPENING, RULES | {"swap_twos": True})
     me = Screen(hub, "Nana")
-    await me.press("d", "You drew")
+    await me.press("d", DREW)
     await me.press(me.to("6♥") + "w", "Tray: swap 6♥ into 1")
     await me.press(me.pick("3♠", "4♠", "6♠", "2♦") + "m", r"2♦\(5\)")
     await me.press(me.pick("9♣", "9♦", "9♥") + "m" + ENTER, "Discard a card to end|You can lay")
@@ -189,7 +190,7 @@ async def test_quick_phrases_and_mute(game):
 async def test_a_table_without_the_coach(hub):
     await stacked_table(hub, HANDS, STOCK, OPENING, RULES, coach=False)
     me = Screen(hub, "Nana")
-    await me.press("d", "You drew")
+    await me.press("d", DREW)
     assert "no coach" in me.text and "Lay cards if you can" in me.text
     for key in "lhg":
         await me.press(LEFT, lambda text: "plays without" not in text)
@@ -221,7 +222,7 @@ async def test_a_card_added_to_a_meld_in_the_tray_counts_toward_the_contract(hub
         table.game = apply(table.game, Play(seat, Draw("discard")))
         table.game = apply(table.game, Play(seat, Discard("Ad")))
     me = Screen(hub, "Nana")
-    await me.press("d", "You drew")
+    await me.press("d", DREW)
     await me.press(me.pick("9♥", "9♣", "9♦") + "m", "Tray")
     await me.press(me.pick("3♠", "4♠", "5♠") + "m", "this run has 3")
     await me.press(me.to("6♠") + "a" + ENTER, "Discard a card to end|You can lay")

@@ -58,7 +58,9 @@ async def test_the_host_runs_the_waiting_room(hub):
     await me.press("a3", "(?s)Digby.*expert bot")
     await me.press("x1y", lambda text: "Hector" not in text)
     assert hector.view() is None
-    await me.press("r" + DOWN * 2 + RIGHT * 2 + ENTER, "House rules .* cape-breton")
+    me.type("r")
+    await me.choose_row("Preset", RIGHT * 2)
+    await me.press(ENTER, "House rules .* cape-breton")
     await me.press("kqueen of hearts" + ENTER, "you, host, cut")
     await me.press("i", "yes at the first question")
     await me.until(lambda _: me.received.rfind(b"?1000l") > me.received.rfind(b"?1000h"))
@@ -101,7 +103,7 @@ async def test_adjourning_finishing_and_a_rematch(hub):
     while "rematch" not in me.text:
         await me.until("Press d|rematch")
         if "Press d" in me.text:
-            await me.press("d", r"You drew \w")
+            await me.press("d", r"You drew \w+[♣♦♥♠]")
             me.type("xy")
             await me.settle()
     await me.press("r", r"deal 1 · table")

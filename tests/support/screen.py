@@ -98,12 +98,12 @@ class Screen:
         redrawn = self.received.count(CLEAR)
         await self.press(PAUSE, lambda _: self.received.count(CLEAR) > redrawn)
 
-    async def choose_row(self, label):
-        """Go down a list to a row, and press Enter on it."""
+    async def choose_row(self, label, keys=ENTER):
+        """Go down a list to a row, and press these keys on it."""
         await self.settle()
         for _ in range(60):
             if re.search(f"▶[^│▶]*? {label}", self.text.replace("\n", "│")):
-                return self.type(ENTER)
+                return self.type(keys)
             self.type(DOWN)
             await self.settle()
         raise AssertionError(f"no row {label!r} in:\n{self.text}")

@@ -17,6 +17,7 @@ _ADVICE = {
     ("meld", "add"): "Press {0} to meld.",
     ("add", "lay"): "Press {0} on each, then {1}.",
     ("stand_in", "nudge"): "Press {0} for the bot.",
+    ("stand_in", "step_out"): "Press {0} for the bot.",
     ("nudge", "review"): "",
 }
 
@@ -34,6 +35,8 @@ def prompt_for(page: PlacePage, now: Situation) -> Note:
 def _advice(page: PlacePage, now: Situation) -> str:
     if now.kind == "away":
         return "Press any key."
+    if now.suggested[:1] == ("step_out",):
+        return "Press q."
     ids = now.suggested[:2]
     bindings = [page.binding_for(id) for id in ids]
     keys = [key_display(binding).replace("enter", "Enter") for binding in bindings if binding]

@@ -7,6 +7,7 @@ from textual.binding import Binding
 
 from bertha_core.client.action import Action
 from bertha_core.engine.refusal import Refusal
+from bertha_core.protocol.views import Listing
 from bertha_tui.app.chat import HOW_TO_CHAT
 from bertha_tui.app.controls import Bindings, BindingTarget, key_display
 from bertha_tui.app.logo import logo
@@ -18,6 +19,7 @@ from bertha_tui.app.spans import Line, Span, centred, flowed, wrapped
 from bertha_tui.app.table.scene import Note
 from bertha_tui.app.widgets.bars import Heading
 
+_YOURS = ("back_to", "decline")
 WAY_BACK = Binding("w", "do('way_back')", show=False, tooltip="Your way back in")
 
 
@@ -62,9 +64,9 @@ class Lobby(PlacePage, SheetPage):
 
     def columns(self) -> list[list[Panel]]:
         actions = self.client.actions()
-        yours = [self._row(each) for each in actions if each.id == "back_to"]
-        others = [self._row(each) for each in actions if each.listing and each.id != "back_to"]
-        rest = [each for each in actions if not each.listing]
+        yours = [self._row(each) for each in actions if each.id in _YOURS]
+        others = [self._row(each) for each in actions if each.listing and each.id not in _YOURS]
+        rest = [each for each in actions if not (each.listing or each.id in _YOURS)]
         play = Panel("Play", [self._row(each) for each in rest if each.section != "you"])
         you = Panel("You", [self._row(each) for each in rest if each.section == "you"])
         games = Panel("Your games", yours)
@@ -78,28 +80,31 @@ class Lobby(PlacePage, SheetPage):
         return [[play, you], [games, tables] if self.client.address else [games]]
 
     def first_row(self) -> Row:
-        """A game that waits for you, or else any of yours, or else the quickest way to one."""
-        listings = sorted(
-            self.client.tables.yours, key=lambda each: not getattr(each, "your_turn", 0)
-        )
-        wanted = ("back_to", listings[0].table) if listings else ("play_now", None)
-        return next((row for row in self.rows if row.id == wanted), self.rows[0])
+        """The client puts the likeliest first: a game that waits for you, or a new one."""
+        first = self.client.actions()[0]
+        return next(row for row in self.rows if row.id == (first.id, first.label))
 
     def _row(self, action: Action) -> Row:
-        run, listing = partial(self.do, action), action.listing
-        if not listing:
-            binding = self.binding_for(action.id)
-            key, about = key_display(binding) if binding else "", action.why_not or action.about
-            return Row(
-                (action.id, None), action.label, run, key, about, dimmed=bool(action.why_not)
-            )
-        your_turn = Span("★ your turn", "panel.gold") if listing.your_turn else None
-        details = ", ".join(listing.players), action.about
-        id = action.id, listing.table
-        return Row(id, action.label, run, aside=your_turn, details=details)
+        row = Row((action.id, action.label), action.label, partial(self.do, action))
+        if listing := action.listing:
+            details = ", ".join(listing.players), action.about
+            return row._replace(aside=_aside(listing), details=details)
+        binding = self.binding_for(action.id)
+        return row._replace(
+            key=key_display(binding) if binding else "",
+            about=action.why_not or action.about,
+            dimmed=bool(action.why_not),
+        )
 
     def prompt(self) -> Note:
         return Note(HOW_TO_CHAT) if self.state.chat_line else super().prompt()
 
     async def action_back(self) -> None:
         raise Refusal("no_way_back", "This is the lobby. To quit, press q.")
+
+
+def _aside(listing: Listing) -> Span | None:
+    deal = f"deal {listing.deal}" if listing.deal else ""
+    if listing.your_turn or listing.your_vote:
+        return Span(f"★ {deal}".strip(), "panel.gold")
+    return Span(deal, "panel.dim") if deal else None

@@ -148,7 +148,8 @@ class PlayingPage(Tabletop):
         if action == "unpick":
             return bool(self.hand.picked)
         if action == "offer":
-            return self.situation().yours
+            now = self.situation()
+            return now.yours or any(self.can(id) for id in now.suggested)
         return super().check_action(action, parameters)
 
     def is_harmless(self, command: Command) -> bool:

@@ -3,13 +3,11 @@
 from typing import ClassVar
 
 from msgspec.structs import replace
-from textual.app import ComposeResult
 from textual.binding import Binding
 
 from bertha_tui.app.controls import Bindings
 from bertha_tui.app.screens.place import MENU_AND_HELP
 from bertha_tui.app.screens.tabletop import LOOKING, Tabletop
-from bertha_tui.app.state import AppState
 from bertha_tui.app.table.scene import HandCard, Scene
 
 

@@ -23,6 +23,8 @@ class LiveTable(PlayingPage):
         Binding("enter", "do('resume')", "play on"),
         Binding("enter", "do('ready')", "ready"),
         Binding("r", "do('rematch')", "rematch"),
+        Binding("r", "do('last_result')", "last deal", tooltip="How the last deal ended"),
+        Binding("p", "do('next_game')", "next game", tooltip="Go to your next game"),
         Binding("h", "do('review')", "review"),
         *TURN,
         CHAT,

@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from textual.binding import Binding
 
-from bertha_core.client.options import TABLE_OPTIONS
+from bertha_core.client.narration import seat_status
+from bertha_core.client.options import table_options
 from bertha_core.client.table_forms import table_values
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import in_words, preset_name
@@ -51,7 +52,8 @@ class WaitingRoom(PlacePage, SheetPage):
 
     def heading(self) -> Heading:
         view = self.client.table
-        return Heading(f"Table {view.table}", ("private",) if view.private else ())
+        facts = {"private": view.private, "over days": view.slow}
+        return Heading(f"Table {view.table}", tuple(word for word, holds in facts.items() if holds))
 
     def above(self, width: int) -> list[Line]:
         lines: list[Line] = []
@@ -91,7 +93,7 @@ class WaitingRoom(PlacePage, SheetPage):
         lines = []
         for seat, chair in enumerate(self.client.table.chairs):
             if chair.name is None:
-                lines.append([Span("○ empty", "panel.dim")])
+                lines.append([Span("○ empty ", "panel.dim"), self._status(seat)])
             else:
                 facts = [Span(" " + ", ".join(self._facts(seat, chair)), "panel.dim")]
                 lines.append(
@@ -106,7 +108,11 @@ class WaitingRoom(PlacePage, SheetPage):
         inner = inner_width(each)
         for seat, chair in enumerate(chairs):
             if chair.name is None:
-                body, edge, back = [[Span("○ empty", "panel.dim")], []], "panel.edge", []
+                body, edge, back = (
+                    [[Span("○ empty", "panel.dim")], [self._status(seat)]],
+                    "panel.edge",
+                    [],
+                )
             else:
                 facts = [Span(", ".join(self._facts(seat, chair)), "panel.dim")]
                 edge, back = f"seat{seat}", _CARD_BACK
@@ -118,6 +124,9 @@ class WaitingRoom(PlacePage, SheetPage):
             lines = beside(lines, seat * (each + 1), box)
         return lines
 
+    def _status(self, seat: int) -> Span:
+        return Span(seat_status(self.client.table, seat), "panel.dim")
+
     def _facts(self, seat: int, chair: Chair) -> list[str]:
         view = self.client.table
         facts = {
@@ -126,16 +135,17 @@ class WaitingRoom(PlacePage, SheetPage):
             "host": seat == view.host,
             "away": chair.away,
             "cut": chair.has_cut,
+            self._status(seat).text: True,
         }
-        return [word for word, holds in facts.items() if holds]
+        return [word for word, holds in facts.items() if word and holds]
 
     def _rules(self, width: int) -> list[Line]:
         view = self.client.table
         values = table_values(view)
         settings = (
             f"{option.label}: {option.word(values[key])}."
-            for key, option in TABLE_OPTIONS.items()
-            if key not in ("seats", "private")
+            for key, option in table_options(slow=view.slow, contracts=view.rules.contracts).items()
+            if key not in ("seats", "private", "slow")
         )
         rules = [
             line for text in in_words(view.rules).values() for line in wrapped(text, width, "panel")
