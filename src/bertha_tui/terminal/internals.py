@@ -124,6 +124,7 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
         screen._compositor._dirty_regions.add(self.size.region)
         screen._clear_arrangement_cache()
         Screen._refresh_layout(screen, self.size)
+        screen._compositor._full_map_invalidated = False  # Or a widget's region lays it out again.
 
     def _build_driver(self, *args: Any, **kwargs: Any) -> ConnectionDriver:
         self._driver = self.driver
