@@ -42,7 +42,7 @@ async def test_a_version_1_database_and_record_open(club):
     assert [chair.level for chair in zoe.view.chairs] == [None, None, "expert", None, None]
 
     record = read_record((FIXTURES / "version-1.txt").read_text("utf-8"))
-    assert await zoe.session.record(shown["finished"]) == record
+    assert read_record((await zoe.do(ask.Export(shown["finished"]))).record) == record
     assert [game.game for game in (await zoe.do(ask.History())).history.games] == [record.game]
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bertha_core.engine.game import replayed
 from bertha_core.hub.hub import open_hub
 from bertha_core.protocol.prefs import Prefs
+from bertha_core.store import finished
 from bertha_core.store.journal import Journal
 from bertha_core.store.saved import Player
 from tests.engine.playing import refused
@@ -41,6 +42,11 @@ async def test_a_table_comes_back_as_it_was_saved_a_few_steps_at_a_time(journal)
     assert await journal.finished_game("GAME1") is None
 
 
+async def ended(journal):
+    found = await journal.browse(lambda db: list(finished.ended_since(db, 0, ())))
+    return [game for _, game in found if game]
+
+
 async def test_a_finished_game_gives_up_its_code_and_its_seats(journal):
     await journal.save_table(*table(1, moves=9))
     state, steps, results = table(1)
@@ -48,7 +54,7 @@ async def test_a_finished_game_gives_up_its_code_and_its_seats(journal):
     assert await journal.finished_game("GAME1") == (state, list(steps))
     assert await journal.load_table("CODE1") is None
     assert await journal.open_tables("p0") == []
-    assert await journal.results("p0", 5) == (results, [state])
+    assert [list(game.results.values()) for game in await ended(journal)] == [list(results)]
 
 
 async def test_deleting_a_table_leaves_nothing_of_it(journal, path):
@@ -63,7 +69,8 @@ async def test_a_forgotten_player_leaves_their_games_but_not_their_name(journal)
     await journal.save_table(*table(1))
     await journal.forget_player("p0")
     assert (await journal.finished_game("GAME1"))[0].names[:2] == ("Former player", "Zoë")
-    assert await journal.players() == await journal.totals(9) == []
+    assert await journal.players() == []
+    assert [game.results for game in await ended(journal)] == [{}]
 
 
 async def test_what_could_not_be_read_back_is_never_written(journal):
@@ -105,8 +112,7 @@ async def test_a_damaged_finished_game_or_player_spoils_no_other(journal, path):
     sql(path, "UPDATE games SET state = '{' WHERE id = 'GAME2'")
     sql(path, "UPDATE players SET data = '{' WHERE id = 'p0'")
     assert await journal.finished_game("GAME2") is None
-    results, states = await journal.results("p0", 9)
-    assert (len(results), [state.game for state in states]) == (1, ["GAME3"])
+    assert [game.game for game in await ended(journal)] == ["GAME3"]
     assert [player.name for player in await journal.players()] == ["Sam"]
 
 
@@ -161,7 +167,7 @@ async def test_a_full_disk_stores_no_part_of_a_change_and_is_logged_once(journal
 async def test_a_slow_look_at_the_past_holds_up_no_move(journal):
     release = threading.Event()
     journal._past.set_progress_handler(lambda: not release.wait(), 1)
-    standings = asyncio.ensure_future(journal.totals(9))
+    standings = asyncio.ensure_future(ended(journal))
     try:
         async with asyncio.timeout(30):
             await journal.save_table(*table(1, moves=9))

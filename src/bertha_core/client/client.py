@@ -28,6 +28,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import (
+    ANALYSED,
     Event,
     Farewell,
     InLobby,
@@ -174,7 +175,14 @@ class Client:
 
     def actions(self, picked: Sequence[Card] = (), tray: Lay | None = None) -> list[Action]:
         """Those that cannot be done just now have a `why_not`. Worked out once for each state."""
-        state = self.view, self.outlook, self.prefs, self.tables, self.profile
+        state = (
+            self.view,
+            self.local and self.local.chart,
+            self.outlook,
+            self.prefs,
+            self.tables,
+            self.profile,
+        )
         if state != self._state_offered or len(self._offered) > 50:
             self._state_offered, self._offered = state, {}
         key = tuple(picked), self.tray if tray is None else tray
@@ -302,6 +310,8 @@ class Client:
                 news.ring |= isinstance(event, Notice) and event.code == "nudge"
 
     async def _fetch(self, news: News, *, has_moved: bool) -> None:
+        if self.local and ANALYSED in news.events:
+            await self.local.fetch_review(self)
         if InLobby() in news.events:
             self.tables = await self._link.request(ask.Tables())
         if not (view := self._view):

@@ -6,66 +6,121 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from bertha_core.client.action import Action
-from bertha_core.client.outcomes import Choice, Grid, Outcome, Show, Text
+from bertha_core.client.judging import review_deal
+from bertha_core.client.outcomes import Chart, Choice, Grid, Outcome, Part, Show, Text
 from bertha_core.client.replay import open_replay
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.phrasing import counted
 from bertha_core.protocol import requests as ask
-from bertha_core.protocol.history import PastGame
+from bertha_core.protocol.history import Career, PastGame, Standing
 from bertha_core.protocol.views import TableView
 
 if TYPE_CHECKING:
     from bertha_core.client.client import Client
 
+# A game's luck is seldom further from nothing than this, in contracts.
+_MOST_LUCK = 3
+
 
 def history_actions(view: TableView | None, *, online: bool) -> Iterator[Action]:
     if view is None:
-        about = "Your statistics, and replays."
+        about = "Your figures, and each game with the coach's review."
         yield Action("history", "Your past games", "you", flow=history, about=about)
         if online:
-            about = "Who has won most here."
+            about = "Everyone's rating, wins, accuracy and luck."
             yield Action("standings", "Standings", "you", flow=standings, about=about)
-    elif view.play and not view.play.in_play and view.you is not None:
+        return
+    ended = view.last_result or view.play
+    if ended and not ended.in_play and view.you is not None:
         why_not = None if view.coach else "This table plays without the coach."
-        yield Action("review", "Review of this deal", "cards", flow=_review, why_not=why_not)
+        yield Action("review", "Review of the deal", "cards", flow=review_deal, why_not=why_not)
+    if view.phase == "over" and (view.you is not None or not view.private):
+        flow = partial(open_replay, game=view.game, seat=view.you or 0)
+        about = "Replay the game, with everyone's accuracy and luck."
+        yield Action("review_game", "Was it me or the cards?", "cards", flow=flow, about=about)
 
 
 async def history(client: "Client") -> Outcome:
     career = (await client.request(ask.History())).history
     if not career.played:
         return Show("Your games", (Text("You have not finished a game yet. Each is kept here."),))
-    summary = (
-        f"{counted(career.played, 'game')}, {counted(career.wins, 'win')}, "
-        f"average score {career.average:.0f}."
-    )
-    rows = tuple(
-        (f"{each.contract} {CONTRACTS[each.contract].brief}", str(each.deals), str(each.made))
+    about = "Your rivals, each of the ten hands, and your form over time."
+    figures = Choice("More figures", partial(_figures, career), about)
+    games = (_past_game(client, game) for game in career.games)
+    return Show("Your games", _summary(career), (figures, *games))
+
+
+def _summary(career: Career) -> tuple[Part, ...]:
+    record = f"{counted(career.played, 'game')}, {counted(career.wins, 'win')}"
+    scores = f"{career.points_a_deal:.0f} points a deal, average score {career.average:.0f}"
+    rating = "You get a rating by playing against other people."
+    if career.rated:
+        rating = f"Your rating is {career.rating}, from {counted(career.rated, 'game')}."
+    return Text(f"{record}, {scores}.", "heading"), Text(rating)
+
+
+async def _figures(career: Career) -> Outcome:
+    parts = [*_summary(career), *_over_time(career)]
+    if career.rivals:
+        rivals = tuple(
+            (each.name, str(each.ahead), str(each.level), str(each.behind))
+            for each in career.rivals
+        )
+        parts.append(Grid(("Against", "Ahead", "Level", "Behind"), rivals))
+    hands = tuple(
+        (f"{each.contract}: {CONTRACTS[each.contract].brief}", str(each.deals), str(each.made))
         for each in career.tries
     )
-    parts = Text(summary, "heading"), Grid(("Hand", "Tries", "Made"), rows)
-    return Show("Your games", parts, tuple(_past_game(client, game) for game in career.games))
+    return Show("Your figures", (*parts, Grid(("Hand", "Tries", "Made"), hands)))
+
+
+def _over_time(career: Career) -> Iterator[Chart]:
+    games = career.games[::-1]
+    if accuracies := [game.accuracy for game in games if game.accuracy is not None]:
+        words = "Your latest games: " + ", ".join(f"{each:.0f}" for each in accuracies[-10:]) + "."
+        yield Chart("Accuracy, game by game", tuple(each / 100 for each in accuracies), words)
+    if lucks := [game.luck for game in games if game.luck is not None]:
+        words = "In contracts, lately: " + ", ".join(f"{each:+.1f}" for each in lucks[-10:]) + "."
+        heights = (min(1, max(0, 0.5 + each / (2 * _MOST_LUCK))) for each in lucks)
+        yield Chart("Luck, game by game: halfway up is fair", tuple(heights), words)
 
 
 def _past_game(client: "Client", game: PastGame) -> Choice:
-    result = "won" if game.won else "lost"
+    result = f"{'won' if game.won else 'lost'} with {game.score}"
+    if game.cut_short:
+        result += ", cut short"
+    judged = ""
+    if game.accuracy is not None:
+        judged = f" Accuracy {game.accuracy:.0f}, luck {game.luck:+.1f}."
     return Choice(
-        f"{datetime.fromtimestamp(game.ended):%d %b %Y}: {result} with {game.score}",
-        partial(open_replay, client, game.game),
-        f"Replay {', '.join(game.players)}. To export it, its id is {game.game}.",
+        f"{datetime.fromtimestamp(game.ended):%d %b %Y}: {result}",
+        partial(open_replay, client, game.game, game.seat),
+        f"{', '.join(game.players)}.{judged} Game {game.game}.",
     )
 
 
 async def standings(client: "Client") -> Outcome:
-    rows = tuple(
-        (f"{place}. {row.name}", str(row.wins), str(row.played), f"{row.average:.0f}")
-        for place, row in enumerate((await client.request(ask.Standings())).standings, 1)
-    )
+    rows = (await client.request(ask.Standings())).standings
     if not rows:
         return Show("Standings", (Text("Nobody has finished a game here yet."),))
-    return Show("Standings", (Grid(("Player", "Wins", "Games", "Average"), rows),))
+    ranked = sorted(rows, key=lambda row: (not row.rated, -row.rating))
+    results = tuple(
+        (f"{place}. {row.name}", str(row.rating) if row.rated else "-", f"{row.wins}/{row.played}")
+        for place, row in enumerate(ranked, 1)
+    )
+    parts = (
+        Grid(("Player", "Rating", "Wins"), results),
+        Grid(("Player", "Points", "Accuracy", "Luck"), tuple(map(_form, ranked))),
+        Text(
+            "Points are for a deal, and low is good. Accuracy and luck are of the last 20 games. "
+            "Luck is in contracts a game.",
+            "quiet",
+        ),
+    )
+    return Show("Standings", parts)
 
 
-async def _review(client: "Client") -> Outcome:
-    sentences = (await client.request(ask.GetReview())).review
-    parts = tuple(map(Text, sentences or ("The coach would have played it much as you did.",)))
-    return Show("The coach looks back", parts)
+def _form(row: Standing) -> tuple[str, ...]:
+    if row.accuracy is None:
+        return row.name, f"{row.points_a_deal:.0f}", "-", "-"
+    return row.name, f"{row.points_a_deal:.0f}", f"{row.accuracy:.0f}", f"{row.luck:+.1f}"

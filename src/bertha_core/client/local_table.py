@@ -1,6 +1,7 @@
 """A table that the client runs by itself, shown in place of the hub's: a lesson or a replay."""
 
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
 from bertha_core.bots.coach import Outlook
 from bertha_core.client.action import Action
@@ -10,6 +11,9 @@ from bertha_core.engine.cards import Card
 from bertha_core.protocol.replies import Reply
 from bertha_core.protocol.requests import Request
 from bertha_core.protocol.views import TableView
+
+if TYPE_CHECKING:
+    from bertha_core.client.client import Client
 
 
 class LocalTable(ABC):
@@ -31,6 +35,9 @@ class LocalTable(ABC):
 
     @abstractmethod
     def situation(self, of_the_turn: Situation) -> Situation: ...
+
+    async def fetch_review(self, client: "Client") -> None:  # noqa: B027
+        """The hub has finished a review that was asked for."""
 
     def answer(self, request: Request) -> Reply | None:
         """The reply, or None if the request is for the hub."""

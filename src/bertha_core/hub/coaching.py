@@ -1,4 +1,4 @@
-"""The coach, for one session: hints, reviews, and the outlook for the hand that it holds."""
+"""The coach, for one session: hints, and the outlook for the hand that it holds."""
 
 import asyncio
 from collections.abc import Callable
@@ -26,15 +26,11 @@ class Coaching:
         self._owed: View | None = None
 
     async def hint(self, view: TableView) -> replies.HintReply:
-        hint = await self._pool.run(coach.hint, _coached(view, in_play=True), view.names)
+        hint = await self._pool.run(coach.hint, coached(view, in_play=True), view.names)
         return replies.HintReply(hint.move, hint.text)
 
-    async def review(self, view: TableView) -> replies.ReviewReply:
-        sentences = await self._pool.run(coach.review, _coached(view, in_play=False), view.names)
-        return replies.ReviewReply(tuple(sentences))
-
     async def outlook(self, view: TableView) -> replies.OutlookReply:
-        play = _coached(view, in_play=True)
+        play = coached(view, in_play=True)
         outlook = await asyncio.shield(self._working_on(play.position))
         return replies.OutlookReply(outlook, play.deal, len(play.log))
 
@@ -72,7 +68,7 @@ class Coaching:
             raise
 
 
-def _coached(view: TableView, *, in_play: bool) -> View:
+def coached(view: TableView, *, in_play: bool) -> View:
     if not view.coach:
         raise Refusal("coach_off", "This table plays without the coach.")
     if view.play is None or view.you is None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bertha_core.engine.game import check_seats
 from bertha_core.engine.shuffle import SECRET_BYTES
+from bertha_core.hub.archive.archive import Archive
 from bertha_core.hub.clock import SYSTEM_CLOCK, Clock, Uptime
 from bertha_core.hub.limits import Limits, Timing
 from bertha_core.hub.notices.contact import Contacts
@@ -54,8 +55,9 @@ class Hub:
         self.roster = Roster(journal, players, limits.name_length, self._player_changed, clock)
         self.auth = Auth(journal, self.roster, family, limits, timing, clock)
         self.tasks = Tasks()
-        # Apart, so that a hint never queues behind a table of thinking bots.
+        # Apart, so that a hint never queues behind a review or a table of thinking bots.
         self.coach = pool or ProcessPool(1)
+        self.reviews = pool or ProcessPool(1)
         self.bots = pool or ProcessPool(max(1, min(4, (os.cpu_count() or 1) - 1)))
         self.running, self.stopping = running, False
         uptime = Uptime(clock, journal.uptime)
@@ -70,6 +72,7 @@ class Hub:
         self.shared = Shared(
             journal, self.roster, limits, timing, clock, uptime, self.online, self.missed, seq
         )
+        self.archive = Archive(self, self.reviews)
         self.directory = Directory(self.shared, self._run_table)
         self.notices = Notices(self)
         self.contacts = Contacts(self.notices, self.roster, clock)
@@ -172,7 +175,7 @@ async def open_hub(
 ) -> AsyncIterator[Hub]:
     """A hub, with every table as the journal at this path left it.
 
-    A `pool` serves both bots and coach in place of the hub's own. The caller closes it.
+    A `pool` serves bots, coach and reviews in place of the hub's own. The caller closes it.
     Unless it is `running`, no table does anything by itself.
     """
     journal = Journal(path)
@@ -185,7 +188,7 @@ async def open_hub(
             yield hub
         finally:
             await hub._wind_up()
-            for own in {hub.coach, hub.bots}:
+            for own in {hub.coach, hub.reviews, hub.bots}:
                 if own is not pool:
                     own.close()
     finally:

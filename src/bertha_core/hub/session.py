@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from bertha_core.engine.moves import Move
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub import archive
 from bertha_core.hub.coaching import Coaching
 from bertha_core.hub.inbox import Inbox
 from bertha_core.hub.players import account
@@ -24,7 +23,6 @@ from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Event, Farewell, InLobby, ProfileChanged, Topic
 from bertha_core.protocol.replies import Reply
 from bertha_core.protocol.views import Profile, TableView
-from bertha_core.store.record import Record, write_record
 from bertha_core.store.saved import Player
 
 if TYPE_CHECKING:
@@ -37,7 +35,7 @@ _OVERFLOW_SECONDS = 15
 # Each of these refusals is logged, so it costs the visitor a second's worth of requests.
 _TURNED_AWAY = ("full", "banned", "not_family")
 
-_ForTheCoach = ask.GetHint | ask.GetOutlook | ask.GetReview
+_ForTheCoach = ask.GetHint | ask.GetOutlook
 _T = TypeVar("_T")
 _R = TypeVar("_R", bound=Reply)
 
@@ -67,6 +65,7 @@ class Session:
     def close(self) -> None:
         self._deadline.cancel()
         self.hub.online.remove(self)
+        self.hub.archive.reviewer.forget(self.inbox)
         self.step_out()
 
     def check_open(self) -> None:
@@ -154,23 +153,8 @@ class Session:
         """Who the visitor is, if they may come in. They are neither enrolled nor seated."""
         return await self._shielded(self.hub.auth.recognise(self.visitor, hello))
 
-    async def record(self, game: str, hello: ask.Hello | None = None) -> Record:
-        """A finished game. With `hello` the visitor is checked, but neither enrolled nor seated."""
-        hub, visitor = self.hub, self.visitor
-        player = await self.recognise(hello) if hello else self._known()
-        hub.auth.check_guess(visitor, "game id")
-        try:
-            record = await archive.record(hub.journal, game, player.id if player else None)
-        except Refusal as refusal:
-            if refusal.code == "no_such_game":
-                hub.auth.wrong_guess(visitor, "game id")
-            raise
-        hub.auth.check_guess(visitor, "game id")  # Again, for guesses that were made all at once.
-        return record
-
-    async def record_text(self, game: str, hello: ask.Hello | None = None) -> str:
-        """Writing a record replays the game, which is too long a job for the event loop."""
-        return await self.hub.coach.run_long(write_record, await self.record(game, hello))
+    async def export(self, game: str, hello: ask.Hello) -> str:
+        return await self.hub.archive.record_text(self.visitor, await self.recognise(hello), game)
 
     # Answering.
 
@@ -185,11 +169,13 @@ class Session:
                     raise Refusal("stopping", "The server is stopping. Your game is saved.")
                 self.check_open()
                 request = ask.checked(request)
-                if not isinstance(request, _ForTheCoach):
+                if not isinstance(request, _ForTheCoach | ask.ArchiveRequest):
                     return await self._answer(request)
                 player = self._known()
-                view = table_view(self.here(), player.id)
-            return await self._ask_coach(request, view)  # No move waits behind the coach.
+            # No move waits behind these.
+            if isinstance(request, ask.ArchiveRequest):
+                return await self.hub.archive.answer(self, player, request)
+            return await self._ask_coach(request, table_view(self.here(), player.id))
         except Refusal as refusal:
             if refusal.code in _TURNED_AWAY:
                 self._requests.charge(self.limits.requests_per_second)
@@ -240,13 +226,6 @@ class Session:
                 return replies.ViewReply(table_view(self.here(), player.id))
             case ask.GetChats():
                 return replies.ChatsReply(tuple(self.here().chat))
-            case ask.History():
-                return replies.HistoryReply(await archive.career(hub.journal, player.id))
-            case ask.Standings():
-                standings = await archive.standings(hub.journal, hub.roster)
-                return replies.StandingsReply(tuple(standings))
-            case ask.Export(game):
-                return replies.ExportReply(await self.record_text(game))
         raise AssertionError(type(request))
 
     async def _ask_coach(self, request: _ForTheCoach, view: TableView) -> Reply:
@@ -255,8 +234,6 @@ class Session:
                 return await self._coaching.hint(view)
             case ask.GetOutlook():
                 return await self._coaching.outlook(view)
-            case ask.GetReview():
-                return await self._coaching.review(view)
 
     async def _hello(self, hello: ask.Hello) -> replies.HelloReply:
         if self.player_id:

@@ -35,6 +35,9 @@ class Farewell(_Event, frozen=True, tag="farewell"):
     message: str
 
 
+ANALYSED = Notice("analysed", "The coach has finished the review.")
+
+
 class InLobby(_Event, frozen=True, tag="lobby"):
     """You have come to the lobby, or its list of tables has changed while you are there."""
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from bertha_core.bots.coach import Outlook
+from bertha_core.bots.review import DealReview, GameReview
 from bertha_core.engine.moves import Move
 from bertha_core.protocol.history import Career, Standing
 from bertha_core.protocol.prefs import Prefs
@@ -57,6 +58,13 @@ class OutlookReply(Reply, frozen=True):
 
 class ReviewReply(Reply, frozen=True):
     review: tuple[str, ...]
+    deal: DealReview
+
+
+class AnalyseReply(Reply, frozen=True):
+    """None while it is being made. The notice "analysed" then says when to ask again."""
+
+    review: GameReview | None
 
 
 class ChatsReply(Reply, frozen=True):

@@ -148,6 +148,10 @@ class Export(Asking[replies.ExportReply], frozen=True, tag="export"):
     game: str
 
 
+class Analyse(Asking[replies.AnalyseReply], frozen=True, tag="analyse"):
+    game: str
+
+
 class Configure(Asking[Reply], frozen=True, tag="configure"):
     seats: int | None = None
     rules: dict[str, Any] | None = None
@@ -234,10 +238,11 @@ PlayerRequest = (
     SetPrefs | GetWayBack | GetLinkCode | GetInviteCode | RememberKey | GetDevices | RemoveDevice
     | Rename
 )  # fmt: skip
+ArchiveRequest = History | Standings | Export | GetReview | Analyse
 Request = (
     Hello | Follow | Tables | Create | Join | Watch | StepOut | Rematch | GetView | GetChats
-    | GetHint | GetOutlook | GetReview | History | Standings | Export | PlayerRequest | TableRequest
-    | Decline | TakeHoliday | Notify
+    | GetHint | GetOutlook | PlayerRequest | TableRequest | Decline | TakeHoliday | Notify
+    | ArchiveRequest
 )  # fmt: skip
 
 

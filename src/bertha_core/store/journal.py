@@ -206,36 +206,6 @@ class Journal:
         query = "SELECT number FROM steps WHERE game = ? AND stand_in"
         return frozenset(number for (number,) in self._past.execute(query, (game,)))
 
-    @_browsing
-    def results(self, player: str, latest: int) -> tuple[list[Result], list[TableState]]:
-        """A player's results, the latest first, and the tables of the first few of them."""
-        rows = self._past.execute(
-            "SELECT games.rowid, won, score, CAST(tries AS BLOB) FROM results"
-            " JOIN games ON id = game WHERE player = ? AND status = 'over' ORDER BY updated DESC",
-            (player,),
-        ).fetchall()
-        results: list[Result] = []
-        states: list[TableState] = []
-        for row, won, score, data in rows:
-            with self._setting_aside(self._past, row):
-                try:
-                    tries = msgspec.json.decode(data, type=tuple[tuple[int, bool], ...])
-                except msgspec.DecodeError:
-                    raise Damage("a result cannot be read") from None
-                if len(states) < latest:
-                    states.append(state_at(self._past, row))
-                results.append(Result(player, bool(won), score, tries))
-        return results, states
-
-    @_browsing
-    def totals(self, most: int) -> list[tuple[str, int, int, float]]:
-        """The best players' ids, games, wins and average scores: by wins, then by lowest score."""
-        return self._past.execute(
-            "SELECT player, count(*), sum(won), avg(score) FROM results GROUP BY player"
-            " ORDER BY 3 DESC, 4 LIMIT ?",
-            (most,),
-        ).fetchall()
-
     def _states(self, db: sqlite3.Connection, rows: Iterable[tuple[int]]) -> list[TableState]:
         states = []
         for (row,) in list(rows):

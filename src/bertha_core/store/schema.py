@@ -94,6 +94,19 @@ MIGRATIONS = [
     CREATE INDEX unsent ON outbox (at) WHERE NOT done;
     -- Each unfinished table is loaded once, and then stored with all that a list of tables shows.
     INSERT INTO wakeups SELECT id, code, 0 FROM games WHERE status = 'open';
+    CREATE INDEX finished_games ON games (updated) WHERE status = 'over';
+    CREATE INDEX notable_steps ON steps (game) WHERE (stand_in OR step = 'finish');
+    CREATE TABLE reviews (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        game TEXT NOT NULL UNIQUE REFERENCES games ON DELETE CASCADE,
+        version INTEGER NOT NULL,
+        figures TEXT NOT NULL,
+        data BLOB NOT NULL
+    );
+    -- A review names the players, so it is made again when one of them is forgotten.
+    CREATE TRIGGER forget_reviews AFTER DELETE ON results BEGIN
+        DELETE FROM reviews WHERE game = old.game;
+    END;
     """,
 ]
 

@@ -15,7 +15,7 @@ _UNKNOWN = "You are not known here. Use a key or a personal code that has played
 
 async def export(session: Session, connection: Connection, game: str, token: str | None) -> None:
     with _without_asking_the_phrase():
-        _print(connection, await session.record_text(game, Hello(token=token)))
+        _print(connection, await session.export(game, Hello(token=token)))
 
 
 async def status(

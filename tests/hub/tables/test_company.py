@@ -140,7 +140,7 @@ async def test_history_and_standings_add_up_the_score_sheets(club):
     ]
     standings = (await ann.do(ask.Standings())).standings
     expected = sorted(map(totals, ["Ann", "Bob"]), key=lambda row: (-row[2], row[3]))
-    assert list(map(msgspec.structs.astuple, standings)) == expected
+    assert [(row.name, row.played, row.wins, row.average) for row in standings] == expected
 
 
 @pytest.mark.parametrize("request_", [ask.Arrange(()), ask.Resume()], ids=repr)

@@ -2,6 +2,7 @@ import pytest
 
 from bertha_core.engine.moves import Draw
 from bertha_core.protocol import requests as ask
+from bertha_core.store.record_reader import read_record
 from tests.engine.playing import refused
 from tests.hub.club import agree, play, scored, until
 
@@ -17,7 +18,9 @@ async def test_a_finish_needs_everyone_present_and_ends_the_game_with_this_deal(
         await first.do(ask.Propose("finish"))
     await play(people)
     assert first.view.play.deal == 1
-    assert (await first.session.record(first.view.game)).names == first.view.names
+    assert (
+        read_record((await first.do(ask.Export(first.view.game))).record)
+    ).names == first.view.names
 
 
 async def test_an_adjourned_game_can_be_finished_between_deals(club):

@@ -9,6 +9,7 @@ from bertha_core.protocol import codes
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import InLobby
 from bertha_core.protocol.views import TableView
+from bertha_core.store.record_reader import read_record
 from tests.engine.playing import refused
 from tests.hub.club import SHORT, play
 from tests.support.clock import HOUR
@@ -148,7 +149,7 @@ async def test_the_commitment_comes_first_and_every_cut_reaches_the_record(club)
     assert "second" not in repr(ann.view)
     await ann.do(ask.Start())
     await play([ann, bob])
-    shuffler = (await ann.session.record(ann.view.game)).shuffler
+    shuffler = (read_record((await ann.do(ask.Export(ann.view.game))).record)).shuffler
     assert (commitment(shuffler.secret), shuffler.cuts) == (promised, ("first", "second"))
 
 

@@ -1,0 +1,189 @@
+"""Each player's figures and rating. A game is added once, so years of them cost nothing."""
+
+import sqlite3
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from bertha_core.protocol.history import Career, PastGame, Rival, Standing, Tries
+from bertha_core.store import finished, reviews
+from bertha_core.store.finished import FinishedGame
+from bertha_core.store.saved import Result
+
+if TYPE_CHECKING:
+    from openskill.models import PlackettLuce, PlackettLuceRating
+
+_SHOWN = 100
+_RECENT = 20
+# Ratings are shown on the scale that people know from chess: a newcomer has 1500.
+_START, _SCALE = 1500, 40
+
+NameOf = Callable[[str], str | None]
+
+
+@cache
+def _model() -> "PlackettLuce":
+    from openskill.models import PlackettLuce  # Not needed until someone asks for a rating.
+
+    return PlackettLuce()
+
+
+@dataclass
+class _Figures:
+    rating: "PlackettLuceRating" = field(default_factory=lambda: _model().rating())
+    played: int = 0
+    wins: int = 0
+    rated: int = 0
+    points: int = 0
+    tries: Counter[tuple[int, bool]] = field(default_factory=Counter)
+    # Games and total score, by whether the game ran its course and by its number of contracts.
+    games_by_length: Counter[tuple[bool, int]] = field(default_factory=Counter)
+    score_by_length: Counter[tuple[bool, int]] = field(default_factory=Counter)
+    # How often this player finished ahead of (1), level with (0) or behind (-1) each other one.
+    against: defaultdict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+    # The latest games, each with this player's seat and their rating after it.
+    latest: deque[tuple[FinishedGame, int, int]] = field(
+        default_factory=lambda: deque(maxlen=_SHOWN)
+    )
+
+    @property
+    def shown_rating(self) -> int:
+        return round(_START + _SCALE * (self.rating.mu - _model().mu))
+
+
+class Standings:
+    """Every method takes the journal's read-only connection, and so runs on that one thread."""
+
+    def __init__(self) -> None:
+        self._players: defaultdict[str, _Figures] = defaultdict(_Figures)
+        self._added: set[str] = set()
+        self._latest_end = 0.0
+        self._reviewed: dict[str, list[tuple[float, float]]] = {}
+        self._latest_review = 0
+
+    def career(self, db: sqlite3.Connection, player: str, name_of: NameOf) -> Career:
+        self._catch_up(db)
+        figures = self._players.get(player) or _Figures()
+        row, tries = self._standing("", figures), figures.tries
+        rivals = (
+            Rival(name, ahead=results[1], level=results[0], behind=results[-1])
+            for other, results in figures.against.items()
+            if (name := name_of(other))
+        )
+        return Career(
+            played=row.played,
+            wins=row.wins,
+            average=row.average,
+            tries=tuple(
+                Tries(number, tries[number, True] + tries[number, False], tries[number, True])
+                for number in sorted({number for number, _ in tries})
+            ),
+            games=tuple(self._past_game(db, *each) for each in reversed(figures.latest)),
+            rating=row.rating,
+            rated=row.rated,
+            points_a_deal=row.points_a_deal,
+            accuracy=row.accuracy,
+            luck=row.luck,
+            rivals=tuple(sorted(rivals, key=lambda each: -each.ahead - each.behind)[:_SHOWN]),
+        )
+
+    def table(self, db: sqlite3.Connection, name_of: NameOf) -> tuple[Standing, ...]:
+        self._catch_up(db)
+        best = sorted(self._players, key=lambda player: -self._players[player].wins)[:_SHOWN]
+        rows = (
+            self._standing(name, self._players[each]) for each in best if (name := name_of(each))
+        )
+        return tuple(sorted(rows, key=lambda row: (-row.wins, row.average, row.name)))
+
+    def _standing(self, name: str, figures: _Figures) -> Standing:
+        """Games of different lengths are never averaged together: the fullest kind is taken."""
+        length = max(figures.games_by_length, default=(True, 0))
+        recent = list(figures.latest)[-_RECENT:]
+        judged = [each for game, seat, _ in recent if (each := self._judged(game, seat))]
+        return Standing(
+            name=name,
+            played=figures.played,
+            wins=figures.wins,
+            average=figures.score_by_length[length] / max(figures.games_by_length[length], 1),
+            rating=figures.shown_rating,
+            rated=figures.rated,
+            points_a_deal=figures.points / max(figures.tries.total(), 1),
+            accuracy=fmean(accuracy for accuracy, _ in judged) if judged else None,
+            luck=fmean(luck for _, luck in judged) if judged else None,
+        )
+
+    def _past_game(
+        self, db: sqlite3.Connection, game: FinishedGame, seat: int, rating: int
+    ) -> PastGame:
+        result = game.results[seat]
+        accuracy, luck = self._judged(game, seat) or (None, None)
+        # Read afresh each time, since a player who is forgotten loses their name.
+        state = finished.state_of(db, game.game)
+        return PastGame(
+            game=game.game,
+            ended=game.ended,
+            players=state.names if state else (),
+            won=result.won,
+            score=result.score,
+            seat=seat,
+            cut_short=game.cut_short,
+            rating=rating,
+            accuracy=accuracy,
+            luck=luck,
+        )
+
+    def _judged(self, game: FinishedGame, seat: int) -> tuple[float, float] | None:
+        figures = self._reviewed.get(game.game, [])
+        return figures[seat] if seat < len(figures) and seat not in game.stood_in else None
+
+    def _catch_up(self, db: sqlite3.Connection) -> None:
+        self._add_since(db, self._latest_end)
+        if len(self._added) < finished.count(db):  # The clock has been set back.
+            self._add_since(db, float("-inf"))
+        for number, game, figures in reviews.figures_after(db, self._latest_review):
+            self._latest_review, self._reviewed[game] = number, figures
+
+    def _add_since(self, db: sqlite3.Connection, since: float) -> None:
+        for name, game in finished.ended_since(db, since, self._added):
+            self._added.add(name)
+            if game:
+                self._latest_end = max(self._latest_end, game.ended)
+                self._add(game)
+
+    def _add(self, game: FinishedGame) -> None:
+        if len(game.results) > 1 and not game.stood_in:
+            self._rate(list(game.results.values()))
+        for seat, result in game.results.items():
+            figures, length = (
+                self._players[result.player],
+                (not game.cut_short, len(game.contracts)),
+            )
+            figures.played += 1
+            figures.wins += result.won
+            figures.points += result.score
+            figures.tries.update(result.tries)
+            figures.games_by_length[length] += 1
+            figures.score_by_length[length] += result.score
+            figures.latest.append((game, seat, figures.shown_rating))
+
+    def _rate(self, results: list[Result]) -> None:
+        """People are rated against each other. The bots at their table take no part."""
+        merits = [_merit(result) for result in results]
+        places = [float(sum(other > merit for other in merits)) for merit in merits]
+        players = [self._players[result.player] for result in results]
+        rated = _model().rate([[each.rating] for each in players], ranks=places)
+        for figures, (rating,), merit in zip(players, rated, merits, strict=True):
+            figures.rating = rating
+            figures.rated += 1
+            for other, theirs in zip(results, merits, strict=True):
+                if self._players[other.player] is not figures:
+                    figures.against[other.player][(merit > theirs) - (merit < theirs)] += 1
+
+
+def _merit(result: Result) -> tuple[bool, int, int]:
+    """The winners first; then by contracts made, and then by the lowest score."""
+    made = 0 if result.won else sum(down for _, down in result.tries)
+    return result.won, made, -result.score

@@ -1,0 +1,83 @@
+"""Finished games: ratings, figures and reviews."""
+
+import pytest
+
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub import admin
+from bertha_core.protocol import requests as ask
+from tests.hub.club import SHORT, agree, play, scored, until
+
+
+async def standings(person):
+    return {row.name: row for row in (await person.do(ask.Standings())).standings}
+
+
+async def again(people, **rules):
+    code = (await people[0].do(ask.Create(3, rules, pace=0))).table
+    for person in people[1:]:
+        await person.do(ask.Join(code))
+    await people[0].do(ask.Start())
+
+
+async def reviewed(person, game):
+    while not (review := (await person.do(ask.Analyse(game))).review):
+        await until(lambda: "analysed" in person.notices())
+        person.news.clear()
+    return review
+
+
+async def test_a_game_moves_the_ratings_and_the_head_to_head_and_both_survive_a_restart(club):
+    people = await club.table("Ann", "Bob", "Cy", rules=SHORT)
+    await play(people)
+    end = people[0].view
+    (winner,) = (people[seat] for seat in end.play.winners)
+    rows = await standings(winner)
+    assert rows[winner.name].rating == max(row.rating for row in rows.values()) > 1500
+    assert min(row.rating for row in rows.values()) < 1500
+    for person in people:
+        points = end.play.seats[person.seat].score / len(end.play.sheet)
+        assert (rows[person.name].rated, rows[person.name].points_a_deal) == (1, points)
+    await club.open()
+    career = (await (await winner.connect()).do(ask.History())).history
+    assert career.rating == rows[winner.name].rating
+    assert [(each.ahead, each.level, each.behind) for each in career.rivals] == [(1, 0, 0)] * 2
+
+
+async def test_a_game_that_a_stand_in_mostly_played_is_rated_for_nobody(club):
+    ann, bob, cy = await club.table("Ann", "Bob", "Cy", rules=SHORT)
+    await cy.do(ask.StandIn(cy.seat))
+    await play([ann, bob])
+    rows = (await standings(ann)).values()
+    assert [(row.played, row.rated, row.rating) for row in rows] == [(1, 0, 1500)] * 3
+
+
+async def test_a_game_cut_short_is_not_averaged_with_a_full_one(club):
+    people = ann, _ = await club.table("Ann", "Bob", rules={"contracts": [1, 2]})
+    await play(people)
+    full = ann.view.play.seats[0].score
+    await again(people, contracts=[1, 2])
+    await agree("finish", *people)
+    await play(people)
+    assert ann.view.play.seats[0].score != full
+    career = (await ann.do(ask.History())).history
+    assert (career.played, career.average) == (2, full)
+    assert [game.cut_short for game in career.games] == [True, False]
+
+
+async def test_others_figures_wait_for_the_end_and_a_review_is_then_kept(club):
+    people = ann, bob = await club.table("Ann", "Bob", rules={"contracts": [1, 2]}, private=True)
+    await play(people, scored)
+    assert (await bob.do(ask.GetReview())).deal.seat == bob.seat
+    with pytest.raises(Refusal, match="no finished game"):
+        await bob.do(ask.Analyse(game := bob.view.game))
+    await play(people)
+    with pytest.raises(Refusal, match="no finished game"):
+        await (await club.person("Di")).do(ask.Analyse(game))
+    review = await reviewed(ann, game)
+    assert [seat.name for seat in review.seats] == list(ann.view.names)
+    await club.open()
+    assert (await (await ann.connect()).do(ask.Analyse(game))).review == review
+    assert (await standings(ann))["Bob"].accuracy == review.seats[1].accuracy
+    await admin.forget(club.hub, "Bob")
+    assert "Bob" not in repr(await reviewed(ann, game))
+    assert list(await standings(ann)) == ["Ann"]
