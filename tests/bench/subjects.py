@@ -84,7 +84,7 @@ class Peer(Subject):
 
 class Bertha(Subject):
     name = "Big Bertha"
-    drawn = b"you need"
+    drawn = b" jump"
     has_moves = True
 
     def __init__(self, folder):
@@ -107,9 +107,9 @@ class Bertha(Subject):
         return keys[first:] + keys[:first]
 
     def cursor(self, screen):
-        """The mark under the hand, which is the last thing that an arrow key draws."""
-        return row(screen, 21).find("▲")
+        """The mark over the hand. It comes in the same frame as all else that the key changes."""
+        return [row(screen, y).find("▼") for y in range(15, 19)]
 
     def board(self, screen):
         """Every player's count of cards."""
-        return [count for y in range(1, 12) for count in re.findall(r"(\d+) cards", row(screen, y))]
+        return [count for y in range(1, 16) for count in re.findall(r"(\d+) cards [─━]", row(screen, y))]
