@@ -11,7 +11,7 @@ from bertha_tui.app.palette import palette
 from bertha_tui.app.spans import width_of
 from bertha_tui.app.table.cards import GRAND, LARGE, MEDIUM, SMALL, face
 from bertha_tui.app.table.chart import chart_lines
-from bertha_tui.app.table.scene import HandCard
+from bertha_tui.app.table.scene import HandCard, Note
 from bertha_tui.app.table.targets import CardTarget, MeldTarget
 from bertha_tui.terminal.look import Look
 from tests.app.table.pictures import (
@@ -47,10 +47,10 @@ def test_a_meld_that_the_card_fits_and_one_in_the_tray_are_marked_in_words(size)
     first, *rest = scene.play.melds
     longer = extended(first, "Th", None, scene.play.rules)
     marked = targets_of(replace(scene, staged=(longer, *rest), fits=frozenset({1})), size)
-    assert marked[MeldTarget(0)].startswith(("1~", "1 tray"))
-    assert marked[MeldTarget(1)].startswith(("2+", "2 fits"))
-    assert not marked[MeldTarget(2)].startswith(("3+", "3~", "3 fits", "3 tray"))
-    assert marked[MeldTarget(19)].startswith(("20*", "20 new"))
+    assert marked[MeldTarget(0)].lstrip("#").startswith(("1~", "1 tray"))
+    assert marked[MeldTarget(1)].lstrip("#").startswith(("2+", "2 fits"))
+    assert not marked[MeldTarget(2)].lstrip("#").startswith(("3+", "3~", "3 fits", "3 tray"))
+    assert marked[MeldTarget(19)].lstrip("#").startswith(("20*", "20 new"))
 
 
 @every_size
@@ -165,3 +165,9 @@ def test_a_chart_marks_its_mistakes_and_its_cursor_however_many_values_it_has(co
     assert rows[-1].count("▲") == 1
     assert ("!" in rows[-1]) == (count > 1)
     assert "Chances" in text_of(scene_of(played(3)[0], None, chart=chart), (40, 18))
+
+
+def test_a_short_note_leaves_the_log_in_sight():
+    text = text_of(scene_of(crowded(), notes=(Note("Tray: 6♥ 6♠ 2♠", "good"),)), (80, 22))
+    assert "Tray: 6♥" in text
+    assert "Rita drew" in text

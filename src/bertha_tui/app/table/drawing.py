@@ -124,24 +124,21 @@ class _Drawing:
         rows = [sum(map(bool, (each.melds, each.open_hand))) for each in players]
         board = self.memo(layout.board, region, design, rows)
 
-        least = layout.least_rows(design, len(players))
-        is_beside = self.has_message and self.message_rows(board.talk) <= board.talk.height
-        covers = (
-            not is_beside and scene.choices and self.message_rows(region) > region.height - least
-        )
-        if is_beside:
-            spare = board.talk.height - self.message_rows(board.talk) if design == "ring" else 0
-            self.add(
-                message_patch, board.talk.shrink((spare, 0, 0, 0)), scene.notes, scene.choices, 0
-            )
-        elif self.has_message and not covers:
-            if self.message_rows(region) > region.height - least:
-                design, least = "list", layout.least_rows("list", len(players))
-            region = self.band(region, least)
-            board = self.memo(layout.board, region, design, rows)
-        if board.talk.height and not frame.pane and not is_beside:
+        talk, covers = board.talk, False
+        if self.has_message and self.message_rows(talk) <= talk.height:
+            talk = self.band(talk, 0)
+        elif self.has_message:
+            least = layout.least_rows(design, len(players))
+            is_long = self.message_rows(region) > region.height - least
+            covers = is_long and scene.choices is not None
+            if not covers:
+                design = "list" if is_long else design
+                region = self.band(region, layout.least_rows(design, len(players)))
+                board = self.memo(layout.board, region, design, rows)
+                talk = board.talk
+        if talk.height and not frame.pane:
             ground = "panel" if design == "ring" else "felt"
-            self.add(log_and_chat, board.talk, scene.view, scene.chat, ground, -self.scroll)
+            self.add(log_and_chat, talk, scene.view, scene.chat, ground, -self.scroll)
         self.seats(board, design, players)
         thrower = None if recent.thrown_by is None else who(scene.view, recent.thrown_by)
         piles = Piles(scene.play.stock, seen.pile[-3:], thrower, scene.lit_pile)

@@ -117,9 +117,9 @@ def _folded(shown: ShownMeld, width: int) -> list[Line]:
 def _headed(shown: ShownMeld, cards: list[Line]) -> list[Line]:
     """A meld under its number."""
     sign, word, role = _MARKS[shown.mark]
-    words, width = f"{shown.at + 1} {word}".strip(), width_of(cards[0])
+    words, width = f"#{shown.at + 1} {word}".strip(), width_of(cards[0])
     if len(words) > width:
-        words = f"{shown.at + 1}{sign}"
+        words = f"#{shown.at + 1}{sign}"
     return clickable([fitted([Span(words, role)], width, "panel"), *cards], MeldTarget(shown.at))
 
 
