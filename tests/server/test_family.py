@@ -1,5 +1,6 @@
 """A private server shows nothing, in any front end, before its check."""
 
+import json
 import re
 import subprocess
 
@@ -8,7 +9,7 @@ import pytest
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.server.key_list import KeyList
 from tests.server.helpers import admin, seated
-from tests.support.json_client import JsonClient, asyncssh, new_key
+from tests.support.json_client import JsonClient, new_key
 from tests.support.terminal import Terminal, key_file, need, ssh
 
 PHRASE = "Blueberry grunt"
@@ -85,24 +86,22 @@ async def test_no_front_end_shows_a_stranger_anything(serve, tmp_path, by):
     assert not re.search(f"Zenobia|Digby|{table}|{game}", str(seen))
 
 
-async def test_an_edit_to_the_key_list_takes_effect_at_the_next_login(serve, tmp_path):
-    keys, early, late = tmp_path / "keys", new_key(), new_key()
-    keys.write_text(line_for(early))
+def test_an_edit_to_the_key_list_takes_effect_at_the_next_login(serve, tmp_path):
+    keys, early, late = tmp_path / "keys", key_file(tmp_path / "early"), key_file(tmp_path / "late")
+    keys.write_text(early.with_suffix(".pub").read_text())
     server = serve("--authorized-keys", keys)
 
-    async def gets_in(key):
-        try:
-            visitor = await JsonClient.open(server.port, "play", key)
-        except asyncssh.PermissionDenied:
-            return False
-        return (await visitor.ask("hello", name="Cousin"))["ok"]
+    def refusal(key):
+        line = ssh(server.port, "play", "json", flags=[f"-oIdentityFile={key}"])
+        said = subprocess.check_output(line, input=b'{"do": "hello", "name": "Cousin"}\n')
+        return json.loads(said).get("error")
 
-    assert (await gets_in(early), await gets_in(late)) == (True, False)
-    keys.write_text("oops\n" + line_for(late))
-    assert (await gets_in(early), await gets_in(late)) == (False, True)
+    assert (refusal(early), refusal(late)) == (None, "not_family")
+    keys.write_text("oops\n" + late.with_suffix(".pub").read_text())
+    assert (refusal(early), refusal(late)) == ("not_family", None)
     assert "line 1, is not a whole public key" in server.log
     keys.unlink()
-    assert not await gets_in(late)
+    assert refusal(late) == "not_family"
 
 
 async def test_an_empty_key_list_lets_nobody_in(serve, tmp_path):

@@ -92,12 +92,37 @@ def test_a_first_key_that_cannot_sign_gives_way_to_the_next(serve, tmp_path, key
     assert hello(command("ssh", server, other))["name"] == "Di"
 
 
-async def test_a_library_is_passed_on_to_its_listed_key(serve, tmp_path, keys):
-    server = serve("--authorized-keys", tmp_path / "keys")
-    options = {"known_hosts": None, "agent_path": None, "config": None}
+async def library(server, *keys, **options):
     offered = [each.key for each in keys]
-    async with asyncssh.connect("127.0.0.1", server.port, client_keys=offered, **options) as conn:
-        assert '"ok":true' in (await conn.run("json", input='{"do":"hello","name":"N"}\n')).stdout
+    options |= {"known_hosts": None, "agent_path": None, "config": None}
+    conn = await asyncssh.connect("127.0.0.1", server.port, client_keys=offered, **options)
+    return JsonClient(conn, await conn.create_process("json", encoding=None))
+
+
+async def test_a_library_is_passed_on_to_its_listed_key_even_while_a_link_waits(
+    serve, tmp_path, keys
+):
+    server = serve("--authorized-keys", tmp_path / "keys")
+    nana = await library(server, *keys)
+    await nana.do("hello", name="Nana")
+    link = (await nana.do("link_code"))["code"]
+    assert (await (await library(server, *keys)).do("hello"))["name"] == "Nana"
+    phone = await library(server, Key(tmp_path / "phone"))
+    assert (await phone.do("hello", token=link))["name"] == "Nana"
+
+
+async def test_a_library_with_no_listed_key_is_told_what_to_do(serve, tmp_path, keys):
+    server, banners = serve("--authorized-keys", tmp_path / "keys"), []
+
+    class Reader(asyncssh.SSHClient):
+        def auth_banner_received(self, text, language):
+            banners.append(text)
+
+    with pytest.raises(asyncssh.PermissionDenied):
+        await library(server, keys[1], client_factory=Reader)
+    assert keys[1].fingerprint in "".join(banners)
+    persistent = await library(server, keys[1], password="anything")
+    assert (await persistent.ask("hello", name="Cousin"))["error"] == "not_family"
 
 
 def test_an_unlisted_key_is_told_what_to_do_and_is_logged(serve, tmp_path, keys):

@@ -3,7 +3,7 @@
 import asyncio
 import hmac
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from ipaddress import IPv6Address, ip_address, ip_network
 
@@ -27,6 +27,7 @@ from bertha_core.store.saved import Player
 log = logging.getLogger("bertha")
 
 _REFUSED_KEYS_KEPT = 20
+_FOLLOWERS_KEPT = 1000
 
 
 class Visitor(Struct, frozen=True):
@@ -99,6 +100,7 @@ class Auth:
         self.refused_keys: list[RefusedKey] = []  # The latest first.
         self._journal, self._roster, self.family = journal, roster, family
         self._clock = clock
+        self._followers: dict[str, str] = {}
         self._enrolling = asyncio.Lock()
         self._newcomers = Allowance(
             limits.new_players_per_hour,
@@ -130,10 +132,20 @@ class Auth:
             return True
         return family.phrase is not None and self._roster.by_device(device) is not None
 
-    @property
-    def unlisted_may_enter(self) -> bool:
-        """Whether a key that is not on the list could get in, by the phrase or by a link code."""
+    def is_worth_trying(self, key: str) -> bool:
+        """Whether to log in with an unlisted key, for a client that gives up after its last one.
+
+        It is if the phrase or a link code could let it in, and no better key is known to follow.
+        """
+        if (follower := self._followers.get(key)) and self.welcomes_key(follower):
+            return False
         return not self.family.keys_only or self.links.expects_a_device
+
+    def note_passed_over(self, unlisted: Iterable[str], follower: str) -> None:
+        """A client offered these keys, and then logged in with a better one."""
+        if len(self._followers) > _FOLLOWERS_KEPT:
+            self._followers.clear()
+        self._followers.update(dict.fromkeys(unlisted, follower))
 
     def note_refused(self, key: str, address: str) -> None:
         log.warning("unlisted key from %s: %s", address, key)

@@ -8,7 +8,9 @@ may have the phrase or a link code, and otherwise it should be told what to do. 
   has no better one.
 - PuTTY and Dropbear go on to the method that needs no key. They sign with their first key before
   it is turned down, and that signature stands if no better key follows.
-- Any other client is let in with an unlisted key only if such a key could get past the hub.
+- Libraries such as asyncssh and paramiko hang up once their last key is turned down, and until
+  then one with a listed key still to come looks just like one without. So they are let in with an
+  unlisted key only if it could get past the hub. Otherwise a banner says what to do.
 """
 
 import asyncssh
@@ -51,7 +53,7 @@ class KeyChooser:
         if "PuTTY" in software or "dropbear" in software:
             self._is_final = False
             return self._proved is None
-        if self._auth.unlisted_may_enter:
+        if self._auth.is_worth_trying(key):
             return True
         if is_first:
             self._conn.send_auth_banner(_BANNER.format(key=key))
@@ -60,6 +62,8 @@ class KeyChooser:
     def finish(self) -> str | None:
         """The login is complete. Gives the key that the client has proved to hold, if any."""
         if self._proved:
+            if self._auth.welcomes_key(self._proved):
+                self._auth.note_passed_over(self._unlisted, self._proved)
             self._unlisted.clear()  # If need be, the hub refuses this key and reports it.
         self.report_refused()
         return self._proved
