@@ -50,6 +50,13 @@ async def test_a_player_with_a_key_has_a_way_back_that_can_remember_a_new_one(cl
     assert (laptop.name, outcome) == ("Ann", Done())
 
 
+async def test_remembering_a_key_does_not_hide_that_the_table_was_not_found(club):
+    ann, _ = await arrive(club, name="Ann", key="old")
+    _, offer = await arrive(club, name=f"{ann.way_back} 7TRH6J", key="new")
+    assert "7TRH6J" in (await pick(offer, "Remember")).message
+    assert club.hub.roster.by_key("new").name == "Ann"
+
+
 async def test_a_second_device_can_come_to_the_lobby_and_leave_the_seat_alone(club):
     terminal, _ = await arrive(club, name="Ann", key="ann")
     await terminal.request(ask.Create())

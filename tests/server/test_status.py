@@ -31,6 +31,9 @@ async def test_status_lists_your_games_and_takes_no_seat(server):
         ],
     )
     assert json.loads(status(server, token, "JSON").stdout) == (await ann.do("tables"))["yours"]
+    # Through the sshd relay the user name is fixed, so the code comes after the command.
+    assert status(server, "play", token.lower()).stdout == done.stdout
+    assert len(json.loads(status(server, "play", "--json", token).stdout)) == 2
     await ann.do("draw", **{"from": "stock"})
     assert not [event for event in ann.events if event.get("code") == "replaced"]
 

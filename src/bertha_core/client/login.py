@@ -1,6 +1,5 @@
 """The way in: the join phrase, a name or a personal code, and any table that was asked for."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -120,7 +119,10 @@ class _Login:
         async def carry_on() -> Outcome:
             return arrival
 
-        remember = partial(remember_key, self._client)
+        async def remember() -> Outcome:
+            remembered = await remember_key(self._client)
+            return remembered if arrival == Done() else arrival
+
         choices = (
             Choice("Remember it", remember, "Whoever uses this device's SSH key plays as you."),
             Choice("Not now", carry_on, "Best on a shared or borrowed computer."),

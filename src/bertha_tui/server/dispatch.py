@@ -65,6 +65,10 @@ def _thin_the_doorway(hub: Hub, visitor: Visitor) -> None:
                 session.inbox.put(Farewell("full", "This server is full. Please try again later."))
 
 
+def _is_json(word: str) -> bool:
+    return word.lower() in ("json", "--json")
+
+
 async def _front_end(
     session: Session, public_address: PublicAddress | None, connection: Connection
 ) -> None:
@@ -81,8 +85,8 @@ async def _front_end(
         await run_json(session, connection, target, public_address)
     elif verb == "export" and len(words) == 1:
         await one_shot.export(session, connection, rest, target.token)
-    elif verb == "status" and rest.lower() in ("", "json"):
-        await one_shot.status(session, connection, target.token, as_json=bool(rest))
+    elif verb == "status" and all(_is_json(word) or codes.is_token(word) for word in words):
+        await one_shot.status(session, connection, target.token, as_json=any(map(_is_json, words)))
     elif verb not in ("", "text") or not is_understood:
         raise Refusal("usage", _USAGE)
     elif verb == "text" or not full_screen:
