@@ -92,6 +92,7 @@ MIGRATIONS = [
         PRIMARY KEY (game, player, kind)
     ) WITHOUT ROWID;
     CREATE INDEX unsent ON outbox (at) WHERE NOT done;
+    CREATE TABLE mailed_codes (subject TEXT NOT NULL, expires REAL NOT NULL);
     -- Each unfinished table is loaded once, and then stored with all that a list of tables shows.
     INSERT INTO wakeups SELECT id, code, 0 FROM games WHERE status = 'open';
     CREATE INDEX finished_games ON games (updated) WHERE status = 'over';

@@ -73,14 +73,38 @@ async def test_codes_are_limited_for_each_recipient_and_for_the_server(club, pos
 
     for address in ("di@family.test", "DI+1@family.test", "d.i@family.test"):
         await mail_code(address)
+    await club.quiet()
+    await post.start()
     with refused("rate_limited"):
         await mail_code("di+2@family.test")
     for number in range(17):
         await mail_code(f"cousin{number}@family.test")
+    await club.quiet()
+    await post.start()
     with refused("rate_limited"):
         await mail_code("late@family.test")
     await club.quiet()
     assert len(post.smtp.received) == 20
+
+    await club.pass_time(23 * HOUR)
+    await mail_code("late@family.test")
+    with refused("rate_limited"):
+        await mail_code("di@family.test")
+    await club.pass_time(HOUR + 1)
+    await mail_code("di@family.test")
+
+
+@pytest.mark.parametrize("form", ["Your code is {}{}", " {} {}\r\n", "{}-{}"])
+async def test_the_right_code_is_taken_as_it_is_pasted_however_many_tests_went_before(
+    club, post, form
+):
+    ann = await club.person("Ann")
+    for _ in range(5):
+        await ann.do(ask.Notify("ntfy"))
+    await ann.do(ask.Notify(address="ann@family.test"))
+    await club.quiet()
+    code = code_in(post.smtp.received[0])
+    assert (await ann.do(ask.Notify(code=form.format(code[:3], code[3:])))).by == "mail"
 
 
 @pytest.mark.parametrize(
@@ -94,6 +118,8 @@ def test_only_one_plain_address_is_taken(typed):
 
 def test_an_address_is_taken_as_people_paste_it():
     assert mail_address("mailto:O'Neil+cards@Bücher.test\n") == "o'neil+cards@xn--bcher-kva.test"
+    for typed in ("O\u2019Neil@family.test.", "\ufeffPat < o'neil\uff20family.test >;"):
+        assert mail_address(typed) == "o'neil@family.test"
 
 
 async def test_forgetting_a_player_leaves_no_address_on_the_disk(club, post):

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 
+from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import requests as ask
 from tests.hub.club import play
 from tests.support.clock import DAY, HOUR, MINUTE
@@ -146,6 +148,24 @@ async def test_a_live_table_calls_only_whoever_has_dropped(club, post):
         await second.do(ask.Nudge())
         await club.pass_time(35)
         assert post.titles(first) == told
+
+
+async def test_a_nudge_reaches_someone_away_from_a_slow_table_once_a_turn(club, post):
+    first, second, _ = await slow_trio(post)
+    first.drop()
+    await club.pass_time(5)
+    assert len(post.take(first)) == 1
+    await second.do(ask.Nudge())
+    await club.pass_time(5)
+    (nudge,) = post.take(first)
+    assert f"{second.name} is waiting for you" in nudge.text
+
+    await post.start()
+    await club.pass_time(HOUR)
+    with suppress(Refusal):
+        await (await second.connect()).do(ask.Nudge())
+    await club.pass_time(5)
+    assert not post.take(first)
 
 
 async def test_a_turn_that_was_taken_meanwhile_is_not_told(club, post):

@@ -1,7 +1,10 @@
 """The `notify` request: a player chooses a route, and proves that a mail address is theirs."""
 
+import hashlib
 import hmac
 import re
+import secrets
+import unicodedata
 
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.clock import Clock
@@ -11,11 +14,13 @@ from bertha_core.hub.rate import Allowance
 from bertha_core.protocol import codes
 from bertha_core.protocol.replies import NotifyReply
 from bertha_core.protocol.requests import Notify
+from bertha_core.protocol.sanitize import inert
 from bertha_core.protocol.views import Route
+from bertha_core.store.mailed_codes import Quota
 from bertha_core.store.saved import Contact, Player, Unconfirmed
 
 _HOUR, _DAY = 3600, 86_400
-_CODE_LENGTH = 6
+_SERVER_QUOTA = Quota("server", 20, _HOUR)
 _TOPIC_LENGTH = 20
 # No quoting, comments or routing: nothing that could make one address into two.
 _ADDRESS = re.compile(r"[\w'+-]+(\.[\w'+-]+)*@([a-z0-9-]+\.)+[a-z0-9-]+", re.ASCII)
@@ -24,72 +29,72 @@ _ADDRESS = re.compile(r"[\w'+-]+(\.[\w'+-]+)*@([a-z0-9-]+\.)+[a-z0-9-]+", re.ASC
 class Contacts:
     def __init__(self, notices: Notices, roster: Roster, clock: Clock) -> None:
         self._notices, self._roster, self._clock = notices, roster, clock
-        tomorrow = "That is enough codes for one day. Try again tomorrow."
-        self._to_recipient = Allowance(3, _DAY, tomorrow, clock)
-        self._from_player = Allowance(5, _DAY, tomorrow, clock)
-        later = "The server has mailed many codes lately. Try again later."
-        self._from_server = Allowance(20, _HOUR, later, clock)
         self._guesses = Allowance(5, _HOUR, "Too many wrong codes. Try again later.", clock)
         self._tests = Allowance(5, _HOUR, "That is enough tests for now. Try again later.", clock)
 
     async def answer(self, player: Player, request: Notify) -> NotifyReply:
-        if request.by == "none":
+        by = request.by
+        if by is None and (request.address or request.code):
+            by = "mail"
+        if by == "none":
             player = await self._roster.update(player.id, contact=None, unconfirmed=None)
             self._notices.wake()
-        elif request.by and request.by not in self._notices.senders:
-            raise Refusal("no_route", f"The host has not set up notices by {request.by}.")
-        elif request.by == "ntfy":
+        elif by and by not in self._notices.senders:
+            raise Refusal("no_route", f"The host has not set up notices by {by}.")
+        elif by == "ntfy":
+            self._tests.spend(player.id)
             topic = _address_by("ntfy", player) or new_topic()
             player = await self._turn_on(player, Contact("ntfy", topic))
-        elif request.by == "mail" and request.code is not None:
+        elif by == "mail" and request.code is not None:
             player = await self._confirm(player, request.code, request.address)
-        elif request.by == "mail":
+        elif by == "mail":
             player = await self._mail_code(player, mail_address(request.address or ""))
         return self._describe(player)
 
     async def _turn_on(self, player: Player, contact: Contact) -> Player:
-        self._tests.spend(player.id)
         player = await self._roster.update(player.id, contact=contact, unconfirmed=None)
         await self._notices.call(player.id, "test")
         return player
 
     async def _mail_code(self, player: Player, address: str) -> Player:
         if address == _address_by("mail", player):
+            self._tests.spend(player.id)
             return await self._turn_on(player, Contact("mail", address))
-        limits = {
-            self._to_recipient: _mailbox(address),
-            self._from_player: player.id,
-            self._from_server: "",
-        }
-        for allowance, subject in limits.items():
-            allowance.check(subject)
-        for allowance, subject in limits.items():
-            allowance.spend(subject)
-        waiting = self._unconfirmed(player)
+        await self._count_code(player, address)
+        waiting = self._unconfirmed(player.id)
         # Asked for again, the code stays the same: the first mail may only be slow.
-        is_repeat = waiting is not None and waiting.address == address
-        code = waiting.code if waiting and is_repeat else codes.new_code(_CODE_LENGTH)
+        code = waiting.code if waiting and waiting.address == address else _new_code()
         unconfirmed = Unconfirmed(address, code, self._clock.unix() + _HOUR)
         player = await self._roster.update(player.id, unconfirmed=unconfirmed)
         await self._notices.call(player.id, "confirm")
         return player
 
-    async def _confirm(self, player: Player, code: str, address: str | None) -> Player:
-        waiting = self._unconfirmed(player)
+    async def _count_code(self, player: Player, address: str) -> None:
+        quotas = [Quota(_mailbox(address), 3, _DAY), Quota(player.id, 5, _DAY), _SERVER_QUOTA]
+        used_up = await self._notices.spend(quotas)
+        if used_up == _SERVER_QUOTA:
+            raise Refusal("rate_limited", "The server has mailed many codes. Try again in an hour.")
+        if used_up:
+            raise Refusal("rate_limited", "That is enough codes for one day. Try again tomorrow.")
+
+    async def _confirm(self, player: Player, typed: str, address: str | None) -> Player:
+        waiting = self._unconfirmed(player.id)
         if waiting is None or (address and mail_address(address) != waiting.address):
             raise Refusal("bad_code", "No code is waiting for that address. Ask for a new one.")
         self._guesses.check(player.id)
-        if not hmac.compare_digest(codes.tidy(code).encode(), waiting.code.encode()):
+        digits = re.sub(r"[^0-9]", "", codes.tidy(typed))
+        if not hmac.compare_digest(digits, waiting.code):
             self._guesses.spend(player.id)
-            raise Refusal("bad_code", "That is not the code in the mail. Check each letter.")
+            raise Refusal("bad_code", "That is not the code in the mail. Check each digit.")
         return await self._turn_on(player, Contact("mail", waiting.address))
 
-    def _unconfirmed(self, player: Player) -> Unconfirmed | None:
-        waiting = player.unconfirmed
+    def _unconfirmed(self, player_id: str) -> Unconfirmed | None:
+        player = self._roster.get(player_id)
+        waiting = player.unconfirmed if player else None
         return waiting if waiting and waiting.expires > self._clock.unix() else None
 
     def _describe(self, player: Player) -> NotifyReply:
-        senders, waiting = self._notices.senders, self._unconfirmed(player)
+        senders, waiting = self._notices.senders, self._unconfirmed(player.id)
         topic = _address_by("ntfy", player)
         return NotifyReply(
             by=player.contact.route if player.contact else "none",
@@ -103,10 +108,12 @@ class Contacts:
 
 def mail_address(typed: str) -> str:
     """One plain address, from what people type or paste: `Nana <nana@example.org>` will do."""
-    text = typed[:400].strip()
-    if pasted := re.fullmatch(r"[^<>@\r\n]*<([^<>]*)>", text):
-        text = pasted[1]
-    name, _, domain = text.lower().removeprefix("mailto:").rpartition("@")
+    text = unicodedata.normalize("NFKC", inert(typed[:400])).strip(" .,;")
+    if not text:
+        raise Refusal("bad_address", "Give a mail address, such as nana@example.org.")
+    if pasted := re.fullmatch(r"[^<>@]*<([^<>]*)>", text):
+        text = pasted[1].strip()
+    name, _, domain = text.lower().replace("\u2019", "'").removeprefix("mailto:").rpartition("@")
     try:
         address = f"{name}@{domain.encode('idna').decode()}"
     except UnicodeError:
@@ -118,9 +125,15 @@ def mail_address(typed: str) -> str:
 
 
 def _mailbox(address: str) -> str:
-    """The same for all the spellings that commonly reach one person."""
+    """The same for all the spellings that commonly reach one person. It is stored, so is a hash."""
     name, _, domain = address.partition("@")
-    return f"{name.partition('+')[0].replace('.', '')}@{domain}"
+    plainest = f"{name.partition('+')[0].replace('.', '')}@{domain}"
+    return hashlib.sha256(plainest.encode()).hexdigest()
+
+
+def _new_code() -> str:
+    """Six digits, which a phone offers to fill in from the mail."""
+    return str(100_000 + secrets.randbelow(900_000))
 
 
 def _address_by(route: Route, player: Player) -> str | None:

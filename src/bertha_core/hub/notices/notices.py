@@ -12,14 +12,15 @@ from bertha_core.hub.notices.delivery import Delivery
 from bertha_core.hub.notices.sender import Sender
 from bertha_core.hub.tables.calls import Call, Calls
 from bertha_core.protocol.views import Route
-from bertha_core.store import outbox
+from bertha_core.store import mailed_codes, outbox
 from bertha_core.store.journal import Write
+from bertha_core.store.mailed_codes import Quota
 from bertha_core.store.outbox import Entry
 
 if TYPE_CHECKING:
     from bertha_core.hub.hub import Hub
 
-# However often a player is nudged, they are sent one notice of it in this long.
+# However often a player is nudged at a live table, they are sent one notice of it in this long.
 _NUDGE_SECONDS = 600
 
 
@@ -51,6 +52,10 @@ class Notices:
         entry = Entry(player, "", kind, secrets.token_hex(8), self._hub.clock.unix())
         await self._hub.journal.run(outbox.add, [entry])
         self.wake()
+
+    async def spend(self, quotas: Sequence[Quota]) -> Quota | None:
+        """Count a mailed code against these, unless one is used up: then gives that one."""
+        return await self._hub.journal.run(mailed_codes.spend, quotas, self._hub.clock.unix())
 
     def wake(self) -> None:
         for delivery in self._deliveries.values():
@@ -97,7 +102,8 @@ class Notices:
 
     def _entry(self, calls: Calls, call: Call) -> Entry:
         now, by = self._hub.clock.unix(), self._hub.roster.get(call.by)
-        key = f"nudge {now // _NUDGE_SECONDS}" if call.kind == "nudge" else call.key
+        is_live_nudge = call.kind == "nudge" and not calls.slow
+        key = f"nudge {now // _NUDGE_SECONDS}" if is_live_nudge else call.key
         sentence = letters.sentence(calls, call.kind, by.name if by else "Someone")
         return Entry(
             call.player, calls.game, call.kind, key, now, calls.table, sentence, call.deadline
