@@ -112,4 +112,6 @@ class Bertha(Subject):
 
     def board(self, screen):
         """Every player's count of cards."""
-        return [count for y in range(1, 16) for count in re.findall(r"(\d+) cards [─━]", row(screen, y))]
+        return [
+            count for y in range(1, 16) for count in re.findall(r"(\d+) cards [─━]", row(screen, y))
+        ]

@@ -8,7 +8,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.views import ChatLine
 from bertha_core.store import chat
 from bertha_core.store.journal import Journal
-from bertha_core.store.saved import Player, TableState
+from bertha_core.store.saved import Player, Seat, TableState
 
 
 class Chat:
@@ -18,12 +18,21 @@ class Chat:
         read = [seat.chat_read for seat in state.humans.values()]
         self.latest = max([0, *read, *(line.number for line in self._lines)])
         self._saved = self.latest
+        self._read: dict[str, int] = {}
 
     def __iter__(self) -> Iterator[ChatLine]:
         return (ChatLine(line.name, line.text, line.at) for line in self._lines)
 
     def __getitem__(self, index: int) -> ChatLine:
         return list(self)[index]
+
+    def mark_read(self, player: str) -> None:
+        """Done at a move and on going, so that a line of chat costs one small write."""
+        self._read[player] = self.latest
+
+    def read_at(self, seat: Seat) -> int:
+        """The number of the last line that this seat's player is known to have been shown."""
+        return max(seat.chat_read, *(self._read.get(who, 0) for who in seat.people))
 
     def count_after(self, number: int) -> int:
         return sum(line.number > number for line in self._lines)

@@ -64,6 +64,8 @@ class Table:
         `news` is stored with the change, and `stand_in` marks the steps as a bot's for a person.
         """
         was, before = self.state, self.game
+        for who in self.presence.inboxes.keys() & state.holders:
+            self.chat.mark_read(who)
         game = None if state.stage == "waiting" else replayed(before or state.opening(), steps)
         state = replace(after_steps(state, before, game, steps), updated=self.shared.clock.unix())
         if game and was.stage != "over":
@@ -119,7 +121,7 @@ class Table:
             seat = self.state.humans[index]
             if seat.borrower and seat.borrower != player and not seat.blind:
                 self.detach(seat.borrower, Notice("replaced", f"{seat.name} is back in that seat."))
-            self.unread_chat[player] = self.chat.count_after(seat.chat_read)
+            self.unread_chat[player] = self.chat.count_after(self.chat.read_at(seat))
         if not self.presence.connected(self.state):
             self.moved_at = self.shared.uptime.now()  # Clocks do not run while a table is paused.
         self.presence.arrive(player, inbox)
@@ -127,7 +129,9 @@ class Table:
 
     def detach(self, player: str, notice: Notice | None = None) -> None:
         if inbox := self.presence.inboxes.get(player):
-            self.presence.depart(player, seated=player in self.state.holders)
+            if seated := player in self.state.holders:
+                self.chat.mark_read(player)
+            self.presence.depart(player, seated=seated)
             inbox.mark_view()
             if notice:
                 inbox.put(notice)
@@ -176,8 +180,8 @@ class Table:
         return result.kind == "deal_ended" or result.player not in self.presence.inboxes
 
     def _with_bookkeeping(self, state: TableState, game: Game | None) -> TableState:
-        for index in self.presence.connected(state):
-            state = state.with_seat(index, replace(state.humans[index], chat_read=self.chat.latest))
+        for index, seat in state.humans.items():
+            state = state.with_seat(index, replace(seat, chat_read=self.chat.read_at(seat)))
         return slow.timed(self.state, with_progress(state, game), game, self.presence)
 
     async def _store(
