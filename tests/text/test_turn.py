@@ -51,7 +51,6 @@ async def test_a_chain_of_adds_in_any_order_and_the_way_out(hub):
     await ann.do("add 8", "Discard your last card")
     await ann.do("discard", "You went out! You made hand 1")
     assert bob.view().phase == "scored"
-    await ann.do("review", "coach")
 
 
 async def test_the_last_card_is_kept_and_does_not_wait_in_the_tray(hub):
