@@ -77,10 +77,10 @@ def test_a_whole_game_by_doing_what_it_says(server):
             else:
                 line = now[1]
 
-        assert do("review", r"(?i)coach|review|move \d+ of")
         assert do("history", r"^1 game, .*average score \d+")
         assert do("standings", r"^Player 1\. Ann: wins")
         assert do("replay", r" discard \w\w$")
+        assert do("review", r"Type .*close")
         assert do("rematch", r"^Deal 1\.$")
         client.stdin.close()
         assert client.stdout.read().endswith("Goodbye.\n")

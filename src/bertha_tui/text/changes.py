@@ -132,6 +132,8 @@ def _replayed(replay: LocalTable, was: View | None, play: View) -> Iterator[str]
     view = replay.view
     if was is None or was.deal != play.deal:
         yield f"{replay.title}, {replay.progress}."
+        if replay.chart:
+            yield f"{sentence(replay.chart.title)} {replay.chart.words}"
     yield from map(sentence, latest_turns(view, 1))
     if not play.in_play:
         yield from describe.results(view)

@@ -24,7 +24,7 @@ def say_part(talk: Dialogue, part: Part) -> None:
                 figures = (
                     f"{heading.lower()} {cell}".strip()
                     for heading, cell in zip(headings, cells, strict=False)
-                    if cell
+                    if cell not in ("", "-")
                 )
                 talk.say(f"{first} {name}: {', '.join(figures)}.".strip())
 

@@ -20,6 +20,7 @@ def offered(client: Client, *ids: str) -> list[Action]:
 async def act(talk: Dialogue, rest: str, id: str, otherwise: str = "") -> Outcome:
     """What follows the command says whom or which it is for, or answers its first question."""
     client = talk.client
+    _close_local_for(client, id)
     if not any(action.id == id for action in client.actions()):
         raise Refusal("not_now", _why_not_here(client, otherwise))
     actions = offered(client, id)
@@ -35,6 +36,15 @@ async def act(talk: Dialogue, rest: str, id: str, otherwise: str = "") -> Outcom
     outcome = await client.choose(id)
     # A word after the command never stands for a yes: "leave on" must still ask.
     return await follow(talk, outcome, "" if any(each.confirm for each in actions) else rest)
+
+
+def _close_local_for(client: Client, id: str) -> None:
+    """Ready, typed in a review, is for the table behind it. But no card is played unseen."""
+    local = client.local
+    if local and not any(action.id == id for action in client.actions()):
+        client.show_local(None)
+        if not any(action.section != "turn" for action in offered(client, id)):
+            client.show_local(local)
 
 
 def _why_not_here(client: Client, otherwise: str) -> str:

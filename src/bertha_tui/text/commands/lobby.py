@@ -106,7 +106,8 @@ TOPIC.action(
 async def past_games(talk: Dialogue, rest: str) -> Outcome:
     outcome = await history.history(talk.client)
     if isinstance(outcome, Show):
-        return replace(outcome, choices=outcome.choices[: typed.number(rest) or _RECENT])
+        count = typed.number(rest) or _RECENT
+        return replace(outcome, choices=outcome.choices[: 1 + count])  # The first is no game.
     return outcome
 
 

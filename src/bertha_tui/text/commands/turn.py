@@ -10,7 +10,7 @@ from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import Card, label, labels
 from bertha_core.engine.laying import staged
 from bertha_core.engine.melds import End
-from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.refusal import Refusal, quoted
 from bertha_tui.text import describe, typed
 from bertha_tui.text.commands.actions import act, among, is_still_offered, offered
 from bertha_tui.text.commands.command import Topic
@@ -22,6 +22,7 @@ TOPIC = Topic("turn")
 _ENDS: dict[str, End] = {"low": "low", "bottom": "low", "high": "high", "top": "high"}
 _KINDS = ("set", "run")
 _NO_DEAL = "No deal is being played."
+_NOT_ENDED = "That is for when a deal has ended, and only once."
 
 
 @TOPIC.command("draw", "draw from the stock.", "d", "stock")
@@ -137,13 +138,15 @@ async def discard(talk: Dialogue, rest: str) -> Outcome:
 TOPIC.action("hint", "hint", "ask the coach what to do, and why.", "advice", otherwise=_NO_DEAL)
 
 
-@TOPIC.command("ready", "go on to the next deal.", "r", "next", "deal", "continue")
-async def ready(talk: Dialogue, rest: str) -> Outcome:
-    if typed.bare(rest) in ("game", "table"):
-        raise Refusal("not_now", "No other game waits for you.")
-    if not rest and (found := offered(talk.client, "go_on", "next_move")):
-        return await talk.client.do(found[0])
-    return await act(talk, "", "ready", "That is for when a deal has ended, and only once.")
+TOPIC.action("ready", "ready", "go on to the next deal.", "r", "deal", otherwise=_NOT_ENDED)
+
+
+@TOPIC.command("next", "go on: in a lesson, in a replay, or to the next deal.", "continue")
+async def go_on(talk: Dialogue, rest: str) -> Outcome:
+    if rest and typed.bare(rest) not in ("deal", "hand"):
+        raise Refusal("not_now", f"There is no next {quoted(rest)} just now.")
+    steps = [each.id for each in talk.client.actions() if each.id in ("go_on", "next_move")]
+    return await act(talk, "", steps[0] if steps else "ready", _NOT_ENDED)
 
 
 async def _check_drawn(talk: Dialogue) -> None:
