@@ -1,1 +1,1 @@
-"""A connection, and how a Textual app reads from it and draws on it."""
+"""Reading keys from a terminal, editing a line, and drawing a Textual app on it."""

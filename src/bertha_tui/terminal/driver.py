@@ -9,14 +9,12 @@ from textual.geometry import Size
 from textual.message import Message
 
 from bertha_core.hub.rate import Bucket
-from bertha_tui.terminal import keyboard as old
 from bertha_tui.terminal.input_reader import InputReader
 from bertha_tui.terminal.keys import Input
 from bertha_tui.terminal.look import Look
 from bertha_tui.terminal.painter import Painter
 from bertha_tui.transport.connection import Connection
 
-_ESCAPE_SECONDS = 0.1
 _RESIZE_SECONDS = 0.1
 _KEYS_PER_SECOND = 100
 
@@ -26,15 +24,6 @@ _ENTER = "\x1b[?1049h\x1b[?2004h"
 _LEAVE = "\x1b[0m\x1b[2J\x1b[H\x1b[?2004l\x1b[?1049l"
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;\x07\x1b[23;2t"
 _MOUSE = {True: "\x1b[?1000h\x1b[?1006h", False: "\x1b[?1006l\x1b[?1000l"}
-
-
-class Typed(Message, bubble=False):
-    """One input. The next is not read until `done` is set, so typing ahead keeps its order."""
-
-    def __init__(self, what: old.Input) -> None:
-        super().__init__()
-        self.what = what
-        self.done = asyncio.Event()
 
 
 class InputArrived(Message, bubble=False):
@@ -99,7 +88,7 @@ class ConnectionDriver(Driver):
         self._active = True
         self._send(_ENTER + _SAVE_TITLE if self._modern else _ENTER)
         self._connection.on_resize = self._resized
-        self._start(self._read_typed() if hasattr(self._app, "on_typed") else self._read())
+        self._start(self._read())
 
     def disable_input(self) -> None:
         self._connection.on_resize = None
@@ -135,29 +124,6 @@ class ConnectionDriver(Driver):
             self._app.post_message(message := InputArrived(arrived))
             await message.done.wait()
             await allowance.wait()
-        self._app.exit()
-
-    async def _read_typed(self) -> None:
-        keyboard = old.Keyboard(self._connection.limits.paste_length)
-        allowance = Bucket(3 * _KEYS_PER_SECOND, _KEYS_PER_SECOND)
-        while True:
-            try:
-                async with asyncio.timeout(_ESCAPE_SECONDS if keyboard.is_undecided else None):
-                    data = await self._connection.read()
-            except TimeoutError:
-                inputs = keyboard.give_up()
-            else:
-                if not data:
-                    break
-                await allowance.wait()
-                inputs = list(keyboard.feed(data))
-            for count, what in enumerate(inputs):
-                if self._connection.lost:
-                    break
-                if count:
-                    await allowance.wait()
-                self._app.post_message(typed := Typed(what))
-                await typed.done.wait()
         self._app.exit()
 
     def _resized(self) -> None:

@@ -11,7 +11,7 @@ from bertha_core.protocol.sanitize import folded
 from bertha_tui.text import describe, typed
 from bertha_tui.text.dialogue import Dialogue
 from bertha_tui.text.prompts import either
-from bertha_tui.text.questions import Answer, Question, chosen, numbered
+from bertha_tui.text.questions import NextStep, Question, chosen, numbered
 
 _DONE = ("done", "go", "ok", "okay", "save", "start")
 
@@ -42,7 +42,7 @@ class FillingIn(Question):
             others = numbered(form.choices, len(form.fields) + 1)
             self.talk.say(describe.sentence(form.title), *lines, *others, self.how)
 
-    def answer(self, line: str) -> Answer | None:
+    def answer(self, line: str) -> NextStep | None:
         form, words = self._form, line.split()
         if form.submit and typed.bare(line) in (*_DONE, form.submit.label.lower()):
             return form.submit.run

@@ -9,7 +9,7 @@ from bertha_tui.text import typed
 from bertha_tui.text.console import Signal
 from bertha_tui.text.dialogue import Dialogue, Goodbye, Overtaken
 from bertha_tui.text.forms import FillingIn
-from bertha_tui.text.questions import OpenQuestion, Page, Question, WhichOne, YesOrNo
+from bertha_tui.text.questions import OpenQuestion, Question, Reading, WhichOne, YesOrNo
 
 # A line that is begun this soon after a question has passed may still be meant for it.
 _REACTION_SECONDS = 2.0
@@ -40,7 +40,7 @@ def _question(talk: Dialogue, dialog: Dialog, previous: Dialog | None) -> Questi
         case Ask():
             return OpenQuestion(talk, dialog)
         case Show():
-            return Page(talk, dialog)
+            return Reading(talk, dialog)
         case Form() if isinstance(previous, Form) and previous.title == dialog.title:
             return FillingIn(talk, dialog, previous)
         case Form():

@@ -11,7 +11,7 @@ from bertha_tui.text.describe import sentence
 from bertha_tui.text.dialogue import Dialogue
 from bertha_tui.text.parts import qr_lines, say_part
 
-Answer = Callable[[], Awaitable[Outcome]]
+NextStep = Callable[[], Awaitable[Outcome]]
 
 
 class Question:
@@ -28,7 +28,7 @@ class Question:
         """Say it."""
         raise NotImplementedError
 
-    def answer(self, line: str) -> Answer | None:
+    def answer(self, line: str) -> NextStep | None:
         """What this line would do, if it is an answer."""
         raise NotImplementedError
 
@@ -46,7 +46,7 @@ class YesOrNo(Question):
     def put(self) -> None:
         self.talk.say(f"{self._confirm.question} {self.how}")
 
-    def answer(self, line: str) -> Answer | None:
+    def answer(self, line: str) -> NextStep | None:
         return self._confirm.yes if typed.bare(line) in typed.YES else None
 
 
@@ -61,11 +61,11 @@ class WhichOne(Question):
     def put(self) -> None:
         self.talk.say(self._choose.question, *numbered(self._choose.choices), self.how)
 
-    def answer(self, line: str) -> Answer | None:
+    def answer(self, line: str) -> NextStep | None:
         return chosen(self.talk, self._choose.choices, line)
 
 
-class Page(Question):
+class Reading(Question):
     """Something to be read, which may offer more."""
 
     insists = False
@@ -86,7 +86,7 @@ class Page(Question):
             say_part(self.talk, part)
         self.talk.say(*numbered(self._choices), self.how)
 
-    def answer(self, line: str) -> Answer | None:
+    def answer(self, line: str) -> NextStep | None:
         return chosen(self.talk, self._choices, line)
 
     async def _draw_codes(self) -> Outcome:
@@ -112,7 +112,7 @@ class OpenQuestion(Question):
     def put(self) -> None:
         self.talk.say(self._ask.about, self.how)
 
-    def answer(self, line: str) -> Answer | None:
+    def answer(self, line: str) -> NextStep | None:
         if self.is_cancelled_by(line) or not (line or self._ask.offered):
             return None
         return partial(self._ask.answer, line)
@@ -132,7 +132,7 @@ def numbered(choices: Sequence[Choice], first: int = 1) -> list[str]:
     ]
 
 
-def chosen(talk: Dialogue, choices: Sequence[Choice], line: str, first: int = 1) -> Answer | None:
+def chosen(talk: Dialogue, choices: Sequence[Choice], line: str, first: int = 1) -> NextStep | None:
     """A choice by its number, or by words that are in its label alone and are no command."""
     if (number := typed.number(typed.bare(line))) is not None:
         return choices[number - first].run if 0 <= number - first < len(choices) else None

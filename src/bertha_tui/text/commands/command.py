@@ -10,18 +10,18 @@ from bertha_tui.text.commands.actions import act
 from bertha_tui.text.dialogue import Dialogue
 
 # It is given the rest of the line, after the command's own name.
-Handler = Callable[[Dialogue, str], Awaitable[Outcome | None]]
-_H = TypeVar("_H", bound=Handler)
+CommandHandler = Callable[[Dialogue, str], Awaitable[Outcome | None]]
+_H = TypeVar("_H", bound=CommandHandler)
 
 
 @dataclass(frozen=True)
-class Command:
+class TextCommand:
     """The first word of the example is its name."""
 
     example: str
     purpose: str
     aliases: tuple[str, ...]
-    handler: Handler
+    handler: CommandHandler
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -32,13 +32,13 @@ class Command:
 
 
 @dataclass(frozen=True)
-class Topic:
+class HelpTopic:
     name: str
-    commands: list[Command] = field(default_factory=list)
+    commands: list[TextCommand] = field(default_factory=list)
 
     def command(self, example: str, purpose: str, *aliases: str) -> Callable[[_H], _H]:
         def register(handler: _H) -> _H:
-            self.commands.append(Command(example, purpose, aliases, handler))
+            self.commands.append(TextCommand(example, purpose, aliases, handler))
             return handler
 
         return register

@@ -11,7 +11,7 @@ from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.protocol import codes
 from bertha_tui.text import typed
 from bertha_tui.text.commands.actions import act, offered
-from bertha_tui.text.commands.command import Handler
+from bertha_tui.text.commands.command import CommandHandler
 from bertha_tui.text.commands.guide import TOPICS
 from bertha_tui.text.dialogue import Dialogue
 from bertha_tui.text.outcomes import follow
@@ -51,13 +51,13 @@ async def _outcome(talk: Dialogue, line: str) -> Outcome | None:
     raise Refusal("unknown_command", _guess(client, line))
 
 
-def _handlers(client: Client) -> dict[str, Handler]:
+def _handlers(client: Client) -> dict[str, CommandHandler]:
     """Where an action's words are a command too, the command does the action, and takes more."""
     actions = {id_words(each.id): partial(act, id=each.id) for each in client.actions()}
     return actions | {name: command.handler for name, command in COMMANDS.items()}
 
 
-def _find(client: Client, line: str) -> tuple[Handler, str] | None:
+def _find(client: Client, line: str) -> tuple[CommandHandler, str] | None:
     """The command with the longest name that starts the line, and the rest of the line."""
     handlers = _handlers(client)
     for length in range(max(name.count(" ") + 1 for name in handlers), 0, -1):

@@ -7,13 +7,13 @@ from bertha_core.engine.refusal import Refusal, quoted
 from bertha_tui.text import typed
 from bertha_tui.text.commands import lobby, look, people, settings, table, turn
 from bertha_tui.text.commands.actions import act, offered
-from bertha_tui.text.commands.command import Topic
+from bertha_tui.text.commands.command import HelpTopic
 from bertha_tui.text.commands.menu import menu
 from bertha_tui.text.describe import TYPING_CARDS, sentence
 from bertha_tui.text.dialogue import Dialogue
 from bertha_tui.text.prompts import id_words
 
-TOPIC = Topic("help")
+TOPIC = HelpTopic("help")
 TOPICS = (turn.TOPIC, look.TOPIC, people.TOPIC, table.TOPIC, lobby.TOPIC, settings.TOPIC, TOPIC)
 
 _ESSENTIALS = (

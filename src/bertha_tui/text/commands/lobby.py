@@ -18,10 +18,10 @@ from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import Listing
 from bertha_tui.text import typed
 from bertha_tui.text.commands.actions import act
-from bertha_tui.text.commands.command import Topic
+from bertha_tui.text.commands.command import HelpTopic
 from bertha_tui.text.dialogue import Dialogue, Goodbye
 
-TOPIC = Topic("lobby")
+TOPIC = HelpTopic("lobby")
 
 _PADDING = {"a", "new", "now", "game", "table", "seats", "players", "against", "with", "bots"}
 _RECENT = 10

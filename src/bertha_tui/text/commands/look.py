@@ -14,11 +14,11 @@ from bertha_core.engine.laying import without
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_tui.text import describe, typed
 from bertha_tui.text.commands.actions import act
-from bertha_tui.text.commands.command import Topic
+from bertha_tui.text.commands.command import HelpTopic
 from bertha_tui.text.describe import sentence
 from bertha_tui.text.dialogue import Dialogue
 
-TOPIC = Topic("look")
+TOPIC = HelpTopic("look")
 
 
 @TOPIC.command(

@@ -8,11 +8,11 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.requests import Chat, GetChats
 from bertha_tui.text import typed
 from bertha_tui.text.commands.actions import act, offered
-from bertha_tui.text.commands.command import Topic
+from bertha_tui.text.commands.command import HelpTopic
 from bertha_tui.text.dialogue import Dialogue
 from bertha_tui.text.outcomes import follow
 
-TOPIC = Topic("people")
+TOPIC = HelpTopic("people")
 
 _RECENT = 20
 _FOR_PLAYERS = "That is for the players, while a game is on."

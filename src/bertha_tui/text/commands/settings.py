@@ -6,10 +6,10 @@ from bertha_core.client.options import PLAYER_OPTIONS
 from bertha_core.client.outcomes import Done, Outcome
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.text import describe, typed
-from bertha_tui.text.commands.command import Topic
+from bertha_tui.text.commands.command import HelpTopic
 from bertha_tui.text.dialogue import Dialogue
 
-TOPIC = Topic("settings")
+TOPIC = HelpTopic("settings")
 
 _SYMBOLS = {"signs": "unicode", "letters": "letters", "ascii": "ascii", "auto": "auto"}
 _SAMPLE = "Cards read like this: 10♥ Q♠."

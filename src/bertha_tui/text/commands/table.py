@@ -14,11 +14,11 @@ from bertha_core.protocol.requests import AddBot
 from bertha_core.protocol.sanitize import folded
 from bertha_tui.text import describe, typed
 from bertha_tui.text.commands.actions import act
-from bertha_tui.text.commands.command import Topic
+from bertha_tui.text.commands.command import HelpTopic
 from bertha_tui.text.dialogue import Dialogue
 from bertha_tui.text.forms import value_of
 
-TOPIC = Topic("table")
+TOPIC = HelpTopic("table")
 
 _PACE_WORDS = {"instant": "at once", "fast": "brisk", "normal": "steady"}
 _SECONDS_IN = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}

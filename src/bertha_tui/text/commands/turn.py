@@ -13,11 +13,11 @@ from bertha_core.engine.melds import End
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_tui.text import describe, typed
 from bertha_tui.text.commands.actions import act, among, is_still_offered, offered
-from bertha_tui.text.commands.command import Topic
+from bertha_tui.text.commands.command import HelpTopic
 from bertha_tui.text.dialogue import Dialogue
 from bertha_tui.text.outcomes import follow
 
-TOPIC = Topic("turn")
+TOPIC = HelpTopic("turn")
 
 _ENDS: dict[str, End] = {"low": "low", "bottom": "low", "high": "high", "top": "high"}
 _KINDS = ("set", "run")
