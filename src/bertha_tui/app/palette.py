@@ -15,12 +15,11 @@ from bertha_tui.terminal.look import Colour
 Palette = dict[str, Style]
 
 # The kinds of card face: any card, a two, under the cursor, in the tray, and only just laid.
-PAPERS = ("paper", "wild", "cursor", "staged", "fresh")
+_PAPERS = ("paper", "wild", "cursor", "staged", "fresh")
 _SEATS = tuple(f"seat{seat}" for seat in range(MAX_SEATS))
 
 _NAMED = {
     "felt": "text on felt",
-    "backs": "backs on felt",
     "back": "paper on back",
     "bar": "bar_text on bar",
     "key": "key on bar",
@@ -31,11 +30,6 @@ _NAMED = {
     **{ink: f"{ink} on felt" for ink in ("dim", "strong", "gold", "good")},
     **{f"panel.{ink}": f"{ink} on panel" for ink in ("dim", "strong", "gold", "good", "edge")},
     **{seat: f"{seat} on panel" for seat in _SEATS},
-    **{
-        f"{paper}.{suit}": f"{name} on {paper}"
-        for paper in PAPERS
-        for suit, name in SUIT_NAMES.items()
-    },
 }
 _BOLD_INKS = {"strong", "gold", "good", "key", "ink", "white", "badge", *_SEATS}
 _BOLD_INKS |= {name + use for name in SUIT_NAMES.values() for use in ("", "_text")}
@@ -54,7 +48,7 @@ class _Mixer(dict[str, Style]):
         ink, _, ground = role.partition(" on ")
         bold, stands_out = ink in _BOLD_INKS, ground not in _QUIET_GROUNDS
         if self._colour == "none":
-            style = Style(bold=bold and ground not in PAPERS, reverse=stands_out)
+            style = Style(bold=bold and ground not in _PAPERS, reverse=stands_out)
         else:
             # On many 16-colour terminals bold means bright, and bright black is a faint grey.
             if self._colour == "16" and not self._shades[ink].startswith("bright"):

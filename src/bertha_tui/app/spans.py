@@ -18,12 +18,7 @@ class Span(NamedTuple):
 
     text: str
     role: str = "felt"
-    target: Target | str | None = None
-
-    @property
-    def action(self) -> str | None:
-        """The key that a click presses, where the target is a key's name."""
-        return self.target if isinstance(self.target, str) else None
+    target: Target | None = None
 
 
 Line = list[Span]

@@ -171,3 +171,9 @@ def test_a_short_note_leaves_the_log_in_sight():
     text = text_of(scene_of(crowded(), notes=(Note("Tray: 6♥ 6♠ 2♠", "good"),)), (80, 22))
     assert "Tray: 6♥" in text
     assert "Rita drew" in text
+
+
+@every_size
+def test_an_address_in_a_note_stays_on_one_line(size):
+    address = "GRAN-FQRVFMFF@cards.example.net"
+    assert address in text_of(scene_of(crowded(), notes=(Note(f"ssh {address}"),)), size)

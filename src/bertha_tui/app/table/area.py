@@ -55,7 +55,7 @@ class TableArea(StillWidget):
         if not self._picture or not self._drawn_for.contains(x, y):
             return None
         spans = self._picture._replace(over=None).row(y, x, x + 1)
-        return next((s.target for s in spans if s.text and isinstance(s.target, Target)), None)
+        return next((s.target for s in spans if s.text), None)
 
     def scroll_rows(self, rows: int) -> None:
         """Scroll whatever is too long to show, or else the log. Follow it with `paint_now`."""

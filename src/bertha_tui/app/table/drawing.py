@@ -125,7 +125,7 @@ class _Drawing:
         board = self.memo(layout.board, region, design, rows)
 
         talk, covers = board.talk, False
-        if self.has_message and self.message_rows(talk) <= talk.height:
+        if self.has_message and self.message_fits(talk):
             talk = self.band(talk, 0)
         elif self.has_message:
             least = layout.least_rows(design, len(players))
@@ -164,6 +164,12 @@ class _Drawing:
             above(each, top) if each.region.overlaps(choices.region) else each for each in under
         ]
         self.patches.append(choices)
+
+    def message_fits(self, place: Region) -> bool:
+        """Whether it has rows enough, and would break no long word, such as an address."""
+        words = (word for note in self.scene.notes for word in note.text.split())
+        is_wide_enough = all(text_width(word) <= place.width - 2 for word in words)
+        return is_wide_enough and self.message_rows(place) <= place.height
 
     def message_rows(self, place: Region) -> int:
         return len(messages(self.scene.notes, self.scene.choices, place.width - 2)[0])
