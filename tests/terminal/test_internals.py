@@ -84,8 +84,12 @@ async def test_a_closed_app_is_not_kept_and_its_areas_go_without_the_collector(h
         await eventually(lambda: living(Area) <= areas)
     finally:
         gc.enable()
-    gc.collect()
-    assert living(BerthaApp) <= apps
+
+    def apps_are_gone():
+        gc.collect()
+        return living(BerthaApp) <= apps
+
+    await eventually(apps_are_gone)  # A timer that it started holds its context for a moment.
 
 
 async def test_no_theme_colours_are_worked_out(hub, monkeypatch):
