@@ -166,7 +166,9 @@ async def test_a_right_guess_among_too_many_at_once_is_refused(club):
     await play([ann])
     guesses = [*(f"WRONG{n}" for n in range(9)), ann.view.game]
     guessers = [(await club.person("Di")).session for _ in guesses]
-    asked = (session.record(game) for session, game in zip(guessers, guesses, strict=True))
+    asked = (
+        session.request(ask.Export(game)) for session, game in zip(guessers, guesses, strict=True)
+    )
     assert (await asyncio.gather(*asked, return_exceptions=True))[-1].code == "rate_limited"
 
 
