@@ -13,6 +13,7 @@ from tests.support.terminal import need, ssh
 from tests.transport.test_login import Borrowed
 
 PHRASE = "Blueberry grunt"
+MSG_SERVICE_ACCEPT = 6
 BATCH = ["-oBatchMode=yes"]
 
 
@@ -109,6 +110,23 @@ async def test_a_library_is_passed_on_to_its_listed_key_even_while_a_link_waits(
     assert (await (await library(server, *keys)).do("hello"))["name"] == "Nana"
     phone = await library(server, Key(tmp_path / "phone"))
     assert (await phone.do("hello", token=link))["name"] == "Nana"
+
+
+async def test_a_library_may_ask_for_the_login_service_before_each_key(serve, tmp_path, keys):
+    server, offered = serve("--authorized-keys", tmp_path / "keys"), iter(keys)
+
+    class LikeParamiko(asyncssh.SSHClient):
+        def connection_made(self, conn):
+            self.conn = conn
+
+        def public_key_auth_requested(self):
+            ignore_acceptance = {MSG_SERVICE_ACCEPT: lambda *_: None}
+            self.conn._packet_handlers = self.conn._packet_handlers | ignore_acceptance
+            self.conn.send_service_request(b"ssh-userauth")
+            return next(offered).key
+
+    nana = await JsonClient.open(server.port, "play", client_factory=LikeParamiko)
+    assert (await nana.do("hello", name="Nana"))["name"] == "Nana"
 
 
 async def test_a_library_with_no_listed_key_is_told_what_to_do(serve, tmp_path, keys):

@@ -42,6 +42,7 @@ class Client(asyncssh.SSHServer):
         self._meter = Meter(conn, self._visitor.address, self._limits)
         self._offer = HostKeyOffer(conn)
         self._keys = KeyChooser(conn, self._auth, self._visitor.address)
+        _allow_another_service_request(conn)
         self._connections.add(conn, self._visitor)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -101,3 +102,17 @@ class Client(asyncssh.SSHServer):
             self._connections.mark_busy(self._conn)
         else:
             self._connections.mark_idle(self._conn)
+
+
+def _allow_another_service_request(conn: asyncssh.SSHServerConnection) -> None:
+    """paramiko asks for the login service before each key or method that it tries.
+
+    sshd allows that, but asyncssh would hang up at the second, and has no public way not to.
+    """
+    send_failure = conn.send_userauth_failure
+
+    def send_failure_and_listen(partial_success: bool) -> None:
+        conn._next_service = b"ssh-userauth"
+        send_failure(partial_success)
+
+    vars(conn).update(send_userauth_failure=send_failure_and_listen)
