@@ -1,5 +1,7 @@
 """Turning notices on and off."""
 
+import asyncio
+
 import pytest
 
 from bertha_core.client.outcomes import Copy, Qr
@@ -50,6 +52,13 @@ async def test_settings_lead_to_a_topic_or_a_confirmed_address(club, post):
 
     await pick(await notices(), "off")
     assert (await ann.request(ask.Notify("ntfy"))).topic != topic
+
+
+async def test_two_devices_at_once_are_shown_one_topic(club, post):
+    ann = await club.person("Ann")
+    answers = [club.hub.contacts.answer(ann.session.player, ask.Notify("ntfy")) for _ in range(2)]
+    phone, laptop = await asyncio.gather(*answers)
+    assert phone.topic == laptop.topic == (await ann.do(ask.Notify())).topic
 
 
 async def test_a_code_is_for_one_address_for_an_hour_and_cannot_be_guessed(club, post):

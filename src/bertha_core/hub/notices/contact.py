@@ -1,5 +1,6 @@
 """The `notify` request: a player chooses a route, and proves that a mail address is theirs."""
 
+import asyncio
 import hashlib
 import hmac
 import re
@@ -29,10 +30,17 @@ _ADDRESS = re.compile(r"[\w'+-]+(\.[\w'+-]+)*@([a-z0-9-]+\.)+[a-z0-9-]+", re.ASC
 class Contacts:
     def __init__(self, notices: Notices, roster: Roster, clock: Clock) -> None:
         self._notices, self._roster, self._clock = notices, roster, clock
+        self._changing = asyncio.Lock()
         self._guesses = Allowance(5, _HOUR, "Too many wrong codes. Try again later.", clock)
         self._tests = Allowance(5, _HOUR, "That is enough tests for now. Try again later.", clock)
 
     async def answer(self, player: Player, request: Notify) -> NotifyReply:
+        # One at a time, or two devices at once would each be shown a different topic.
+        async with self._changing:
+            player = self._roster.get(player.id) or player
+            return self._describe(await self._change(player, request))
+
+    async def _change(self, player: Player, request: Notify) -> Player:
         by = request.by
         if by is None and (request.address or request.code):
             by = "mail"
@@ -49,7 +57,7 @@ class Contacts:
             player = await self._confirm(player, request.code, request.address)
         elif by == "mail":
             player = await self._mail_code(player, mail_address(request.address or ""))
-        return self._describe(player)
+        return player
 
     async def _turn_on(self, player: Player, contact: Contact) -> Player:
         player = await self._roster.update(player.id, contact=contact, unconfirmed=None)
@@ -61,7 +69,7 @@ class Contacts:
             self._tests.spend(player.id)
             return await self._turn_on(player, Contact("mail", address))
         await self._count_code(player, address)
-        waiting = self._unconfirmed(player.id)
+        waiting = self._unconfirmed(player)
         # Asked for again, the code stays the same: the first mail may only be slow.
         code = waiting.code if waiting and waiting.address == address else _new_code()
         unconfirmed = Unconfirmed(address, code, self._clock.unix() + _HOUR)
@@ -78,7 +86,7 @@ class Contacts:
             raise Refusal("rate_limited", "That is enough codes for one day. Try again tomorrow.")
 
     async def _confirm(self, player: Player, typed: str, address: str | None) -> Player:
-        waiting = self._unconfirmed(player.id)
+        waiting = self._unconfirmed(player)
         if waiting is None or (address and mail_address(address) != waiting.address):
             raise Refusal("bad_code", "No code is waiting for that address. Ask for a new one.")
         self._guesses.check(player.id)
@@ -88,13 +96,12 @@ class Contacts:
             raise Refusal("bad_code", "That is not the code in the mail. Check each digit.")
         return await self._turn_on(player, Contact("mail", waiting.address))
 
-    def _unconfirmed(self, player_id: str) -> Unconfirmed | None:
-        player = self._roster.get(player_id)
-        waiting = player.unconfirmed if player else None
+    def _unconfirmed(self, player: Player) -> Unconfirmed | None:
+        waiting = player.unconfirmed
         return waiting if waiting and waiting.expires > self._clock.unix() else None
 
     def _describe(self, player: Player) -> NotifyReply:
-        senders, waiting = self._notices.senders, self._unconfirmed(player.id)
+        senders, waiting = self._notices.senders, self._unconfirmed(player)
         topic = _address_by("ntfy", player)
         return NotifyReply(
             by=player.contact.route if player.contact else "none",

@@ -35,7 +35,7 @@ class NtfySender:
                 aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(TIMEOUT_SECONDS)) as http,
                 # A redirect would take the topic to a server that the host did not name.
                 http.post(
-                    f"{self._server}/", json=message, headers=self._headers, allow_redirects=False
+                    self._server, json=message, headers=self._headers, allow_redirects=False
                 ) as response,
             ):
                 _check(response.status, response.headers.get("Retry-After", ""))
