@@ -166,6 +166,7 @@ async def test_every_command_answers_any_nonsense_in_any_place(hub):
 async def test_a_game_over_days(hub):
     ann, bob = await newcomer(hub, "Ann"), await friend(hub, "Bob")
     await ann.do("create 3 over days", "You can go")
+    await ann.do("notices", "This server sends no notices.")
     await ann.do("clock 2 days", "Ann set the turn clock to 2 days.")
     await bob.request(ask.Join(code := ann.find(r"at table (\w+)")))
     await ann.do("bot", "Deal 1.")

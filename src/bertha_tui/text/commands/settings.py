@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bertha_core.client.notices import notices
 from bertha_core.client.options import PLAYER_OPTIONS
 from bertha_core.client.outcomes import Done, Outcome
 from bertha_core.engine.refusal import Refusal
@@ -50,6 +51,13 @@ async def mute(talk: Dialogue, rest: str) -> Outcome:
 @TOPIC.command("unmute", "hear it again.")
 async def unmute(talk: Dialogue, rest: str) -> Outcome | None:
     return await mute(talk, "off")
+
+
+@TOPIC.command(
+    "notices", "be told by ntfy or mail when a game needs you.", "notify", "notifications"
+)
+async def choose_notices(talk: Dialogue, rest: str) -> Outcome:
+    return await notices(talk.client)
 
 
 async def _prefer(talk: Dialogue, key: str, value: Any) -> Outcome:
