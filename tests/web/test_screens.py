@@ -150,8 +150,10 @@ async def test_it_can_go_on_the_home_screen_and_loads_in_100_kb(chromium, site):
     manifest = await session.send("Page.getAppManifest")
     assert not manifest["errors"]
     assert manifest["manifest"]["startUrl"] == f"{site.url}/"
-    width_of = (
-        "src => Object.assign(window.icon = new Image(), {src}).decode().then(() => icon.width)"
-    )
+    width_of = """async (src) => {
+        const icon = Object.assign(new Image(), {src});
+        await icon.decode();
+        return icon.width;
+    }"""
     for icon in manifest["manifest"]["icons"]:
         assert await nan.page.evaluate(width_of, icon["url"]) == int(icon["sizes"].split("x")[0])

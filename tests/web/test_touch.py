@@ -66,9 +66,11 @@ async def test_a_newcomer_wins_the_lesson_by_tapping_and_dragging(chromium, site
 
 async def test_no_slip_or_double_tap_throws_a_card(chromium, site):
     nan = await chromium.device(PHONE)
+    await nan.page.add_init_script("OscillatorNode.prototype.stop = () => { app.rang = true }")
     async with over_ssh(site, "Robin") as robin:
         await on_turn(nan, site, robin)
         await expect(nan.page).to_have_title(re.compile("Your turn"))
+        await expect(nan.page.locator("#app")).to_have_js_property("rang", True)
         await nan.from_menu("Settings")
         await nan.set("Ask before discard", "never")
         await nan.tap("Close")

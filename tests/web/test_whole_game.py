@@ -5,12 +5,15 @@ import os
 import subprocess
 from contextlib import contextmanager
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.server import free_port
 from tests.support.terminal import need
 from tests.web.playing import over_ssh, play_on, seated, take_turn
 from tests.web.visitor import DESKTOP, HOST, SIZES, SMALL_PHONE, Site, wait_for_port
+
+pytestmark = pytest.mark.timeout(400)
 
 CADDYFILE = """
 {{

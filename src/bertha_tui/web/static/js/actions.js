@@ -6,7 +6,10 @@ import { logIn, pick, send, showOutcome, standing } from "./session.js";
 import { state, toast, update } from "./state.js";
 import { tapWasADeed } from "./taps.js";
 
+/** @import { Panel } from "./state.js" */
 /** @import { Action, Dialog, Reply } from "./types.js" */
+
+const SLOW_MS = 1500;
 
 /** Do exactly this action. @param {Action} action */
 export function perform(action) {
@@ -71,7 +74,12 @@ export function dismiss() {
   if (!state.guidance) logIn();
 }
 
-/** @param {import("./state.js").Panel} panel */
+export function closeAll() {
+  tapWasADeed();
+  update({ dialogs: [], panel: null, refusal: "" });
+}
+
+/** @param {Panel} panel */
 export function openPanel(panel) {
   tapWasADeed();
   update({ panel });
@@ -94,7 +102,9 @@ export async function say(text) {
 async function alone(request) {
   if (state.busy) return { ok: false };
   update({ busy: true });
+  const slow = setTimeout(() => update({ isSlow: true }), SLOW_MS);
   const reply = await send(request);
-  update({ busy: false });
+  clearTimeout(slow);
+  update({ busy: false, isSlow: false });
   return reply;
 }

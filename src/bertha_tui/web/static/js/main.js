@@ -34,6 +34,7 @@ function messages() {
     : "The server cannot be reached. Trying again…";
   return [
     state.link === "reconnecting" && !state.halt && h("p.toast.lasting", { key: "lost" }, lost),
+    state.isSlow && h("p.toast.lasting", { key: "slow" }, "Waiting for the server…"),
     state.notices.length > 0 && notice(state.notices[0]),
     ...state.toasts.map(({ key, kind, text }) =>
       h("p.toast", { key, class: kind }, sentence(text)),

@@ -82,8 +82,9 @@ function receive(event) {
     // The guidance just before this notice showed the lobby, but the seat is the one to go back to.
     table = lastTable;
     halt(event.message, "Play here");
-  } else if (event.event === "farewell" && event.code !== "stopping") {
-    halt(event.message, "Come back");
+  } else if (event.event === "farewell") {
+    // A server that is stopping is expected back, so the page goes on trying.
+    if (event.code !== "stopping") halt(event.message, "Come back");
   } else if (event.table || event.code === "announcement") {
     update({ notices: [...state.notices, event.message] });
   } else {

@@ -14,8 +14,9 @@ export const state = {
   link: "connecting",
   /** Why the page waits to be asked before it goes on. @type {{ message: string, button: string } | null} */
   halt: null,
-  /** Whether an action is on its way to the server. */
+  /** Whether an action is on its way to the server, and whether that is taking long. */
   busy: false,
+  isSlow: false,
   /** The server's open dialogs. The last is on show. @type {Dialog[]} */
   dialogs: [],
   /** Why the last answer to that dialog was refused. */

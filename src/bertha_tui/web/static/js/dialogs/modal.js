@@ -1,6 +1,6 @@
 // The one modal window, which holds the server's dialog or else one of the page's own panels.
 
-import { dismiss } from "../actions.js";
+import { closeAll, dismiss } from "../actions.js";
 import { byId, h, patch } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { state } from "../state.js";
@@ -25,7 +25,7 @@ export function watchDialog() {
     beganOutside = target === modal;
   });
   modal.addEventListener("click", ({ target }) => {
-    if (beganOutside && target === modal) dismiss();
+    if (beganOutside && target === modal) closeAll();
   });
 }
 
@@ -50,14 +50,12 @@ export function drawDialog() {
 
 /** @param {Content} content */
 function sheet({ title, body, footer }) {
-  const close =
-    state.dialogs.length > 1
-      ? iconButton("back", "Back", dismiss)
-      : iconButton("close", "Close", dismiss);
+  const back = state.dialogs.length > 1 && iconButton("back", "Back", dismiss);
+  const close = iconButton("close", "Close", closeAll);
   return h(
     "div.sheet",
     { key: shown ?? "" },
-    h("div.top", {}, h("h2", { id: "dialog-title", tabindex: -1 }, title), close),
+    h("div.top", {}, back, h("h2", { id: "dialog-title", tabindex: -1 }, title), close),
     body &&
       h("div.scroll.body", { tabindex: 0, role: "group", "aria-labelledby": "dialog-title" }, body),
     footer && h("div.foot", {}, footer),

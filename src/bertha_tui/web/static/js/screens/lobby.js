@@ -5,7 +5,7 @@ import { actionEntry, bar } from "../buttons.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { avatar } from "../players.js";
-import { logo } from "./welcome.js";
+import { fan } from "./welcome.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Action, Guidance } from "../types.js" */
@@ -34,7 +34,7 @@ export function lobby(guidance) {
       h(
         "div.page.lobby",
         {},
-        h("div.hero", {}, logo(), greeting),
+        h("div.hero", {}, fan(), greeting),
         h(
           "div.column",
           {},

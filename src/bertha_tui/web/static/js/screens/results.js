@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { avatar, colourOf, ladder, nameOf } from "../players.js";
 import { cardRow } from "../table/seats.js";
+import { fan } from "./welcome.js";
 
 /** @import { DealResult, GameResult, InGame, View } from "../types.js" */
 
@@ -19,6 +20,7 @@ export function results({ view, deal_result: deal, game_result: ending }) {
       h(
         "div.headline",
         { class: { won: hasWon } },
+        hasWon && fan(),
         h("h2.logo", {}, headline),
         yours && h("p", {}, yours),
       ),

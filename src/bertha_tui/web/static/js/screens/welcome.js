@@ -9,7 +9,8 @@ import { state } from "../state.js";
 
 const FAN = ["Ts", "Jd", "Qc", "Kh", "2s"];
 
-export function logo() {
+/** The game's emblem. */
+export function fan() {
   const cards = FAN.map((card, place) => cardFace(card, { vars: { turn: place - 2 } }));
   return h("div.fan", { "aria-hidden": "true" }, cards);
 }
@@ -21,7 +22,7 @@ export function welcome() {
     h(
       "div",
       {},
-      logo(),
+      fan(),
       h("h1.logo", {}, "Big Bertha"),
       h("p", {}, "A family contract rummy from Nova Scotia"),
     ),

@@ -13,14 +13,19 @@ import { legal, state, update } from "../state.js";
 /** The actions that take picked cards. */
 const WITH_CARDS = { meld: "Make a meld", add: "Add to a meld", swap: "Swap for a two" };
 
+/** On a phone, longer labels than this take the place of the tools. */
+const ROOM_BESIDE_TOOLS = 30;
+
 /** @param {InGame} game */
 export function controls(game) {
   if (game.situation.kind === "replay") return h("div.buttons", {}, ...steps(game));
   const forCards = cardButtons(game);
   if (forCards.length) return h("div.buttons", {}, h("div.moves", {}, forCards));
+  const labels = game.situation.suggested.map((id) => legal(id)[0]?.label ?? "");
+  const wordy = game.situation.kind === "their_turn" && labels.join("").length > ROOM_BESIDE_TOOLS;
   return h(
     "div.buttons",
-    {},
+    { class: { wordy } },
     actionTool("sort", "Sort"),
     actionTool("group", "Group"),
     h("div.moves", {}, suggestions(game)),

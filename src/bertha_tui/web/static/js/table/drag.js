@@ -4,6 +4,15 @@ import { byId } from "../dom.js";
 
 // A finger wobbles, so a short drag is a tap.
 const TAP_PX = 12;
+const JUST_NOW_MS = 700;
+
+/** @type {{ spot: string | null, box: DOMRect, at: number } | undefined} */
+let letGo;
+
+/** Where the card from this spot has just been let go, if it has. @param {string} spot */
+export function droppedAt(spot) {
+  return letGo?.spot === spot && Date.now() - letGo.at < JUST_NOW_MS ? letGo.box : undefined;
+}
 
 /**
  * @typedef {object} Drag
@@ -49,6 +58,11 @@ export function followPress(press, drag) {
     if (event.pointerId !== press.pointerId) return;
     listening.abort();
     if (!ghost) return;
+    letGo = {
+      spot: card.getAttribute("data-spot"),
+      box: ghost.getBoundingClientRect(),
+      at: Date.now(),
+    };
     ghost.remove();
     delete source.dataset.lifted;
     delete target?.dataset.over;

@@ -89,8 +89,8 @@ function drag(press, identity) {
       if (!target || target.dataset.identity) {
         if (target?.dataset.identity) moveCard(identity, target.dataset.identity);
         pick(before);
-      } else if (target.dataset.meld) {
-        addTo(Number(target.dataset.meld));
+      } else if (target.dataset.number) {
+        addTo(Number(target.dataset.number) - 1);
       } else if (target.matches(".meld")) {
         choose("meld");
       } else {

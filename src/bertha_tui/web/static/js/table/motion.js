@@ -4,7 +4,7 @@
 // Each card, pile and seat has a `data-spot`. A card's is its place and its identity: "hand Th.0".
 
 import { all } from "../dom.js";
-import { floatingCopy } from "./drag.js";
+import { droppedAt, floatingCopy } from "./drag.js";
 
 /** @import { InGame, LogEntry } from "../types.js" */
 /** @typedef {Map<string, { element: HTMLElement, box: DOMRect }>} Spots */
@@ -29,7 +29,9 @@ export function withMotion(game, draw) {
     return;
   }
   const isSameDeal = was.deal === now.deal;
+  /** @type {Spots} */
   const before = isSameDeal ? spots() : new Map();
+  for (const [spot, place] of before) place.box = droppedAt(spot) ?? place.box;
   draw();
   // Going back in a replay is shown at once.
   if (isSameDeal && now.log.length < was.log.length) return;

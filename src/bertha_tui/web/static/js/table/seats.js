@@ -30,6 +30,8 @@ function seat(game, index) {
     each.owner === index ? [meld(game, each, n)] : [],
   );
   if (isYours && state.picked.length && legal("meld").length) melds.push(newMeld());
+  const coaching =
+    isYours && progress && h("span.tag", { class: { urgent: progress.urgent } }, progress.text);
   const open = game.local?.hands[index];
   return h(
     `section.seat.at-${place}`,
@@ -52,7 +54,7 @@ function seat(game, index) {
       {},
       ladder(game.ladders[index]),
       player.down ? h("span.tag.down", {}, "down") : h("span", {}, game.needs[index]),
-      isYours && progress && h("span.tag", { class: { urgent: progress.urgent } }, progress.text),
+      player.down && coaching,
       player.down && !isYours && h("span.dim", {}, counted(player.cards, "card")),
       absence(player),
       game.statuses[index] && h("span.tag", {}, game.statuses[index]),
@@ -64,7 +66,8 @@ function seat(game, index) {
         [open.slice(0, 7), open.slice(7)].map((cards) => cards.length > 0 && cardRow(cards)),
       ),
     !(open || isYours || player.down) && holding(player, game.tracker.taken[index]),
-    melds.length > 0 && h("div.melds", {}, melds),
+    // The room for your own is kept, so that picking a card moves nothing.
+    (melds.length > 0 || isYours) && h("div.melds", {}, melds.length ? melds : coaching),
   );
 }
 
@@ -97,7 +100,7 @@ export function cardRow(cards) {
 
 /** @param {InGame} game @param {Meld} shown @param {number} index */
 function meld(game, shown, index) {
-  const fits = game.fits.includes(index) && game.situation.yours;
+  const fits = game.fits.includes(index) && (isOffered("add", index) || isOffered("swap", index));
   const ids = identities(shown.cards);
   const cards = shown.cards.map((card, place) => {
     const marks = {
@@ -119,7 +122,7 @@ function meld(game, shown, index) {
       type: "button",
       class: { fits },
       tabindex: state.picked.length ? 0 : -1,
-      "data-meld": index,
+      "data-number": index + 1,
       "aria-label": [`${shown.kind} ${index + 1}: ${words.join(", ")}.`, ...remarks].join(" "),
       on: { click: () => addTo(index) },
     },
@@ -134,7 +137,11 @@ function newMeld() {
 
 /** Put the picked cards on this meld. @param {number} index */
 export function addTo(index) {
-  /** @param {string} id */
-  const offered = (id) => legal(id).some((action) => action.meld === index);
-  return choose(offered("swap") && !offered("add") ? "swap" : "add", { meld: index });
+  const isSwap = isOffered("swap", index) && !isOffered("add", index);
+  return choose(isSwap ? "swap" : "add", { meld: index });
+}
+
+/** @param {string} id @param {number} index */
+function isOffered(id, index) {
+  return legal(id).some((action) => action.meld === index);
 }

@@ -21,7 +21,8 @@ import { seats } from "./seats.js";
 export function table(game) {
   const { view, local } = game;
   const deal = view.last_deal ? "Last deal" : `Deal ${view.deal}`;
-  const place = local ? `${local.title}: ${local.progress}` : `${deal} · ${view.table}`;
+  const watchers = view.spectators ? ` · ${view.spectators} watching` : "";
+  const place = local ? `${local.title}: ${local.progress}` : `${deal} · ${view.table}${watchers}`;
   const showsResults = game.deal_result && !state.looksAtTable;
   return h(
     "div.screen.table-screen",
@@ -59,7 +60,7 @@ function closeButton() {
 
 /** @param {InGame} game */
 function board(game) {
-  const latest = h("p.latest", {}, sentence(game.log.at(-1) ?? ""));
+  const latest = h("p.latest", {}, h("span", {}, sentence(game.log.at(-1) ?? "")));
   const props = { key: "board", tabindex: 0, role: "group", "aria-label": "The table" };
   const middle = h("div.middle", {}, piles(game), latest);
   return h(
