@@ -104,7 +104,7 @@ class Memo:
     ) -> Result:
         """Call `draw`, unless it was given just the same for this region last time."""
         key, given = (draw, args[0] if isinstance(args[0], Region) else None), (args, kwargs)
-        known: Any = self._before.get(key)
+        known: Any = self._now.get(key) or self._before.get(key)
         if known is None or known[0] != given:
             known = given, draw(*args, **kwargs)
         self._now[key] = known

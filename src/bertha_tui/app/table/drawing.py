@@ -17,7 +17,7 @@ from bertha_tui.app.table.motion import Flight, in_flight
 from bertha_tui.app.table.panels import seat_box, seat_strip
 from bertha_tui.app.table.piles import Piles, piles_patch
 from bertha_tui.app.table.podium import confetti
-from bertha_tui.app.table.scene import Note, Scene
+from bertha_tui.app.table.scene import HandCard, Note, Scene
 from bertha_tui.app.table.seating import Seat, seats
 from bertha_tui.app.table.talk import chat_patch, log_and_chat, message_patch, messages, prompt_bar
 from bertha_tui.app.table.tracking import side_pane, tracker_patch
@@ -26,6 +26,9 @@ from bertha_tui.terminal.width import text_width
 _NARROW = 60
 _TALLEST_PROMPT = 2
 _ROOM_FOR_CONFETTI = 6
+
+# Where each card that you hold is drawn, and how, by its index.
+_CardPlaces = dict[int, tuple[Region, hand.HandStyle]]
 
 
 class Moment(NamedTuple):
@@ -37,16 +40,36 @@ class Moment(NamedTuple):
 
 
 def draw(scene: Scene, width: int, height: int, moment: Moment, memo: Memo) -> Picture:
-    """The whole picture. `memo` spares the parts that have not changed since its last use."""
-    is_long = width < _NARROW or text_width(scene.prompt.text) > width - 2
+    """The whole picture. `memo` spares the parts that have not changed since its last use.
+
+    The cursor is put on last, so that an arrow key costs one card and nothing else.
+    """
+    whole = Region(0, 0, width, height)
+    picture, cards = memo(_without_cursor, whole, replace(scene, cursor=None), moment, memo)
+    if scene.cursor is None or scene.cursor not in cards:
+        return picture
+    place, style = cards[scene.cursor]
+    marked = memo(_with_cursor, place, scene.cursor, scene.hand[scene.cursor], style)
+    patches = [marked if each.region == place else each for each in picture.patches]
+    return Picture(picture.backdrop, patches, picture.over)
+
+
+def _with_cursor(place: Region, index: int, held: HandCard, style: hand.HandStyle) -> Patch:
+    return hand.card_patch(place, index, held, True, style)
+
+
+def _without_cursor(
+    whole: Region, scene: Scene, moment: Moment, memo: Memo
+) -> tuple[Picture, _CardPlaces]:
+    is_long = whole.width < _NARROW or text_width(scene.prompt.text) > whole.width - 2
     prompt_rows = _TALLEST_PROMPT if is_long else 1
-    drawing = _Drawing(scene, Region(0, 0, width, height), moment, memo)
+    drawing = _Drawing(scene, whole, moment, memo)
     if scene.play.in_play or scene.showing != "auto":
         picture = drawing.table(prompt_rows)
     else:
         picture = drawing.ending(prompt_rows)
     memo.forget_unused()
-    return picture
+    return picture, drawing.cards
 
 
 class _Drawing:
@@ -56,6 +79,7 @@ class _Drawing:
         self.scene, self.whole, self.moment, self.memo = scene, whole, moment, memo
         self.has_message = bool(scene.notes or scene.choices)
         self.patches: list[Patch] = []
+        self.cards: _CardPlaces = {}
         self.over: Patch | None = None
 
     @property
@@ -111,15 +135,16 @@ class _Drawing:
         cards = self.scene.hand
         places = self.memo(hand.slots, region, cards, style)
         for index, (place, held) in enumerate(zip(places, cards, strict=True)):
-            self.add(hand.card_patch, place, index, held, index == self.scene.cursor, style)
+            self.add(hand.card_patch, place, index, held, False, style)
+            self.cards[index] = place, style
         row = Region(0, region.bottom - 1, region.width, 1)
         self.add(hand.labels, row, cards, places, style.ground)
 
     def board(self, frame: layout.Frame, seen: Tracker, recent: Latest) -> Region:
         """Add the seats, the piles and the words between them, and give the region they take."""
         scene, region, design = self.scene, frame.board, frame.design
-        # Neither the cursor nor the prompt changes the seats, and an arrow key must be quick.
-        still = replace(scene, cursor=None, hand=(), prompt=Note(""), now=scene.now // 1)
+        # Neither your cards nor the prompt changes the seats.
+        still = replace(scene, hand=(), prompt=Note(""), now=scene.now // 1)
         players = self.memo(seats, still, seen, recent)
         rows = [sum(map(bool, (each.melds, each.open_hand))) for each in players]
         board = self.memo(layout.board, region, design, rows)

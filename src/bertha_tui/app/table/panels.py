@@ -1,5 +1,7 @@
 """A player's place at the table: a box where there is room, and a strip on a phone."""
 
+from functools import lru_cache
+
 from textual.geometry import Region
 
 from bertha_core.client.results import Ladder
@@ -38,6 +40,8 @@ def rungs(ladder: Ladder, seat: int) -> Line:
     return [Span("●" * ladder.made + trying, seat_role(seat)), Span(ahead, _DIM)]
 
 
+# A mark that comes and goes with the cursor finds its panel here.
+@lru_cache(maxsize=256)
 def seat_box(region: Region, seat: Seat, fine: bool, *, shrinks: bool) -> Patch:
     """Whoever is on turn has a heavy gold border, and an arrow by their name.
 
