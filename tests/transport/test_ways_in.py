@@ -175,8 +175,9 @@ async def test_a_link_from_a_listed_key_lets_a_new_laptop_in(serve, tmp_path, ke
     assert hello(line)["error"] == "not_family"
 
 
-def test_any_password_makes_a_guest_and_is_kept_nowhere(server, tmp_path):
-    (typist := tmp_path / "askpass").write_text("#!/bin/sh\necho my-real-password\n")
+@pytest.mark.parametrize("slip", [b"", "🃏\x1b[D".encode(), "é".encode("latin-1")])
+def test_any_password_makes_a_guest_and_is_kept_nowhere(server, tmp_path, slip):
+    (typist := tmp_path / "askpass").write_bytes(b"#!/bin/sh\necho 'my-real-password%b'\n" % slip)
     typist.chmod(0o700)
     line = command("ssh", server, flags=["-oPreferredAuthentications=password"])
     env = {"SSH_ASKPASS": str(typist), "SSH_ASKPASS_REQUIRE": "force"}

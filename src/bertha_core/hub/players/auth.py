@@ -165,13 +165,13 @@ class Auth:
         player = self._roster.by_device(visitor.device)
         if visitor.household in self.bans or (player and player.banned):
             raise _banned(visitor)
-        link, is_wrong = self._link_in(visitor, hello), False
+        link, is_wrong = self._link_in(visitor, hello.token, hello.invite), False
         if hello.token is not None or hello.invite is not None:
             self.check_guess(visitor, "personal code")
             if link and link.player:
                 player = self._roster.get(link.player)
                 is_wrong = player is None
-            elif hello.token is not None and not self._link_in(visitor, Hello(token=hello.token)):
+            elif hello.token is not None and not self._link_in(visitor, hello.token):
                 player = self._roster.by_token(_code_in(hello.token))
                 is_wrong = player is None
             if is_wrong or (hello.invite is not None and link is None):
@@ -196,7 +196,7 @@ class Auth:
         # One at a time, or a crowd would all pass the check before any of them was counted.
         async with self._enrolling:
             self._newcomers.check(visitor.household)
-            link = self._link_in(visitor, hello)
+            link = self._link_in(visitor, hello.token, hello.invite)
             self._check_family(visitor, hello, None, link)  # Its code may have been used since.
             if hello.exact and (holder := self._roster.by_name(inert(hello.name[:200]))):
                 raise refusals.name_taken(holder.name, keys_only=self.family.keys_only)
@@ -235,10 +235,14 @@ class Auth:
             return await self._roster.give_device(player.id, visitor.device, sponsor)
         return player
 
-    def _link_in(self, visitor: Visitor, hello: Hello) -> LinkCode | None:
-        link = self.links.find(_code_in(hello.token or "")) or self.links.find(hello.invite or "")
-        # Only the host's list lets a new player in over SSH.
-        return link if link and (link.player or visitor.browser) else None
+    def _link_in(self, visitor: Visitor, *given: str | None) -> LinkCode | None:
+        """The first of these that is a link code which this visitor can use."""
+        for text in given:
+            link = self.links.find(_code_in(text or ""))
+            # Only the host's list lets a new player in over SSH.
+            if link and (link.player or visitor.browser):
+                return link
+        return None
 
     @contextmanager
     def _spending(self, link: LinkCode | None) -> Iterator[None]:

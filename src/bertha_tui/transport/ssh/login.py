@@ -13,6 +13,7 @@ from bertha_tui.transport.ssh.channel import Channel, FrugalChannel
 from bertha_tui.transport.ssh.client_keys import KeyChooser
 from bertha_tui.transport.ssh.connections import Connections
 from bertha_tui.transport.ssh.host_key_offer import HostKeyOffer
+from bertha_tui.transport.ssh.leniency import allow_repeated_service_requests, discard_passwords
 from bertha_tui.transport.ssh.meter import Meter
 
 log = logging.getLogger("bertha")
@@ -42,7 +43,8 @@ class Client(asyncssh.SSHServer):
         self._meter = Meter(conn, self._visitor.address, self._limits)
         self._offer = HostKeyOffer(conn)
         self._keys = KeyChooser(conn, self._auth, self._visitor.address)
-        _allow_another_service_request(conn)
+        allow_repeated_service_requests(conn)
+        discard_passwords(conn)
         self._connections.add(conn, self._visitor)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -102,17 +104,3 @@ class Client(asyncssh.SSHServer):
             self._connections.mark_busy(self._conn)
         else:
             self._connections.mark_idle(self._conn)
-
-
-def _allow_another_service_request(conn: asyncssh.SSHServerConnection) -> None:
-    """paramiko asks for the login service before each key or method that it tries.
-
-    sshd allows that, but asyncssh would hang up at the second, and has no public way not to.
-    """
-    send_failure = conn.send_userauth_failure
-
-    def send_failure_and_listen(partial_success: bool) -> None:
-        conn._next_service = b"ssh-userauth"
-        send_failure(partial_success)
-
-    vars(conn).update(send_userauth_failure=send_failure_and_listen)
