@@ -26,7 +26,7 @@ async def test_a_text_a_full_screen_and_a_json_player_share_a_table(server):
                 await robin.do("draw", **{"from": "stock"})
                 await robin.do("discard", card=robin.view["hand"][0])
             elif name == "Fay":
-                fay.wait_for(r"Your turn\. Press d")
+                fay.wait_for(r"Your turn\..* Press d")
                 fay.type("d")
                 fay.wait_for("You drew")
                 fay.type("xy")  # The y matters only if the card is a risky one.
