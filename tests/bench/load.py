@@ -12,6 +12,12 @@ from tests.support.json_client import asyncssh, connect
 PATIENCE = 20
 
 
+def draw_and_throw(view):
+    if view["phase"] == "draw":
+        return {"do": "draw", "from": "stock"}
+    return {"do": "discard", "card": view["hand"][-1]}
+
+
 class Terminal(asyncssh.SSHClientSession):
     def __init__(self):
         self.chunks = []
@@ -90,7 +96,7 @@ class Table:
             if self.subject.has_moves and second % 5 == beat:
                 await asyncio.sleep(start + second + 0.35 - perf_counter())
                 mover = self.terminals[self.moves // 2 % 4]
-                await self._send("move", mover, b"xy" if self.moves % 2 else b"d", self.terminals)
+                await self._send("move", mover, b"x" if self.moves % 2 else b"d", self.terminals)
                 self.moves += 1
             if second in reconnect_at:
                 await asyncio.sleep(start + second + 0.6 - perf_counter())

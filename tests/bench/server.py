@@ -11,12 +11,15 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from tests.bench.load import Table, Terminal, run_load
+from tests.bench import isolation
+from tests.bench.load import Table, Terminal, draw_and_throw, run_load
+from tests.bench.report import report
 from tests.bench.subjects import Bertha, Floor, Peer
 from tests.support.json_client import JsonClient
 
-SIZES = (4, 20, 200, 500)
-LOADED = 200
+PARTS = ("load", "isolation", "wear")
+WHOLE = {"parts": PARTS, "connections": (4, 200, 500), "seconds": 40, "stall_seconds": 600}
+SHORT = {"parts": PARTS[:2], "connections": (4, 500), "seconds": 5, "stall_seconds": 10}
 
 
 def median_ms(values):
@@ -27,7 +30,7 @@ def p99_ms(values):
     return 1000 * statistics.quantiles(values, n=100, method="inclusive")[98]
 
 
-async def measure(subject, sizes, seconds):
+async def measure(subject, sizes, seconds, stall_seconds):
     figures, tables = {}, []
     for size in sizes:
         while 4 * len(tables) < size:
@@ -40,20 +43,20 @@ async def measure(subject, sizes, seconds):
         figures[f"memory, MiB, {size}"] = subject.memory()
         if samples.moves:
             figures[f"move, median, ms, {size}"] = median_ms(samples.moves)
-        if size == LOADED:
+        if size == sizes[-1]:
             figures["bytes a key"] = statistics.mean(samples.key_bytes)
-            figures |= await at_full_load(subject, tables, seconds)
+            figures |= await at_full_load(subject, tables, seconds, stall_seconds)
         print(f"{subject.name}: {size} connections done", flush=True)
-    for low, high in ((4, 20), (20, 200), (200, 500)):
-        if low in sizes and high in sizes:
-            grown = figures[f"memory, MiB, {high}"] - figures[f"memory, MiB, {low}"]
-            figures[f"MiB a connection, {low} to {high}"] = grown / (high - low)
+    if len(sizes) > 1:
+        low, high = sizes[-2:]
+        grown = figures[f"memory, MiB, {high}"] - figures[f"memory, MiB, {low}"]
+        figures["MiB a connection"] = grown / (high - low)
     for terminal in (each for table in tables for each in table.terminals):
         terminal.conn.close()
     return figures
 
 
-async def at_full_load(subject, tables, seconds):
+async def at_full_load(subject, tables, seconds, stall_seconds):
     def received():
         return sum(
             len(data) for table in tables for each in table.terminals for _, data in each.chunks
@@ -66,7 +69,12 @@ async def at_full_load(subject, tables, seconds):
         "idle bytes": received() - before,
     }
 
-    samples = await run_load(tables, seconds, reconnects=True)
+    if subject.has_moves:
+        subject.watch_loop()
+        samples = await run_load(tables, stall_seconds, reconnects=True)
+        figures["longest stall, ms"] = 1000 * await subject.longest_stall()
+    else:
+        samples = await run_load(tables, min(stall_seconds, 2 * seconds), reconnects=True)
     figures["key, p99, ms, reconnecting"] = p99_ms(samples.keys)
     figures["key, slowest, ms, reconnecting"] = 1000 * max(samples.keys)
     figures["connect, median, ms"] = median_ms(samples.connects)
@@ -97,12 +105,6 @@ async def bot_games(subject, level, seats, preset, games=10**6):
         host.conn.close()
 
 
-def draw_and_throw(view):
-    if view["phase"] == "draw":
-        return {"do": "draw", "from": "stock"}
-    return {"do": "discard", "card": view["hand"][-1]}
-
-
 async def wear(subject, visits, games):
     """Resident memory once quiet: after a warm-up of a tenth, and after all the rest."""
     keys = [key for _ in range(5) for key in await subject.new_table()]
@@ -120,63 +122,41 @@ async def wear(subject, visits, games):
     return {"memory warmed up, MiB": levels[0], "memory after wear, MiB": levels[1]}
 
 
-def report(results):
-    names = list(results)
-    print(f"\n| figure | {' | '.join(names)} |\n|---{'|--:' * len(names)}|")
-    for figure in results[Bertha.name]:
-        cells = (
-            f"{results[name][figure]:,.2f}" if figure in results[name] else "" for name in names
-        )
-        print(f"| {figure} | {' | '.join(cells)} |")
-
-    ours, peer = results[Bertha.name], results.get(Peer.name, {})
-    targets = [
-        ("key, median, ms, 4", peer.get("key, median, ms, 4"), 0.5),
-        ("key, median, ms, 200", peer.get("key, median, ms, 200"), 0.5),
-        ("key, p99, ms, reconnecting", peer.get("key, p99, ms, reconnecting"), 2),
-        ("bytes a key", peer.get("bytes a key"), 0.25),
-        ("connect, median, ms", peer.get("connect, median, ms"), 2),
-        ("move, median, ms, 200", peer.get("key, median, ms, 200"), 2),
-        ("idle CPU, %", peer.get("idle CPU, %"), 0.1),
-        ("idle bytes", 1, 0),
-        ("MiB a connection, 20 to 200", 1, 1),
-        ("memory after wear, MiB", ours.get("memory warmed up, MiB"), 1.15),
-        ("key, p99, ms, experts", ours.get("key, p99, ms, 200"), 2),
-    ]
-    print("\n| figure | ratio | at most | |\n|---|--:|--:|---|")
-    for figure, base, most in targets:
-        if base and figure in ours:
-            ratio = ours[figure] / base
-            print(f"| {figure} | {ratio:.2f} | {most} | {'met' if ratio <= most else 'MISSED'} |")
-
-
 async def main(options, folder):
+    results, times = {Bertha.name: {}}, (options.seconds, options.stall_seconds)
     starters = [lambda: Bertha(folder / "load")]
     if options.peer:
         starters = [Floor, lambda: Peer(options.peer, folder), *starters]
-    results = {Bertha.name: {}}
-    for start in starters if options.connections else ():
+    for start in starters if "load" in options.parts else ():
         subject = start()
         try:
-            results[subject.name] = await measure(subject, options.connections, options.seconds)
+            results[subject.name] = await measure(subject, options.connections, *times)
         finally:
             subject.stop()
-    if options.visits:
+    if "isolation" in options.parts:
+        seconds = max(4, options.seconds // 3)
+        results[Bertha.name] |= await isolation.measure(folder, seconds, options.nuisances)
+    if "wear" in options.parts:
         subject = Bertha(folder / "wear")
         try:
             results[Bertha.name] |= await wear(subject, options.visits, options.games)
         finally:
             subject.stop()
-    report(results)
+    report(results, options.connections[-1])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", help="the peer's program; without it, no ratio to it is given")
-    parser.add_argument("--connections", type=int, nargs="*", default=SIZES)
-    parser.add_argument("--seconds", type=int, default=40, help="for each measurement")
+    parser.add_argument("--short", action="store_true", help="in under five minutes")
+    parser.add_argument("--parts", nargs="+", choices=PARTS)
+    parser.add_argument("--connections", type=int, nargs="+")
+    parser.add_argument("--seconds", type=int, help="for each measurement")
+    parser.add_argument("--stall-seconds", type=int, help="to watch for the longest stall")
+    parser.add_argument("--nuisances", nargs="+", help="only these kinds")
     parser.add_argument("--visits", type=int, default=2000)
     parser.add_argument("--games", type=int, default=200)
+    parser.set_defaults(**SHORT if parser.parse_args().short else WHOLE)
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     gc.disable()  # A pause here would be counted against the server.

@@ -1,8 +1,10 @@
 """The three servers that are measured, and how to tell from a screen that each has answered."""
 
+import asyncio
 import os
 import pty
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -10,7 +12,7 @@ import time
 from pathlib import Path
 
 from tests.support.json_client import JsonClient, new_key
-from tests.support.server import BERTHA, Server, free_port
+from tests.support.server import Server, free_port
 
 
 def row(screen, y):
@@ -33,13 +35,14 @@ class Subject:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
 
-    def cpu(self):
-        """Seconds used so far by all its threads and all its children's."""
+    def cpu(self, *, children=True):
+        """Seconds used so far by all its threads, and perhaps its children's."""
         pids, seconds = [self.process.pid], 0
         for pid in pids:
             for thread in Path(f"/proc/{pid}/task").iterdir():
                 seconds += int((thread / "schedstat").read_text().split()[0]) / 1e9
-                pids += (thread / "children").read_text().split()
+                if children:
+                    pids += (thread / "children").read_text().split()
         return seconds
 
     def _wait_for_port(self):
@@ -84,15 +87,27 @@ class Peer(Subject):
 
 class Bertha(Subject):
     name = "Big Bertha"
-    drawn = b" jump"
+    drawn = b"stock"
     has_moves = True
 
     def __init__(self, folder):
         # Every connection comes from one address, which a real server would not allow.
         roomy = ("max-sessions", "max-per-address", "new-players-per-hour")
         flags = [f"--{limit}=5000" for limit in roomy]
-        self.server = Server(folder, *flags, bertha=BERTHA).start()
+        self.web_port, self._stall = free_port(), folder / "stall"
+        watched = [sys.executable, "-m", "tests.bench.watched", str(self._stall)]
+        self.server = Server(folder, *flags, f"--web-port={self.web_port}", bertha=watched).start()
         self.port, self.process = self.server.port, self.server.process
+
+    def watch_loop(self):
+        self.process.send_signal(signal.SIGUSR1)
+
+    async def longest_stall(self):
+        """In seconds, since `watch_loop`."""
+        self.process.send_signal(signal.SIGUSR1)
+        while not (self._stall.exists() and self._stall.read_text()):
+            await asyncio.sleep(0.05)
+        return float(self._stall.read_text())
 
     async def new_table(self):
         keys = await super().new_table()
@@ -103,6 +118,7 @@ class Bertha(Subject):
         await players[0].do("start")
         first = players[0].view["turn"]
         for player in players:
+            await player.do("prefs", set={"confirm": "never"})
             await player.close()
         return keys[first:] + keys[:first]
 

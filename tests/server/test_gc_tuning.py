@@ -17,7 +17,7 @@ def closed_app(monkeypatch):
     """A collector, and a future that is done once an old, dead app has been freed."""
 
     def make():
-        monkeypatch.setattr(gc_tuning, "_DELAY_SECONDS", 0)
+        monkeypatch.setattr(gc_tuning, "_QUIET_SECONDS", 0)
         tidy, app = gc_tuning.GcSchedule(), App()
         freed = asyncio.get_running_loop().create_future()
         weakref.finalize(app, freed.set_result, None)
@@ -32,16 +32,20 @@ def closed_app(monkeypatch):
 
 async def test_a_quiet_server_frees_a_closed_app(closed_app):
     tidy, freed = closed_app()
-    tidy.connection_ended(still_open=3)
+    tidy.connection_opened()
+    tidy.connection_ended()
     await asyncio.wait_for(freed, 10)
 
 
 async def test_a_busy_server_waits_until_it_is_quiet(closed_app):
     tidy, freed = closed_app()
+    for _ in range(21):
+        tidy.connection_opened()
     for _ in range(1000):
-        tidy.connection_ended(still_open=100)
+        tidy.connection_opened()
+        tidy.connection_ended()
         await asyncio.sleep(0)
         await asyncio.sleep(0)
     assert not freed.done()
-    tidy.connection_ended(still_open=20)
+    tidy.connection_ended()
     await asyncio.wait_for(freed, 10)

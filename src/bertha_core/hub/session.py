@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Coroutine
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from bertha_core.cpu.share import payer
 from bertha_core.engine.moves import Move
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.coaching import Coaching
@@ -160,7 +161,7 @@ class Session:
 
     def _shielded(self, work: Coroutine[Any, Any, _T]) -> Awaitable[_T]:
         """A connection that drops must not stop a change between the disk and memory."""
-        return asyncio.shield(self.hub.tasks.start(work))
+        return asyncio.shield(self.hub.tasks.start(work, payer()))
 
     async def _in_turn(self, request: ask.Request) -> Reply:
         try:

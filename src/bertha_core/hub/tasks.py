@@ -4,9 +4,10 @@ import asyncio
 import logging
 import traceback
 from collections.abc import Coroutine
-from contextvars import Context
 from pathlib import Path
 from typing import Any, TypeVar
+
+from bertha_core.cpu.share import Share, context_for
 
 _R = TypeVar("_R")
 
@@ -22,9 +23,9 @@ class Tasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
 
-    def start(self, work: Coroutine[Any, Any, _R]) -> asyncio.Task[_R]:
-        # An empty context, or a table's task would keep its creator's whole app alive.
-        task = asyncio.create_task(work, context=Context())
+    def start(self, work: Coroutine[Any, Any, _R], payer: Share | None = None) -> asyncio.Task[_R]:
+        # A context of its own, or a table's task would keep its creator's whole app alive.
+        task = asyncio.create_task(work, context=context_for(payer))
         self._running.add(task)
         task.add_done_callback(self._done)
         return task

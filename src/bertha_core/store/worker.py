@@ -6,9 +6,11 @@ import math
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from time import monotonic
 from typing import TypeVar
 
+from bertha_core.cpu.share import charged
 from bertha_core.engine.refusal import Refusal
 from bertha_core.store.database import OpenFiles
 
@@ -38,7 +40,8 @@ class Worker:
 
     async def run(self, work: Callable[[], _R]) -> _R:
         """All or nothing, in the order asked. It is on disk when the await returns."""
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._run, work)
+        job = charged(partial(self._run, work))
+        return await asyncio.get_running_loop().run_in_executor(self._thread, job)
 
     async def can_save(self) -> bool:
         """Whether a move could be saved. It tries a write, unless one worked in the last second."""

@@ -13,7 +13,6 @@ from bertha_core.client.login_target import LoginTarget
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.cards import Card
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.rate import Bucket
 from bertha_core.protocol import guidance as guided
 from bertha_core.protocol.events import Farewell, InLobby, OutlookReady, ProfileChanged, Topic
 from bertha_core.protocol.link import Link
@@ -49,8 +48,6 @@ class _Front:
     def __init__(self, client: Client, connection: Connection, target: LoginTarget) -> None:
         self._client, self._connection, self._target = client, connection, target
         self._dialogs = Dialogs()
-        rate = connection.limits.requests_per_second
-        self._pace = Bucket(2 * rate, rate)  # Lines that never reach the hub are slowed here.
         self._followed: frozenset[Topic] = frozenset()
         # The picked cards, once the program has asked for guidance; and the guidance last sent.
         self._picked: tuple[Card, ...] | None = None
@@ -61,7 +58,7 @@ class _Front:
 
     async def answer(self) -> None:
         async for raw in lines(self._connection):
-            await self._pace.wait()
+            await self._connection.pace()
             if self._connection.lost:  # What it had sent is dropped with it.
                 return
             if isinstance(raw, bytes) and not raw.removeprefix(b"\xef\xbb\xbf").strip():

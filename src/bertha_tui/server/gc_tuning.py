@@ -1,31 +1,55 @@
-"""When the garbage collector runs. A collection stops every table, so on a busy server it is rare.
+"""When the garbage collector runs. A collection stops every table, so none may be long.
 
-It can be, because play makes no cycles and a closed app takes itself apart.
+Python collects when objects have grown in number. On a full server they are replaced and do not
+grow, so by the time that it does, nearly all of them are young and must be scanned. So the young
+are collected every second instead, while they are few. The old are left alone until the server is
+quiet, which they can be because play makes no cycles and a closed app takes itself apart.
 """
 
 import asyncio
 import gc
 from contextvars import Context
 
-_DELAY_SECONDS = 5
+_YOUNG_SECONDS = 1
+_QUIET_SECONDS = 5
 # With no more connections than this, a full collection is too short to notice.
 _FEW = 20
+# A server that is never quiet has a full collection after so many connections have ended.
+_MOST_ENDED = 20_000
+_NEVER = 10**9
 
 
 class GcSchedule:
-    """Collects the little garbage that connections leave, at times when that is cheap."""
-
     def __init__(self) -> None:
-        self._is_due = False
+        self._open = self._ended = 0
+        self._young: asyncio.TimerHandle | None = None
+        self._full: asyncio.TimerHandle | None = None
         gc.collect()
         gc.freeze()  # All that start-up imported is there for good, and need never be scanned.
-        gc.set_threshold(20_000, 10, 10)
+        gc.set_threshold(10_000, 1, _NEVER)
 
-    def connection_ended(self, still_open: int) -> None:
-        if still_open <= _FEW and not self._is_due:
-            self._is_due = True
-            asyncio.get_running_loop().call_later(_DELAY_SECONDS, self._collect, context=Context())
+    def connection_opened(self) -> None:
+        self._open += 1
+        if self._open > _FEW and not self._young:
+            self._collect_young()
 
-    def _collect(self) -> None:
-        self._is_due = False
-        gc.collect()
+    def connection_ended(self) -> None:
+        self._open -= 1
+        self._ended += 1
+        if (self._open <= _FEW or self._ended >= _MOST_ENDED) and not self._full:
+            loop = asyncio.get_running_loop()
+            self._full = loop.call_later(_QUIET_SECONDS, self._collect_all, context=Context())
+
+    def _collect_young(self) -> None:
+        gc.collect(1)
+        self._young = None
+        if self._open > _FEW:
+            loop = asyncio.get_running_loop()
+            self._young = loop.call_later(_YOUNG_SECONDS, self._collect_young, context=Context())
+
+    def _collect_all(self) -> None:
+        self._full = None
+        # After a break in the network, everyone may have come back by now.
+        if self._open <= _FEW or self._ended >= _MOST_ENDED:
+            self._ended = 0
+            gc.collect()

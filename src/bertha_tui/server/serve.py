@@ -4,12 +4,14 @@ import asyncio
 import logging
 import resource
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import AsyncExitStack, closing, suppress
 from functools import partial
 
 import uvloop
 
+from bertha_core.cpu.share import charge_tasks
 from bertha_core.hub.hub import Hub, open_hub
 from bertha_tui.server import data_folder, host_keys, startup, watchdog
 from bertha_tui.server.access import family_of
@@ -32,6 +34,8 @@ from bertha_tui.transport.ssh.listener import listening
 log = logging.getLogger("bertha")
 
 _GOODBYE_SECONDS = 1.0
+# How long the event loop waits for a thread that has the interpreter. Python's own is 5 ms.
+_THREAD_TURN_SECONDS = 0.0005
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -39,6 +43,7 @@ def run(settings: Settings, load: Callable[[], Settings], say: Callable[[str], N
     """Serve until a signal says to stop. `load` reads the settings again, and `say` prints."""
     start_logging()
     _allow_open_files(2 * (settings.max_sessions + 2 * settings.max_pending) + 100)
+    sys.setswitchinterval(_THREAD_TURN_SECONDS)
     uvloop.run(_serve(settings, load, say))
     # A second Ctrl+C must not break into the last tidying up.
     for number in (*_STOP_SIGNALS, signal.SIGHUP):
@@ -50,6 +55,7 @@ async def _serve(
 ) -> None:
     loop, stop, limits = asyncio.get_running_loop(), asyncio.Event(), settings.limits
     loop.set_exception_handler(log_loop_fault)
+    charge_tasks(loop)
     for number in _STOP_SIGNALS:
         loop.add_signal_handler(number, stop.set)
     family, gc_schedule = family_of(settings), GcSchedule()
@@ -103,7 +109,8 @@ class _Connections:
         self._tasks: set[asyncio.Task[None]] = set()
 
     def __call__(self, connection: Connection, sshd_port: int | None = None) -> None:
-        task = self._hub.tasks.start(self._serve(connection, sshd_port))
+        task = self._hub.tasks.start(self._serve(connection, sshd_port), connection.share)
+        self._gc_schedule.connection_opened()
         self._tasks.add(task)
         task.add_done_callback(self._ended)
 
@@ -119,7 +126,7 @@ class _Connections:
 
     def _ended(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
-        self._gc_schedule.connection_ended(len(self._tasks))
+        self._gc_schedule.connection_ended()
 
 
 def _allow_open_files(wanted: int) -> None:

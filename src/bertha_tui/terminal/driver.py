@@ -8,7 +8,6 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
-from bertha_core.hub.rate import Bucket
 from bertha_tui.terminal.input_reader import InputReader
 from bertha_tui.terminal.keys import Input
 from bertha_tui.terminal.look import Look
@@ -16,7 +15,6 @@ from bertha_tui.terminal.painter import Painter
 from bertha_tui.transport.connection import Connection
 
 _RESIZE_SECONDS = 0.1
-_KEYS_PER_SECOND = 100
 
 # As few modes as will do, since a dropped connection leaves them all set: the other screen and
 # marked pastes. The painter switches wrapping and the cursor off only within a frame.
@@ -47,7 +45,7 @@ class ConnectionDriver(Driver):
         self.painter.reset(*self.size)
         self._connection, self._modern = connection, look.modern
         self._tasks: set[asyncio.Task[None]] = set()
-        self._resizing: asyncio.TimerHandle | None = None
+        self._is_resizing = False
         self._catching_up = False
         self._active = False
         self._mouse_on = False
@@ -71,6 +69,10 @@ class ConnectionDriver(Driver):
         self.size = Size(*self._connection.size)
         self.painter.reset(*self.size)
 
+    async def ready_to_draw(self) -> None:
+        """Whatever changes meanwhile is then drawn as one frame."""
+        await self._connection.share.rest()
+
     def ring(self) -> None:
         self._send("\a")
 
@@ -92,8 +94,6 @@ class ConnectionDriver(Driver):
 
     def disable_input(self) -> None:
         self._connection.on_resize = None
-        if self._resizing:
-            self._resizing.cancel()
         for task in self._tasks:
             task.cancel()
 
@@ -119,18 +119,19 @@ class ConnectionDriver(Driver):
 
     async def _read(self) -> None:
         reader = InputReader(self._connection)
-        allowance = Bucket(3 * _KEYS_PER_SECOND, _KEYS_PER_SECOND)
         while arrived := await reader.read():
             self._app.post_message(message := InputArrived(arrived))
             await message.done.wait()
-            await allowance.wait()
         self._app.exit()
 
     def _resized(self) -> None:
         """However many window changes come, lay the screen out only now and then."""
-        if not self._resizing:
-            self._resizing = self._loop.call_later(_RESIZE_SECONDS, self._resize)
+        if not self._is_resizing:
+            self._is_resizing = True
+            self._start(self._resize())
 
-    def _resize(self) -> None:
-        self._resizing = None
+    async def _resize(self) -> None:
+        await asyncio.sleep(_RESIZE_SECONDS)
+        await self._connection.share.rest()
+        self._is_resizing = False
         self._app.post_message(Resized())

@@ -5,39 +5,55 @@ from collections import deque
 from contextlib import suppress
 from time import monotonic
 
-from bertha_core.hub.rate import Bucket
 from bertha_tui.terminal.key_parser import KeyParser
-from bertha_tui.terminal.keys import Input
+from bertha_tui.terminal.keys import Input, Paste
 from bertha_tui.transport.connection import Connection
 
-# A flood of bytes is slowed to this many reads a second, even if it holds no key.
-_READS_PER_SECOND = 100
+# A paste that the terminal did not mark has ended when nothing more comes for this long.
+_PAUSE_SECONDS = 0.25
 
 
 class InputReader:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        has_pty = connection.login.term is not None
-        self._parser = KeyParser(connection.limits.paste_length, eight_bit=has_pty)
+        self._has_pty = connection.login.term is not None
+        self._parser = self._new_parser()
         self._parsed: deque[Input] = deque()
-        self._allowance = Bucket(3 * _READS_PER_SECOND, _READS_PER_SECOND)
 
     async def read(self) -> Input | None:
         """The next input, or None once there will be no more. Cancelling it loses nothing."""
+        connection = self._connection
         while not self._parsed:
-            await self._allowance.wait()
-            if await self._escape_stands_alone():
+            deadline = self._parser.deadline
+            if deadline is not None and not await self._has_input_by(deadline):
                 self._parsed.extend(self._parser.expire())
-            elif data := await self._connection.read():
-                self._parsed.extend(self._parser.feed(data, self._connection.arrival_time))
+            elif data := await connection.read():
+                self._parsed.extend(self._parser.feed(data, connection.arrival_time))
             else:
                 return None
-        return None if self._connection.lost else self._parsed.popleft()
+        if self._is_flooded:
+            await self._skip_flood()
+        await connection.share.rest()
+        return None if connection.lost else self._parsed.popleft()
 
-    async def _escape_stands_alone(self) -> bool:
-        if (deadline := self._parser.deadline) is None:
-            return False
-        with suppress(TimeoutError):
-            async with asyncio.timeout(deadline - monotonic()):
-                await self._connection.wait_for_input()
-        return not self._connection.has_input
+    @property
+    def _is_flooded(self) -> bool:
+        """Nobody types this far ahead at a terminal, so it is a paste, and too long a one."""
+        ahead = len(self._parsed) + self._connection.unread
+        is_unmarked = self._has_pty and not self._parser.in_paste
+        return is_unmarked and ahead > self._connection.limits.paste_length
+
+    async def _skip_flood(self) -> None:
+        self._parser, self._parsed = self._new_parser(), deque([Paste(None, monotonic())])
+        while await self._has_input_by(monotonic() + _PAUSE_SECONDS):
+            await self._connection.read()
+
+    async def _has_input_by(self, deadline: float) -> bool:
+        if not self._connection.unread:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(deadline - monotonic()):
+                    await self._connection.wait_for_input()
+        return self._connection.unread > 0
+
+    def _new_parser(self) -> KeyParser:
+        return KeyParser(self._connection.limits.paste_length, eight_bit=self._has_pty)

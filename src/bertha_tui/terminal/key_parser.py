@@ -65,6 +65,10 @@ class KeyParser:
             return self._time + ESCAPE_SECONDS
         return None
 
+    @property
+    def in_paste(self) -> bool:
+        return self._pasted is not None
+
     def expire(self) -> list[Input]:
         """Nothing has followed the Escape in time."""
         self._escape_given = True

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 from typing import Protocol
 
+from bertha_core.cpu.share import Share
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import Visitor
 from bertha_core.hub.rate import Bucket
@@ -50,6 +51,7 @@ class Connection:
         self.size = _DEFAULT_SIZE
         self.on_resize: Callable[[], None] | None = None
         self.lost = False
+        self.share = Share()
         # When the bytes that `read` last gave reached the server, by `time.monotonic()`.
         self.arrival_time = 0.0
         self._wire = wire
@@ -103,6 +105,7 @@ class Connection:
         if self._input:
             await asyncio.sleep(0)  # One client's flood must not keep the others waiting.
         await self.wait_for_input()
+        await self.share.rest()
         if not self._input:
             return b""
         self.arrival_time, piece = self._input[0]
@@ -115,8 +118,8 @@ class Connection:
         return data
 
     @property
-    def has_input(self) -> bool:
-        return bool(self._input)
+    def unread(self) -> int:
+        return self._unread
 
     async def wait_for_input(self) -> None:
         """Wait until there is something to read, or never will be."""
@@ -151,6 +154,8 @@ class Connection:
         return not self.lost and self._wire.backlog() > _HIGH_WATER
 
     async def drain(self) -> None:
+        """Wait until the client can take more, and is within its share of the CPU."""
+        await self.share.rest()
         # Polled, because a backlog has several layers, and not all of them say when they empty.
         while self.congested:
             await asyncio.sleep(0.1)

@@ -1,0 +1,1 @@
+"""Sharing one event loop fairly between connections."""

@@ -1,0 +1,117 @@
+"""Each connection pays for the CPU that it causes, and one that is over its share must rest.
+
+Whatever runs in a task or a thread that a connection started is timed and charged to it, so no
+cause of work needs a limit of its own. Others are held up by long stretches of work far more than
+by many short ones, so a long stretch costs more for each millisecond.
+"""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Generator
+from contextvars import Context, ContextVar
+from time import monotonic, thread_time
+from typing import Any, ClassVar, TypeVar
+
+_R = TypeVar("_R")
+
+# Work in stretches of a millisecond may take half a core; in stretches of 16 or more, 3%.
+_SHORT_SECONDS = 0.001
+_HEAVIEST = 16
+_PER_SECOND = 0.5
+# Enough for several whole screens at once.
+_BURST = 3.0
+_LONGEST_REST_SECONDS = 10
+
+_payer: ContextVar["Share | None"] = ContextVar("payer", default=None)
+
+
+class Share:
+    _resting: ClassVar[set["Share"]] = set()
+
+    def __init__(self) -> None:
+        self._balance, self._at = _BURST, monotonic()
+
+    def charge(self, seconds: float) -> None:
+        self._refill()
+        self._balance -= seconds * min(max(seconds / _SHORT_SECONDS, 1), _HEAVIEST)
+
+    async def rest(self) -> None:
+        """Wait until the debt is paid. All who rest at once have one share between them."""
+        self._refill()
+        if self._balance >= 0:
+            return
+        self._resting.add(self)
+        try:
+            seconds = -self._balance / _PER_SECOND * len(self._resting)
+            await asyncio.sleep(min(seconds, _LONGEST_REST_SECONDS))
+        finally:
+            self._resting.discard(self)
+        self._balance, self._at = 0, monotonic()
+
+    def _refill(self) -> None:
+        now = monotonic()
+        if self not in self._resting:
+            self._balance = min(_BURST, self._balance + (now - self._at) * _PER_SECOND)
+        self._at = now
+
+
+def context_for(share: Share | None) -> Context:
+    """A context that holds nothing but who pays."""
+    context = Context()
+    context.run(_payer.set, share)
+    return context
+
+
+def payer() -> Share | None:
+    return _payer.get()
+
+
+def charged(work: Callable[[], _R]) -> Callable[[], _R]:
+    """This work, to be run on a thread at the caller's cost: there too it holds the interpreter."""
+    share, loop = payer(), asyncio.get_running_loop()
+
+    def timed() -> _R:
+        began = thread_time()
+        try:
+            return work()
+        finally:
+            if share and not loop.is_closed():
+                loop.call_soon_threadsafe(share.charge, thread_time() - began)
+
+    return timed
+
+
+def charge_tasks(loop: asyncio.AbstractEventLoop) -> None:
+    def create(loop: asyncio.AbstractEventLoop, work: Any, **options: Any) -> "asyncio.Task[Any]":
+        context = options.get("context")
+        share = payer() if context is None else context.get(_payer)
+        return asyncio.Task(_Timed(work, share) if share else work, loop=loop, **options)
+
+    loop.set_task_factory(create)
+
+
+class _Timed(Coroutine[Any, Any, Any]):
+    """A coroutine that charges each stretch between two of its waits."""
+
+    __slots__ = ("_share", "_work")
+
+    def __init__(self, work: Coroutine[Any, Any, Any], share: Share) -> None:
+        self._work, self._share = work, share
+
+    def send(self, value: Any) -> Any:
+        return self._stretch(self._work.send, value)
+
+    def throw(self, *error: Any) -> Any:
+        return self._stretch(self._work.throw, *error)
+
+    def _stretch(self, resume: Callable[..., Any], *arguments: Any) -> Any:
+        began = thread_time()
+        try:
+            return resume(*arguments)
+        finally:
+            self._share.charge(thread_time() - began)
+
+    def close(self) -> None:
+        self._work.close()
+
+    def __await__(self) -> Generator[Any, Any, Any]:
+        return self._work.__await__()
