@@ -19,7 +19,7 @@ async def test_escape_alone_comes_after_a_wait_and_its_tail_is_no_key():
     assert await reader.read() == Key("escape")
     connection.feed(b"[Dx")
     connection.feed_eof()
-    assert [await reader.read() for _ in range(3)] == [LATE_TAIL, Key, Paste.typed("x"), None]
+    assert [await reader.read() for _ in range(3)] == [LATE_TAIL, Key.typed("x"), None]
 
 
 async def test_a_busy_app_gets_keys_by_when_they_came_and_not_when_it_read_them(monkeypatch):
