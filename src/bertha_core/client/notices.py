@@ -49,10 +49,11 @@ async def _by_ntfy(client: "Client") -> Outcome:
     assert now.topic and now.url
     server = now.url.removesuffix(f"/{now.topic}")
     parts = (
-        Text(f"In the ntfy app, subscribe to this topic on {server}. A test is on its way."),
+        Text(f"In the ntfy app, subscribe to this topic on {server}:"),
         Copy(now.topic),
-        Text("Or scan this to open it. Keep it secret: whoever has it can read your notices."),
         Qr(now.url),
+        Text("Scanning the code opens it too. A test is on its way."),
+        Text("Keep the topic secret: whoever has it can read your notices."),
     )
     again = Choice("Send another test", partial(_by_ntfy, client))
     return Show("Notices by ntfy", parts, (again,))
