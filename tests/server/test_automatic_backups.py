@@ -1,15 +1,21 @@
+import asyncio
+import os
 import shutil
 import sqlite3
 import time
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 
 import pytest
 
+from bertha_core.store.database import opened
 from bertha_tui.server import last_start
 from bertha_tui.server.backup import history
-from tests.server.helpers import admin, cli, eventually, listed, with_version_1_games
+from bertha_tui.server.backup.automatic import AutomaticBackups
+from bertha_tui.server.settings import load
+from bertha_tui.transport.ssh.hostkey import host_key
+from tests.server.helpers import admin, cli, eventually, listed, seated, with_version_1_games
 from tests.support.json_client import JsonClient
 from tests.support.server import Server
 
@@ -30,7 +36,7 @@ async def test_an_upgrade_is_backed_up_first_and_old_backups_are_thinned(tmp_pat
     usb = tmp_path / "usb"
     server = with_version_1_games(Server(tmp_path, "--backups", str(usb)))
     with server:
-        await eventually(lambda: "usb/bertha-" in server.log)
+        await eventually(lambda: history.automatic(usb))
         assert listed(server, "status")["last backup"] == "a minute ago or less"
     [before] = usb.glob("before-upgrade-from-1-*.zip")
     with closing(
@@ -53,6 +59,52 @@ async def test_an_upgrade_is_backed_up_first_and_old_backups_are_thinned(tmp_pat
     with server:
         await eventually(lambda: len(history.automatic(usb, tag)) == 11)
     assert another_servers.exists() and list(usb.glob("before-upgrade-*")) == [before]
+
+
+def in_the_latest(folder, query):
+    """The first column of the answer, or None while there is no backup to ask."""
+    with suppress(IndexError, FileNotFoundError), closing(sqlite3.connect(":memory:")) as db:
+        with zipfile.ZipFile(history.automatic(folder)[0].file) as backup:
+            db.deserialize(backup.read("bertha.sqlite3"))
+        return db.execute(query).fetchone()[0]
+    return None
+
+
+async def test_a_new_server_backs_up_at_once_for_its_first_player_and_after_play(server):
+    folder = server.data / "backups"
+    await eventually(lambda: in_the_latest(folder, "SELECT count(*) FROM players") == 0)
+    await JsonClient.greeted(server.port, "Early")
+    await eventually(lambda: in_the_latest(folder, "SELECT count(*) FROM players") == 1)
+    await seated(server, "Nana")
+    server.stop()
+
+    server.start()
+    await eventually(lambda: in_the_latest(folder, "SELECT count(*) FROM games") == 1)
+
+
+async def test_a_start_backs_up_only_what_is_new_and_worth_having(tmp_path):
+    async def backups_after_a_start(server, **flags):
+        given = {"config": os.devnull, "data": str(server.data), "backups": str(usb), **flags}
+        with closing(AutomaticBackups(load(given, {}), server.hostkeys)) as backups:
+            running = asyncio.create_task(backups.run())
+            await asyncio.sleep(0)
+            await backups.rescue()  # It waits behind the first look.
+            running.cancel()
+            assert backups.failure is None
+        return [(each.file, each.file.stat().st_ino) for each in history.automatic(usb)]
+
+    usb, old = tmp_path / "usb", with_version_1_games(Server(tmp_path / "old"))
+    with closing(sqlite3.connect(old.data / "bertha.sqlite3")) as db, db:
+        db.execute("UPDATE games SET updated = 0")
+    first = await backups_after_a_start(old)
+    assert first and await backups_after_a_start(old) == first
+    changed = await backups_after_a_start(old, phrase="hodge podge")
+    assert b"hodge podge" in zipfile.ZipFile(changed[0][0]).read("settings.toml")
+
+    empty = Server(tmp_path / "empty")
+    host_key(empty.hostkeys)
+    with opened(empty.data / "bertha.sqlite3"):
+        assert await backups_after_a_start(empty) == changed
 
 
 async def test_switched_off_there_are_none(tmp_path):

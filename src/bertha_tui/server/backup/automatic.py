@@ -9,7 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.tasks import log_fault
@@ -26,8 +28,13 @@ log = logging.getLogger("bertha")
 
 _R = TypeVar("_R")
 _LOOK_SECONDS = 2
-_UNUSED_SECONDS = 60
 _RETRY_SECONDS = 600
+_PLAYED_SINCE = """
+    SELECT 1 FROM games WHERE updated >= :at UNION ALL
+    SELECT 1 FROM players
+    WHERE CASE WHEN json_valid(data) THEN json_extract(data, '$.last_seen') >= :at END
+    LIMIT 1
+"""
 
 
 def back_up_before_upgrade(settings: Settings) -> None:
@@ -69,6 +76,14 @@ def _copy_before_upgrade(settings: Settings, folder: Path, name: str) -> Path:
     return file
 
 
+class _Done(NamedTuple):
+    """When the backups were last brought up to date, and how the server stood then."""
+
+    at: float
+    settings: Settings
+    had_players: bool
+
+
 class AutomaticBackups:
     """Works on a thread of its own. `settings` may be replaced while it runs.
 
@@ -80,15 +95,17 @@ class AutomaticBackups:
         self.failure: str | None = None
         self._keys = host_keys.sound_keys(hostkeys)
         self._start = LastStart(str(hostkeys), host_keys.fingerprints(self._keys))
-        if last := last_start.read(settings.data):
-            self._start = LastStart(str(hostkeys), self._start.fingerprints, tag=last.tag)
+        last = last_start.read(settings.data)
+        if last:
+            self._start = replace(self._start, tag=last.tag)
+        self._starts_as_before = last is not None and last.settings == settings.given()
         self._key_list = making.key_list_named_in(settings.given())
         self._db = read_only(settings.data / folders.DATABASE)
         self._files = OpenFiles(self._db)
         self._thread = ThreadPoolExecutor(1, "backup")
         self._recorded: Settings | None = None
         self._rescued: Path | None = None
-        self._made: history.Made | None = None
+        self._done: _Done | None = None
         self._paused_in: tuple[Settings, Path | None] | None = None
         self._paused_until = 0.0
         self._record_start()
@@ -126,17 +143,16 @@ class AutomaticBackups:
         circumstances = (settings, self._files.lost())
         if circumstances == self._paused_in and time.monotonic() < self._paused_until:
             return
-        pause = 0
         try:
             if not self._rescue() and settings.backups:
-                is_backed_up = self._back_up_if_due(settings.backups)
-                pause = 0 if is_backed_up else _UNUSED_SECONDS
+                with making.failing_as(f"Cannot back up to {settings.backups}"):
+                    self._back_up_if_due(settings, settings.backups)
             self.failure = None
         except Refusal as refusal:
             log.error("backup failed: %s", refusal.message)
-            self.failure, pause = refusal.message, _RETRY_SECONDS
-        self._paused_in = circumstances
-        self._paused_until = time.monotonic() + min(pause, settings.backup_seconds)
+            self.failure = refusal.message
+            self._paused_in = circumstances
+            self._paused_until = time.monotonic() + min(_RETRY_SECONDS, settings.backup_seconds)
 
     def _record_start(self) -> None:
         settings = self.settings
@@ -145,30 +161,34 @@ class AutomaticBackups:
                 last_start.write(settings.data, last_start.with_settings(self._start, settings))
                 self._recorded = settings
 
-    def _back_up_if_due(self, folder: Path) -> bool:
-        """False if nobody has come yet, so that there is nothing to back up."""
-        now, tag = time.time(), self._start.tag
-        # The folder is read only when a backup may be due, so that its disk can sleep.
-        if self._made and self._made.file.parent == folder and self._is_fresh(self._made):
-            return True
-        recent = (each for each in history.automatic(folder, tag) if self._is_fresh(each))
-        self._made = next((each for each in recent if is_intact(each.file)), None)
-        if self._made:
-            return True
-        file = folder / history.automatic_name(now, tag)
-        with making.failing_as(f"Cannot back up to {folder}"):
-            if not self._db.execute("SELECT 1 FROM players").fetchall():
-                return False
+    def _back_up_if_due(self, settings: Settings, folder: Path) -> None:
+        """Daily, and for the first player, a change of settings, or a start that follows play."""
+        now, tag, done = time.time(), self._start.tag, self._done
+        has_players = bool(self._db.execute("SELECT 1 FROM players LIMIT 1").fetchall())
+        if done and done == _Done(done.at, settings, has_players) and self._is_fresh(done.at):
+            return  # The folder is not read, so that its disk can sleep.
+        own = history.automatic(folder, tag)
+        if done is None and self._starts_as_before and (latest := self._up_to_date(own)):
+            self._done = _Done(latest.at, settings, has_players)
+            return
+        # An empty server's backup must not pass for the latest of a lost server that it follows.
+        if has_players or history.automatic(folder) == own:
             make_folder(folder)
-            making.save(self._gather, file)
-            self._made = history.Made(now, file)
-            log.info("backed up to %s", file)
+            making.save(self._gather, folder / history.automatic_name(now, tag))
             _clear_away(folder, tag, now)
-        return True
+        self._done = _Done(now, settings, has_players)
 
-    def _is_fresh(self, backup: history.Made) -> bool:
+    def _up_to_date(self, backups: list[history.Made]) -> history.Made | None:
+        """The latest good backup, if it is fresh and nobody has played since."""
+        good = (each for each in backups if self._is_fresh(each.at) and is_intact(each.file))
+        latest = next(good, None)
+        if latest and self._db.execute(_PLAYED_SINCE, {"at": latest.at}).fetchall():
+            return None
+        return latest
+
+    def _is_fresh(self, made_at: float) -> bool:
         """One from the future is not: a small computer's clock can be far out."""
-        return 0 <= time.time() - backup.at < self.settings.backup_seconds
+        return 0 <= time.time() - made_at < self.settings.backup_seconds
 
     def _rescue(self) -> Path | None:
         if self._files.lost() and not self._rescued:
