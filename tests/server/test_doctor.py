@@ -93,6 +93,10 @@ def test_what_the_installed_unit_hides_or_overrides_is_a_fault(tmp_path, monkeyp
     folders.SERVICE_UNIT.write_text(cli("service", "--backups", tmp_path / "usb").output)
     assert "backups" not in doctor(server, *flags)
 
+    monkeypatch.setattr(folders, "SERVICE_SETTINGS", tmp_path / "system.toml")
+    folders.SERVICE_SETTINGS.write_text('data = "elsewhere"\nhost = "127.0.0.1"\nport = 0')
+    assert "not the service's games" in cli("doctor", "--config", folders.SERVICE_SETTINGS).output
+
 
 def test_a_route_for_notices_that_does_not_answer_is_a_fault(tmp_path):
     with socket.socket() as unanswered:
@@ -108,4 +112,6 @@ def test_a_running_server_is_described_as_it_is(serve):
     private, public = serve("--phrase", "hodge podge"), serve(folder="public")
     said = cli("doctor", "--data", private.data).output
     assert "Family only" in said and "pen to anyone" not in said
+    (private.data / "last-start.json").unlink()  # Version 1 keeps none.
+    assert "would let anyone in" in cli("doctor", "--data", private.data).output
     assert "still open" in doctor(public, "--phrase", "hodge podge")["access"]

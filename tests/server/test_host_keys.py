@@ -44,10 +44,11 @@ def test_from_an_install_and_then_from_a_clone_with_a_key_of_its_own(start, tmp_
     assert "is not used" in caplog.text
 
 
-def test_naming_an_empty_folder_moves_the_keys_there(start, tmp_path):
+def test_naming_an_empty_folder_moves_the_keys_there(start, tmp_path, caplog):
     first = start()
     assert start(hostkeys=str(tmp_path / "keys")) == first
     assert host_key(tmp_path / "keys").get_fingerprint() == first[0]
+    assert "keys has no host key, so the one in" in caplog.text
 
 
 def test_naming_another_key_is_refused(start, tmp_path):

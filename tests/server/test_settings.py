@@ -158,12 +158,33 @@ def test_on_a_mac_both_places_are_read_and_its_own_first(tmp_path, monkeypatch):
     assert ".config/big-bertha.toml is not read" in load({}, {}).sources.warnings[0]
 
 
+def test_a_file_that_version_1_did_not_read_does_not_strand_its_games(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(folders, "version_1_settings_files", lambda: ())
+    monkeypatch.setattr(folders, "default_data", lambda: tmp_path / "Library")
+    for name in (".config", "Library", "games"):
+        (tmp_path / name).mkdir()
+    (tmp_path / ".config/big-bertha.toml").write_text('data = "~/games"\nphrase = "hodge podge"')
+    assert load({}, {}).data == tmp_path / "games"
+
+    (database := tmp_path / "Library/bertha.sqlite3").touch()
+    settings = load({}, {})
+    assert (settings.data, settings.phrase) == (tmp_path / "Library", "hodge podge")
+    assert "stop the server and move them" in settings.sources.warnings[0]
+
+    database.rename(tmp_path / "games/bertha.sqlite3")
+    assert load({}, {}).data == tmp_path / "games"
+
+
 @pytest.mark.parametrize("written", ["$HOME/games", "${HOME}/games"])
 def test_a_variable_in_a_path_is_filled_in_unless_games_are_under_its_name(tmp_path, written):
     line, env = f'data = "{written}"', {"HOME": "/home/nana"}
     assert loaded(tmp_path, line, env).data == Path("/home/nana/games")
-    assert "$HOME is not set" in loaded(tmp_path, line).sources.warnings[0]
+    with pytest.raises(Refusal, match=r"needs \$HOME, which is not set"):
+        loaded(tmp_path, line)
+    assert loaded(tmp_path, 'data = "pay$day"').data == tmp_path / "pay$day"
     (tmp_path / written).mkdir(parents=True)
+    assert "$HOME is not set" in loaded(tmp_path, line).sources.warnings[0]
     settings = loaded(tmp_path, line, env)
     assert settings.data == tmp_path / written
     assert "If you meant /home/nana/games" in settings.sources.warnings[0]

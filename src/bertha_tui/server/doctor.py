@@ -118,6 +118,12 @@ class _Doctor:
                 raise _fault(f"Every user can read a secret in it. Run: chmod o-r {_shell(file)}")
         if self._is_service and file and file != folders.SERVICE_SETTINGS:
             warnings = [*warnings, f"The service reads {folders.SERVICE_SETTINGS}, not this."]
+        if file == folders.SERVICE_SETTINGS and self._unit.exists and not self._is_service:
+            line = f'data = "{folders.SERVICE_DATA}"'
+            warnings = [
+                *warnings,
+                f"These are not the service's games: set {line}.",
+            ]
         text = str(file or "No file, so the defaults.")
         return _Note(" ".join([text, *warnings])) if warnings else text
 
@@ -215,9 +221,13 @@ class _Doctor:
     def access(self) -> str:
         settings, warnings = self._settings, []
         text = access_in_words(settings)
-        is_open = self._status is not None and self._status["access"] == "open"
-        if is_open and last_start.is_family_only(settings.given()):
+        running = self._status["access"] if self._status else None
+        is_family_only = last_start.is_family_only(settings.given())
+        if running == "open" and is_family_only:
             raise _fault("The running server is still open to anyone. Reload or restart it.")
+        if running == "family only" and not is_family_only:
+            text = "The running server is family only."
+            warnings = ["A start with these settings would let anyone in."]
         if path := settings.authorized_keys:
             is_inside = path.is_relative_to(settings.data)
             if self._is_service and not is_inside and not self._unit.may_read(path):

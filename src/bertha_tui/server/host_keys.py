@@ -52,7 +52,7 @@ def locate(settings: Settings) -> Located:
         if _fingerprint_in(folder) != known:
             continue
         if not _has_key(wanted):
-            return Located(folder)
+            return _kept(folder, wanted) if _is_chosen(settings) else Located(folder)
         if _is_chosen(settings):
             raise _changed(wanted, known, f"Point hostkeys at {folder}, which has it")
         return Located(folder, f"The host key in {wanted} is not used: players know {folder}'s.")
@@ -66,7 +66,7 @@ def _without_a_record(settings: Settings, others: list[Path]) -> Located:
     holders = [folder for folder in others if _fingerprint_in(folder)]
     if not _has_key(wanted):
         if holders:
-            return Located(holders[0], f"{wanted} has no host key, so {holders[0]}'s is kept.")
+            return _kept(holders[0], wanted)
         return Located(
             wanted,
             f"There are games in {settings.data} but there is no host key in {wanted}. With a new "
@@ -78,6 +78,10 @@ def _without_a_record(settings: Settings, others: list[Path]) -> Located:
     if beside in holders and _fingerprint_in(beside) != own:
         return Located(wanted, f"The host key in {wanted} is used, but {beside} has another.")
     return Located(wanted)
+
+
+def _kept(folder: Path, wanted: Path) -> Located:
+    return Located(folder, f"{wanted} has no host key, so the one in {folder} is kept.")
 
 
 def _changed(folder: Path, known: str, fix: str) -> Refusal:

@@ -109,6 +109,9 @@ def load(flags: Mapping[str, str | None], environ: Mapping[str, str] = os.enviro
         reader.read_file(file)
     reader.read_environment()
     reader.read_flags(flags)
+    is_named = bool(flags.get("config") or environ.get(f"{_PREFIX}CONFIG"))
+    if file and not is_named and file not in folders.version_1_settings_files():
+        reader.keep_games_in_place(file)
     values = reader.values
     data = values.setdefault("data", folders.default_data())
     if os.path.lexists(data / folders.RESTORED_SETTINGS):
@@ -126,7 +129,7 @@ def load(flags: Mapping[str, str | None], environ: Mapping[str, str] = os.enviro
         values.setdefault(waiting, max(getattr(Limits(), waiting), values.get(playing, 0)))
     if values.get("smtp_url") and not values.get("mail_from"):
         raise Refusal("bad_setting", "smtp_url needs mail_from, the address that mail comes from.")
-    if file and not (flags.get("config") or environ.get(f"{_PREFIX}CONFIG")):
+    if file and not is_named:
         for other in _existing_files()[1:]:
             reader.warnings.append(f"{other} is not read, because {file} comes first.")
     return Settings(**values, sources=Sources(file, reader.origins, reader.warnings))
@@ -188,6 +191,20 @@ class _Reader:
                 self._set(key, text, flag, Path())
                 self.origins[key] = flag
 
+    def keep_games_in_place(self, file: Path) -> None:
+        """Version 1 did not read this file, so its games are where the defaults put them."""
+        if self.origins.get("data") != str(file):
+            return
+        named, default = self.values["data"], folders.default_data()
+        if _has_games(default) and not _has_games(named):
+            for key in ("data", "hostkeys"):
+                if self.origins.get(key) == str(file):
+                    del self.values[key], self.origins[key]
+            self.warnings.append(
+                f"{file} says that data is {named}, but the games are in {default}, which is used. "
+                "To change, stop the server and move them."
+            )
+
     def _set(self, key: str, given: object, where: str, base: Path) -> None:
         value = checked(key, TYPES[key], given, where)
         if key in PATHS and value is not None:
@@ -203,6 +220,9 @@ class _Reader:
         if not (names := Template(text).get_identifiers()):
             return literal
         if unset := [name for name in names if not self._environ.get(name)]:
+            if text.startswith("$") and not os.path.lexists(literal):
+                message = f"{where} needs ${unset[0]}, which is not set. Write the path in full."
+                raise Refusal("bad_setting", message)
             self.warnings.append(f"{where} is taken as {literal}, since ${unset[0]} is not set.")
             return literal
         filled = (
@@ -215,6 +235,10 @@ class _Reader:
             f"If you meant {filled}, stop the server and move it there."
         )
         return literal
+
+
+def _has_games(data: Path) -> bool:
+    return os.path.lexists(data / folders.DATABASE)
 
 
 def _table_in(file: Path) -> dict[str, Any]:

@@ -124,7 +124,7 @@ def _about_settings(backup: Backup, settings: Settings) -> Iterator[str]:
     values: Values = backup.settings
     restored = settings.data / folders.RESTORED_SETTINGS
     if not last_start.is_family_only(values) and backup.key_list is None:
-        yield "The backup has no phrase and no key list: that server was open to anyone."
+        yield "The backup has no phrase and no key list, so anyone can come in unless you set one."
     if "phrase" in values:
         yield f"Restored the phrase to {restored}."
         origin = settings.sources.origins.get("phrase", str(restored))
