@@ -1,5 +1,7 @@
 """Finished games: ratings, figures and reviews."""
 
+import asyncio
+
 import pytest
 
 from bertha_core.engine.refusal import Refusal
@@ -81,3 +83,46 @@ async def test_others_figures_wait_for_the_end_and_a_review_is_then_kept(club):
     await admin.forget(club.hub, "Bob")
     assert "Bob" not in repr(await reviewed(ann, game))
     assert list(await standings(ann)) == ["Ann"]
+
+
+async def test_a_stand_ins_moves_are_not_judged_as_the_players_own(club):
+    people = ann, bob = await club.table("Ann", "Bob", rules={"contracts": [1, 2]})
+    await play(people, lambda view: view.play.turn == bob.seat and view.phase == "play")
+    own_draw = len(bob.view.play.log) - 1
+    await bob.do(ask.StandIn(bob.seat))
+    await play([ann])
+    reply = await bob.do(ask.GetReview())
+    assert (reply.review, reply.deal.decisions, reply.deal.accuracy_words) == ((), (), "by a bot")
+    anns, bobs, bots = (await reviewed(bob, bob.view.game)).seats
+    assert [(each.deal, each.at) for each in bobs.decisions] == [(1, own_draw)]
+    assert bobs.deals[-1] == reply.deal
+    assert all(deal.decisions for deal in (anns.deals[0], bots.deals[0]))
+
+
+async def test_a_latecomer_does_not_answer_for_the_bots_moves(club):
+    (ann,) = await club.table("Ann", rules={"contracts": [1, 2]})
+    await play([ann], scored)
+    di = await club.watcher("Di", of=ann)
+    await agree("seat", di, ann, seat=1)
+    assert (await di.do(ask.GetReview())).deal.decisions == ()
+
+
+async def test_games_that_nobody_asked_about_are_reviewed_for_the_standings(club):
+    (ann,) = await club.table("Ann", rules=SHORT)
+    await play([ann])
+    async with asyncio.timeout(60):
+        while (accuracy := (await standings(ann))["Ann"].accuracy) is None:
+            await club.hub.archive.reviewer._work
+    assert accuracy == (await ann.do(ask.Analyse(ann.view.game))).review.seats[0].accuracy
+
+
+async def test_a_finished_game_with_a_damaged_move_has_no_record_and_is_logged_once(club, caplog):
+    (ann,) = await club.table("Ann", rules=SHORT)
+    await play([ann])
+    await club.hub.journal.run(lambda db: db.execute("UPDATE steps SET step = 'deal'"))
+    for _ in range(2):
+        with pytest.raises(Refusal, match="no finished game"):
+            await ann.do(ask.Export(ann.view.game))
+    with pytest.raises(Refusal, match="could not be reviewed"):
+        await reviewed(ann, ann.view.game)
+    assert caplog.text.count("is damaged") == 1

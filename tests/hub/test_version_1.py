@@ -11,6 +11,7 @@ from bertha_core.protocol import requests as ask
 from bertha_core.store import schema
 from bertha_core.store.record_reader import read_record
 from tests.hub.club import Person, play, until
+from tests.store.games import stand_in_steps
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -25,7 +26,7 @@ async def test_a_version_1_database_and_record_open(club):
     assert (nana.session.player.prefs.theme, zoe.hello.name) == ("light", "Zoë")
 
     assert await club.hub.journal.run(schema.version_of) == len(schema.MIGRATIONS) > 1
-    assert await club.hub.journal.stand_in_steps(zoe.view.game) == frozenset()
+    assert await stand_in_steps(club.hub.journal, zoe.view.game) == frozenset()
 
     view = zoe.view
     assert (view.table, view.you, view.phase, view.play.deal) == (shown["running"], 1, "play", 2)

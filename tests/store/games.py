@@ -5,6 +5,8 @@ from functools import cache
 from msgspec.structs import replace
 
 from bertha_core.engine.refusal import Refusal
+from bertha_core.store import finished
+from bertha_core.store.loading import played
 from bertha_core.store.record import Record
 from bertha_core.store.saved import Result, Seat, TableState
 from tests.engine.playing import random_play
@@ -42,3 +44,16 @@ def table(seed, moves=None, name=None):
     if moves is None:
         return replace(state, stage="over"), steps, [Result("p0", True, 10, ((1, True),))]
     return state, steps, []
+
+
+async def finished_game(journal, game):
+    """Its state and its steps, or None if it has not ended or cannot be read."""
+    if not await journal.browse(finished.state_of, game):
+        return None
+    rows = await journal.browse(finished.rows_of, game)
+    return rows.state, played(rows).steps
+
+
+async def stand_in_steps(journal, game):
+    query = "SELECT number FROM steps WHERE game = ? AND stand_in"
+    return await journal.browse(lambda db: {number for (number,) in db.execute(query, (game,))})

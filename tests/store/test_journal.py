@@ -14,7 +14,7 @@ from bertha_core.store import finished
 from bertha_core.store.journal import Journal
 from bertha_core.store.saved import Player
 from tests.engine.playing import refused
-from tests.store.games import table
+from tests.store.games import finished_game, table
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ async def test_a_table_comes_back_as_it_was_saved_a_few_steps_at_a_time(journal)
     await journal.save_table(state, steps[4:])
     assert await journal.load_table("CODE1") == (state, replayed(state.opening(), steps))
     assert await journal.open_tables("p1") == await journal.open_tables() == [state]
-    assert await journal.finished_game("GAME1") is None
+    assert await finished_game(journal, "GAME1") is None
 
 
 async def ended(journal):
@@ -51,7 +51,7 @@ async def test_a_finished_game_gives_up_its_code_and_its_seats(journal):
     await journal.save_table(*table(1, moves=9))
     state, steps, results = table(1)
     await journal.save_table(state, steps, results)
-    assert await journal.finished_game("GAME1") == (state, list(steps))
+    assert await finished_game(journal, "GAME1") == (state, list(steps))
     assert await journal.load_table("CODE1") is None
     assert await journal.open_tables("p0") == []
     assert [list(game.results.values()) for game in await ended(journal)] == [list(results)]
@@ -68,7 +68,7 @@ async def test_a_forgotten_player_leaves_their_games_but_not_their_name(journal)
     await journal.save_players(Player("p0", "Nana", "NANA-1"))
     await journal.save_table(*table(1))
     await journal.forget_player("p0")
-    assert (await journal.finished_game("GAME1"))[0].names[:2] == ("Former player", "Zoë")
+    assert (await finished_game(journal, "GAME1"))[0].names[:2] == ("Former player", "Zoë")
     assert await journal.players() == []
     assert [game.results for game in await ended(journal)] == [{}]
 
@@ -111,7 +111,7 @@ async def test_a_damaged_finished_game_or_player_spoils_no_other(journal, path):
     sql(path, "UPDATE results SET tries = '[' WHERE game = 'GAME1'")
     sql(path, "UPDATE games SET state = '{' WHERE id = 'GAME2'")
     sql(path, "UPDATE players SET data = '{' WHERE id = 'p0'")
-    assert await journal.finished_game("GAME2") is None
+    assert await finished_game(journal, "GAME2") is None
     assert [game.game for game in await ended(journal)] == ["GAME3"]
     assert [player.name for player in await journal.players()] == ["Sam"]
 
@@ -160,7 +160,7 @@ async def test_a_full_disk_stores_no_part_of_a_change_and_is_logged_once(journal
     for _ in range(3):
         with pytest.raises(Exception, match="The server's disk is full or read-only"):
             await journal.save_table(replace(table(1)[0], cuts=("x" * 9999,)), table(1)[1])
-    assert await journal.finished_game("GAME1") is None
+    assert await finished_game(journal, "GAME1") is None
     assert caplog.text.count("storage failed") == 1
 
 

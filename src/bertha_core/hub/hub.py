@@ -123,12 +123,11 @@ class Hub:
 
     async def forget_at_tables(self, player: Player) -> None:
         """Give up every seat of the player's, and take their lines out of the chat in memory."""
-        for state in await self.journal.open_tables(player.id):
+        for state in await self.journal.tables_of(player.id):
+            await rematch.release(self, player, state.code)
             async with self.locked(state.code) as table:
                 if table:
                     await actions.leave(table, player.id)
-        for state in await self.journal.held_tables(player.id):
-            await rematch.release(self, player, state.code)
         await self.journal.run(chat.remove_all_by, player.id)
         for table in self.tables:
             table.chat.forget(player.id)

@@ -8,7 +8,8 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from bertha_core.store.loading import Damage, state_at
+from bertha_core.store import stand_ins
+from bertha_core.store.loading import Damage, Stored, state_at, stored
 from bertha_core.store.saved import Result, TableState
 
 
@@ -49,6 +50,13 @@ def state_of(db: sqlite3.Connection, game: str) -> TableState | None:
     return None
 
 
+def rows_of(db: sqlite3.Connection, game: str) -> Stored:
+    query = "SELECT rowid FROM games WHERE id = ? AND status = 'over'"
+    for (row,) in db.execute(query, (game,)).fetchall():
+        return stored(db, state_at(db, row))
+    raise Damage("it is not among the finished games")
+
+
 def _finished(db: sqlite3.Connection, state: TableState) -> FinishedGame:
     query = "SELECT player, won, score, CAST(tries AS BLOB) FROM results WHERE game = ?"
     results = {}
@@ -61,6 +69,7 @@ def _finished(db: sqlite3.Connection, state: TableState) -> FinishedGame:
         " WHERE game = ? AND (stand_in OR step = 'finish')"
     )
     notable = {step for (step,) in db.execute(query, (state.game,))}
+    by_bot = stand_ins.in_game(db, state.game) if notable - {"finish"} else {}
     last = state.rules.contracts[-1], True
     ran_its_course = any(result.tries[-1] == last for result in results.values())
     return FinishedGame(
@@ -69,14 +78,10 @@ def _finished(db: sqlite3.Connection, state: TableState) -> FinishedGame:
         contracts=state.rules.contracts,
         cut_short="finish" in notable and not ran_its_course,
         results=results,
-        stood_in=_stood_in(db, state.game) if notable - {"finish"} else frozenset(),
+        stood_in=_mostly_by_bot(by_bot),
     )
 
 
-def _stood_in(db: sqlite3.Connection, game: str) -> frozenset[int]:
-    """A move's text starts with its seat, counted from 1."""
-    balance = Counter[int]()
-    for step, stand_in in db.execute("SELECT step, stand_in FROM steps WHERE game = ?", (game,)):
-        if step[:1].isdigit():
-            balance[int(step[0]) - 1] += 1 if stand_in else -1
-    return frozenset(seat for seat, lead in balance.items() if lead > 0)
+def _mostly_by_bot(by_bot: stand_ins.ByBot) -> frozenset[int]:
+    moves = Counter((seat, flag) for (_, seat), flags in by_bot.items() for flag in flags)
+    return frozenset(seat for seat, _ in moves if moves[seat, True] > moves[seat, False])

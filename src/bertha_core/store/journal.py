@@ -19,7 +19,7 @@ from bertha_core.engine.game import Game
 from bertha_core.engine.moves import Step
 from bertha_core.store import missed, schedule
 from bertha_core.store.database import opened, read_only
-from bertha_core.store.loading import Damage, Loaded, loaded_at, played, state_at
+from bertha_core.store.loading import Damage, Loaded, loaded_at, state_at
 from bertha_core.store.saved import Player, Result, TableState
 from bertha_core.store.worker import Worker
 from bertha_core.store.writing import as_json, write_table
@@ -43,18 +43,6 @@ def _transaction(
     return awaitable
 
 
-def _browsing(
-    work: Callable[Concatenate["Journal", _P], _R],
-) -> Callable[Concatenate["Journal", _P], Awaitable[_R]]:
-    """For reads that grow with the years: on their own connection, they hold up no move."""
-
-    @wraps(work)
-    async def awaitable(self: "Journal", /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
-        return await self._reader.run(partial(work, self, *args, **kwargs))
-
-    return awaitable
-
-
 class Journal:
     def __init__(self, path: Path) -> None:
         self._logged: set[str] = set()
@@ -69,6 +57,12 @@ class Journal:
 
     def close(self) -> None:
         self._stack.close()
+
+    def report_damage(self, game: str, damage: Damage) -> None:
+        """Log it, once for each game."""
+        if game not in self._logged:
+            self._logged.add(game)
+            log.error("game %s is damaged and was set aside: %s", game, damage)
 
     async def can_save(self) -> bool:
         """Whether a move could be saved now."""
@@ -119,7 +113,7 @@ class Journal:
         rows = self._db.execute(
             "SELECT rowid FROM games WHERE status = 'over' AND instr(state, ?)", (player,)
         )
-        for state in self._states(self._db, rows):
+        for state in self._states(rows):
             for index, seat in state.humans.items():
                 if seat.player == player:
                     state = state.with_seat(index, replace(seat, name="Former player"))
@@ -163,21 +157,17 @@ class Journal:
 
     @_transaction
     def open_tables(self, player: str | None = None) -> list[TableState]:
-        """Unfinished tables, all or one player's, the latest first."""
-        if player is None:
-            # From the index alone, so that one row on a corrupt page does not hide the others.
-            query = "SELECT rowid FROM games INDEXED BY open_games WHERE status = 'open'"
-            rows = self._db.execute(query)
-        else:
-            query = "SELECT games.rowid FROM open_seats JOIN games ON id = game WHERE player = ?"
-            rows = self._db.execute(query, (player,))
-        return sorted(self._states(self._db, rows), key=lambda state: -state.updated)
+        """Unfinished tables, all or those where one player has a seat, the latest first."""
+        if player is not None:
+            return self._listed_in("open_seats", player)
+        # From the index alone, so that one row on a corrupt page does not hide the others.
+        query = "SELECT rowid FROM games INDEXED BY open_games WHERE status = 'open'"
+        return self._states(self._db.execute(query))
 
     @_transaction
-    def held_tables(self, player: str) -> list[TableState]:
-        """The rematches at which a seat is held for the player."""
-        query = "SELECT games.rowid FROM held_seats JOIN games ON id = game WHERE player = ?"
-        return self._states(self._db, self._db.execute(query, (player,)))
+    def tables_of(self, player: str) -> list[TableState]:
+        """Where the player has a seat, and then the rematches at which one is held for them."""
+        return self._listed_in("open_seats", player) + self._listed_in("held_seats", player)
 
     async def load_table(self, code: str) -> tuple[TableState, Game | None] | None:
         loaded = await self.restore_table(code)
@@ -187,50 +177,38 @@ class Journal:
     def restore_table(self, code: str) -> Loaded | None:
         query = "SELECT rowid FROM games WHERE code = ? AND status = 'open'"
         for (row,) in self._db.execute(query, (code,)).fetchall():
-            with self._setting_aside(self._db, row):
+            with self._setting_aside(row):
                 return loaded_at(self._db, row)
         return None
 
-    @_browsing
-    def finished_game(self, game: str) -> tuple[TableState, list[Step]] | None:
-        query = "SELECT rowid FROM games WHERE id = ? AND status = 'over'"
-        for (row,) in self._past.execute(query, (game,)).fetchall():
-            with self._setting_aside(self._past, row):
-                state = state_at(self._past, row)
-                return state, played(self._past, state).steps
-        return None
+    def _listed_in(self, seats: str, player: str) -> list[TableState]:
+        query = f"SELECT games.rowid FROM {seats} JOIN games ON id = game WHERE player = ?"
+        return self._states(self._db.execute(query, (player,)))
 
-    @_browsing
-    def stand_in_steps(self, game: str) -> frozenset[int]:
-        """The steps of a game, counted from 0, that a bot took for a person."""
-        query = "SELECT number FROM steps WHERE game = ? AND stand_in"
-        return frozenset(number for (number,) in self._past.execute(query, (game,)))
-
-    def _states(self, db: sqlite3.Connection, rows: Iterable[tuple[int]]) -> list[TableState]:
+    def _states(self, rows: Iterable[tuple[int]]) -> list[TableState]:
+        """The latest first."""
         states = []
         for (row,) in list(rows):
-            with self._setting_aside(db, row):
-                states.append(state_at(db, row))
-        return states
+            with self._setting_aside(row):
+                states.append(state_at(self._db, row))
+        return sorted(states, key=lambda state: -state.updated)
 
     @contextmanager
-    def _setting_aside(self, db: sqlite3.Connection, row: int) -> Iterator[None]:
+    def _setting_aside(self, row: int) -> Iterator[None]:
         """Pass over a damaged game. Its rows are kept, for a host who wants to mend them."""
         try:
             yield
         except Damage as damage:
-            game, code = f"in row {row}", ""
+            db, game, code = self._db, f"in row {row}", ""
             query = "SELECT id, code FROM games WHERE rowid = ?"
             # The page may be too far gone, or the disk full. Then the next read finds it again.
             with suppress(sqlite3.Error):
                 if found := db.execute(query, (row,)).fetchone():
                     game, code = found
-                if db is self._db and not db.in_transaction:
+                if not db.in_transaction:
                     with db:
                         db.execute("UPDATE games SET status = 'damaged' WHERE rowid = ?", (row,))
                         missed.add_damaged(db, game, code)
                         for name in ("open_seats", "held_seats", "wakeups"):
                             db.execute(f"DELETE FROM {name} WHERE game = ?", (game,))
-            if game not in self._logged:
-                self._logged.add(game)
-                log.error("game %s is damaged and was set aside: %s", game, damage)
+            self.report_damage(game, damage)

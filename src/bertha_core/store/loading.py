@@ -31,6 +31,13 @@ class Loaded(NamedTuple):
     wakeup: float | None = None
 
 
+class Stored(NamedTuple):
+    """A game as its rows have it. Only `played`, which takes a while, shows that they are sound."""
+
+    state: TableState
+    lines: list[bytes | None]
+
+
 class Played(NamedTuple):
     game: Game
     steps: list[Step]
@@ -42,7 +49,7 @@ def loaded_at(db: sqlite3.Connection, row: int) -> Loaded:
     loaded = Loaded(state, lines=_chat(db, state), wakeup=schedule.wakeup(db, state.game))
     if state.stage == "waiting":
         return loaded
-    game, _, last_ended = played(db, state)
+    game, _, last_ended = played(stored(db, state))
     return loaded._replace(game=game, last_ended=last_ended)
 
 
@@ -66,13 +73,17 @@ def state_at(db: sqlite3.Connection, row: int) -> TableState:
     return state
 
 
-def played(db: sqlite3.Connection, state: TableState) -> Played:
+def stored(db: sqlite3.Connection, state: TableState) -> Stored:
     query = "SELECT CAST(step AS BLOB) FROM steps WHERE game = ? ORDER BY number"
-    lines = _rows(db, query, state.game)
+    return Stored(state, [line for (line,) in _rows(db, query, state.game)])
+
+
+def played(rows: Stored) -> Played:
+    state, lines = rows
     if len(lines) != state.steps:
         raise Damage(f"it has {len(lines)} of its {state.steps} moves")
     try:
-        steps = [read_step((line or b"").decode(errors="replace")) for (line,) in lines]
+        steps = [read_step((line or b"").decode(errors="replace")) for line in lines]
         game, last_ended = state.opening(), None
         for step in steps:
             if isinstance(step, NextDeal):

@@ -2,7 +2,6 @@
 
 import sqlite3
 import zlib
-from collections.abc import Collection
 
 import msgspec
 
@@ -45,12 +44,3 @@ def figures_after(
         except msgspec.DecodeError:
             continue
     return found
-
-
-def latest_unreviewed(db: sqlite3.Connection, besides: Collection[str]) -> str | None:
-    query = (
-        "SELECT id FROM games WHERE status = 'over' AND NOT EXISTS"
-        " (SELECT 1 FROM reviews WHERE game = id AND version = ?) ORDER BY updated DESC"
-    )
-    rows = db.execute(f"{query} LIMIT ?", (REVIEW_VERSION, len(besides) + 1)).fetchall()
-    return next((game for (game,) in rows if game not in besides), None)

@@ -11,6 +11,7 @@ from bertha_core.protocol.events import Said
 from bertha_core.protocol.views import TableView
 from tests.engine.playing import refused
 from tests.hub.club import SHORT, play, scored, until
+from tests.store.games import finished_game
 
 
 async def test_a_spectator_gets_no_card_that_is_not_on_the_table(club):
@@ -147,8 +148,8 @@ async def test_history_and_standings_add_up_the_score_sheets(club):
 async def test_a_finished_game_is_never_written_again(club, request_):
     (ann,) = await club.table("Ann", rules=SHORT)
     await play([ann])
-    before = await club.hub.journal.finished_game(ann.view.game)
+    before = await finished_game(club.hub.journal, ann.view.game)
     await ann.do(request_)
     with refused("game_over"):
         await ann.do(ask.Configure(private=True))
-    assert await club.hub.journal.finished_game(ann.view.game) == before
+    assert await finished_game(club.hub.journal, ann.view.game) == before

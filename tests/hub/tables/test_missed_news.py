@@ -8,6 +8,7 @@ from bertha_core.hub import admin
 from bertha_core.protocol import requests as ask
 from tests.engine.playing import refused
 from tests.hub.club import SHORT, play
+from tests.store.games import finished_game, stand_in_steps
 from tests.support.clock import MINUTE
 
 
@@ -38,8 +39,8 @@ async def test_whoever_comes_back_is_told_once_what_a_bot_played_and_who_won(clu
     await ann.do(ask.StandIn(1))
     await play([ann])
     end = ann.view
-    _, steps = await club.hub.journal.finished_game(end.game)
-    flagged = await club.hub.journal.stand_in_steps(end.game)
+    _, steps = await finished_game(club.hub.journal, end.game)
+    flagged = await stand_in_steps(club.hub.journal, end.game)
     bobs = [n for n, step in enumerate(steps) if isinstance(step, Play) and step.seat == 1]
     second_deal = next(n for n, step in enumerate(steps) if not isinstance(step, Play))
     assert flagged == {n for n in bobs if n > second_deal} != set()

@@ -24,6 +24,7 @@ from bertha_core.engine.view import view as engine_view
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import Motion, TableView
 from tests.hub.club import Club, Person
+from tests.store.games import finished_game
 from tests.support.clock import HOUR, FakeClock
 from tests.support.luck import seed_the_hub
 
@@ -83,7 +84,7 @@ class Siege:
         journal = self.club.hub.journal
         if found := await journal.load_table(self.code):
             return found
-        state, steps = await journal.finished_game(self.game)  # It is never deleted.
+        state, steps = await finished_game(journal, self.game)  # It is never deleted.
         return state, replayed(state.opening(), steps)
 
     async def step(self, action):

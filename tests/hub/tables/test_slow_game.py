@@ -9,6 +9,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import requests as ask
 from tests.engine.playing import refused
 from tests.hub.club import Person
+from tests.store.games import finished_game, stand_in_steps
 from tests.support.clock import DAY, HOUR
 
 
@@ -67,8 +68,8 @@ async def test_a_whole_game_in_which_no_two_people_are_ever_connected_together(c
             (await club.open()).hub.shared.observers.append(listener)
             restarts += 1
 
-    state, steps = await club.hub.journal.finished_game(game)
-    by_bot = await club.hub.journal.stand_in_steps(game)
+    state, steps = await finished_game(club.hub.journal, game)
+    by_bot = await stand_in_steps(club.hub.journal, game)
     turns = {
         number: state.humans[step.seat].player
         for number, step in enumerate(steps)

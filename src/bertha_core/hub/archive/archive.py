@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bertha_core.bots.review import sentences
 from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.archive import jobs
 from bertha_core.hub.archive.reviewer import Reviewer
 from bertha_core.hub.archive.standings import Standings
 from bertha_core.hub.coaching import coached
@@ -15,7 +16,7 @@ from bertha_core.hub.tables.views import table_view
 from bertha_core.protocol import codes, replies
 from bertha_core.protocol import requests as ask
 from bertha_core.store import finished
-from bertha_core.store.record import record_of, write_record
+from bertha_core.store.loading import Damage
 from bertha_core.store.saved import Player
 
 if TYPE_CHECKING:
@@ -25,8 +26,8 @@ if TYPE_CHECKING:
 
 class Archive:
     def __init__(self, hub: "Hub", pool: ProcessPool) -> None:
-        self.reviewer = Reviewer(hub.journal, pool, hub.tasks)
         self._hub, self._pool, self._standings = hub, pool, Standings()
+        self.reviewer = Reviewer(hub.journal, pool, hub.tasks, self._standings)
 
     async def answer(
         self, session: "Session", player: Player, request: ask.ArchiveRequest
@@ -45,18 +46,21 @@ class Archive:
                 view = table_view(session.here(), player.id)
                 # At a slow table the next deal has begun by the time a player sees the last.
                 ended = replace(view, play=view.last_result or view.play)
-                deal = await self.reviewer.deal(coached(ended, in_play=False), view.names)
+                play = coached(ended, in_play=False)
+                deal = await self.reviewer.deal(view.game, play, view.names)
                 return replies.ReviewReply(sentences(deal), deal)
             case ask.Analyse(typed):
                 game = await self._allowed(session.visitor, player, typed)
                 return replies.AnalyseReply(await self.reviewer.game(game, session.inbox))
 
     async def record_text(self, visitor: Visitor, player: Player | None, typed: str) -> str:
-        """Writing a record replays the game, which is too long a job for the event loop."""
-        found = await self._hub.journal.finished_game(await self._allowed(visitor, player, typed))
-        if not found:
-            raise _no_such_game()
-        return await self._pool.run_long(write_record, record_of(*found))
+        journal, game = self._hub.journal, await self._allowed(visitor, player, typed)
+        try:
+            rows = await journal.browse(finished.rows_of, game)
+            return await self._pool.run_long(jobs.record_text, rows)
+        except Damage as damage:
+            journal.report_damage(game, damage)
+            raise _no_such_game() from None
 
     async def _allowed(self, visitor: Visitor, player: Player | None, typed: str) -> str:
         """The id of a game that is over, and that this player may look into."""

@@ -1,33 +1,37 @@
 """Making reviews, in a process of their own and in small pieces, so that nothing waits for one."""
 
 import asyncio
-from collections.abc import Awaitable
 
 from bertha_core.bots import review
 from bertha_core.bots.review import DealReview, GameReview
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
+from bertha_core.hub.archive import jobs, own_choices
+from bertha_core.hub.archive.standings import Standings
 from bertha_core.hub.inbox import Inbox
 from bertha_core.hub.process_pool import ProcessPool
 from bertha_core.hub.tasks import Tasks, log_fault
 from bertha_core.protocol.events import ANALYSED
-from bertha_core.store import reviews
+from bertha_core.store import finished, reviews, stand_ins
 from bertha_core.store.journal import Journal
-from bertha_core.store.record import record_of
+from bertha_core.store.loading import Damage
 
 
 class Reviewer:
     """Games that someone waits for come first. Then the rest, latest first, for the standings."""
 
-    def __init__(self, journal: Journal, pool: ProcessPool, tasks: Tasks) -> None:
-        self._journal, self._pool, self._tasks = journal, pool, tasks
+    def __init__(
+        self, journal: Journal, pool: ProcessPool, tasks: Tasks, standings: Standings
+    ) -> None:
+        self._journal, self._pool, self._tasks, self._standings = journal, pool, tasks, standings
         # One game for each connection, so that nobody can fill the queue.
         self._waiting: dict[Inbox, str] = {}
         self._failed: set[str] = set()
         self._work: asyncio.Task[None] | None = None
 
-    def deal(self, view: View, names: tuple[str, ...]) -> Awaitable[DealReview]:
-        return self._pool.run(review.review_deal, view, names)
+    async def deal(self, game: str, view: View, names: tuple[str, ...]) -> DealReview:
+        judged = await self._pool.run(review.review_deal, view, names)
+        return own_choices.of_deal(judged, await self._journal.browse(stand_ins.in_game, game))
 
     async def game(self, game: str, inbox: Inbox) -> GameReview | None:
         """The review if it has been made. If not, the inbox is told when it has."""
@@ -48,35 +52,41 @@ class Reviewer:
             self._work = self._tasks.start(self._review_all())
 
     async def _review_all(self) -> None:
+        unasked = None
         while True:
-            unasked = await self._journal.browse(reviews.latest_unreviewed, set(self._failed))
+            if not self._waiting and not unasked:
+                unasked = await self._journal.browse(self._standings.take_unreviewed)
             if not (game := next(iter(self._waiting.values()), unasked)):
                 return
             try:
                 if not await self._review(game):
                     continue
             except Exception as error:
-                self._failed.add(game)
-                if not isinstance(error, Refusal):
-                    log_fault(f"the review of game {game}", error)
+                self._note_failure(game, error)
+            if game == unasked:
+                unasked = None
             for inbox in [inbox for inbox, wanted in self._waiting.items() if wanted == game]:
                 del self._waiting[inbox]
                 inbox.put(ANALYSED)
 
     async def _review(self, game: str) -> bool:
         """False if it gave way to a game that someone waits for."""
-        if await self._journal.browse(reviews.load, game):
+        journal = self._journal
+        if await journal.browse(reviews.load, game):
             return True
-        if not (found := await self._journal.finished_game(game)):
-            raise Refusal("no_such_game", "That game is damaged.")
-        record = record_of(*found)
-        seats, deals = len(record.names), []
-        views = await self._pool.run_long(
-            review.final_views, seats, record.rules, record.shuffler, record.steps
-        )
-        for view in views:
+        rows = await journal.browse(finished.rows_of, game)
+        names, deals = rows.state.names, []
+        for view in await self._pool.run_long(jobs.views_to_review, rows):
             if self._waiting and game not in self._waiting.values():
                 return False
-            deals.append(await self.deal(view, record.names))
-        await self._journal.run(reviews.save, game, review.game_review(record.names, deals))
+            deals.append(await self._pool.run(review.review_deal, view, names))
+        by_bot = await journal.browse(stand_ins.in_game, game)
+        await journal.run(reviews.save, game, own_choices.of_game(names, deals, by_bot))
         return True
+
+    def _note_failure(self, game: str, error: Exception) -> None:
+        self._failed.add(game)
+        if isinstance(error, Damage):
+            self._journal.report_damage(game, error)
+        elif not isinstance(error, Refusal):
+            log_fault(f"the review of game {game}", error)

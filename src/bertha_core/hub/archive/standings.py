@@ -63,6 +63,8 @@ class Standings:
         self._latest_end = 0.0
         self._reviewed: dict[str, list[tuple[float, float]]] = {}
         self._latest_review = 0
+        # The games that had no review when they were added, the latest last.
+        self._unreviewed: list[str] = []
 
     def career(self, db: sqlite3.Connection, player: str, name_of: NameOf) -> Career:
         self._catch_up(db)
@@ -97,6 +99,11 @@ class Standings:
             self._standing(name, self._players[each]) for each in best if (name := name_of(each))
         )
         return tuple(sorted(rows, key=lambda row: (-row.wins, row.average, row.name)))
+
+    def take_unreviewed(self, db: sqlite3.Connection) -> str | None:
+        """The latest game that has no review. Each is given only once."""
+        self._catch_up(db)
+        return self._unreviewed.pop() if self._unreviewed else None
 
     def _standing(self, name: str, figures: _Figures) -> Standing:
         """Games of different lengths are never averaged together: the fullest kind is taken."""
@@ -140,11 +147,11 @@ class Standings:
         return figures[seat] if seat < len(figures) and seat not in game.stood_in else None
 
     def _catch_up(self, db: sqlite3.Connection) -> None:
+        for number, game, figures in reviews.figures_after(db, self._latest_review):
+            self._latest_review, self._reviewed[game] = number, figures
         self._add_since(db, self._latest_end)
         if len(self._added) < finished.count(db):  # The clock has been set back.
             self._add_since(db, float("-inf"))
-        for number, game, figures in reviews.figures_after(db, self._latest_review):
-            self._latest_review, self._reviewed[game] = number, figures
 
     def _add_since(self, db: sqlite3.Connection, since: float) -> None:
         for name, game in finished.ended_since(db, since, self._added):
@@ -152,15 +159,15 @@ class Standings:
             if game:
                 self._latest_end = max(self._latest_end, game.ended)
                 self._add(game)
+                if name not in self._reviewed:
+                    self._unreviewed.append(name)
 
     def _add(self, game: FinishedGame) -> None:
         if len(game.results) > 1 and not game.stood_in:
             self._rate(list(game.results.values()))
+        length = not game.cut_short, len(game.contracts)
         for seat, result in game.results.items():
-            figures, length = (
-                self._players[result.player],
-                (not game.cut_short, len(game.contracts)),
-            )
+            figures = self._players[result.player]
             figures.played += 1
             figures.wins += result.won
             figures.points += result.score

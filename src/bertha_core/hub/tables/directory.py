@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from math import inf
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.tables import listing
@@ -28,6 +29,9 @@ class Directory:
         self._loaded: dict[str, Table] = {}
         # The public tables that are not in memory. It is read when a lobby first asks.
         self._stored: dict[str, Listing] | None = None
+        # The list that every lobby is given, and the Unix time until which it holds.
+        self._listed: tuple[Listing, ...] = ()
+        self._listed_until = -inf
         self._opening = asyncio.Lock()
         self._look_again = asyncio.Event()
 
@@ -47,11 +51,11 @@ class Directory:
             if table := self._loaded.get(code):
                 return table
             loaded = await self._shared.journal.restore_table(code)
-            if self._stored:
-                self._stored.pop(code, None)
+            if self._stored and self._stored.pop(code, None):
+                self._listed_until = -inf
             if not loaded:
                 return None
-            table = self._loaded[code] = Table(self._shared, loaded, self._closed)
+            table = self._loaded[code] = Table(self._shared, loaded, self._published, self._closed)
             self._start(table)
             return table
 
@@ -71,35 +75,24 @@ class Directory:
             code = codes.new_code(codes.TABLE_LENGTH)
             while code in self._loaded or await self._shared.journal.load_table(code):
                 code = codes.new_code(codes.TABLE_LENGTH)
-            table = Table(self._shared, Loaded(build(code)), self._closed)
+            table = Table(self._shared, Loaded(build(code)), self._published, self._closed)
             await table.commit(table.state, also=also)
             self._loaded[code] = table
         self._start(table)
-        self._shared.online.lobby_changed()
+        self._tell_lobbies(table.state)
         return table
 
-    async def public(self) -> list[Listing]:
+    async def public(self) -> tuple[Listing, ...]:
         """Those in memory, then the others that wait for players or were played lately."""
         if self._stored is None:
-            states = await self._shared.journal.open_tables()
-            self._stored = {each.code: listing.public(each) for each in states if not each.private}
-        lately = self._shared.clock.unix() - self._shared.timing.unload
-        listed = [
-            listing.public(table.state)
-            for table in self._loaded.values()
-            if not table.state.private and table.state.stage != "over"
-        ]
-        listed += [
-            each
-            for each in self._stored.values()
-            if each.table not in self._loaded and (each.phase == "waiting" or each.updated > lately)
-        ]
-        return listed[:_MOST_LISTED]
+            await self._read_stored()
+        if self._listed_until <= self._shared.clock.unix():
+            self._list_again()
+        return self._listed
 
     async def of(self, player: str) -> list[Listing]:
         """Where the player has a seat, the latest first, and then where one is held for them."""
-        journal = self._shared.journal
-        states = await journal.open_tables(player) + await journal.held_tables(player)
+        states = await self._shared.journal.tables_of(player)
         return [listing.own(state, player, self._shared) for state in states]
 
     async def wake_those_due(self) -> float:
@@ -133,17 +126,57 @@ class Directory:
             now = self._shared.uptime.now()
             await self._shared.journal.run(schedule.save_uptime_if_needed, now)
 
+    async def _read_stored(self) -> None:
+        async with self._opening:
+            if self._stored is None:  # Another lobby may have read them meanwhile.
+                states = filter(listing.is_public, await self._shared.journal.open_tables())
+                self._stored = {
+                    each.code: listing.public(each)
+                    for each in states
+                    if each.code not in self._loaded
+                }
+
+    def _list_again(self) -> None:
+        now, lately = self._shared.clock.unix(), self._shared.timing.unload
+        states = (table.state for table in self._loaded.values())
+        listed = [listing.public(state) for state in states if listing.is_public(state)]
+        self._listed_until = inf
+        for each in (self._stored or {}).values():
+            until = inf if each.phase == "waiting" else each.updated + lately
+            if until > now:
+                listed.append(each)
+                self._listed_until = min(self._listed_until, until)
+        self._listed = tuple(listed[:_MOST_LISTED])
+
+    def _published(self, was: TableState, state: TableState) -> None:
+        if listing.has_new_outline(was, state):
+            self._tell_lobbies(was, state)
+            return
+        if listing.is_public(state) and state is not was:
+            self._listed_until = -inf
+        if (was.progress, was.ballot) != (state.progress, state.ballot):
+            self._shared.online.lobby_changed(only_for=state.holders)
+
     def _closed(self, table: Table) -> None:
         state = table.state
         if self._loaded.get(state.code) is not table:
             return
         del self._loaded[state.code]
-        is_open = not table.deleted and state.stage != "over"
-        if self._stored is not None:
-            self._stored.pop(state.code, None)
-            if is_open and not state.private:
-                self._stored[state.code] = listing.public(state)
-        if is_open and state.slow:
+        if state.stage == "over":  # It left every list when it ended.
+            return
+        if self._stored is not None and not state.private and not table.deleted:
+            self._stored[state.code] = listing.public(state)
+            self._listed_until = -inf
+        if state.slow and not table.deleted:
             self._look_again.set()
         else:
+            self._tell_lobbies(state)
+
+    def _tell_lobbies(self, *states: TableState) -> None:
+        """Every lobby shows a public table. A private one is only in its own people's."""
+        if any(map(listing.is_public, states)):
+            self._listed_until = -inf
             self._shared.online.lobby_changed()
+        else:
+            people = {who for state in states for who in (*state.holders, *state.held)}
+            self._shared.online.lobby_changed(only_for=people)

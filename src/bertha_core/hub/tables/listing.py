@@ -39,8 +39,12 @@ def own(state: TableState, player: str, shared: Shared) -> Listing:
     )
 
 
-def differs_for_all(was: TableState, state: TableState) -> bool:
-    """Whether the change is one for which every lobby should be drawn again."""
+def is_public(state: TableState) -> bool:
+    return not state.private and state.stage != "over"
+
+
+def has_new_outline(was: TableState, state: TableState) -> bool:
+    """Whether the change is more than a move or a vote, which only its players' lobbies show."""
     return _outline(was) != _outline(state)
 
 

@@ -98,7 +98,9 @@ class TableRunner:
         table, state, presence = self._table, self._table.state, self._table.presence
         yield from self._slow_duties() if state.slow else self._live_duties()
         if not presence.inboxes and not self._bots_turn():
-            yield table.changed_at + self._stay_when_empty(), self._clear_up
+            # Only memory knows who is being kept out.
+            due = max([table.changed_at + self._stay_when_empty(), *table.kept_out_until.values()])
+            yield due, self._clear_up
         for index in waiting.for_moves(state, table.game, presence):
             if not presence.absence(state.humans[index]):
                 yield self._awaited_since(index) + self._timing.idle, partial(self._idle, index)

@@ -12,7 +12,7 @@ from bertha_core.engine.game import Game, replayed
 from bertha_core.engine.moves import NextDeal, Step
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.inbox import Inbox
-from bertha_core.hub.tables import announcing, listing, slow, waiting
+from bertha_core.hub.tables import announcing, slow, waiting
 from bertha_core.hub.tables.calls import Call, Calls, calls_of
 from bertha_core.hub.tables.chat import Chat
 from bertha_core.hub.tables.presence import Presence
@@ -31,8 +31,14 @@ log = logging.getLogger("bertha")
 class Table:
     """Hold `lock` from reading `state` or `game` until `commit` returns. Times are in uptime."""
 
-    def __init__(self, shared: Shared, loaded: Loaded, on_close: Callable[["Table"], None]) -> None:
-        self.shared, self._on_close = shared, on_close
+    def __init__(
+        self,
+        shared: Shared,
+        loaded: Loaded,
+        on_publish: Callable[[TableState, TableState], None],
+        on_close: Callable[["Table"], None],
+    ) -> None:
+        self.shared, self._on_publish, self._on_close = shared, on_publish, on_close
         self.state, self.game, self.last_ended = loaded.state, loaded.game, loaded.last_ended
         self.lock = asyncio.Lock()
         self.presence = Presence(shared, self.state)
@@ -106,10 +112,7 @@ class Table:
         self.changed_at = shared.uptime.now()
         self.changed.set()
         was, self._published = self._published, state
-        if listing.differs_for_all(was, state):
-            shared.online.lobby_changed()
-        elif (was.progress, was.ballot) != (state.progress, state.ballot):
-            shared.online.lobby_changed(only_for=state.holders)
+        self._on_publish(was, state)
         for observer in () if self.closed else shared.observers:
             observer.changed(calls_of(was, state, self.game, self.presence, nudges))
 
