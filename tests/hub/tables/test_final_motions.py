@@ -196,3 +196,24 @@ async def test_forgetting_a_borrower_leaves_the_owner_their_seat(club):
     async with club.hub.locked(second.view.table) as table:
         await actions.leave(table, di.session.player_id)
     assert (await first.connect()).seat == seat
+
+
+async def test_a_borrower_cannot_finish_over_the_owners_no(club):
+    first, second, third = await club.trio()
+    await second.do(ask.Propose("finish"))
+    await first.do(ask.Vote(False))
+    di = await lend(club, first, second, third)
+    for proposer in (di, second):
+        with refused("said_no"):
+            await proposer.do(ask.Propose("finish"))
+
+
+async def test_players_who_fell_idle_during_the_two_minutes_are_asked_about_a_loan(club):
+    first, second, third = await club.trio()
+    di, seat = await club.watcher("Di", of=first), third.seat
+    await second.do(ask.Away())
+    third.drop()
+    await club.pass_time(121)
+    assert di.view.chairs[first.seat].away == "idle"
+    await agree("reclaim", di, first, second, seat=seat)
+    assert di.seat == seat

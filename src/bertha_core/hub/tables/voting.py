@@ -1,6 +1,7 @@
 """Motions: what the table decides together. `waiting.for_votes` says whose yes each one needs."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import ceil, inf
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from bertha_core.hub.tables.table import Table
 from bertha_core.protocol.events import Notice
 from bertha_core.protocol.requests import Propose, Vote
 from bertha_core.protocol.views import FINAL_MOTIONS, SEAT_MOTIONS
+from bertha_core.store import stand_ins
 from bertha_core.store.journal import Write
 from bertha_core.store.missed import Missed
 from bertha_core.store.saved import Ballot, Objection, Player, TableState
@@ -48,7 +50,9 @@ async def propose(table: Table, player: Player, request: Propose) -> None:
     if seated:
         state = _with_yes(state, ballot, player.id)
     _outcome(table, state)
-    if not seated and not state.slow and not table.presence.present(state):
+    # Waiting out someone's two minutes leaves the others idle, and they are asked all the same.
+    here = table.presence.connected if motion in FINAL_MOTIONS else table.presence.present
+    if not seated and not state.slow and not here(state):
         raise Refusal("nobody_here", "No player is at the table just now to agree.")
     await table.commit(state)
     if displaced:
@@ -162,13 +166,16 @@ def _seating(table: Table, state: TableState, ballot: Ballot) -> _Outcome:
     is_here = ballot.by in table.presence.inboxes
     if not asker or not (is_here or state.slow):
         raise Refusal("gone", f"{asker.name if asker else 'Whoever asked'} has gone.")
+    also: list[Write] = [seat_limit(asker.id, table.shared.limits.tables_per_player)]
     if ballot.motion == "seat":
         news = [] if is_here else [announcing.news(state, asker.id, "seated")]
         after = seating.taken_over(state, ballot.seat, asker)
+        assert ballot.seat is not None
+        also.append(partial(stand_ins.mark_all_so_far, game=state.game, seat=ballot.seat))
     else:
         after, news = loans.lent(table, state, ballot, asker)
         _check_all_can_answer(table, state, ballot)
-    return _Outcome(after, (), news, [seat_limit(asker.id, table.shared.limits.tables_per_player)])
+    return _Outcome(after, (), news, also)
 
 
 def _check_all_can_answer(table: Table, state: TableState, ballot: Ballot) -> None:

@@ -39,14 +39,13 @@ def for_votes(state: TableState, presence: Presence) -> tuple[int, ...]:
         return ()
     return tuple(
         index
-        for index in state.yet_to_agree
-        if _has_a_say(state, ballot, state.humans[index], presence)
+        for index, seat in state.humans.items()
+        if state.objector(ballot, seat)  # Not even the yes of the seat's borrower outweighs that.
+        or (index in state.yet_to_agree and _has_a_say(state, ballot, seat, presence))
     )
 
 
 def _has_a_say(state: TableState, ballot: Ballot, seat: Seat, presence: Presence) -> bool:
-    if state.objector(ballot, seat):
-        return True
     if state.slow:
         return slow.silent_at(seat, presence) > presence.shared.uptime.now()
     if ballot.motion in FINAL_MOTIONS:
