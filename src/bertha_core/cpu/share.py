@@ -19,7 +19,8 @@ _HEAVIEST = 16
 _PER_SECOND = 0.5
 # Enough for several whole screens at once.
 _BURST = 3.0
-_LONGEST_REST_SECONDS = 10
+# For one that rests alone: a slow machine must not leave a large window deaf for long.
+_LONGEST_REST_SECONDS = 3
 
 _payer: ContextVar["Share | None"] = ContextVar("payer", default=None)
 
@@ -41,8 +42,8 @@ class Share:
             return
         self._resting.add(self)
         try:
-            seconds = -self._balance / _PER_SECOND * len(self._resting)
-            await asyncio.sleep(min(seconds, _LONGEST_REST_SECONDS))
+            seconds = min(-self._balance / _PER_SECOND, _LONGEST_REST_SECONDS)
+            await asyncio.sleep(seconds * len(self._resting))
         finally:
             self._resting.discard(self)
         self._balance, self._at = 0, monotonic()

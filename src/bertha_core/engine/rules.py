@@ -51,8 +51,8 @@ def in_words(rules: Rules) -> dict[str, str]:
     """Each house rule as a sentence, by its key."""
     hands = "all ten hands"
     if len(rules.contracts) < 10:
-        hands = "hand" + "s" * (len(rules.contracts) > 1) + " "
-        hands += ", ".join(map(str, rules.contracts))
+        numbers = ", ".join(map(str, rules.contracts))
+        hands = f"hands {numbers}" if len(rules.contracts) > 1 else f"hand {numbers}"
     return {
         "contracts": f"The game is {hands}.",
         "first_turn_out": "You may go out on your first turn."

@@ -118,7 +118,8 @@ def _for_people(position: Position, lay: Lay) -> str:
         return f"{heading} it takes every card, and one must be kept to discard."
     wanted = outs(hand, contract.number, position.rules, Counter(DECK) - Counter(hand))
     helpful = [label(card) for card in wanted if not is_two(card)]
-    helpful += ["any two"] * any(map(is_two, wanted))
+    if any(map(is_two, wanted)):
+        helpful.append("any two")
     return (
         f"{heading} {counted(away, 'card')} away.\n"
         f"  hand   {labels(hand)}\n"
