@@ -6,20 +6,16 @@ import re
 import shlex
 import shutil
 import subprocess
-import sysconfig
-import venv
 
 from tests.server.helpers import eventually, seated
-from tests.server.test_install import PIP, ROOT, run
+from tests.server.installing import ROOT, install
 from tests.support.server import NO_SETTINGS, Server
 
 
 async def test_its_steps_make_a_server_that_is_healthy_and_stops_cleanly(tmp_path):
     steps = re.findall(r"^([A-Z]+) (.*)", (ROOT / "Containerfile").read_text(), re.M)
     sent = re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.M)
-    build, programs = tmp_path / "build", tmp_path / "venv/bin"
-    build.mkdir()
-    venv.create(tmp_path / "venv", symlinks=True)
+    (build := tmp_path / "build").mkdir()
     for instruction, text in steps:
         words = shlex.split(text)
         if instruction == "COPY":
@@ -28,10 +24,7 @@ async def test_its_steps_make_a_server_that_is_healthy_and_stops_cleanly(tmp_pat
                 copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
                 copy(ROOT / name, build / words[-1])
         elif instruction == "RUN" and "--no-deps" in words:
-            run(*PIP, "--python", programs / "python", *words[1:], "--no-compile", cwd=build)
-    # The locked libraries are borrowed, to save downloading them.
-    [site] = (tmp_path / "venv").glob("lib/*/site-packages")
-    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+            programs = install(tmp_path / "venv", *words[1:], cwd=build)
 
     last = dict(steps)
     assert last["ENV"] == f"BERTHA_DATA={last['VOLUME']}" and int(last["USER"].split(":")[0])

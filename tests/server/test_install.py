@@ -1,65 +1,84 @@
-"""Installed as a host would install it, away from the checkout."""
+"""The wheel, installed away from the checkout, has all that a host and their players need."""
 
-import shutil
-import subprocess
-import sys
-import sysconfig
-import venv
-from pathlib import Path
+import http.client
+import json
+import os
+import zipfile
+from contextlib import closing
 
 import pytest
 
-from tests.support.server import NO_SETTINGS, free_port
-from tests.support.terminal import Terminal, need, ssh
+from tests.server.helpers import VERSION_1, with_version_1_games
+from tests.server.installing import ROOT, install, run, wheel_of_this_tree
+from tests.support.server import NO_SETTINGS, Server, free_port
+from tests.support.terminal import Terminal, ssh
 
-ROOT = Path(__file__).parents[2]
-PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-
-
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout.strip()
+KEY = "ssh_host_ed25519_key"
 
 
-def source(kind, folder):
-    """A wheel of the working tree, or the URL of a repository that holds it."""
-    tree, git = folder / "tree", need("git")
-    shutil.copytree(ROOT / "src", tree / "src")
-    for name in ("pyproject.toml", "README.md", ".gitignore"):
-        shutil.copy(ROOT / name, tree)
-    if kind == "wheel":
-        run(*PIP, "wheel", "--no-deps", str(tree), cwd=folder)
-        return str(next(folder.glob("*.whl")))
-    who = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=no"]
-    for words in (["init"], ["add", "."], [*who, "commit", "-m", "All"]):
-        run(git, *words, cwd=tree)
-    return f"git+{tree.as_uri()}"
+def fetch(port, path):
+    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+        connection.request("GET", path)
+        response = connection.getresponse()
+        assert response.status == 200
+        return response.getheader("Content-Type"), response.read()
 
 
-@pytest.mark.parametrize("kind", ["wheel", "git"])
-def test_serve_and_play_draw_their_first_screens(tmp_path, kind, monkeypatch):
-    home, python = tmp_path / "home", tmp_path / "venv/bin/python"
-    home.mkdir()
-    venv.create(tmp_path / "venv", symlinks=True)
-    wanted = source(kind, tmp_path)
-    run(*PIP, "--python", python, "install", "--no-deps", "--no-compile", wanted, cwd=home)
-    shutil.rmtree(tmp_path / "tree")
-    # The libraries are borrowed, to save downloading them. The game itself must not be.
+@pytest.fixture
+def bertha(tmp_path, monkeypatch):
+    """The installed command, for a user whose home is empty."""
+    (home := tmp_path / "home").mkdir()
+    wheel = wheel_of_this_tree(tmp_path)
+    programs = install(tmp_path / "venv", "install", "--no-deps", wheel, cwd=home)
     [site] = (tmp_path / "venv").glob("lib/*/site-packages")
-    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     where = "import bertha_core as a, bertha_tui as b; print(*a.__path__, *b.__path__)"
-    assert run(python, "-c", where, cwd=home) == f"{site}/bertha_core {site}/bertha_tui"
-
+    found = run(programs / "python", "-c", where, cwd=home)
+    assert found == f"{site}/bertha_core {site}/bertha_tui"  # Only the libraries are borrowed.
     monkeypatch.chdir(home)
-    bertha, port = str(tmp_path / "venv/bin/bertha"), free_port()
-    env = NO_SETTINGS | {"HOME": str(home), "XDG_DATA_HOME": str(home)}
+    for name, value in (NO_SETTINGS | {"HOME": home, "XDG_DATA_HOME": home}).items():
+        monkeypatch.setenv(name, os.fspath(value))
+    return str(programs / "bertha")
+
+
+def check_the_first_screens(bertha, home):
+    port, web_port = free_port(), free_port()
+    serve = [bertha, "serve", "--host", "127.0.0.1", "--port", str(port)]
     with (
-        Terminal([bertha, "serve", "--host", "127.0.0.1", "--port", str(port)], env=env) as server,
-        Terminal([bertha, "play"], env=env) as alone,
+        Terminal([*serve, "--web-port", str(web_port)]) as server,
+        Terminal([bertha, "play"]) as alone,
     ):
         server.wait_for("SHA256:")
         with Terminal(ssh(port)) as visitor:
             for screen in (visitor, alone):
                 screen.wait_for("What is your name")
-    assert list(home.glob("**/big-bertha/hostkeys/ssh_host_ed25519_key"))
+        kind, page = fetch(web_port, "/")
+        assert kind.startswith("text/html") and b"static/js/main.js" in page
+        kind, script = fetch(web_port, "/static/js/main.js")
+        assert "javascript" in kind
+        assert script == (ROOT / "src/bertha_tui/web/static/js/main.js").read_bytes()
+    assert list(home.glob(f"**/big-bertha/hostkeys/{KEY}"))
+
+
+def check_version_1_files(bertha, folder):
+    def admin(server, *words):
+        where = ["--data", server.data, "--hostkeys", server.hostkeys]
+        return run(bertha, "admin", *where, *words, cwd=folder)
+
+    def stages(server):
+        return sorted(table["stage"] for table in json.loads(admin(server, "tables", "--json")))
+
+    old = with_version_1_games(Server(folder / "old", bertha=[bertha]))
+    with zipfile.ZipFile(folder / "games.zip", "w") as backup:
+        backup.write(VERSION_1, "bertha.sqlite3")
+        backup.write(old.hostkeys / KEY, KEY)
+    new = Server(folder / "new", bertha=[bertha])
+    assert "from version 1" in admin(new, "restore", "games.zip")
+    with old, new:
+        assert stages(old) == stages(new) == ["playing", "waiting"]
+        assert new.fingerprint == old.fingerprint
+
+
+def test_it_serves_terminals_and_browsers_and_opens_version_1_files(bertha, tmp_path):
+    """One test, because building and installing cost more than all the rest of it."""
+    check_the_first_screens(bertha, tmp_path / "home")
+    check_version_1_files(bertha, tmp_path)

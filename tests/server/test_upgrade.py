@@ -11,7 +11,7 @@ import warnings
 import pytest
 
 from tests.server.helpers import gets_in, seated
-from tests.server.test_install import ROOT, run, source
+from tests.server.installing import ROOT, run, wheel_of_this_tree
 from tests.support.json_client import JsonClient, new_key
 from tests.support.server import Server
 from tests.support.terminal import need
@@ -61,7 +61,7 @@ async def test_the_documented_upgrade_brings_new_code_and_libraries_to_the_same_
 
     guide = (ROOT / "docs" / "hosting.md").read_text()
     words = shlex.split(re.search(r" pipx (install --force .*) \.$", guide, re.M)[1])
-    run(pipx, *words, source("wheel", tmp_path), cwd=tmp_path)
+    run(pipx, *words, wheel_of_this_tree(tmp_path), cwd=tmp_path)
 
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert run(bertha, "--version", cwd=tmp_path).endswith(f" {version}") and version != "1.0.0"
