@@ -1,4 +1,5 @@
 import logging
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +7,9 @@ from hypothesis import HealthCheck, settings
 from bertha_core.hub.hub import open_hub
 from tests.support.luck import LUCK, seed_the_hub
 from tests.support.server import Server
+
+# Otherwise each of the hundreds of `bertha` processes would compile the whole game again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",
