@@ -19,7 +19,7 @@ async def test_the_costliest_choices_are_shown_on_the_table_as_it_was(club):
     ann = await played_badly(club)
     await act(ann, "review")
     assert ann.view.play.your_turn and len(ann.hand) in (13, 14)
-    assert "Better:" in ann.local.note
+    assert ann.local.note.count("Better") == 1
     assert not {"discard", "draw_stock"} & set(offered(ann))
     assert isinstance(await act(ann, "report"), Show)
     await act(ann, "close")
@@ -30,10 +30,10 @@ async def test_a_replay_steps_from_mistake_to_mistake_once_the_review_has_come(c
     ann = await played_badly(club)
     await act(ann, "review_game")
     await until(ann, lambda: "report" in offered(ann))
-    notes = [ann.local.note] if "Better:" in ann.local.note else []
+    notes = [ann.local.note] if "Better to" in ann.local.note else []
     while "next_mistake" in offered(ann):
         await act(ann, "next_mistake")
         assert ann.view.play.turn == 0 and ann.local.chart.cursor in ann.local.chart.marks
         notes.append(ann.local.note)
-    assert notes and all("Better:" in note for note in notes)
+    assert notes and all("Better to" in note for note in notes)
     assert any(isinstance(part, Chart) for part in (await act(ann, "report")).parts)

@@ -20,19 +20,16 @@ from bertha_core.protocol.views import TableView
 if TYPE_CHECKING:
     from bertha_core.client.client import Client
 
-_GRADES = {"best": "Best", "good": "Good", "doubtful": "Doubtful", "mistake": "Mistake"}
-
 
 def remark(decision: Decision) -> str:
-    """The grade of one choice, what it cost, the better move and why."""
+    """The grade of one choice, what it cost, and why, which names any better move."""
     played = describe(decision.played)
     if decision.forced:
         return f"Forced: {played}."
-    if not (decision.better and decision.blamed):
-        return f"{_GRADES[decision.grade]}: {played}. {decision.why}"
-    cost = f"which cost {decision.loss:.0%} of a contract"
-    better = f"Better: {describe(decision.better)}."
-    return f"{_GRADES[decision.grade]}: {played}, {cost}. {better} {decision.why}"
+    grade = decision.grade.capitalize()
+    if not decision.blamed:
+        return f"{grade}: {played}. {decision.why}"
+    return f"{grade}: {played}, which cost {decision.loss:.0%} of a contract. {decision.why}"
 
 
 def cards_in(decision: Decision) -> frozenset[Card]:

@@ -12,6 +12,7 @@ from bertha_core.client.local_table import LocalTable
 from bertha_core.client.narration import deal_ending, game_ending
 from bertha_core.client.outcomes import Choice, Choose, Done, Outcome, Show
 from bertha_core.client.situation import Situation
+from bertha_core.cpu.share import charged
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.moves import Discard, NextDeal, Play
 from bertha_core.engine.view import view
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 async def open_replay(client: "Client", game: str, seat: int) -> Outcome:
     text = (await client.request(Export(game))).record
     # On a thread, since playing a whole game at one go would hold up every other table.
-    replay = await asyncio.to_thread(lambda: Replay(read_record(text), seat))
+    replay = await asyncio.to_thread(charged(lambda: Replay(read_record(text), seat)))
     await replay.fetch_review(client)
     client.show_local(replay)
     return Done()
