@@ -134,6 +134,7 @@ def test_another_archive_is_not_replaced(games, tmp_path):
         photos.writestr("nana.jpg", b"1947")
     assert "not a backup" in admin(games, "backup", tmp_path / "photos.zip", ok=False)
     assert zipfile.ZipFile(tmp_path / "photos.zip").namelist() == ["nana.jpg"]
+    assert "is a folder. Name a file" in admin(games, "backup", tmp_path, ok=False)
 
 
 def handed_back(form, file, folder):

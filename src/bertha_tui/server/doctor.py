@@ -154,8 +154,8 @@ class _Doctor:
             return f"None yet: the first run makes one in {folder}."
         _check_private(*host_key_files(folder))
         fingerprints = host_keys.fingerprints(keys)
-        for name in keys.keys() - fingerprints.keys():
-            raise _fault(f"The host key {folder / name} is damaged. Restore it from a backup.")
+        if damaged := [folder / name for name in keys if name not in fingerprints]:
+            raise _fault(f"The host key {damaged[0]} is damaged. Restore it from a backup.")
         if self._status and self._status["fingerprint"] != fingerprints[HOST_KEY]:
             running = self._status["fingerprint"]
             raise _fault(f"The running server's key is {running}, not the one in {folder}.")

@@ -109,6 +109,8 @@ def save(gather: Gather, file: Path) -> Backup:
     """The file gets its name only once it has been checked."""
     with failing_as(f"Cannot back up to {file}"):
         file = file.resolve()
+        if file.is_dir():
+            raise Refusal("backup", f"{file} is a folder. Name a file, such as {file}/games.zip")
         if file.exists() and not _may_be_a_backup(file):
             raise Refusal("backup", f"{file} exists and is not a backup. Choose another name.")
         with scratch_in(file.parent) as scratch:
