@@ -61,6 +61,7 @@ class Evaluator:
         return self._estimate(position, tuple(sorted(without(position.hand, card))), card)
 
     def hands(self, position: Position) -> HandFeatures:
+        """What describes hands beside this position's melds, made once for each table."""
         if position.melds not in self._hands:
             described = HandFeatures(position, self.view, self._memory, self._rivals)
             self._hands[position.melds] = described
@@ -77,10 +78,16 @@ class Evaluator:
         features = [*for_contract.values(), *for_going_out.values()]
         *rivals, points, rival_points = self._predict(network, features)
         next_chance, others_chance = map(_chance, rivals)
-        if not kept:
+        if not kept:  # Out, so nobody else gets down.
             next_chance = others_chance = points = 0.0
+        return self._at_stakes(chance, next_chance, others_chance, rival_points - points)
+
+    def _at_stakes(
+        self, chance: float, next_chance: float, others_chance: float, points_gained: float
+    ) -> Estimate:
+        """The deal's likely outcome, with each part weighed by what it means for the game."""
         seats, worth = self.view.seats, self._stakes
-        next_seat = (position.seat + 1) % len(seats)
+        next_seat = (self.position.seat + 1) % len(seats)
         next_player = others = 0.0
         for seat, threat in enumerate(worth.threats):
             if seat == next_seat:
@@ -92,10 +99,11 @@ class Evaluator:
             own=worth.contract * chance,
             next_player=-worth.contract * next_player,
             others=-worth.contract * others,
-            points=worth.point * POINTS_UNIT * (rival_points - points),
+            points=worth.point * POINTS_UNIT * points_gained,
         )
 
     def _predict(self, network: Network, hand_features: list[float]) -> list[float]:
+        # Keyed by identity, since hashing a network would read every weight.
         if id(network) not in self._table_sums:
             self._table_sums[id(network)] = network.table_sums([*self.table_features.values()])
         return network.predict(self._table_sums[id(network)], hand_features)
