@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import subprocess
 from contextlib import contextmanager
 
@@ -43,6 +44,10 @@ async def play_a_game(nan, site, robin, sizes=()):
         await nan.inspect("deal-over", sizes)
         await nan.tap("Table")
         await nan.inspect("deal-over-table", sizes)
+        await nan.tap("Review")
+        await expect(nan.page.get_by_text(re.compile("Better|found no slip")).first).to_be_visible()
+        await nan.inspect("review", sizes)
+        await nan.tap("Close")
         assert await play_on(nan, until="The game is over") > 3
 
     await nan.inspect("game-over", sizes)
@@ -63,6 +68,16 @@ async def test_on_a_phone_and_then_looking_back(chromium, site):
         await nan.inspect("score-sheet", SIZES)
         await nan.tap("Close")
 
+        await nan.tap("Was it me or the cards?")
+        await nan.tap("Report")
+        await expect(nan.dialog).to_contain_text("Robin")
+        await nan.inspect("report", SIZES)
+        await nan.tap("Close")
+        await nan.tap("Next")
+        await expect(nan.page.get_by_role("figure")).to_be_visible()
+        await nan.inspect("mistake", SIZES)
+        await nan.tap("Close")
+
         await nan.tap("Rematch")
         await expect(nan.page.locator(".chairs")).to_contain_text("Robin")
         await nan.inspect("rematch", SIZES)
@@ -76,7 +91,10 @@ async def test_on_a_phone_and_then_looking_back(chromium, site):
     await nan.tap("Close")
     await nan.tap("Your past games")
     await nan.inspect("history", SIZES)
-    await nan.tap(nan.dialog.locator(".choices").get_by_role("button").first)
+    await nan.tap("More figures")
+    await nan.inspect("figures", SIZES)
+    await nan.tap("Back")
+    await nan.tap(nan.dialog.locator(".choices").get_by_role("button").last)
     await nan.sees("Move 0")
     await nan.tap("Next move")
     await nan.sees("Move 1")

@@ -29,7 +29,7 @@ export async function choose(id, where = {}) {
 /** @param {Action} action @param {object} fields */
 async function act(action, fields) {
   // Stepping through a replay is the one thing that is meant to be tapped quickly.
-  if (state.guidance?.situation.kind !== "replay") tapWasADeed();
+  if (!/^(next|previous)_(move|turn)$/.test(action.id)) tapWasADeed();
   update({ panel: null });
   const reply = await alone({ do: "act", action: action.id, basis: action.basis, ...fields });
   if (!reply.ok) {

@@ -76,7 +76,5 @@ export function bar(place, ...buttons) {
 
 export function chatButton() {
   const label = state.hasUnread ? "Chat: new messages" : "Chat";
-  const sketch = iconButton("chat", label, () => openPanel("chat"));
-  if (state.hasUnread) sketch.props.class += " unread";
-  return sketch;
+  return iconButton("chat", label, () => openPanel("chat"), state.hasUnread);
 }

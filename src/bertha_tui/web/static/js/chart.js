@@ -6,9 +6,11 @@ import { h } from "./dom.js";
  * A line of values from 0 to 1, stretched to whatever room it is given.
  * @param {Chart} shown
  */
-export function chart({ title, values, words, starts, marks, cursor }) {
+export function chart({ title, values: given, words, starts, marks, cursor }) {
+  // One value is drawn as a level line.
+  const values = given.length === 1 ? [...given, ...given] : given;
   /** @param {number} place */
-  const x = (place) => (100 * place) / Math.max(values.length - 1, 1);
+  const x = (place) => (100 * place) / (values.length - 1);
   /** @param {number} place */
   const point = (place) => `${x(place)} ${100 - 100 * values[place]}`;
   /** @param {number[]} places */

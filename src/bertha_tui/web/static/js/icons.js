@@ -12,10 +12,11 @@ const ICONS = {
   sort: "M8 4v16M4 16l4 4 4-4M16 20V4M12 8l4-4 4 4",
   group: "M3 7h6v11H3zM9 7h3v11H9zM16 7h5v11h-5z",
   cards: "M9 3h11v15H9zM9 6H4v15h11v-3",
+  report: "M4 20V11M10 20V4M16 20v-7M21 20H3",
   back: "M15 5l-7 7 7 7",
   send: "M4 12h15M13 6l6 6-6 6",
   next: "M9 5l7 7-7 7",
-  tick: "M5 12.5l4.5 4.5L19 7",
+
   bot: "M6 8h12a2 2 0 0 1 2 2v8a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2v-8a2 2 0 0 1 2-2zM12 8V4M9 13v2M15 13v2",
 };
 
@@ -31,8 +32,16 @@ export function icon(name) {
  * @param {IconName} name
  * @param {string} label
  * @param {() => unknown} click
+ * @param {boolean} [unread]  Whether it wears a dot.
  */
-export function iconButton(name, label, click) {
-  const props = { key: name, type: "button", "aria-label": label, title: label, on: { click } };
+export function iconButton(name, label, click, unread = false) {
+  const props = {
+    key: name,
+    class: { unread },
+    type: "button",
+    "aria-label": label,
+    title: label,
+    on: { click },
+  };
   return h(`button.round.${name}-button`, props, icon(name));
 }

@@ -76,6 +76,12 @@ function draw() {
     document.getElementById("prompt")?.focus({ preventScroll: true });
   }
 
+  tell();
+}
+
+/** The tab's title, and what a screen reader says. */
+function tell() {
+  const { guidance } = state;
   const situation = state.halt || guidance?.local ? undefined : guidance?.situation;
   setTitle(Boolean(situation?.yours && situation.awaited.length && game()));
   announce([

@@ -1,5 +1,6 @@
 // The end of a deal, the end of a game, and the score sheet.
 
+import { buttonFor } from "../buttons.js";
 import { h } from "../dom.js";
 import { avatar, colourOf, ladder, nameOf } from "../players.js";
 import { cardRow } from "../table/seats.js";
@@ -25,6 +26,7 @@ export function results({ view, deal_result: deal, game_result: ending }) {
         yours && h("p", {}, yours),
       ),
       ending && places(view, ending),
+      ending && h("div.buttons", {}, buttonFor("review_game")),
       ending && story(ending),
       deal && catches(view, deal),
     ),

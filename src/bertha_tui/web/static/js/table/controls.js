@@ -37,8 +37,8 @@ export function controls(game) {
 /** @param {InGame} game */
 function cardButtons({ situation }) {
   const { picked } = state;
-  if (!picked.length || (!legal("discard").length && !legal("meld").length && !legal("add").length))
-    return [];
+  const canUse = ["discard", ...Object.keys(WITH_CARDS)].some((id) => legal(id).length);
+  if (!picked.length || !canUse) return [];
   const found = Object.entries(WITH_CARDS)
     // With several cards picked, the server's reason why they make no meld is worth a tap.
     .filter(([id]) => legal(id).length || (id === "meld" && picked.length > 1))
@@ -82,8 +82,15 @@ function steps({ actions, situation, deal_result }) {
   const others = situation.suggested.filter(
     (id) => ![...back, ...on].some((each) => each?.props.key === id),
   );
-  const first = others.map((id) => buttonFor(id, id !== "close")).find(Boolean);
-  return [back, h("div.moves", {}, first, deal_result && flipTool()), on];
+  const first = others
+    .filter((id) => id !== "report")
+    .map((id) => buttonFor(id, id !== "close"))
+    .find(Boolean);
+  return [
+    back,
+    h("div.moves", {}, first, deal_result ? flipTool() : actionTool("report", "Report")),
+    on,
+  ];
 }
 
 /** @param {IconName} name @param {string} label @param {() => unknown} click */

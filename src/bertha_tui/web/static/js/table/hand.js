@@ -19,7 +19,7 @@ export function hand(game) {
   const cursor = ids.includes(state.cursor) ? state.cursor : ids[0];
   const drawn = game.drawn ? game.hand.lastIndexOf(game.drawn) : -1;
   const grouping = game.groups.flatMap(({ label, cards }) =>
-    cards.map((_, place) => ({ label, first: place === 0 })),
+    cards.map((_, place) => ({ label, first: place === 0, last: place === cards.length - 1 })),
   );
   const slots = game.hand.map((card, place) => {
     const identity = ids[place];
@@ -53,7 +53,11 @@ export function hand(game) {
     const label = group && h("span.group", { "aria-hidden": "true" }, group.first && group.label);
     return h(
       "div.slot",
-      { key: identity, class: { first: group?.first }, "data-identity": identity },
+      {
+        key: identity,
+        class: { first: group?.first, last: group?.last },
+        "data-identity": identity,
+      },
       button,
       label,
     );

@@ -52,20 +52,22 @@ function seat(game, index) {
     h(
       "p.goal",
       {},
-      ladder(game.ladders[index]),
       player.down ? h("span.tag.down", {}, "down") : h("span", {}, game.needs[index]),
       player.down && coaching,
       player.down && !isYours && h("span.dim", {}, counted(player.cards, "card")),
+      ladder(game.ladders[index]),
       absence(player),
       game.statuses[index] && h("span.tag", {}, game.statuses[index]),
+      !(open || isYours || player.down) && holding(player, game.tracker.taken[index]),
     ),
     open &&
       h(
         "div.open-hand",
         {},
-        [open.slice(0, 7), open.slice(7)].map((cards) => cards.length > 0 && cardRow(cards)),
+        [open.slice(0, 7), open.slice(7)].map(
+          (cards) => cards.length > 0 && cardRow(cards, isPlaying ? game.local?.lit : []),
+        ),
       ),
-    !(open || isYours || player.down) && holding(player, game.tracker.taken[index]),
     // The room for your own is kept, so that picking a card moves nothing.
     (melds.length > 0 || isYours) && h("div.melds", {}, melds.length ? melds : coaching),
   );
@@ -81,20 +83,20 @@ function absence({ away, stand_in }) {
 function holding(player, taken) {
   const backs = Array.from({ length: player.cards }, () => h("span", {}, cardBack()));
   return h(
-    "p.holding",
+    "span.holding",
     {},
     h("span.row.backs", { role: "img", "aria-label": counted(player.cards, "card") }, backs),
     taken.length > 0 && h("span", {}, sentence(`took ${taken.map(printed).join(" ")}`)),
   );
 }
 
-/** Overlapping cards, for looking at. @param {Card[]} cards */
-export function cardRow(cards) {
+/** Overlapping cards, for looking at. @param {Card[]} cards @param {Card[]} [lit] */
+export function cardRow(cards, lit = []) {
   const props = { role: "img", "aria-label": allInWords(cards) || "no cards" };
   return h(
     "span.row",
     props,
-    cards.map((card) => h("span", {}, cardEdge(card))),
+    cards.map((card) => h("span", {}, cardEdge(card, { class: { lit: lit.includes(card) } }))),
   );
 }
 
