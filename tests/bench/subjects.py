@@ -93,7 +93,7 @@ class Bertha(Subject):
     def __init__(self, folder):
         # Every connection comes from one address, which a real server would not allow.
         roomy = ("max-sessions", "max-per-address", "new-players-per-hour")
-        flags = [f"--{limit}=5000" for limit in roomy]
+        flags = ["--backups=off", *(f"--{limit}=5000" for limit in roomy)]
         self.web_port, self._stall = free_port(), folder / "stall"
         watched = [sys.executable, "-m", "tests.bench.watched", str(self._stall)]
         self.server = Server(folder, *flags, f"--web-port={self.web_port}", bertha=watched).start()
