@@ -126,3 +126,14 @@ async def test_a_finished_game_with_a_damaged_move_has_no_record_and_is_logged_o
     with pytest.raises(Refusal, match="could not be reviewed"):
         await reviewed(ann, ann.view.game)
     assert caplog.text.count("is damaged") == 1
+
+
+async def test_the_standings_take_in_a_game_that_ended_after_the_clock_was_set_back(club):
+    people = ann, _ = await club.table("Ann", "Bob", rules=SHORT)
+    await play(people)
+    later = "UPDATE games SET updated = 4e9, state = json_set(state, '$.updated', 4e9)"
+    await club.hub.journal.run(lambda db: db.execute(later))
+    assert (await standings(ann))["Ann"].played == 1
+    await again(people, contracts=[1])
+    await play(people)
+    assert (await standings(ann))["Ann"].played == 2

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 class Archive:
     def __init__(self, hub: "Hub", pool: ProcessPool) -> None:
-        self._hub, self._pool, self._standings = hub, pool, Standings()
+        self._hub, self._pool = hub, pool
+        self._standings = Standings(lambda: hub.directory.games_ended)
         self.reviewer = Reviewer(hub.journal, pool, hub.tasks, self._standings)
 
     async def answer(

@@ -57,7 +57,9 @@ class _Figures:
 class Standings:
     """Every method takes the journal's read-only connection, and so runs on that one thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, games_ended: Callable[[], int]) -> None:
+        """Finished games are looked for only when `games_ended` has changed."""
+        self._games_ended, self._ended_when_read = games_ended, -1
         self._players: defaultdict[str, _Figures] = defaultdict(_Figures)
         self._added: set[str] = set()
         self._latest_end = 0.0
@@ -149,9 +151,12 @@ class Standings:
     def _catch_up(self, db: sqlite3.Connection) -> None:
         for number, game, figures in reviews.figures_after(db, self._latest_review):
             self._latest_review, self._reviewed[game] = number, figures
+        if (ended := self._games_ended()) == self._ended_when_read:
+            return
         self._add_since(db, self._latest_end)
         if len(self._added) < finished.count(db):  # The clock has been set back.
             self._add_since(db, float("-inf"))
+        self._ended_when_read = ended
 
     def _add_since(self, db: sqlite3.Connection, since: float) -> None:
         for name, game in finished.ended_since(db, since, self._added):

@@ -26,6 +26,7 @@ class Directory:
 
     def __init__(self, shared: Shared, start: Callable[[Table], object]) -> None:
         self._shared, self._start = shared, start
+        self.games_ended = 0  # Since the server started.
         self._loaded: dict[str, Table] = {}
         # The public tables that are not in memory. It is read when a lobby first asks.
         self._stored: dict[str, Listing] | None = None
@@ -149,6 +150,8 @@ class Directory:
         self._listed = tuple(listed[:_MOST_LISTED])
 
     def _published(self, was: TableState, state: TableState) -> None:
+        if state.stage == "over" and was.stage != "over":
+            self.games_ended += 1
         if listing.has_new_outline(was, state):
             self._tell_lobbies(was, state)
             return

@@ -83,7 +83,8 @@ def wakeup(state: TableState, game: Game | None, presence: Presence) -> float | 
 
 
 def _vote_ends(state: TableState, presence: Presence) -> float:
-    seats = [state.humans[index] for index in state.yet_to_agree]
-    if not state.ballot or any(state.objector(state.ballot, seat) for seat in seats):
+    ballot = state.ballot
+    if not ballot or any(state.objector(ballot, seat) for seat in state.humans.values()):
         return inf
+    seats = [state.humans[index] for index in state.yet_to_agree]
     return max((slow.silent_at(seat, presence) for seat in seats), default=0)
