@@ -6,7 +6,6 @@ For Linux, with Chromium. docs/browser.md describes each figure.
 import argparse
 import asyncio
 import gc
-import os
 import random
 import tempfile
 from pathlib import Path
@@ -150,8 +149,7 @@ async def in_chromium(url, draws):
 
 async def main(options, folder):
     port = free_port()
-    os.environ["BERTHA_WEB_PORT"] = str(port)
-    subject = Bertha(folder)
+    subject = Bertha(folder, f"--web-port={port}")
     try:
         # With no cookie kept, each socket is another browser.
         connector, jar = aiohttp.TCPConnector(limit=0), aiohttp.DummyCookieJar()

@@ -29,7 +29,10 @@ async def test_a_newcomer_wins_the_lesson_by_tapping_and_dragging(chromium, site
     await nan.sees("Take 9♣")
     await nan.tap(nan.discard_pile)
 
-    await pick(nan, "nine of spades", "nine of diamonds", "nine of clubs")
+    await pick(nan, "nine of spades", "Make a meld")
+    await expect(nan.dialog).to_contain_text("Which meld")
+    await nan.inspect("which-meld", SIZES)
+    await pick(nan, "Close", "nine of diamonds", "nine of clubs")
     await expect(nan.button("New meld")).to_be_visible()
     await nan.inspect("lesson-picking", SIZES)
     await nan.tap("New meld")
