@@ -1,9 +1,12 @@
 """Each screen of the app, reached as a player reaches it. A scene yields at each one, by name."""
 
+import asyncio
+from dataclasses import replace
+
 from bertha_core.bots.levels import choose
 from bertha_core.hub.players.auth import Family
 from bertha_core.protocol import requests as ask
-from tests.support.screen import Screen, greeted, stacked_table
+from tests.support.screen import ADDRESS, Screen, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, ESC, HOME, RIGHT
 
 BACK = ESC
@@ -163,20 +166,43 @@ async def a_whole_game(hub, size):
     await _play_on(sessions, lambda seen: seen.phase == "scored" and seen.play.deal == 4)
     me = Screen(hub, "Nana", size)
     yield "deal-over", me, "went out"
-    me.type("h")
-    yield "review", me, "looks back"
+    me.type("f")
+    yield "deal-over-melds", me, "ready"
+    me.type("fh")
+    yield "review", me, "(?i)review|coach"
     me.type(BACK + "s")
     yield "score-sheet", me, "Score sheet"
     await sessions[0].request(ask.Join(code))
     await _play_on(sessions, lambda seen: seen.phase == "over")
+    while not (await sessions[0].request(ask.Analyse(sessions[0].view().game))).review:
+        await asyncio.sleep(0.2)
     me = Screen(hub, "Nana", size, user=code)
     yield "game-over", me, "rematch"
     me.type("q" + ENTER + "t")
-    yield "standings", me, "Average"
+    yield "standings", me, "Rating"
     me.type(BACK + "g")
-    yield "history", me, "Tries"
-    me.type("1n" + RIGHT * 30)
+    yield "history", me, "More figures"
+    me.type("1")
+    yield "figures", me, "Your figures"
+    me.type(BACK + "2n" + RIGHT * 5)
     yield "replay", me, "Move"
+    me.type("m")
+    yield "replay-mistake", me, "Move"
+    me.type("h")
+    yield "report", me, "Was it me"
 
 
-SCENES = (first_visit, private_server, a_deal, crowded, a_whole_game)
+async def many_games(hub, size):
+    await stacked_table(hub, HANDS, STOCK, OPENING, RULES)
+    nana, rita = await greeted(hub, "Nana", "Nana"), await greeted(hub, "Rita")
+    await nana.request(ask.StepOut())
+    await nana.request(ask.Create(3, slow=True))
+    await rita.request(ask.Create(5, {"preset": "quick"}))
+    me = Screen(hub, "Nana", size, address=replace(ADDRESS, url="https://cards.example.net"))
+    await me.press("q" + DOWN + ENTER, "Lobby")
+    yield "lobby-with-games", me, "Your turn"
+    me.type("o" + ENTER + "i")
+    yield "invitation-with-link", me, "https"
+
+
+SCENES = (first_visit, many_games, private_server, a_deal, crowded, a_whole_game)

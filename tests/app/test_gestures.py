@@ -68,6 +68,14 @@ async def test_a_double_click_in_the_footer_does_not_do_what_took_its_place(game
     assert "Which meld" not in me.text
 
 
+async def test_a_double_click_does_not_cancel_the_question_that_it_raised(hub):
+    await stacked_table(hub, HANDS, STOCK, OPENING, RULES)
+    me = Screen(hub, "Nana")
+    await me.press("d2", "You can go down")
+    await me.press(click_at(*me.place_of("discard ┗")) * 2, TWICE)
+    assert "2♥ is wild" in me.text
+
+
 async def test_a_held_enter_opens_one_list_and_chooses_nothing(game):
     table, _, me = game
     before = moves(table)
@@ -193,6 +201,14 @@ async def test_late_tails_in_a_row_or_on_an_empty_line_leave_it_open(game):
         await me.press("[D", lambda text: "Esc again" not in text)
     await me.press(" dx", "teh dx_")
     assert moves(table) == before
+
+
+@pytest.mark.parametrize(("opener", "sign"), [("k", "Type anything"), ("\t", "Find:")])
+async def test_a_late_tail_does_not_close_a_page_that_is_typed_in(room, opener, sign):
+    _, _, me = room
+    await me.press(opener, sign)
+    await me.press(ESCAPE, "Waiting for Hector")
+    await me.press("[Hquick", "quick_")
 
 
 async def test_alt_backspace_erases_a_word(game):

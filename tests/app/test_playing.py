@@ -1,5 +1,7 @@
 """A turn at the table, by keyboard and by mouse."""
 
+import asyncio
+
 import pytest
 
 from bertha_core.engine.cards import label
@@ -227,3 +229,25 @@ async def test_a_card_added_to_a_meld_in_the_tray_counts_toward_the_contract(hub
     await me.press(me.pick("3♠", "4♠", "5♠") + "m", "this run has 3")
     await me.press(me.to("6♠") + "a" + ENTER, "Discard a card to end|You can lay")
     assert melds(table)[-1] == "3s 4s 5s 6s"
+
+
+@pytest.mark.parametrize("motion", [True, False])
+async def test_motion_never_delays_a_key_and_can_be_turned_off(hub, monkeypatch, motion):
+    monkeypatch.setattr("bertha_tui.app.table.area._FRAME_SECONDS", 1000)
+    _, (nana, *_) = await stacked_table(hub, HANDS, STOCK, OPENING, RULES)
+    await nana.request(ask.SetPrefs({"motion": motion}))
+    me = Screen(hub, "Nana")
+    await me.press("d", "You can go down")
+    timers = [task for task in asyncio.all_tasks() if "set_interval" in task.get_name()]
+    timers = [task for task in timers if "screen_update" not in task.get_name()]
+    assert bool(timers) == motion
+    await me.press("l" + ENTER + "Qx", "Hector is playing")
+
+
+async def test_stepping_away_and_coming_back(game):
+    _, (_, hector, *_), me = game
+    await me.press("z", lambda _: hector.view().chairs[0].away)
+    await me.press(RIGHT, lambda _: not hector.view().chairs[0].away)
+    await me.press("\tplay for" + ENTER, "standing in")
+    await me.press(RIGHT, lambda text: "standing in" not in text)
+    assert not hector.view().chairs[0].stand_in

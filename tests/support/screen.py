@@ -29,7 +29,16 @@ CLEAR = b"\x1b[2J"
 class Screen:
     """Both the client's terminal and the wire to it."""
 
-    def __init__(self, hub, key=None, size=(80, 24), user="play", term="xterm-256color", **login):
+    def __init__(
+        self,
+        hub,
+        key=None,
+        size=(80, 24),
+        user="play",
+        term="xterm-256color",
+        address=ADDRESS,
+        **login,
+    ):
         self.screen = pyte.Screen(*size)
         self.received, self.status, self.waiting = b"", None, 0
         self._stream = pyte.ByteStream(self.screen)
@@ -38,7 +47,7 @@ class Screen:
         login = Login(Visitor("127.0.0.1", key), user, term=term, **login)
         self.connection = Connection(self, login, hub.limits)
         self.connection.resize(*size)
-        self.task = hub.tasks.start(receive(hub, ADDRESS, self.connection))
+        self.task = hub.tasks.start(receive(hub, address, self.connection))
 
     def write(self, data):
         self.received += data

@@ -9,7 +9,7 @@ from bertha_core.client.outcomes import Ask, Choose, Confirm, Done, Form, Outcom
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Farewell, Notice
 from bertha_tui.app.dispatch import dispatch
-from bertha_tui.app.gestures import GestureGuard
+from bertha_tui.app.gestures import GestureGuard, Meanings
 from bertha_tui.app.page import Page
 from bertha_tui.app.screens.dialogs import AskPage, ChoosePage, ConfirmPage, ShowPage
 from bertha_tui.app.screens.form import FormPage
@@ -43,6 +43,8 @@ class BerthaApp(HostedApp):
         self._pages: list[Page] = []
         self._unread: list[str] = []
         self._guard = GestureGuard()
+        # As the last piece of news left them, if nothing has been drawn since.
+        self._meanings: Meanings | None = None
         self._news_taken = asyncio.Event()
 
     @property
@@ -106,10 +108,11 @@ class BerthaApp(HostedApp):
             message.done.set()
 
     async def on__news_arrived(self) -> None:
-        before = self.page.what_inputs_mean() if self._pages else None
+        before = self._meanings or (self.page.what_inputs_mean() if self._pages else None)
         await self._catch_up()
         if before and self._pages:
-            self._guard.note_change(before, self.page.what_inputs_mean(), monotonic())
+            self._meanings = self.page.what_inputs_mean()
+            self._guard.note_change(before, self._meanings, monotonic())
         self._news_taken.set()
 
     async def on_resized(self) -> None:
@@ -198,6 +201,7 @@ class BerthaApp(HostedApp):
 
     def _draw(self) -> None:
         page, driver, look = self.page, self.driver, self.state.look
+        self._meanings = None
         if driver.painter.look != look:
             driver.painter.look, self.front = look, None
         is_your_turn = self.client.situation().kind in ("draw", "play", "tray")

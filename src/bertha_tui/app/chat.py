@@ -25,7 +25,7 @@ class ChatControls(Controls):
         Binding("down", "phrase(1)", "quick phrases", key_display="↑↓"),
         Binding("up", "phrase(-1)", show=False),
     ]
-    HARMLESS = frozenset({"phrase", "back"})
+    HARMLESS = frozenset({"phrase"})
     line: TypedLine
 
     def __init__(self, state: AppState, line: TypedLine) -> None:
@@ -41,7 +41,10 @@ class ChatControls(Controls):
 
     def action_back(self) -> None:
         self.line.confirm_escape()
-        self._state.chat_line, self._state.escaped_line = None, self.line
+        self._state.chat_line, self._state.undo_escape = None, self._reopen
+
+    async def _reopen(self) -> None:
+        self._state.chat_line = self.line
 
     def action_phrase(self, by: int) -> None:
         phrases = ("", *QUICK_PHRASES)

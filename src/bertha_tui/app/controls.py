@@ -20,7 +20,6 @@ _KEY_DISPLAYS = {
     "escape": "esc", "slash": "/", "question_mark": "?", "left": "←", "right": "→", "up": "↑",
     "down": "↓",
 }  # fmt: skip
-_BY_KEY: dict[type, dict[str, list[Binding]]] = {}
 
 
 class Command(NamedTuple):
@@ -48,7 +47,7 @@ class Controls:
     """
 
     BINDINGS: ClassVar[Bindings] = []
-    # Actions that only move a cursor or go back, and so can do no harm when they come unmeant.
+    # Actions that only move a cursor, and so can do no harm when they come unmeant.
     HARMLESS: ClassVar[frozenset[str]] = frozenset()
 
     # If there is one, it takes every character, editing key and paste.
@@ -79,11 +78,15 @@ class Controls:
         raise Refusal("not_now", "That key does nothing just now.")
 
     def bindings(self) -> tuple[Binding, ...]:
-        return tuple(each for each in self.BINDINGS if isinstance(each, Binding))
+        return self._keymap().bindings
 
     def key_hints(self) -> list[Binding]:
         """The bindings worth showing just now, the most useful first."""
-        return [each for each in self.bindings() if each.show and self.command_of(each).enabled]
+        return [
+            each
+            for each in self.bindings()
+            if each.show and self.check_action(*parse(each.action)[1:])
+        ]
 
     def command(self, name: str, *args: Any) -> Command:
         return Command(name, args, self.subject(name), bool(self.check_action(name, args)))
@@ -94,7 +97,7 @@ class Controls:
 
     def command_for(self, key: Key) -> Command | None:
         """A capital with no binding of its own is its small letter, so Caps Lock does no harm."""
-        by_key = self._bindings_by_key()
+        by_key = self._keymap().by_key
         command = None
         for binding in by_key.get(key.name) or by_key.get(key.name.lower(), []):
             if (command := self.command_of(binding)).enabled:
@@ -102,9 +105,10 @@ class Controls:
         return command
 
     def meanings(self) -> dict[str, Command]:
-        """The command of each key that has one just now."""
-        commands = ((name, self.command_for(Key(name))) for name in self._bindings_by_key())
-        return {name: command for name, command in commands if command and command.enabled}
+        """The command of each key just now. Only one with several bindings needs working out."""
+        keymap = self._keymap()
+        commands = ((name, self.command_for(Key(name))) for name in keymap.shared)
+        return keymap.fixed | {name: each for name, each in commands if each and each.enabled}
 
     async def perform(self, command: Command) -> None:
         if not command.enabled:
@@ -114,13 +118,30 @@ class Controls:
         if (pending := method(*command.args)) is not None:
             await pending
 
-    def _bindings_by_key(self) -> dict[str, list[Binding]]:
-        if (found := _BY_KEY.get(type(self))) is None:
-            found = _BY_KEY[type(self)] = {}
-            for binding in self.bindings():
-                for key in binding.key.split(","):
-                    found.setdefault(key, []).append(binding)
-        return found
+    def _keymap(self) -> "_Keymap":
+        if type(self) not in _KEYMAPS:
+            _KEYMAPS[type(self)] = _Keymap(self.BINDINGS)
+        return _KEYMAPS[type(self)]
+
+
+class _Keymap:
+    """One class's `BINDINGS`, sorted out once."""
+
+    def __init__(self, bindings: Bindings) -> None:
+        self.bindings = tuple(each for each in bindings if isinstance(each, Binding))
+        self.by_key: dict[str, list[Binding]] = {}
+        for binding in self.bindings:
+            for key in binding.key.split(","):
+                self.by_key.setdefault(key, []).append(binding)
+        self.shared = [key for key, found in self.by_key.items() if len(found) > 1]
+        self.fixed = {
+            key: Command(*parse(found[0].action)[1:])
+            for key, found in self.by_key.items()
+            if len(found) == 1
+        }
+
+
+_KEYMAPS: dict[type, _Keymap] = {}
 
 
 def key_display(binding: Binding) -> str:

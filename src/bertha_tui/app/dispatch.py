@@ -16,11 +16,12 @@ async def dispatch(arrived: Input, page: Page, guard: GestureGuard, paste_length
     controls = page.controls
     if controls.line and arrived != Key("escape"):
         controls.line.is_escape_pending = False
-    escaped_line, page.state.escaped_line = page.state.escaped_line, None
+    undo_escape, page.state.undo_escape = page.state.undo_escape, None
     match arrived:
         case Key(LATE_TAIL.name):  # What seemed to be Escape was the start of another key.
             page.state.message = None
-            page.state.chat_line = page.state.chat_line or escaped_line
+            if undo_escape:
+                await undo_escape()
         case Wheel(step=step):
             page.scroll_rows(step * _WHEEL_ROWS)
         case Paste(None):
@@ -41,7 +42,7 @@ async def dispatch(arrived: Input, page: Page, guard: GestureGuard, paste_length
 
 async def _press(press: Press, page: Page, guard: GestureGuard) -> None:
     controls, command = page.controls, _meaning(page, press)
-    if command and not controls.is_harmless(command):
+    if isinstance(press, Click) or (command and not controls.is_harmless(command)):
         guard.check(press, partial(_meaning, page))
     guard.note_press(press, command)
     if command is None:

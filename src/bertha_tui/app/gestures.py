@@ -56,7 +56,9 @@ class GestureGuard:
             earlier, meant = self._last
             if _is_repeat(earlier, press) and meaning_of(earlier) != meant:
                 self._repeats_until = max(self._repeats_until, press.time + HELD_SECONDS)
-                raise Refusal("repeated", "That came twice, so it counted once. Again, if meant.")
+                raise Refusal(
+                    "repeated", "That came twice and counted once. To go on, press it again."
+                )
         for change in self._changes:
             if press.time < change.seen_by and _was_changed(press, change):
                 raise Refusal("changed", "The screen changed just then, so nothing was done.")

@@ -105,6 +105,7 @@ class Page(Controls, BareScreen):
 
     def redraw(self) -> None:
         if self is self.navigator.front:
+            self.follow()
             self.update()
             paint_now(self)
 

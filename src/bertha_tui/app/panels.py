@@ -141,7 +141,8 @@ def _row(row: Row, width: int, keys: int, labels: int, *, is_here: bool) -> list
         aside = row.aside._replace(text=f" {row.aside.text}")
         lines = [spread([*start, label], [aside], width, "panel")]
     else:
-        lines = [[*start, label]]
+        first, *rest = wrapped(row.label, width - indent, label.role)
+        lines = [start + first, *([gap(indent, "panel"), *line] for line in rest)]
     for detail in row.details:
         below = wrapped(detail, width - indent, "panel.dim")
         lines += [[gap(indent, "panel"), *line] for line in below]

@@ -14,6 +14,7 @@ _TEXT_ROLES = {"plain": "felt", "heading": "gold", "quiet": "dim"}
 # By whether the upper and the lower module of a cell are dark.
 _HALF_BLOCKS = {(0, 0): " ", (1, 0): "▀", (0, 1): "▄", (1, 1): "█"}
 _QUIET_ZONE = 2
+_SHORT = 45
 _CHART_ROWS = 6
 
 
@@ -33,8 +34,8 @@ def draw_parts(parts: Sequence[Part], width: int, height: int, *, is_ascii: bool
                 lines += _qr_code(text, width, height, is_ascii=is_ascii)
             case Grid():
                 lines += _grid(part, width)
-            case Chart(title, words=words):
-                lines += wrapped(title, width, "gold") + chart_lines(part, width, _CHART_ROWS)
+            case Chart(words=words):
+                lines += chart_lines(part, width, _CHART_ROWS)
                 lines += wrapped(words, width, "dim")
     return lines
 
@@ -43,7 +44,7 @@ def _is_set_apart(before: Part, part: Part) -> bool:
     """A heading keeps to its text, and short lines make a list."""
     if not (isinstance(before, Text) and isinstance(part, Text)):
         return True
-    return part.style != "plain" or (before.style == "plain" and before.text.endswith((".", "!")))
+    return part.style != "plain" or (before.style == "plain" and len(before.text) > _SHORT)
 
 
 def _qr_code(text: str, width: int, height: int, *, is_ascii: bool) -> list[Line]:

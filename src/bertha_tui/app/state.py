@@ -1,5 +1,6 @@
 """What all the screens of one connection share."""
 
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from bertha_core.client.client import Client
@@ -21,8 +22,8 @@ class AppState:
         self.message: Message | None = None
         # Kept here, not on a screen, so that nothing that happens at the table can lose it.
         self.chat_line: TypedLine | None = None
-        # The line that the last input, an Escape, closed.
-        self.escaped_line: TypedLine | None = None
+        # Opens again the line that the last input closed, if that was Escape.
+        self.undo_escape: Callable[[], Awaitable[None]] | None = None
         self.has_seen_way_back = False
         self.farewell = ""
         self._terminal = terminal

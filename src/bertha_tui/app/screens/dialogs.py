@@ -161,5 +161,4 @@ class AskPage(DialogPage[Ask]):
         await self.answer(partial(self.dialog.answer, self.line.text.strip()))
 
     async def action_back(self) -> None:
-        self.line.confirm_escape()
-        await super().action_back()
+        await self.close_line(partial(AskPage, self.state, self.dialog))

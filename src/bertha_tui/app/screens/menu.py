@@ -184,8 +184,7 @@ class MenuPage(SheetPage):
         await super().action_choose()
 
     async def action_back(self) -> None:
-        self.line.confirm_escape()
-        await super().action_back()
+        await self.close_line(partial(MenuPage, self.state, self._entries))
 
     async def _run(self, entry: Entry) -> None:
         await self.close_if_stale()

@@ -46,7 +46,7 @@ TURN: Bindings = [
     Binding("escape", "unpick", show=False),
     Binding("u,backspace,escape", "do('take_back')", "take back", tooltip="Take back"),
     Binding("space", "pick", "pick", tooltip="Pick or unpick a card"),
-    Binding("h", "do('hint')", "hint", tooltip="Hint"),
+    Binding("h", "do('hint')", "hint", tooltip="Hint; after a deal, a review"),
 ]
 TIDYING: Bindings = [
     Binding("o", "do('sort')", "sort", tooltip="Sort by suit or by rank"),
@@ -82,6 +82,7 @@ class PlayingPage(Tabletop):
         self.question: TableQuestion | None = None
         self._known: tuple[object, ...] = ()
         self._deal = self.play.deal
+        self._fits: dict[Card, frozenset[int]] = {}
         self._legal: set[str] = set()
 
     @property
@@ -97,7 +98,7 @@ class PlayingPage(Tabletop):
             return
         if self.play.deal != self._deal:
             self._deal, self.hand = self.play.deal, HandCursor()
-        self._known = known
+        self._known, self._fits = known, {}
         self.hand.follow(client.hand if self.play.in_play else ())
         self._legal = {each.id for each in client.actions(self.hand.cards) if not each.why_not}
         if self.play.drawn:  # The whole hand is seldom a meld, but some of it may be.
@@ -126,9 +127,15 @@ class PlayingPage(Tabletop):
             hand=hand_scene.hand_cards(client, hand),
             cursor=hand.index,
             staged=client.position.melds if client.table.tray else None,
-            fits=client.fits(hand.card),
+            fits=self.fits(),
             progress=hand_scene.progress_note(client),
         )
+
+    def fits(self) -> frozenset[int]:
+        """The melds that the card under the cursor fits."""
+        if (card := self.hand.card) not in self._fits:
+            self._fits[card] = self.client.fits(card)
+        return self._fits[card]
 
     def can(self, id: str) -> bool:
         """Whether it can be done with any card, so that the footer is still as the cursor moves."""
@@ -153,7 +160,9 @@ class PlayingPage(Tabletop):
         return super().check_action(action, parameters)
 
     def is_harmless(self, command: Command) -> bool:
-        return command.args in (("hint",), ("review",)) or super().is_harmless(command)
+        return command.args in (("hint",), ("review",), ("review_game",)) or super().is_harmless(
+            command
+        )
 
     def subject(self, action: str) -> Hashable:
         return self.situation().kind == "vote" if action == "offer" else super().subject(action)

@@ -1,6 +1,6 @@
 """The shape of every screen but the table: some text, and panels of rows to choose from."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -45,7 +45,7 @@ BACK = Binding("escape,q", "back", "back")
 
 class SheetPage(Page):
     BINDINGS: ClassVar[Bindings] = [*MOVING, CHOOSE, BACK, Binding("enter", "close", show=False)]
-    HARMLESS = frozenset({"move", "across", "leap", "scroll", "back"})
+    HARMLESS = frozenset({"move", "across", "leap", "scroll"})
     # The most cells that one column takes.
     WIDEST: ClassVar[int] = 76
     MOST_SPACING: ClassVar[Spacing] = Spacing.ABOUTS
@@ -155,6 +155,20 @@ class SheetPage(Page):
 
     def point_at(self, id: Hashable) -> None:
         self.cursor, self._follows_cursor, self.top = id, True, self._sheet.top
+
+    async def close_line(self, anew: Callable[[], Page]) -> None:
+        """Escape, on a page that is typed in. `anew` makes it again, if it was no Escape."""
+        line, navigator = self.line, self.navigator
+        assert line
+        line.confirm_escape()
+
+        async def reopen() -> None:
+            page = anew()
+            page.line = line
+            await navigator.open_page(page)
+
+        await navigator.close_page()
+        self.state.undo_escape = reopen
 
     async def close_if_stale(self) -> None:
         """For a page that has outlasted its place because it was being typed in."""

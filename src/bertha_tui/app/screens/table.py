@@ -3,6 +3,7 @@
 from time import time
 from typing import ClassVar
 
+from msgspec.structs import replace
 from textual.binding import Binding
 from textual.timer import Timer
 
@@ -23,14 +24,15 @@ class LiveTable(PlayingPage):
         Binding("enter", "do('resume')", "play on"),
         Binding("enter", "do('ready')", "ready"),
         Binding("r", "do('rematch')", "rematch"),
-        Binding("r", "do('last_result')", "last deal", tooltip="How the last deal ended"),
-        Binding("p", "do('next_game')", "next game", tooltip="Go to your next game"),
+        Binding("h", "do('review_game')", "go over the game"),
         Binding("h", "do('review')", "review"),
         *TURN,
         CHAT,
         *TIDYING,
         Binding("b", "do('stand_in')", "bot stands in", tooltip="Let a bot stand in"),
         Binding("n", "do('nudge')", "nudge", tooltip="Nudge whoever is awaited"),
+        Binding("r", "do('last_result')", "last deal", tooltip="How the last deal ended"),
+        Binding("p", "do('next_game')", "next game", tooltip="Go to your next game"),
         *LOOKING,
         Binding("z", "do('away')", show=False, tooltip="Step away for a bit"),
         Binding("i", "do('invite')", show=False, tooltip="Invite someone to watch"),
@@ -40,7 +42,8 @@ class LiveTable(PlayingPage):
     ]
 
     _clock: Timer | None = None
-    _has_acted = False
+    _has_acted = _is_cursor_move = False
+    _basis: tuple[object, ...] = ()
 
     def heading(self) -> Heading:
         view, play = self.client.table, self.play
@@ -77,8 +80,21 @@ class LiveTable(PlayingPage):
         return play.in_play and bool(missed) and (is_later_deal or len(missed) > len(play.seats))
 
     async def perform(self, command: Command) -> None:
+        is_move = command.enabled and command.name in ("move", "point", "rank")
+        self._is_cursor_move = is_move and self._has_acted
         self.state.has_seen_way_back = self._has_acted = True
         await super().perform(command)
+
+    def update(self) -> None:
+        """Most keys only move the cursor, and then nothing else is worked out again."""
+        client, state = self.client, self.state
+        basis = client.view, client.outlook, client.prefs, client.chat, state.message
+        if self._is_cursor_move and self.shown and basis == self._basis:
+            self.shown = replace(self.shown, cursor=self.hand.index, fits=self.fits())
+            self.table.show(self.shown, state.palette)
+        else:
+            super().update()
+        self._is_cursor_move, self._basis = False, basis
 
     def update_body(self) -> None:
         super().update_body()

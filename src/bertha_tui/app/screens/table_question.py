@@ -32,7 +32,7 @@ class TableQuestion(Controls):
         Binding("escape,u,n,q,backspace", "back", "cancel"),
         *BY_NUMBER,
     ]
-    HARMLESS = frozenset({"move", "back"})
+    HARMLESS = frozenset({"move"})
 
     def __init__(
         self, dialog: Choose, then: Callable[[Outcome | None], Awaitable[None]], title: str = ""

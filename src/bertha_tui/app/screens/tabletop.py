@@ -40,6 +40,7 @@ class Tabletop(PlacePage):
         super().__init__(state)
         self.table = TableArea()
         self.showing: Showing = "auto"
+        self.shown: Scene | None = None
         self._stage = self.play.deal, self.play.in_play
 
     def compose(self) -> ComposeResult:
@@ -94,7 +95,8 @@ class Tabletop(PlacePage):
             self._stage, self.showing = stage, "auto"
 
     def update_body(self) -> None:
-        self.table.show(self.scene(), self.state.palette)
+        self.shown = self.scene()
+        self.table.show(self.shown, self.state.palette)
 
     def key_hints(self) -> list[Binding]:
         """The keys for what the client suggests come first."""

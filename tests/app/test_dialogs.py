@@ -1,0 +1,121 @@
+"""Each kind of outcome has one screen, whatever flow it comes from."""
+
+import pytest
+import segno
+
+from bertha_core.client import actions
+from bertha_core.client.action import Action
+from bertha_core.client.options import Option
+from bertha_core.client.outcomes import (
+    Ask,
+    Choice,
+    Choose,
+    Confirm,
+    Copy,
+    Done,
+    Field,
+    Form,
+    Qr,
+    Show,
+    Text,
+)  # fmt: skip
+from bertha_core.engine.refusal import Refusal
+from bertha_core.protocol.events import Notice
+from tests.support.screen import Screen, greeted
+from tests.support.terminal import DOWN, ENTER, ESC, RIGHT
+
+LINK = "https://cards.example.net/t/KJ4M7X"
+
+
+@pytest.fixture
+def opening(hub, monkeypatch):
+    """A lobby whose menu has been used to start a flow that gives this outcome."""
+
+    async def opened(outcome, **screen):
+        async def flow(client):
+            return outcome
+
+        gather, trial = actions.gather, Action("trial", "Trial", flow=flow)
+        monkeypatch.setattr(actions, "gather", lambda *args: [*gather(*args), trial])
+        await greeted(hub, "Nana", "key")
+        me = Screen(hub, "key", **screen)
+        me.type("\ttrial" + ENTER)
+        await me.settle()
+        return me
+
+    return opened
+
+
+def giving(outcome):
+    async def run():
+        return outcome
+
+    return run
+
+
+async def test_each_answer_leads_to_the_next_outcome_and_a_refusal_keeps_the_line(opening):
+    async def answer(text):
+        if text != "Earl Grey":
+            raise Refusal("no", "We are out of that.")
+        return Confirm("With [b]milk[/b]?", giving(Done("Tea is up.")))
+
+    ask = Ask("Tea", "Which tea?", answer)
+    me = await opening(
+        Choose("Drink?", (Choice("Coffee", giving(Done())), Choice("Tea", giving(ask))))
+    )
+    await me.press("2Earl" + ENTER, "(?s)Earl_.*out of that")
+    await me.press(" Grey" + ENTER, r"With \[b\]milk")
+    await me.press("y", "(?s)Lobby.*Tea is up")
+
+
+async def test_a_form_is_changed_by_arrows_or_clicks_and_sent_by_enter(opening):
+    sugar = Option("sugar", "Sugar", {0: "none", 1: "one lump", 2: "two lumps"}, "How sweet.")
+
+    def form(value):
+        async def change(key, new):
+            return form(new)
+
+        submit = Choice("Pour", giving(Done(f"Poured with {value}.")))
+        return Form("Tea", (Field(sugar, value),), change, submit)
+
+    me = await opening(form(0))
+    await me.press(DOWN + RIGHT, "‹ one lump ›")
+    me.click("two lumps")
+    await me.press(ENTER, "Poured with 2")
+
+
+async def test_text_to_copy_frees_the_mouse_and_a_qr_code_has_every_module(opening):
+    me = await opening(Show("Link", (Text("Scan it."), Copy(LINK), Qr(LINK))), size=(80, 30))
+    assert LINK in me.text
+    assert me.received.rfind(b"?1000l") > me.received.rfind(b"?1000h")
+
+    matrix = [list(row) for row in segno.make_qr(LINK, error="l", mask=0).matrix]
+    left, top = me.place_of("█▀▀▀▀▀█")
+    shown = [
+        [
+            me.screen.buffer[top + y // 2][left + x].data in ("█▄" if y % 2 else "█▀")
+            for x in range(len(matrix))
+        ]
+        for y in range(len(matrix))
+    ]
+    assert shown == matrix
+    await me.press(ESC, "Lobby")
+
+
+@pytest.mark.parametrize(
+    ("screen", "why"), [({"size": (40, 20)}, "larger window"), ({"term": "vt100"}, "ASCII")]
+)
+async def test_a_qr_code_that_could_not_be_scanned_is_not_drawn(opening, screen, why):
+    me = await opening(Show("Link", (Qr(LINK * 2),)), **screen)
+    assert why in me.text
+
+
+async def test_several_notices_at_once_are_all_shown(hub):
+    await greeted(hub, "Nana", "key")
+    before = set(hub.sessions)
+    me = Screen(hub, "key")
+    await me.until("Lobby")
+    (session,) = set(hub.sessions) - before
+    for text in ("The first thing.", "The second thing."):
+        session.inbox.put(Notice("trial", text))
+    await me.until("(?s)first thing.*second thing")
