@@ -21,7 +21,6 @@ class Blind(Screen):
 
 @pytest.mark.parametrize("seed", range(6))
 async def test_no_keys_clicks_or_sizes_break_the_app(hub, monkeypatch, seed):
-    monkeypatch.setattr("bertha_tui.terminal.driver._KEYS_PER_SECOND", 10**6)
     monkeypatch.setattr("bertha_tui.app.gestures.REPEAT_SECONDS", 0)
     chance = random.Random(seed)
     if seed % 2:

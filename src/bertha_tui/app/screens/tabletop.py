@@ -1,5 +1,6 @@
 """The table, as a game, a lesson and a replay all show it."""
 
+from dataclasses import replace
 from time import time
 from typing import ClassVar
 
@@ -20,9 +21,10 @@ from bertha_tui.app.table.targets import ScrollTarget
 from bertha_tui.app.widgets.bars import Heading
 from bertha_tui.app.widgets.sheet import PAGE_ROWS
 
+_TRACKER = Binding("e", "tracker", "discards", tooltip="Every discard of this deal")
 LOOKING: Bindings = [
     Binding("s", "scores", "scores", tooltip="Score sheet"),
-    Binding("e", "tracker", "discards", tooltip="Every discard of this deal"),
+    _TRACKER,
     Binding("v", "log", "log", tooltip="Log of this deal"),
     Binding("f", "flip", "flip", tooltip="Flip results and melds"),
     Binding("down", "scroll(1)", show=False, key_display="↑↓", tooltip="Scroll a crowded table"),
@@ -103,7 +105,11 @@ class Tabletop(PlacePage):
         suggested = self.situation().suggested
         places = {id: place for place, id in enumerate(suggested)}
         hints = super().key_hints()
-        return sorted(hints, key=lambda each: places.get(action_id(each) or "", len(places)))
+        hints.sort(key=lambda each: places.get(action_id(each) or "", len(places)))
+        if self.showing == "tracker":
+            hints.remove(_TRACKER)
+            hints.insert(0, replace(_TRACKER, description="back to the table"))
+        return hints
 
     def target_at(self, x: int, y: int) -> Target | None:
         return self.table.target_at(x, y - self.header.outer_size.height) or super().target_at(x, y)
