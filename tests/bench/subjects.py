@@ -90,15 +90,13 @@ class Bertha(Subject):
     drawn = b"stock"
     has_moves = True
 
-    def __init__(self, folder, *more_flags):
+    def __init__(self, folder):
         # Every connection comes from one address, which a real server would not allow.
         roomy = ("max-sessions", "max-per-address", "new-players-per-hour")
         flags = ["--backups=off", *(f"--{limit}=5000" for limit in roomy)]
         self.web_port, self._stall = free_port(), folder / "stall"
         watched = [sys.executable, "-m", "tests.bench.watched", str(self._stall)]
-        self.server = Server(
-            folder, *flags, *more_flags, f"--web-port={self.web_port}", bertha=watched
-        ).start()
+        self.server = Server(folder, *flags, f"--web-port={self.web_port}", bertha=watched).start()
         self.port, self.process = self.server.port, self.server.process
 
     def watch_loop(self):

@@ -17,7 +17,6 @@ from playwright.async_api import async_playwright, expect
 from tests.bench.load import Table, run_load
 from tests.bench.server import median_ms
 from tests.bench.subjects import Bertha
-from tests.support.server import free_port
 from tests.web.visitor import HOST, PHONE, Chromium
 
 FEW, MANY = 20, 200
@@ -148,8 +147,8 @@ async def in_chromium(url, draws):
 
 
 async def main(options, folder):
-    port = free_port()
-    subject = Bertha(folder, f"--web-port={port}")
+    subject = Bertha(folder)
+    port = subject.web_port
     try:
         # With no cookie kept, each socket is another browser.
         connector, jar = aiohttp.TCPConnector(limit=0), aiohttp.DummyCookieJar()
