@@ -184,7 +184,7 @@ async def a_whole_game(hub, size):
     yield "history", me, "More figures"
     me.type("1")
     yield "figures", me, "Your figures"
-    me.type(BACK + "2n" + RIGHT * 5)
+    me.type(BACK + "g2n" + RIGHT * 5)
     yield "replay", me, "Move"
     me.type("m")
     yield "replay-mistake", me, "Move"

@@ -68,6 +68,13 @@ async def test_each_answer_leads_to_the_next_outcome_and_a_refusal_keeps_the_lin
     await me.press("y", "(?s)Lobby.*Tea is up")
 
 
+async def test_escape_never_goes_back_to_a_page_that_its_own_choice_has_outdated(opening):
+    turn_on = Choice("Turn it on", giving(Show("Kettle", (Text("It is on."),))))
+    me = await opening(Show("Kettle", (Text("It is off."),), (turn_on,)))
+    await me.press("1", "It is on")
+    await me.press(ESC, "Lobby")
+
+
 async def test_a_form_is_changed_by_arrows_or_clicks_and_sent_by_enter(opening):
     sugar = Option("sugar", "Sugar", {0: "none", 1: "one lump", 2: "two lumps"}, "How sweet.")
 

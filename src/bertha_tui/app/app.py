@@ -125,6 +125,7 @@ class BerthaApp(HostedApp):
             self.post_message(_NewsArrived())
             await self._news_taken.wait()
             await self.client.wait_for_news()
+            await self.driver.ready_to_draw()
 
     async def _take(self, arrived: Input) -> None:
         match arrived:

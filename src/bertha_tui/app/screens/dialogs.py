@@ -40,17 +40,13 @@ class DialogPage(SheetPage, Generic[_D]):
         await self.navigator.close_page()
         await self.navigator.show(outcome)
 
-    async def branch(self, choice: Choice) -> None:
-        """What comes of the choice opens over this page, so that Escape comes back here."""
-        await self.navigator.show(await choice.run())
-
-    def numbered(
-        self, choices: Sequence[Choice], run: Callable[[Choice], Awaitable[None]]
-    ) -> Panel:
-        rows = [
-            Row(n, choice.label, partial(run, choice), str(n) if n < 10 else "", choice.about)
-            for n, choice in enumerate(choices, 1)
-        ]
+    def numbered(self, choices: Sequence[Choice]) -> Panel:
+        rows = []
+        for number, choice in enumerate(choices, 1):
+            key = str(number) if number < 10 else ""
+            rows.append(
+                Row(number, choice.label, partial(self.answer, choice.run), key, choice.about)
+            )
         return Panel("", rows)
 
     def subject(self, action: str) -> Hashable:
@@ -94,7 +90,7 @@ class ChoosePage(DialogPage[Choose]):
         return Heading(self.dialog.question)
 
     def columns(self) -> list[list[Panel]]:
-        panel = self.numbered(self.dialog.choices, lambda choice: self.answer(choice.run))
+        panel = self.numbered(self.dialog.choices)
         return [[panel._replace(text=paragraph(self.dialog.question))]]
 
 
@@ -112,7 +108,7 @@ class ShowPage(DialogPage[Show]):
         return [*lines, []] if lines and self.dialog.choices else lines
 
     def columns(self) -> list[list[Panel]]:
-        return [[self.numbered(self.dialog.choices, self.branch)]] if self.dialog.choices else []
+        return [[self.numbered(self.dialog.choices)]] if self.dialog.choices else []
 
     def prompt(self) -> Note:
         if self.wants_mouse or self.row:

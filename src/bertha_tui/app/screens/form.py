@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from textual.binding import Binding
 
-from bertha_core.client.outcomes import Field, Form
+from bertha_core.client.outcomes import Choice, Field, Form
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.app.controls import Bindings
 from bertha_tui.app.panels import Panel, Row
@@ -44,7 +44,7 @@ class FormPage(DialogPage[Form]):
         form = self.dialog
         rows = [self._field(field) for field in form.fields]
         rows += [
-            Row(choice.label, choice.label, partial(self.branch, choice), about=choice.about)
+            Row(choice.label, choice.label, partial(self._branch, choice), about=choice.about)
             for choice in form.choices
         ]
         if form.submit:
@@ -92,6 +92,10 @@ class FormPage(DialogPage[Form]):
     async def _submit(self) -> None:
         if self.dialog.submit:
             await self.answer(self.dialog.submit.run)
+
+    async def _branch(self, choice: Choice) -> None:
+        """What comes of the choice opens over the form, so that Escape comes back to it."""
+        await self.navigator.show(await choice.run())
 
     async def _open_list(self, key: str) -> None:
         await self.navigator.open_page(TickList(self, key))
