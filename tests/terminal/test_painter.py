@@ -3,7 +3,6 @@ import subprocess
 import pyte
 from hypothesis import given
 from hypothesis import strategies as st
-from rich.segment import Segment
 from rich.style import Style
 
 from bertha_tui.terminal.look import Look
@@ -18,8 +17,8 @@ STYLES = [None, Style(color="red"), Style(color="#102030", bgcolor="#ffdf87", bo
 texts = st.lists(st.sampled_from(["a", " ", "♥", "李", "😀", "q\u0303", "री"]), max_size=8).map(
     "".join
 )
-segments = st.lists(st.builds(Segment, texts, st.sampled_from(STYLES)), max_size=3)
-puts = st.tuples(st.integers(0, COLUMNS), st.integers(0, ROWS), segments)
+runs = st.lists(st.tuples(texts, st.sampled_from(STYLES)), max_size=3)
+puts = st.tuples(st.integers(0, COLUMNS), st.integers(0, ROWS), runs)
 looks = st.builds(
     Look, st.sampled_from(["true", "256", "16", "none"]), st.sampled_from(["unicode", "ascii"])
 )
@@ -52,9 +51,9 @@ def test_the_clients_screen_always_equals_a_full_repaint(look, updates):
 
 def test_only_what_changed_is_sent():
     painter = painter_for(Look("16"))
-    painter.put(0, 1, [Segment("ten of ♥", STYLES[1])])
+    painter.put(0, 1, [("ten of ♥", STYLES[1])])
     painter.frame()
-    painter.put(0, 1, [Segment("two of ♥", STYLES[1])])
+    painter.put(0, 1, [("two of ♥", STYLES[1])])
     assert painter.frame() == "\x1b[2;2H\x1b[0;31mwo" + REST
     assert painter.frame() == ""
 
@@ -62,13 +61,13 @@ def test_only_what_changed_is_sent():
 def test_no_control_character_gets_through():
     painter = painter_for(Look("none"))
     painter.frame()
-    painter.put(0, 0, [Segment("a\x1b[2J\x9b\u202e\x07b")])
+    painter.put(0, 0, [("a\x1b[2J\x9b\u202e\x07b", None)])
     assert painter.frame() == "\x1b[1;1H\x1b[0ma[2Jb" + REST
 
 
 def test_ascii_keeps_every_column():
     painter = painter_for(Look("none", "ascii"))
-    painter.put(0, 0, [Segment("10♥ é李 ▶")])
+    painter.put(0, 0, [("10♥ é李 ▶", None)])
     assert "".join(cell.data for cell in shown([painter.frame()])[0]) == "10h e?? >   "
 
 
@@ -87,7 +86,7 @@ def test_a_long_frame_hides_the_cursor_only_while_it_is_drawn():
     painter = Painter(Look())
     painter.reset(80, 24)
     for y in range(24):
-        painter.put(0, y, [Segment("x" * 80)])
+        painter.put(0, y, [("x" * 80, None)])
     frame = painter.frame()
     assert frame.startswith("\x1b[?25l\x1b[?7l")
     assert frame.endswith("\x1b[?7h\x1b[m\x1b[24;80H\x1b[?25h")
@@ -105,7 +104,7 @@ def test_the_cursor_moves_though_no_cell_changes():
 def test_text_takes_as_many_cells_as_its_width_says(look, text):
     painter = Painter(look)
     painter.reset(40, 1)
-    painter.put(0, 0, [Segment(text), Segment("|")])
+    painter.put(0, 0, [(text, None), ("|", None)])
     screen = pyte.Screen(40, 1)
     pyte.Stream(screen).feed(painter.frame())
     assert screen.buffer[0][text_width(text)].data == "|"
@@ -116,7 +115,7 @@ def test_a_real_terminal_keeps_every_vowel_sign(tmp_path):
     names = ["श्रीमती|", "தமிழ்நாடு|", "বাংলা|"]
     painter = painter_for(Look())
     for y, name in enumerate(names):
-        painter.put(0, y, [Segment(name)])
+        painter.put(0, y, [(name, None)])
     (tmp_path / "frame").write_text(painter.frame())
     # The terminal answers the question after the frame only when it has drawn the frame.
     script = r"stty -echo; cat frame; printf '\033[5n'; read -d n; tmux wait -S drawn; read"

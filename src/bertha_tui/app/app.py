@@ -22,7 +22,7 @@ from bertha_tui.app.screens.waiting import WaitingRoom
 from bertha_tui.app.screens.welcome import Welcome
 from bertha_tui.app.state import AppState
 from bertha_tui.terminal.driver import InputArrived
-from bertha_tui.terminal.internals import HostedApp, paint_now
+from bertha_tui.terminal.internals import HostedApp
 from bertha_tui.terminal.keys import Input, Key
 from bertha_tui.transport.connection import Connection
 
@@ -212,10 +212,7 @@ class BerthaApp(HostedApp):
             page.fit(self.size)
         page.follow()
         page.update()
-        is_new = page is not self.front
-        if is_new:
+        if page is not self.front:
             self.present(page)
         driver.painter.cursor = page.caret()
-        if not is_new:
-            paint_now(page)
         driver.flush()

@@ -15,7 +15,7 @@ from bertha_tui.app.state import AppState
 from bertha_tui.app.typed_line import Caret
 from bertha_tui.app.widgets.area import Area, target_in
 from bertha_tui.app.widgets.bars import Footer, Header, Heading, Legend, Typing
-from bertha_tui.terminal.internals import BareScreen, paint_now
+from bertha_tui.terminal.internals import BareScreen
 
 SMALLEST = Size(40, 20)
 
@@ -107,7 +107,7 @@ class Page(Controls, BareScreen):
         if self is self.navigator.front:
             self.follow()
             self.update()
-            paint_now(self)
+            self.header.flush()
 
     def fit(self, room: Size) -> None:
         self.room = room

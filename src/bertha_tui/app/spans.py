@@ -32,6 +32,7 @@ def width_of(line: Iterable[Span]) -> int:
     return sum([_width(span.text) for span in line])
 
 
+@lru_cache(maxsize=1024)
 def gap(width: int, role: str = "felt") -> Span:
     return Span(" " * max(0, width), role)
 
@@ -151,6 +152,10 @@ def _cells_of(text: str, start: int, end: int) -> str:
             kept += " " * (min(x + size, end) - max(x, start))
         x += size
     return kept
+
+
+def clickable(lines: Sequence[Line], target: Target) -> list[Line]:
+    return [[Span(span.text, span.role, target) for span in line] for line in lines]
 
 
 def first_that_fits(wordings: Sequence[Line], width: int) -> Line:

@@ -5,13 +5,13 @@ This is why Textual's version is pinned. tests/terminal/test_internals.py guards
 
 import asyncio
 from contextlib import nullcontext
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 from weakref import WeakSet
 
 import textual.app
 import textual.strip
 from textual import events
-from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual._compositor import LayoutUpdate
 from textual.cache import LRUCache
 from textual.geometry import Region, Size
 from textual.message import Message
@@ -20,6 +20,7 @@ from textual.widget import Widget
 
 from bertha_tui.terminal.driver import ConnectionDriver
 from bertha_tui.terminal.look import Look
+from bertha_tui.terminal.painter import Painter
 from bertha_tui.transport.connection import Connection
 
 
@@ -39,7 +40,24 @@ vars(textual.app).update(redirect_stdout=nullcontext, redirect_stderr=nullcontex
 
 
 class StillWidget(Widget, inherit_css=False, inherit_bindings=False):
-    """A widget that is only drawn. It takes no messages, so it needs no task to start and stop."""
+    """A widget that is only drawn. It takes no messages, so it needs no task to start and stop.
+
+    Textual draws it when its screen is presented. After that it hands its own changes to the
+    painter, since Textual would render their whole rows, and only at its next frame.
+    """
+
+    # Where it was last presented. Empty while it is hidden.
+    place = Region()
+
+    @property
+    def painter(self) -> Painter | None:
+        """None unless the widget is in sight."""
+        app = cast(HostedApp, self.app)
+        return app.driver.painter if self.place and app.front is self.parent else None
+
+    def flush(self) -> None:
+        """Send what has been painted, for a change that no input or news has caused."""
+        cast(HostedApp, self.app).driver.flush()
 
     def _start_messages(self) -> None:
         self._is_mounted = True
@@ -103,6 +121,7 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
             try:
                 await self._process_messages()
             finally:
+                self.front = None
                 await asyncio.shield(self._shutdown())
         self._loop.call_later(_WINDING_DOWN_SECONDS, self._dismantle)
         if self.fault:
@@ -125,6 +144,9 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
         screen._clear_arrangement_cache()
         Screen._refresh_layout(screen, self.size)
         screen._compositor._full_map_invalidated = False  # Or a widget's region lays it out again.
+        for widget in screen.children:
+            if isinstance(widget, StillWidget):
+                widget.place = widget.region
 
     def _build_driver(self, *args: Any, **kwargs: Any) -> ConnectionDriver:
         self._driver = self.driver
@@ -136,28 +158,7 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
         self._close_messages_no_wait()
 
     def _display(self, screen: Screen[Any], renderable: object) -> None:
-        if screen is not self.front:
-            return
-        painter = self.driver.painter
-        if isinstance(renderable, LayoutUpdate):
+        if screen is self.front and isinstance(renderable, LayoutUpdate):
             for y, strips in enumerate(renderable.strips):
-                painter.put(0, y, (segment for strip in strips for segment in strip))
-        elif isinstance(renderable, ChopsUpdate):
-            for y in {y for y, _, _ in renderable.spans}:
-                for x, chop in renderable.chops[y].items():
-                    if chop is not None:
-                        painter.put(x, y, chop)
-        self.driver.flush()
-
-
-def mark_changed(screen: Screen[Any], widget: Widget, region: Region) -> None:
-    """As `Widget.refresh`, less its round of messages. Follow it with `paint_now`."""
-    widget._repaint_regions.add(region)
-    screen._dirty_widgets.add(widget)
-
-
-def paint_now(screen: Screen[Any]) -> None:
-    """Draw what has changed as one frame, without waiting for Textual's 60 Hz timer."""
-    if screen._dirty_widgets:
-        screen._compositor.update_widgets(screen._dirty_widgets)
-        screen._compositor_refresh()
+                runs = [(text, style) for strip in strips for text, style, _ in strip]
+                self.driver.painter.put(0, y, runs)

@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from rich.color import ColorSystem
-from rich.segment import Segment
 from rich.style import Style
 
 from bertha_tui.terminal.look import Colour, Look
@@ -18,6 +17,8 @@ from bertha_tui.terminal.width import character_width, is_mark, text_width
 # A character with any combining marks, and the escape code that styles it. The right half of a
 # wide character is a cell with no text.
 Cell = tuple[str, str]
+# Some text, and the style of all of it.
+Run = tuple[str, Style | None]
 
 _SYSTEMS = {"true": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT, "16": ColorSystem.STANDARD}
 _LETTERS = dict(zip("♣♦♥♠", "cdhs", strict=True))
@@ -48,26 +49,28 @@ class Painter:
         self.cursor: tuple[int, int] | None = None
         self._resting: tuple[int, int] | None = None
         self._wanted: list[list[Cell]] = []
-        self._shown: list[list[Cell]] = []
-        self._dirty: set[int] = set()
+        # Each row that has changed since the last frame: as the client has it, and where.
+        self._stale: dict[int, tuple[list[Cell], int, int]] = {}
         self._preamble = ""
 
     def reset(self, columns: int, rows: int) -> None:
         """Start from a cleared screen: after a resize, nobody knows what the client shows."""
         self._wanted = [[_BLANK] * columns for _ in range(rows)]
-        self._shown = [list(row) for row in self._wanted]
-        self._dirty.clear()
+        self._stale.clear()
         self._preamble = "\x1b[0m\x1b[2J"
 
-    def put(self, x: int, y: int, segments: Iterable[Segment]) -> None:
+    def put(self, x: int, y: int, runs: Iterable[Run]) -> None:
         if y >= len(self._wanted) or x >= len(row := self._wanted[y]):
             return
+        colour, symbols = self.look.colour, self.look.symbols
         cells: list[Cell] = []
-        for text, style, _ in segments:
-            cells += _cells(text, style, self.look.colour, self.look.symbols)
+        for text, style in runs:
+            cells += _cells(text, style, colour, symbols)
         end = min(x + len(cells), len(row))
         if end == x:
             return
+        shown, first, last = self._stale.get(y) or (row.copy(), x, end)
+        self._stale[y] = shown, min(first, x), max(last, end)
         # A wide character that is cut in half, at either edge, becomes a space.
         if not row[x][0]:
             row[x - 1] = (" ", row[x - 1][1])
@@ -76,7 +79,6 @@ class Painter:
         if end - x < len(cells) and not cells[end - x][0]:
             cells[end - x - 1] = (" ", cells[end - x][1])
         row[x:end] = cells[: end - x]
-        self._dirty.add(y)
 
     def frame(self) -> str:
         """All that has changed since the last frame. A frame not asked for is simply dropped.
@@ -102,12 +104,13 @@ class Painter:
     def _changes(self) -> tuple[str, bool]:
         """The codes that draw the changed cells, and whether one might reach the right edge."""
         out, pen, may_wrap = [], None, False
-        for y in sorted(self._dirty):
+        for y, (shown, first, last) in sorted(self._stale.items()):
             wanted, cursor = self._wanted[y], None
-            if wanted == self._shown[y]:
+            if wanted == shown:
                 continue
-            for x, (cell, shown) in enumerate(zip(wanted, self._shown[y], strict=True)):
-                if cell == shown or not cell[0]:
+            # One cell more on each side, for the halves of wide characters.
+            for x in range(max(0, first - 1), min(last + 1, len(wanted))):
+                if (cell := wanted[x]) == shown[x] or not cell[0]:
                     continue
                 text = cell[0]
                 if x != cursor:
@@ -123,8 +126,7 @@ class Painter:
                         out.append("  " + _move_to(x, y))  # Some will fill only the first cell.
                 out.append(text)
             may_wrap = may_wrap or cursor == len(wanted)
-            self._shown[y] = list(wanted)
-        self._dirty.clear()
+        self._stale.clear()
         return "".join(out), may_wrap
 
 

@@ -8,7 +8,7 @@ import pyte
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import Visitor
 from bertha_tui.app.palette import palette
-from bertha_tui.terminal.internals import BareScreen, HostedApp, paint_now
+from bertha_tui.terminal.internals import BareScreen, HostedApp
 from bertha_tui.transport.connection import Connection, Login
 
 
@@ -47,7 +47,7 @@ class Stage(HostedApp):
         before = len(self.frames)
         with self._context():
             self.widget.show(scene, palette("dark", self.look.colour, False))
-            paint_now(self.screen)
+            self.driver.flush()
         return b"".join(self.frames[before:])
 
     @property

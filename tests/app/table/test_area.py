@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from bertha_tui.app.table.area import TableArea
 from bertha_tui.app.table.scene import Note
 from bertha_tui.app.table.targets import CardTarget, StockTarget
-from bertha_tui.terminal.internals import paint_now
 from bertha_tui.terminal.look import Look
 from tests.app.table.pictures import SIZES, crowded, scene_of
 from tests.app.table.stage import staged
@@ -84,8 +83,9 @@ async def test_the_wheel_scrolls_the_log_back_and_stops_at_its_start():
         latest = stage.cells
         assert "turned up" not in "".join(stage.terminal.display)
         for rows, shows_start in ((-99, True), (5, False)):
-            stage.widget.scroll_rows(rows)
-            paint_now(stage.screen)
+            with stage._context():
+                stage.widget.scroll_rows(rows)
+            stage.driver.flush()
             assert ("turned up" in "".join(stage.terminal.display)) == shows_start
         assert stage.cells == latest
 

@@ -68,13 +68,9 @@ def test_cards_never_run_together_at_any_width(look):
     scene = scene_of(played(3)[0], hand=hand, look=look)
     for width in range(40, 170):
         patches = picture_of(scene, (width, 46)).patches
-        held = [
-            each
-            for each in patches
-            if each.lines and isinstance(each.lines[0][0].target, CardTarget)
-        ]
+        held = [each for each in patches if isinstance(each.target, CardTarget)]
         assert len(held) == len(cards)
-        for _, lines, _ in held:
+        for _, lines, *_ in held:
             first, *_, last = lines[2]
             assert first.text in "▐▏" or last.role.endswith(("felt", "room")), width
 

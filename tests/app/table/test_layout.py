@@ -88,7 +88,7 @@ def test_patches_fill_their_places_and_never_overlap(seed):
         scene, size = any_scene(rng), any_size(rng)
         flight = Flight(1, None, thrown=False)
         picture = picture_of(scene, size, scroll=rng.randint(-9, 9), frame=2, flight=flight)
-        for region, lines, _ in picture.patches:
+        for region, lines, *_ in picture.patches:
             assert 0 <= region.x <= region.right <= size[0]
             assert 0 <= region.y <= region.bottom <= size[1]
             assert [width_of(line) for line in lines] == [region.width] * region.height, size

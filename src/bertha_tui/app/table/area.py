@@ -1,20 +1,18 @@
 """The widget that shows the table. It repaints only the cells of patches that have changed."""
 
-from collections.abc import Iterator
-from typing import cast
+import asyncio
 
 from rich.segment import Segment
 from textual.geometry import Region, Size
 from textual.strip import Strip
-from textual.timer import Timer
 
 from bertha_tui.app.palette import Palette
-from bertha_tui.app.spans import Line, Target
-from bertha_tui.app.table.canvas import Memo, Picture
+from bertha_tui.app.spans import Target
+from bertha_tui.app.table.canvas import Memo, Picture, repairs
 from bertha_tui.app.table.drawing import Moment, draw
 from bertha_tui.app.table.motion import FLIGHT_FRAMES, flight
 from bertha_tui.app.table.scene import Scene
-from bertha_tui.terminal.internals import HostedApp, StillWidget, mark_changed, paint_now
+from bertha_tui.terminal.internals import StillWidget
 
 SMALLEST = Size(40, 17)
 _FRAME_SECONDS = 0.06
@@ -30,18 +28,17 @@ class TableArea(StillWidget):
         self._palette: Palette = {}
         self._picture: Picture | None = None
         self._drawn_for = Size()
-        self._strips: dict[int, Strip] = {}
         self._memo = Memo()
         self._moment = Moment()
         self._frames_left = 0
-        self._frame_timer: Timer | None = None
+        self._frame_timer: asyncio.TimerHandle | None = None
 
     @property
     def is_moving(self) -> bool:
         return self._frame_timer is not None
 
     def show(self, scene: Scene, palette: Palette) -> None:
-        """Show this scene at once, whatever was moving. Follow it with `paint_now`."""
+        """Show this scene at once, whatever was moving."""
         before, self._scene = self._scene, scene
         if palette is not self._palette:
             self._palette, self._picture = palette, None
@@ -58,7 +55,7 @@ class TableArea(StillWidget):
         return next((s.target for s in spans if s.text), None)
 
     def scroll_rows(self, rows: int) -> None:
-        """Scroll whatever is too long to show, or else the log. Follow it with `paint_now`."""
+        """Scroll whatever is too long to show, or else the log."""
         reach = [patch.hidden for patch in self._picture.patches] if self._picture else [0]
         low, high = (0, max(reach)) if max(reach) else (min(reach), 0)
         self._moment = self._moment._replace(scroll=max(low, min(self._moment.scroll + rows, high)))
@@ -67,45 +64,31 @@ class TableArea(StillWidget):
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._drawn_for != self.outer_size:
             self._redraw()
-        return [self._strip(y).crop(crop.x, crop.right) for y in crop.line_range]
-
-    def _strip(self, y: int) -> Strip:
-        width = self._drawn_for.width
-        if not self._picture:
-            return Strip.blank(width)
-        if y not in self._strips:
-            self._strips[y] = Strip(self._segments(self._picture.row(y, 0, width)), width)
-        return self._strips[y]
+        if not (picture := self._picture):
+            return [Strip.blank(crop.width)] * crop.height
+        lines = (picture.row(y, crop.x, crop.right) for y in crop.line_range)
+        styles = self._palette
+        return [
+            Strip([Segment(text, styles[role]) for text, role, _ in line], crop.width)
+            for line in lines
+        ]
 
     def _redraw(self) -> None:
-        size = self.outer_size
+        width, height = size = self.outer_size
         before = self._picture if size == self._drawn_for else None
         self._drawn_for, self._picture = size, None
-        if not self._scene or size.width < SMALLEST.width or size.height < SMALLEST.height:
+        if not self._scene or width < SMALLEST.width or height < SMALLEST.height:
             return
-        self._picture = draw(self._scene, size.width, size.height, self._moment, self._memo)
-        if before and before.backdrop is self._picture.backdrop:
-            self._repaint(self._picture, list(_changes(before, self._picture)))
+        self._picture = picture = draw(self._scene, width, height, self._moment, self._memo)
+        if not (painter := self.painter):
+            return
+        if before and before.backdrop is picture.backdrop:
+            lines = repairs(before, picture)
         else:
-            self._strips.clear()
-            mark_changed(self.screen, self, size.region)
-
-    def _repaint(self, picture: Picture, regions: list[Region]) -> None:
-        """Hand changed cells straight to the painter. Textual would render their whole rows."""
-        app = cast(HostedApp, self.app)
-        (left, top), is_in_front = self.region.offset, app.front is self.screen
-        for region in regions:
-            part = picture.within(region)
-            for y in region.line_range:
-                self._strips.pop(y, None)
-                if is_in_front:
-                    spans = part.row(y, region.x, region.right)
-                    app.driver.painter.put(left + region.x, top + y, self._segments(spans))
-        if regions:
-            mark_changed(self.screen, self, Region())  # So that `paint_now` sends the frame.
-
-    def _segments(self, line: Line) -> list[Segment]:
-        return [Segment(span.text, self._palette[span.role]) for span in line]
+            lines = ((0, y, picture.row(y, 0, width)) for y in range(height))
+        (left, top, _, _), styles = self.place, self._palette
+        for x, y, line in lines:
+            painter.put(left + x, top + y, [(text, styles[role]) for text, role, _ in line])
 
     def _start_motion(self, before: Scene, scene: Scene) -> None:
         moving = flight(before.play, scene.play) if scene.play.in_play else None
@@ -116,19 +99,25 @@ class TableArea(StillWidget):
         else:
             return
         self._moment = self._moment._replace(frame=1, flight=moving)
+        self._await_frame()
+
+    def _await_frame(self) -> None:
         if self._frame_timer:
-            self._frame_timer.stop()
-        self._frame_timer = self.screen.set_interval(_FRAME_SECONDS, self._next_frame)
+            self._frame_timer.cancel()
+        self._frame_timer = asyncio.get_running_loop().call_later(_FRAME_SECONDS, self._next_frame)
 
     def _next_frame(self) -> None:
+        """Motion ends early if the table has gone out of sight."""
         self._frames_left -= 1
-        if self._frames_left > 0:
+        self._frame_timer = None
+        if self._frames_left > 0 and self.painter:
             self._moment = self._moment._replace(frame=self._moment.frame + 1)
-        elif self._frame_timer:
-            self._frame_timer.stop()
-            self._moment, self._frame_timer = self._moment._replace(flight=None), None
-        self._redraw()
-        paint_now(self.screen)
+            self._await_frame()
+        else:
+            self._moment = self._moment._replace(flight=None)
+        if self.painter:
+            self._redraw()
+            self.flush()
 
 
 def _subject(scene: Scene) -> object:
@@ -141,19 +130,3 @@ def _subject(scene: Scene) -> object:
         scene.choices,
         (None if scene.showing == "tracker" else len(scene.play.log)),
     )
-
-
-def _changes(before: Picture, after: Picture) -> Iterator[Region]:
-    """The regions in which two pictures on one backdrop differ."""
-    old = {patch.region: patch.lines for patch in before.patches}
-    for region, lines, _ in after.patches:
-        was = old.pop(region, None)
-        if was is None:
-            yield region
-        elif was is not lines:
-            rows = [y for y, line in enumerate(lines) if line != was[y]]
-            if rows:
-                yield Region(region.x, region.y + rows[0], region.width, rows[-1] + 1 - rows[0])
-    yield from old
-    if before.over != after.over:
-        yield from (patch.region for patch in (before.over, after.over) if patch)

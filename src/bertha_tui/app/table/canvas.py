@@ -1,12 +1,12 @@
 """A picture as rectangles of lines on a backdrop, and how they join into rows."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from textual.geometry import Region
 
-from bertha_tui.app.spans import Line, Span, cut, fitted, gap
+from bertha_tui.app.spans import Line, Span, Target, clickable, cut, fitted, gap
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -16,11 +16,13 @@ class Patch(NamedTuple):
     """Lines that fill a region exactly.
 
     `hidden` is how far they can be scrolled: down, or if it is negative, back up as a log is.
+    `target` is what a click anywhere on them means, so that the lines themselves can be shared.
     """
 
     region: Region
     lines: Sequence[Line]
     hidden: int = 0
+    target: Target | None = None
 
 
 class Picture(NamedTuple):
@@ -29,11 +31,6 @@ class Picture(NamedTuple):
     backdrop: Sequence[Line]
     patches: Sequence[Patch]
     over: Patch | None = None
-
-    def within(self, region: Region) -> "Picture":
-        """The picture with only the patches that show in a region, which is quicker to read."""
-        patches = [each for each in self.patches if region.overlaps(each.region)]
-        return Picture(self.backdrop, patches, self.over)
 
     def row(self, y: int, start: int, end: int) -> Line:
         """The cells of one row, from `start` up to `end`."""
@@ -44,6 +41,8 @@ class Picture(NamedTuple):
             if left > x:
                 line += cut(self.backdrop[y], x, left)
             part = patch.lines[y - top]
+            if patch.target:
+                [part] = clickable([part], patch.target)
             is_whole = start <= left and left + width <= end
             line += part if is_whole else cut(part, start - left, end - left)
             x = left + width
@@ -55,6 +54,40 @@ class Picture(NamedTuple):
             card = cut(self.over.lines[y - top], -left, end - start - left)
             return [*cut(line, 0, left), *card, *cut(line, left + width, end - start)]
         return line
+
+
+def repairs(before: Picture, after: Picture) -> Iterator[tuple[int, int, Line]]:
+    """The lines to draw, in order and each with its x and y, to turn one picture into another.
+
+    Both have the same backdrop.
+    """
+    old = {each.region: each.lines for each in before.patches}
+    was = [old.pop(each.region, None) for each in after.patches]
+    bared = list(old)
+    if before.over and before.over != after.over:
+        bared.append(before.over.region)
+    for left, top, width, height in bared:
+        for y in range(top, top + height):
+            yield left, y, cut(after.backdrop[y], left, left + width)
+    for each, old_lines in zip(after.patches, was, strict=True):
+        left, top, width, _ = region = each.region
+        spoilt = [place for place in bared if _overlap(place, region)] if bared else ()
+        if each.lines is old_lines and not spoilt:
+            continue
+        spoilt_rows = {y for place in spoilt for y in place.line_range}
+        for row, line in enumerate(each.lines):
+            if not old_lines or line != old_lines[row] or top + row in spoilt_rows:
+                yield left, top + row, line
+    if after.over:
+        for y, line in enumerate(after.over.lines, after.over.region.y):
+            yield after.over.region.x, y, line
+
+
+def _overlap(one: Region, other: Region) -> bool:
+    """As `Region.overlaps`, which takes five times as long."""
+    left, top, width, height = one
+    x, y, across, down = other
+    return x < left + width and left < x + across and y < top + height and top < y + down
 
 
 def _crosses(region: Region, y: int, start: int, end: int) -> bool:
@@ -108,7 +141,8 @@ class Memo:
         if known is None or known[0] != given:
             known = given, draw(*args, **kwargs)
         self._now[key] = known
-        return cast(Result, known[1])
+        result: Result = known[1]
+        return result
 
     def forget_unused(self) -> None:
         """Keep only what has been asked for since the last call."""

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from bertha_core.engine.cards import SUIT_NAMES, SUIT_SIGNS, Card, is_two, label, rank_label
-from bertha_tui.app.spans import Line, Span, Target, gap
+from bertha_tui.app.spans import Line, Span, gap
 from bertha_tui.app.table.courts import COURT_SIGNS, portrait
 
 
@@ -88,7 +88,3 @@ def rimmed(printed: Sequence[Line], width: int, paper: str, ground: str, fine: b
         *([Span("▐", rim), *line, Span("▌", rim)] for line in printed),
         [Span("▝", rim), Span("▀" * width, rim), Span("▘", rim)],
     ]
-
-
-def clickable(lines: Sequence[Line], target: Target) -> list[Line]:
-    return [[Span(span.text, span.role, target) for span in line] for line in lines]

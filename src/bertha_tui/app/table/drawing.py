@@ -8,7 +8,7 @@ from textual.geometry import Region
 
 from bertha_core.client.narration import who
 from bertha_core.client.tracker import Latest, Tracker, latest, tracker
-from bertha_core.protocol.views import TableView
+from bertha_core.engine.view import View
 from bertha_tui.app.table import backdrop, hand, layout
 from bertha_tui.app.table.canvas import Arguments, Memo, Patch, Picture, above
 from bertha_tui.app.table.chart import chart_patch
@@ -17,7 +17,7 @@ from bertha_tui.app.table.motion import Flight, in_flight
 from bertha_tui.app.table.panels import seat_box, seat_strip
 from bertha_tui.app.table.piles import Piles, piles_patch
 from bertha_tui.app.table.podium import confetti
-from bertha_tui.app.table.scene import HandCard, Note, Scene
+from bertha_tui.app.table.scene import Note, Scene
 from bertha_tui.app.table.seating import Seat, seats
 from bertha_tui.app.table.talk import chat_patch, log_and_chat, message_patch, messages, prompt_bar
 from bertha_tui.app.table.tracking import side_pane, tracker_patch
@@ -27,8 +27,12 @@ _NARROW = 60
 _TALLEST_PROMPT = 2
 _ROOM_FOR_CONFETTI = 6
 
-# Where each card that you hold is drawn, and how, by its index.
-_CardPlaces = dict[int, tuple[Region, hand.HandStyle]]
+
+class _Places(NamedTuple):
+    """Where each card that you hold is drawn, and how; and each seat, with the piles."""
+
+    cards: dict[int, tuple[Region, hand.HandStyle]]
+    seats: dict[int, tuple[Region, Region]]
 
 
 class Moment(NamedTuple):
@@ -42,25 +46,23 @@ class Moment(NamedTuple):
 def draw(scene: Scene, width: int, height: int, moment: Moment, memo: Memo) -> Picture:
     """The whole picture. `memo` spares the parts that have not changed since its last use.
 
-    The cursor is put on last, so that an arrow key costs one card and nothing else.
+    The cursor and a card in flight are put on last, so that each costs one card and nothing else.
     """
-    whole = Region(0, 0, width, height)
-    picture, cards = memo(_without_cursor, whole, replace(scene, cursor=None), moment, memo)
-    if scene.cursor is None or scene.cursor not in cards:
-        return picture
-    place, style = cards[scene.cursor]
-    marked = memo(_with_cursor, place, scene.cursor, scene.hand[scene.cursor], style)
-    patches = [marked if each.region == place else each for each in picture.patches]
-    return Picture(picture.backdrop, patches, picture.over)
+    whole, moving = Region(0, 0, width, height), moment.flight
+    confetti_frame = moment.frame if scene.play.winners else 0
+    still = Moment(moment.scroll, confetti_frame)
+    picture, places = memo(_at_rest, whole, replace(scene, cursor=None), still, memo)
+    patches, over = picture.patches, None
+    if scene.cursor is not None and scene.cursor in places.cards:
+        place, style = places.cards[scene.cursor]
+        marked = hand.card_patch(place, scene.cursor, scene.hand[scene.cursor], True, style)
+        patches = [marked if each.region == place else each for each in patches]
+    if moving and moving.seat in places.seats:
+        over = in_flight(moving, moment.frame, *places.seats[moving.seat], whole)
+    return Picture(picture.backdrop, patches, over)
 
 
-def _with_cursor(place: Region, index: int, held: HandCard, style: hand.HandStyle) -> Patch:
-    return hand.card_patch(place, index, held, True, style)
-
-
-def _without_cursor(
-    whole: Region, scene: Scene, moment: Moment, memo: Memo
-) -> tuple[Picture, _CardPlaces]:
+def _at_rest(whole: Region, scene: Scene, moment: Moment, memo: Memo) -> tuple[Picture, _Places]:
     is_long = whole.width < _NARROW or text_width(scene.prompt.text) > whole.width - 2
     prompt_rows = _TALLEST_PROMPT if is_long else 1
     drawing = _Drawing(scene, whole, moment, memo)
@@ -69,7 +71,7 @@ def _without_cursor(
     else:
         picture = drawing.ending(prompt_rows)
     memo.forget_unused()
-    return picture, drawing.cards
+    return picture, drawing.places
 
 
 class _Drawing:
@@ -79,8 +81,7 @@ class _Drawing:
         self.scene, self.whole, self.moment, self.memo = scene, whole, moment, memo
         self.has_message = bool(scene.notes or scene.choices)
         self.patches: list[Patch] = []
-        self.cards: _CardPlaces = {}
-        self.over: Patch | None = None
+        self.places = _Places({}, {})
 
     @property
     def scroll(self) -> int:
@@ -118,7 +119,7 @@ class _Drawing:
         elif holds_cards:
             self.hand(frame.hand, frame.style)
 
-        seen, recent = self.memo(_remembered, scene.view)
+        seen, recent = self.memo(_remembered, scene.play, coach=scene.view.coach)
         if scene.showing == "tracker":
             region = self.band(frame.board, frame.board.height // 2)
             self.add(tracker_patch, region, scene.view, seen, self.scroll)
@@ -128,15 +129,15 @@ class _Drawing:
             self.add(side_pane, frame.pane, scene.view, seen, scene.chat, -self.scroll)
 
         if frame.design == "ring" and scene.fine:
-            return Picture(backdrop.oval(width, height, *region.size), self.patches, self.over)
-        return Picture(backdrop.plain(width, height, frame.style.ground), self.patches, self.over)
+            return Picture(backdrop.oval(width, height, *region.size), self.patches)
+        return Picture(backdrop.plain(width, height, frame.style.ground), self.patches)
 
     def hand(self, region: Region, style: hand.HandStyle) -> None:
         cards = self.scene.hand
         places = self.memo(hand.slots, region, cards, style)
         for index, (place, held) in enumerate(zip(places, cards, strict=True)):
-            self.add(hand.card_patch, place, index, held, False, style)
-            self.cards[index] = place, style
+            self.patches.append(hand.card_patch(place, index, held, False, style))
+            self.places.cards[index] = place, style
         row = Region(0, region.bottom - 1, region.width, 1)
         self.add(hand.labels, row, cards, places, style.ground)
 
@@ -178,8 +179,7 @@ class _Drawing:
                 self.add(seat_strip, place, player, self.scene.fine)
             else:
                 self.add(seat_box, place, player, self.scene.fine, shrinks=design == "ring")
-            if (moving := self.moment.flight) and moving.seat == player.number:
-                self.over = in_flight(moving, self.moment.frame, place, board.piles, self.whole)
+            self.places.seats[player.number] = place, board.piles
 
     def cover(self, region: Region) -> None:
         """Lay a long list of choices over the foot of the board, which stays where it is."""
@@ -208,6 +208,5 @@ class _Drawing:
         return rest
 
 
-def _remembered(view: TableView) -> tuple[Tracker, Latest]:
-    assert view.play
-    return tracker(view.play, coach=view.coach), latest(view.play)
+def _remembered(play: View, *, coach: bool) -> tuple[Tracker, Latest]:
+    return tracker(play, coach=coach), latest(play)

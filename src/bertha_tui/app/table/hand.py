@@ -9,7 +9,7 @@ from textual.geometry import Region
 from bertha_core.engine.cards import SUIT_SIGNS, Card, is_two, rank_label
 from bertha_tui.app.spans import Line, Span, cut, first_that_fits, gap
 from bertha_tui.app.table.canvas import Patch, patch
-from bertha_tui.app.table.cards import CardSize, clickable, face, ink_on, paper_of, rimmed
+from bertha_tui.app.table.cards import CardSize, face, ink_on, paper_of, rimmed
 from bertha_tui.app.table.scene import HandCard
 from bertha_tui.app.table.targets import CardTarget
 
@@ -62,7 +62,7 @@ def slots(region: Region, cards: Sequence[HandCard], style: HandStyle) -> list[R
 
 def card_patch(region: Region, index: int, held: HandCard, at: bool, style: HandStyle) -> Patch:
     """One card with its marks. `at` says that the cursor is on it."""
-    return Patch(region, clickable(_column(held, at, region.width, style), CardTarget(index)))
+    return Patch(region, _column(held, at, region.width, style), target=CardTarget(index))
 
 
 @lru_cache(maxsize=1024)

@@ -5,6 +5,7 @@ table for anything larger.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from textual.geometry import Region
@@ -41,6 +42,7 @@ class Board(NamedTuple):
     talk: Region
 
 
+@lru_cache(maxsize=64)
 def frame(width: int, height: int, prompt_rows: int, *, has_foot: bool, fine: bool) -> Frame:
     """`has_foot` keeps room under the prompt, for your cards or for a chart."""
     fitting = (

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from bertha_core.engine.cards import SUIT_SIGNS, Card, is_two, label, rank_label
 from bertha_core.engine.melds import MIN_MELD, Meld
-from bertha_tui.app.spans import Line, Span, fitted, flowed, gap, width_of
-from bertha_tui.app.table.cards import clickable, ink_on, paper_of
+from bertha_tui.app.spans import Line, Span, clickable, fitted, flowed, gap, width_of
+from bertha_tui.app.table.cards import ink_on, paper_of
 from bertha_tui.app.table.courts import COURT_SIGNS
 from bertha_tui.app.table.targets import MeldTarget
 

@@ -7,7 +7,7 @@ from textual.geometry import Region
 
 from bertha_core.engine.cards import SUIT_SIGNS, Card, label, rank_label
 from bertha_core.engine.moves import Pile
-from bertha_tui.app.spans import Line, Span, centred, cut, gap, shortened, width_of
+from bertha_tui.app.spans import Line, Span, centred, clickable, cut, gap, shortened, width_of
 from bertha_tui.app.table.canvas import Patch, patch
 from bertha_tui.app.table.cards import (
     GRAND,
@@ -15,7 +15,6 @@ from bertha_tui.app.table.cards import (
     SMALL,
     CardSize,
     back,
-    clickable,
     face,
     ink_on,
     paper_of,

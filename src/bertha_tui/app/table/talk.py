@@ -11,10 +11,19 @@ from bertha_core.client.tracker import turn_starts
 from bertha_core.engine.cards import SUIT_NAMES, SUIT_SIGNS
 from bertha_core.protocol.events import Said
 from bertha_core.protocol.views import ChatLine, TableView
-from bertha_tui.app.spans import Line, Span, beside, centred, fitted, gap, width_of, wrapped
+from bertha_tui.app.spans import (
+    Line,
+    Span,
+    beside,
+    centred,
+    clickable,
+    fitted,
+    gap,
+    width_of,
+    wrapped,
+)
 from bertha_tui.app.table.boxes import window
 from bertha_tui.app.table.canvas import Patch, patch
-from bertha_tui.app.table.cards import clickable
 from bertha_tui.app.table.scene import Choices, Note
 from bertha_tui.app.table.targets import ChoiceTarget
 
@@ -43,6 +52,7 @@ def note_role(note: Note) -> str:
     return note.role if note.role in ("alarm", "turn") else "text on panel"
 
 
+@lru_cache(maxsize=256)
 def prompt_bar(region: Region, prompt: Note) -> Patch:
     """What you can do now. One that is still too long ends in an ellipsis."""
     width, height = region.width, region.height

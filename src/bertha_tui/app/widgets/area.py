@@ -9,7 +9,8 @@ from textual.strip import Strip
 
 from bertha_tui.app.palette import Palette
 from bertha_tui.app.spans import Line, Target, fitted
-from bertha_tui.terminal.internals import StillWidget, mark_changed
+from bertha_tui.terminal.internals import StillWidget
+from bertha_tui.terminal.painter import Run
 from bertha_tui.terminal.width import text_width
 
 Model = TypeVar("Model")
@@ -32,7 +33,6 @@ class Area(StillWidget, Generic[Model]):
         self._model: Model | None = None
         self._palette: Palette = {}
         self._drawn_for = Size()
-        self._strips: list[Strip] = []
 
     def draw(self, model: Model, width: int, height: int) -> list[Line]:
         raise NotImplementedError
@@ -43,27 +43,24 @@ class Area(StillWidget, Generic[Model]):
         elif model == self._model:
             return
         self._model = model
-        if self.is_mounted and (rows := self._redraw()):
-            changed = Region(0, rows[0], self._drawn_for.width, rows[-1] + 1 - rows[0])
-            mark_changed(self.screen, self, changed)
+        before = self.lines if self._drawn_for == self.outer_size else []
+        self._redraw()
+        if painter := self.painter:
+            for y, line in enumerate(self.lines):
+                if not before or line != before[y]:
+                    painter.put(self.place.x, self.place.y + y, self._runs(line))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._drawn_for != self.outer_size:
             self._redraw()
-        return [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
+        rows = ([Segment(*run) for run in self._runs(self.lines[y])] for y in crop.line_range)
+        return [Strip(row, self._drawn_for.width).crop(crop.x, crop.right) for row in rows]
 
-    def _redraw(self) -> list[int]:
-        """Bring the strips up to date, and say which rows changed."""
-        width, height = size = self.outer_size
-        lines = self.draw(self._model, width, height) if size and self._model is not None else []
-        lines = [*lines, *[[]] * height][:height]
-        if size != self._drawn_for:
-            self._drawn_for, self.lines = size, []
-            self._strips = [Strip([])] * height
-        rows = [y for y in range(height) if not self.lines or lines[y] != self.lines[y]]
-        for y in rows:
-            spans = fitted(lines[y], width, self.GROUND)
-            segments = [Segment(span.text, self._palette[span.role]) for span in spans]
-            self._strips[y] = Strip(segments, width)
-        self.lines = lines
-        return rows
+    def _redraw(self) -> None:
+        width, height = self._drawn_for = self.outer_size
+        lines = self.draw(self._model, width, height) if height and self._model is not None else []
+        self.lines = [*lines, *[[]] * height][:height]
+
+    def _runs(self, line: Line) -> list[Run]:
+        spans = fitted(line, self._drawn_for.width, self.GROUND)
+        return [(text, self._palette[role]) for text, role, _ in spans]
