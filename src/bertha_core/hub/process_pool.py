@@ -10,6 +10,8 @@ import multiprocessing
 import os
 import pickle
 import signal
+import socket
+import struct
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -92,7 +94,7 @@ class _Worker:
         for _ in range(2):  # The system may have ended it while it was idle, if memory was short.
             process = self._started()
             try:
-                return process.ask(job, self._silent_seconds, cpu_seconds)
+                return process.ask(job, cpu_seconds)
             except TimeoutError as error:
                 log.warning("a bot or coach process %s, and was replaced", error)
                 self._discard(process)
@@ -113,7 +115,7 @@ class _Worker:
         with self._starting:
             if self._closed:
                 raise NoAnswer
-            self._process = self._process or _Process()
+            self._process = self._process or _Process(self._silent_seconds)
             return self._process
 
     def _discard(self, process: "_Process") -> None:
@@ -122,13 +124,15 @@ class _Worker:
 
 
 class _Process:
-    def __init__(self) -> None:
+    def __init__(self, silent_seconds: float) -> None:
         # Spawned, not forked: a worker must inherit no socket, no lock and no game.
         context = multiprocessing.get_context("spawn")
         self._jobs, jobs = context.Pipe()
         self._ticks, ticks = context.Pipe(duplex=False)
         self._process = context.Process(target=_serve, args=(jobs, ticks), daemon=True)
-        self._is_up = False
+        self._is_up, self._silent_seconds = False, silent_seconds
+        # A stopped process would block the sending of a long job, or the rest of a long answer.
+        _limit_transfers(self._jobs, silent_seconds)
         # The process inherits this thread's mask, so the terminal's signals never reach it.
         signal.pthread_sigmask(signal.SIG_BLOCK, _TERMINAL_SIGNALS)
         resource_tracker.ensure_running()  # The first start would do this, and unblock SIGINT.
@@ -140,13 +144,12 @@ class _Process:
         """SIGKILL, since a stopped process acts on no other signal."""
         self._process.kill()
 
-    def ask(self, job: bytes, silent_seconds: float, cpu_seconds: float) -> bytes:
+    def ask(self, job: bytes, cpu_seconds: float) -> bytes:
         if not self._is_up:
             self._receive(_START_SECONDS, cpu_seconds)
             self._is_up = True
-        # A stopped process would block the sending of a long job, or the rest of a long answer.
-        self._within(silent_seconds, partial(self._jobs.send_bytes, job))
-        return self._receive(silent_seconds, cpu_seconds)
+        self._jobs.send_bytes(job)
+        return self._receive(self._silent_seconds, cpu_seconds)
 
     def _receive(self, silent_seconds: float, cpu_seconds: float) -> bytes:
         ticks = 0
@@ -156,15 +159,15 @@ class _Process:
             ticks += len(os.read(self._ticks.fileno(), 4096))
             if ticks * _TICK_SECONDS > cpu_seconds:
                 raise TimeoutError("thought for too long")
-        return self._within(silent_seconds, self._jobs.recv_bytes)
+        return self._jobs.recv_bytes()
 
-    def _within(self, seconds: float, transfer: Callable[[], _R]) -> _R:
-        watchdog = threading.Timer(seconds, self.kill)
-        watchdog.start()
-        try:
-            return transfer()
-        finally:
-            watchdog.cancel()
+
+def _limit_transfers(pipe: Connection, seconds: float) -> None:
+    """Make a read or a write that is stuck for this long raise an OSError."""
+    limit = struct.pack("ll", int(seconds), int(seconds % 1 * 1_000_000))
+    with socket.socket(fileno=os.dup(pipe.fileno())) as twin:
+        twin.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, limit)
+        twin.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, limit)
 
 
 def _serve(jobs: Connection, ticks: Connection) -> None:
