@@ -58,6 +58,16 @@ def test_only_what_changed_is_sent():
     assert painter.frame() == ""
 
 
+@given(looks, st.lists(puts, max_size=6))
+def test_a_resent_screen_is_whole_without_the_frames_before_it(look, update):
+    painter = painter_for(look)
+    for put in update:
+        painter.put(*put)
+    first = painter.frame()
+    painter.resend()
+    assert shown(["scribble", painter.frame()]) == shown([first])
+
+
 def test_no_control_character_gets_through():
     painter = painter_for(Look("none"))
     painter.frame()

@@ -6,6 +6,8 @@ from collections import deque
 from bertha_core.protocol.events import Farewell, Message
 from bertha_core.store.missed import Missed
 
+_UNHURRIED_SECONDS = 0.1
+
 
 class Inbox:
     """Messages, and a flag for "your view has changed": a slow reader never builds a queue."""
@@ -28,7 +30,17 @@ class Inbox:
         if missed:
             self.arrived.set()
 
-    def mark_view(self) -> None:
-        """The table has changed or, for someone who is not at one, the lobby."""
+    def mark_view(self, *, urgent: bool = True) -> None:
+        """The table has changed or, for someone who is not at one, the lobby.
+
+        Unless that is `urgent`, a front end that waits for news is woken a moment later.
+        """
         self.view_changed = True
-        self.arrived.set()
+        if urgent:
+            self.arrived.set()
+        else:
+            asyncio.get_running_loop().call_later(_UNHURRIED_SECONDS, self._wake_if_unread)
+
+    def _wake_if_unread(self) -> None:
+        if self.view_changed:
+            self.arrived.set()

@@ -109,14 +109,18 @@ class BerthaApp(HostedApp):
 
     async def on__news_arrived(self) -> None:
         before = self._meanings or (self.page.what_inputs_mean() if self._pages else None)
-        await self._catch_up()
-        if before and self._pages:
-            self._meanings = self.page.what_inputs_mean()
-            self._guard.note_change(before, self._meanings, monotonic())
+        # The player's own move wakes this too, when its news has been taken and drawn already.
+        if await self._take_news() or not self._pages:
+            await self._show_news()
+            await asyncio.sleep(0)  # The other screens at the table are drawn first.
+            if before and self._pages:
+                self._meanings = self.page.what_inputs_mean()
+                self._guard.note_change(before, self._meanings, monotonic())
         self._news_taken.set()
 
     async def on_resized(self) -> None:
-        self._start_afresh()
+        self.driver.start_afresh()
+        self.front = None
         await self._catch_up()
 
     async def _listen(self) -> None:
@@ -137,18 +141,17 @@ class BerthaApp(HostedApp):
                 await self.ask_to_leave()
             case Key("ctrl+l"):
                 self._guard.note_press(arrived, None)
-                self._start_afresh()
+                self.driver.painter.resend()
             case _ if not self.page.cramped:
                 await dispatch(arrived, self.page, self._guard, self._paste_length)
 
-    def _start_afresh(self) -> None:
-        self.driver.start_afresh()
-        self.front = None
-
     async def _catch_up(self) -> None:
-        """Take in the hub's news, go where it leads, and draw."""
-        is_first_screen = not self._pages
         await self._take_news()
+        await self._show_news()
+
+    async def _show_news(self) -> None:
+        """Go where the news leads, and draw."""
+        is_first_screen = not self._pages
         await self._follow()
         if is_first_screen and self.client.is_attending and not isinstance(self._login, Done):
             await self.show(self._login)
@@ -165,7 +168,8 @@ class BerthaApp(HostedApp):
         elif len(self._unread) == 1:
             self.state.tell(self._unread.pop())
 
-    async def _take_news(self) -> None:
+    async def _take_news(self) -> bool:
+        """Take in what the hub has sent, and say whether there was any."""
         news = await self.client.catch_up()
         for message in news.messages:
             if isinstance(message, Notice):
@@ -175,6 +179,7 @@ class BerthaApp(HostedApp):
                 self.exit()
         if news.ring:
             self.driver.ring()
+        return bool(news.events)
 
     async def _follow(self) -> None:
         """Close the pages that are out of date, but never one that is being typed in."""

@@ -14,7 +14,9 @@ from bertha_tui.terminal.look import Look
 from bertha_tui.terminal.painter import Painter
 from bertha_tui.transport.connection import Connection
 
+# A window that is being dragged is laid out when it rests this long, or after so many waits.
 _RESIZE_SECONDS = 0.1
+_MOST_RESIZE_WAITS = 10
 
 # As few modes as will do, since a dropped connection leaves them all set: the other screen and
 # marked pastes. The painter switches wrapping and the cursor off only within a frame.
@@ -131,7 +133,11 @@ class ConnectionDriver(Driver):
             self._start(self._resize())
 
     async def _resize(self) -> None:
-        await asyncio.sleep(_RESIZE_SECONDS)
+        for _ in range(_MOST_RESIZE_WAITS):
+            size = self._connection.size
+            await asyncio.sleep(_RESIZE_SECONDS)
+            if size == self._connection.size:
+                break
         await self._connection.share.rest()
         self._is_resizing = False
         self._app.post_message(Resized())

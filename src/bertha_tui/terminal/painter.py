@@ -33,7 +33,7 @@ _BLANK: Cell = (" ", "\x1b[0m")
 # What every terminal draws in one cell: Latin letters, the game's signs, lines and blocks.
 _NARROW = {*map(chr, range(0x300)), *_ASCII, *map(chr, range(0x2500, 0x25A0))}
 
-_PLAIN = "\x1b[m"
+_PLAIN, _CLEAR = "\x1b[m", "\x1b[0m\x1b[2J"
 _WRAP_OFF, _WRAP_ON = "\x1b[?7l", "\x1b[?7h"
 _HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 # A longer frame may come in several packets, between which the cursor would be seen to jump.
@@ -57,7 +57,13 @@ class Painter:
         """Start from a cleared screen: after a resize, nobody knows what the client shows."""
         self._wanted = [[_BLANK] * columns for _ in range(rows)]
         self._stale.clear()
-        self._preamble = "\x1b[0m\x1b[2J"
+        self._preamble = _CLEAR
+
+    def resend(self) -> None:
+        """Make the next frame the whole screen, for a client whose own has been scribbled on."""
+        blank = [_BLANK] * len(self._wanted[0])
+        self._stale = {y: (blank, 0, len(blank)) for y in range(len(self._wanted))}
+        self._preamble = _CLEAR
 
     def put(self, x: int, y: int, runs: Iterable[Run]) -> None:
         if y >= len(self._wanted) or x >= len(row := self._wanted[y]):

@@ -75,8 +75,8 @@ def text_of(scene, size, **moment):
 def targets_of(scene, size):
     """The text that each target is drawn with, from top to bottom."""
     found = {}
-    for row in rows_of(picture_of(scene, size), size):
-        for span in row:
-            if span.target is not None:
-                found[span.target] = found.get(span.target, "") + span.text
+    for each in sorted(picture_of(scene, size).patches, key=lambda each: each.region.y):
+        for span in (span for line in each.lines for span in line):
+            if (target := each.target or span.target) is not None:
+                found[target] = found.get(target, "") + span.text
     return found

@@ -104,11 +104,11 @@ class Table:
         """Store the table, since its times have changed though its state has not."""
         self.state = await self._store(self.state, self.game)
 
-    def publish(self, nudges: Sequence[Call] = ()) -> None:
+    def publish(self, nudges: Sequence[Call] = (), *, urgent: bool = True) -> None:
         shared, state = self.shared, self.state
         self.seq = next(shared.seq)
         for inbox in self.presence.inboxes.values():
-            inbox.mark_view()
+            inbox.mark_view(urgent=urgent)
         self.changed_at = shared.uptime.now()
         self.changed.set()
         was, self._published = self._published, state
@@ -128,7 +128,8 @@ class Table:
         if not self.presence.connected(self.state):
             self.moved_at = self.shared.uptime.now()  # Clocks do not run while a table is paused.
         self.presence.arrive(player, inbox)
-        self.publish()
+        inbox.mark_view()
+        self.publish(urgent=False)  # The one who has come is shown the table first.
 
     def detach(self, player: str, notice: Notice | None = None) -> None:
         if inbox := self.presence.inboxes.get(player):
@@ -138,7 +139,7 @@ class Table:
             inbox.mark_view()
             if notice:
                 inbox.put(notice)
-            self.publish()
+            self.publish(urgent=False)
 
     def keep_out(self, player: str) -> None:
         """Long enough for the host to start without them, and short enough to forgive a slip."""

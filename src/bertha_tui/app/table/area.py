@@ -49,10 +49,7 @@ class TableArea(StillWidget):
         self._redraw()
 
     def target_at(self, x: int, y: int) -> Target | None:
-        if not self._picture or not self._drawn_for.contains(x, y):
-            return None
-        spans = self._picture._replace(over=None).row(y, x, x + 1)
-        return next((s.target for s in spans if s.text), None)
+        return self._picture.target_at(x, y) if self._picture else None
 
     def scroll_rows(self, rows: int) -> None:
         """Scroll whatever is too long to show, or else the log."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from textual.geometry import Region
 
-from bertha_tui.app.spans import Line, Span, Target, clickable, cut, fitted, gap
+from bertha_tui.app.spans import Line, Span, Target, cut, fitted, gap
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -32,6 +32,15 @@ class Picture(NamedTuple):
     patches: Sequence[Patch]
     over: Patch | None = None
 
+    def target_at(self, x: int, y: int) -> Target | None:
+        """What a click on this cell means. It goes through a card in flight."""
+        for each in self.patches:
+            if each.region.contains(x, y):
+                left, top, _, _ = each.region
+                spans = cut(each.lines[y - top], x - left, x - left + 1)
+                return each.target or next((span.target for span in spans if span.text), None)
+        return None
+
     def row(self, y: int, start: int, end: int) -> Line:
         """The cells of one row, from `start` up to `end`."""
         line: Line = []
@@ -41,8 +50,6 @@ class Picture(NamedTuple):
             if left > x:
                 line += cut(self.backdrop[y], x, left)
             part = patch.lines[y - top]
-            if patch.target:
-                [part] = clickable([part], patch.target)
             is_whole = start <= left and left + width <= end
             line += part if is_whole else cut(part, start - left, end - left)
             x = left + width
