@@ -60,6 +60,7 @@ def test_puttygens_saved_public_key(tmp_path):
         (f"# Gone: {ONE}\n#{TWO}", None),
         ("".join(f"# {line}\n" for line in BLOCK.splitlines()), None),
     ],
+    ids=["authority", "among options", "in a comment", "commented out", "block commented out"],
 )
 def test_a_line_that_lets_nobody_in_is_not_counted_and_stops_no_start(tmp_path, text, said):
     (tmp_path / "keys").write_text(text)
