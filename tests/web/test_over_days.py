@@ -33,9 +33,11 @@ async def test_a_notice_opens_the_table_and_says_what_was_missed(chromium, serve
         async with over_ssh(site, "Robin") as robin:
             await robin.do("join", table=link[-6:])
             await robin.play(until=lambda view: view["turn"] == 0)
-            await nan.sees("Your turn")
-            await take_turn(nan)
-            await robin.until(lambda view: view["turn"] == view["you"])
+            while robin.view["turn"] == 0:  # Again, if a deal ends and she begins the next.
+                await nan.sees("Your turn")
+                await take_turn(nan)
+                await robin.do("view")
+                await robin.until(lambda view: view["turn"] != 1 and view["phase"] == "draw")
             await nan.inspect("after-a-slow-turn", SIZES)
             await nan.page.goto("about:blank")
             await robin.until(lambda view: not view["seats"][0]["connected"])

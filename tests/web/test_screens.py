@@ -94,10 +94,6 @@ async def test_a_crowded_table_in_each_theme_and_with_large_text(chromium, site)
             await nan.inspect(f"settings-{theme}", SIZES)
             await nan.tap("Close")
             await nan.inspect(f"table-{theme}", SIZES)
-        inks = await nan.page.locator(".card:not(.back)").evaluate_all(
-            "cards => cards.map(card => getComputedStyle(card).color)"
-        )
-        assert len(set(inks)) == 4
 
         await nan.inspect("zoomed-in", [(240, 427)])
         session = await nan.page.context.new_cdp_session(nan.page)
@@ -106,6 +102,14 @@ async def test_a_crowded_table_in_each_theme_and_with_large_text(chromium, site)
         await nan.inspect("large-text", SIZES)
         await nan.from_menu("Settings")
         await nan.inspect("large-text-settings")
+
+        await nan.tap("Close")
+        await nan.from_menu("Go to the lobby")
+        await nan.inspect("large-text-lobby")
+        inks = await nan.page.locator(".fan .card").evaluate_all(
+            "cards => cards.map(card => getComputedStyle(card).color)"
+        )
+        assert len(set(inks)) == 4
 
 
 async def test_a_vote_and_a_stand_in(chromium, site):
