@@ -17,7 +17,7 @@ from tests.bots.games import played_game
 
 @cache
 def record():
-    return played_game(["expert", "normal", "easy"], Rules(contracts=(2,)), 1)
+    return played_game(["expert", "normal", "easy"], Rules(contracts=(3,)), 1)
 
 
 def analyse(data, *flags):
@@ -33,7 +33,7 @@ def test_programs_get_every_decision_of_every_seat():
     decisions = [decision for seat in seats for decision in seat["decisions"]]
     assert len(decisions) == sum(isinstance(step, Play) for step in record().steps)
     for decision in decisions:
-        assert decision["deal"] == 1
+        assert decision["deal"] >= 1
         assert decision["played"]["do"] in ("draw", "lay", "discard")
         assert decision["grade"] in ("best", "good", "doubtful", "mistake")
         assert (decision["better"] is None) == (decision["loss"] == 0)

@@ -54,8 +54,7 @@ def judged(evaluator: Evaluator, move: Move) -> Choice:
     position, top = evaluator.position, evaluator.view.discard
     match move:
         case Draw("discard") if top:
-            taken = replace(position, hand=tuple(sorted((*position.hand, top))))
-            return _best_play(evaluator, taken)._replace(move=move)
+            return after_drawing(evaluator, top)._replace(move=move)
         case Draw():
             sure = _whatever_is_drawn(position)
             return Choice(move, evaluator.drawing_from_stock(sure), sure, None)
@@ -63,6 +62,12 @@ def judged(evaluator: Evaluator, move: Move) -> Choice:
             return _best_play(evaluator, after_lay(position, move))._replace(move=move)
         case Discard(card):
             return Choice(move, evaluator.throwing(position, card), position, card)
+
+
+def after_drawing(evaluator: Evaluator, card: Card) -> Choice:
+    """The best play once this card is in the hand."""
+    position = evaluator.position
+    return _best_play(evaluator, replace(position, hand=tuple(sorted((*position.hand, card)))))
 
 
 def _whatever_is_drawn(position: Position) -> Position:

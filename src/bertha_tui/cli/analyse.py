@@ -72,7 +72,7 @@ def _for_people(review: GameReview) -> str:
     for seat in review.seats:
         lines.append(
             f"{set_cell_size(seat.name, width)}{seat.accuracy:3.0f} {seat.accuracy_words:<15}"
-            f"{seat.luck:+.1f} {seat.luck_words}"
+            f"{seat.luck:+z.1f} {seat.luck_words}"
         )
     lines += ["", "Luck and losses are in contracts, gained or lost against the rivals."]
     for seat in review.seats:

@@ -60,6 +60,11 @@ class Evaluator:
         """After ending the turn with this discard, from a position that still holds the card."""
         return self._estimate(position, tuple(sorted(without(position.hand, card))), card)
 
+    def top_of_stock(self) -> dict[Card, float]:
+        """The chance of each card that it could be."""
+        unseen = +self._memory.unseen
+        return {card: copies * self._rivals.from_stock[card] for card, copies in unseen.items()}
+
     def hands(self, position: Position) -> HandFeatures:
         """What describes hands beside this position's melds, made once for each table."""
         if position.melds not in self._hands:

@@ -55,7 +55,8 @@ def relation(clue: Card, card: Card) -> str:
 class Rivals:
     """One seat's guesses about every card.
 
-    `arrives` is the chance that one unseen copy reaches this seat in a turn, from either pile.
+    `from_stock` is the chance that one unseen copy of the card is the top of the stock.
+    `arrives` is the chance that it reaches this seat in a turn, from either pile.
     `wanted` is the chance that the next player would take the card, other than to add it.
     """
 
@@ -75,6 +76,7 @@ class Rivals:
         copies = [memory.unseen[card] for card in FACES]
         from_stock = _shares([1 / (1 + view.stock + each) for each in held], copies)
         from_pile = _shares(odds(model.throws, (view.you - 1) % seats), copies)
+        self.from_stock = dict(zip(FACES, from_stock, strict=True))
         self.arrives = {
             card: stock + _PILE_SHARE * pile
             for card, stock, pile in zip(FACES, from_stock, from_pile, strict=True)

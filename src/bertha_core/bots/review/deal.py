@@ -1,47 +1,36 @@
 """Judges one seat's finished deal, from that seat's view alone."""
 
 from collections.abc import Sequence
-from random import Random
-from statistics import fmean
-
-from msgspec.structs import replace
 
 from bertha_core.bots import expert
-from bertha_core.bots.evaluator import Estimate, Evaluator
+from bertha_core.bots.evaluator import Evaluator
 from bertha_core.bots.expert import Choice
 from bertha_core.bots.review.grading import NEAR_TIE, grade, summary
+from bertha_core.bots.review.luck import as_dealt, luck_of_the_draw, luck_of_the_hand
 from bertha_core.bots.review.reasons import why_better, why_sound
 from bertha_core.bots.review.results import DealReview, Decision
 from bertha_core.bots.review.rewind import move_of, views_of
-from bertha_core.engine.cards import DECK, HAND_SIZE
-from bertha_core.engine.laying import without
 from bertha_core.engine.log import Discarded
 from bertha_core.engine.moves import Discard, Draw
 from bertha_core.engine.view import View
 from bertha_core.solver import best_lay
 
-# The average hand is judged from this many shuffles, each cut into seven hands.
-_SHUFFLES = 3
-
 
 def review_deal(view: View, names: Sequence[str]) -> DealReview:
-    """Luck is how far the hand as dealt, and each card from the stock, beat the average one."""
+    """Each of the seat's moves against the expert's, and the luck of its hand and its draws."""
     if view.you is None or view.in_play:
         raise ValueError("only a seat's view of a finished deal can be reviewed")
     moments = list(views_of(view))
-    dealt = _as_dealt(moments[0])
-    luck = dealt.worth - _average_hand(moments[0])
-    decisions, chances = [], [dealt.chance]
-    expected: Estimate | None = None
+    luck, chances = luck_of_the_hand(moments[0]), [as_dealt(moments[0]).chance]
+    decisions = []
     for moment, entry in zip(moments, view.log[1:], strict=True):
         if entry.seat != view.you or not (move := move_of(entry)):
             continue
         evaluator = Evaluator(moment)
         best = expert.best_choice(evaluator)
         played = best if move == best.move else expert.judged(evaluator, move)
-        if expected:
-            luck += best.estimate.worth - expected.worth
-        expected = played.estimate if move == Draw("stock") else None
+        if move == Draw("stock"):
+            luck += luck_of_the_draw(evaluator, view.draws[len(moment.draws)])
         decisions.append(_decision(moment, played, best, names))
         if isinstance(move, Discard):
             chances.append(played.estimate.chance)
@@ -74,21 +63,3 @@ def _decision(view: View, played: Choice, best: Choice, names: Sequence[str]) ->
         chance=round(played.estimate.chance, 3),
         forced=forced,
     )
-
-
-def _as_dealt(first: View) -> Estimate:
-    return expert.judged(Evaluator(first), Draw("stock")).estimate
-
-
-def _average_hand(first: View) -> float:
-    """The mean worth of other hands that the seat might have been dealt."""
-    assert first.discard is not None
-    cards = without(DECK, first.discard)
-    random = Random(f"{first.deal} {first.hand}")
-    worths = []
-    for _ in range(_SHUFFLES):
-        deck = random.sample(cards, len(cards))
-        for end in range(HAND_SIZE, len(deck), HAND_SIZE):
-            other = replace(first, hand=tuple(deck[end - HAND_SIZE : end]))
-            worths.append(_as_dealt(other).worth)
-    return fmean(worths)

@@ -13,7 +13,7 @@ _T = TypeVar("_T")
 NEAR_TIE = 0.005
 # Each scale names the least figure that earns each word.
 _GRADES: dict[Grade, float] = {"mistake": 0.1, "doubtful": 0.04, "good": NEAR_TIE, "best": 0}
-_ACCURACY = {"masterly": 95, "sharp": 88, "steady": 78, "wobbly": 65, "adventurous": 0}
+_ACCURACY = {"masterly": 97, "sharp": 93, "steady": 87, "wobbly": 77, "adventurous": 0}
 # In standard deviations, so that a game and a deal earn each word about as often.
 _LUCK = {
     "charmed": 1.5,
@@ -22,7 +22,7 @@ _LUCK = {
     "cold cards": -1.5,
     "God must hate me": float("-inf"),
 }
-_LUCK_A_DEAL = 0.35
+_LUCK_A_DEAL = 0.37
 # A loss of this size scores 37 out of 100.
 _ACCURACY_SCALE = 0.04
 

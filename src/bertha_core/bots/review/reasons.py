@@ -65,7 +65,10 @@ def why_sound(view: View, played: Choice, best: Choice, *, forced: bool) -> str:
 
 
 def why_better(view: View, played: Choice, best: Choice, names: Sequence[str]) -> str:
-    return f"Better to {_named(view, best.move)}: {_gain(view, played, best, names)}."
+    better = _named(view, best.move)
+    if isinstance(played.move, Lay) and isinstance(best.move, Discard):
+        better = f"lay nothing yet and {better}"
+    return f"Better to {better}: {_gain(view, played, best, names)}."
 
 
 def _gain(view: View, played: Choice, best: Choice, names: Sequence[str]) -> str:
@@ -100,7 +103,7 @@ def _gain(view: View, played: Choice, best: Choice, names: Sequence[str]) -> str
             return f"{name} could add your discard, and end the deal before the others were down"
         return "the deal was likelier to end before your rivals were down"
     if best.thrown and played.thrown and points(best.thrown) > points(played.thrown):
-        return f"{label(best.thrown)} costs {points(best.thrown)} points if you are caught with it"
+        return f"you risked {points(best.thrown)} points by keeping {label(best.thrown)}"
     return "you could expect to end the deal with a better score against your rivals"
 
 

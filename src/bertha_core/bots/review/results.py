@@ -7,7 +7,7 @@ from msgspec import Struct
 from bertha_core.engine.moves import Move
 
 # Raise it with each new fit or way of grading, so that kept reviews are made again.
-REVIEW_VERSION = 1
+REVIEW_VERSION = 2
 
 Grade = Literal["best", "good", "doubtful", "mistake"]
 
