@@ -3,8 +3,13 @@
 All input goes in as bytes, through the real parser.
 """
 
-import pytest
+from contextlib import suppress
 
+import pytest
+from msgspec.structs import replace
+
+from bertha_core.engine.cards import DECK
+from bertha_core.engine.deal import dealt
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import requests as ask
 from bertha_tui.app.controls import Command
@@ -102,7 +107,7 @@ async def test_a_held_enter_at_the_name_starts_no_game(hub):
     me = Screen(hub, user="nana")
     me.type(ENTER * 10)
     await me.settle()
-    assert "Lobby" in me.text
+    assert TWICE in me.text
     assert not hub.tables
 
 
@@ -118,21 +123,69 @@ async def test_enter_twice_sends_the_chat_and_does_not_lay(game):
     assert len(table.game.deal.melds) == 4
 
 
-def test_a_held_key_never_gets_through_and_a_second_press_soon_does():
-    def gets_through(times):
-        guard = GestureGuard()
-        guard.note_press(Key("enter"), Command("first"))
-        for time in times:
-            try:
-                guard.check(Key("enter", time=time), lambda _: Command("second"))
-            except Refusal:
-                continue
-            return time
-        return None
+def presses_done(times, can_hurry=False):
+    """The times of those that get through, where each press of Enter changes what it means."""
+    guard, done = GestureGuard(), []
 
-    for delay in (0.25, 0.5, 0.66):
-        assert gets_through([delay + repeat / 10 for repeat in range(100)]) is None
-    assert gets_through([0.1, 0.45, 0.8]) == 0.8
+    def press(key):
+        with suppress(Refusal):
+            if guard.admits(key, lambda _: Command(str(len(done))), can_hurry=can_hurry):
+                guard.note_press(key, Command(str(len(done))))
+                done.append(key.time)
+
+    for key in [*(Key("enter", time=time) for time in times), None]:
+        if held_back := guard.release(key):
+            press(held_back)
+        if key:
+            press(key)
+    return done
+
+
+@pytest.mark.parametrize("can_hurry", [False, True])
+@pytest.mark.parametrize("delay", [0.25, 0.5, 0.66])
+@pytest.mark.parametrize("gap", [0, 0.03, 0.1])
+def test_a_held_key_counts_once(delay, gap, can_hurry):
+    assert presses_done([0, *(delay + n * gap for n in range(100))], can_hurry) == [0]
+
+
+def test_a_key_pressed_briskly_counts_each_time_and_a_bounce_does_not():
+    assert presses_done([0, 0.3, 0.6, 0.9]) == [0, 0.3, 0.6, 0.9]
+    assert presses_done([0, 0.1, 0.45, 0.55, 1.5]) == [0, 1.5]
+    assert presses_done([0, 0.1, 0.2], can_hurry=True) == [0, 0.1, 0.2]
+
+
+@pytest.mark.parametrize(("more", "then"), [("", "You drew 5♣"), ("Qx", "Hector is playing")])
+async def test_a_key_that_was_held_back_is_done_and_in_its_order(game, monkeypatch, more, then):
+    monkeypatch.setattr("bertha_tui.app.gestures.REPEAT_SECONDS", 1000)
+    monkeypatch.setattr("bertha_tui.app.gestures.HELD_SECONDS", 0)
+    _, _, me = game
+    await me.press(ENTER * 2 + more, then)
+
+
+async def test_a_name_and_enter_twice_reach_the_first_row_of_the_lobby(hub):
+    await Screen(hub).press("Nana" + ENTER * 2, "Length")
+
+
+async def test_the_lessons_first_steps_can_be_typed_ahead(hub):
+    await Screen(hub).press("Nana" + ENTER + "l" + ENTER * 2, "step 3 of")
+
+
+async def test_a_first_turn_is_played_at_once_though_x_has_just_changed(hub, slow_to_react):
+    """In the waiting room it removed a player."""
+    hector = await greeted(hub, "Hector", "Hector")
+    nana = await greeted(hub, "Nana", "Nana")
+    await nana.request(ask.SetPrefs({"confirm": "never"}))
+    code = (await hector.request(ask.Create(3, pace=30))).table
+    me = Screen(hub, "Nana", user=code)
+    await me.until("Waiting for Hector")
+    await hector.request(ask.Start())
+    await me.until("stock")
+    table = await hub.find(code)
+    deal = table.game.deal
+    table.game = replace(table.game, deal=dealt(list(DECK), 1, 0, deal.contracts))
+    table.publish()
+    await me.until("Press d")
+    await me.press("dx", "You drew and threw")
 
 
 async def test_a_whole_turn_typed_ahead_is_played_in_order(hub):

@@ -1,6 +1,7 @@
 """The app: it feeds inputs and news, one at a time, to whichever page is in front."""
 
 import asyncio
+from functools import partial
 from time import monotonic
 
 from textual.message import Message
@@ -9,7 +10,7 @@ from bertha_core.client.outcomes import Ask, Choose, Confirm, Done, Form, Outcom
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Farewell, Notice
 from bertha_tui.app.dispatch import dispatch
-from bertha_tui.app.gestures import GestureGuard, Meanings
+from bertha_tui.app.gestures import HELD_SECONDS, GestureGuard, Meanings
 from bertha_tui.app.page import Page
 from bertha_tui.app.screens.dialogs import AskPage, ChoosePage, ConfirmPage, ShowPage
 from bertha_tui.app.screens.form import FormPage
@@ -99,13 +100,25 @@ class BerthaApp(HostedApp):
             if not self._pages:  # Typed ahead of the first screen.
                 await self._catch_up()
             self.client.touch()
-            try:
-                await self._take(message.input)
-            except Refusal as refusal:
-                self.state.refuse(refusal.message)
-            await self._catch_up()
+            if key := self._guard.release(message.input):
+                await self._answer(key)
+            await self._answer(message.input)
+            if key := self._guard.held_back:
+                self.set_timer(HELD_SECONDS, partial(self._release, key))
         finally:
             message.done.set()
+
+    async def _release(self, key: Key) -> None:
+        """No repeat has followed the key, so it was meant."""
+        if self._guard.held_back is key and self._guard.release(None):
+            await self._answer(key)
+
+    async def _answer(self, arrived: Input) -> None:
+        try:
+            await self._take(arrived)
+        except Refusal as refusal:
+            self.state.refuse(refusal.message)
+        await self._catch_up()
 
     async def on__news_arrived(self) -> None:
         before = self._meanings or (self.page.what_inputs_mean() if self._pages else None)

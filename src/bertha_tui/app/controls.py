@@ -63,6 +63,10 @@ class Controls:
     def is_harmless(self, command: Command) -> bool:
         return command.name in self.HARMLESS
 
+    def can_hurry(self, command: Command) -> bool:
+        """Whether it only leads on to more to read, so that a quick second press may do it."""
+        return False
+
     def takes(self, key: Key) -> bool:
         """Whether this key is offered to `line` before the bindings."""
         return True
@@ -82,11 +86,11 @@ class Controls:
 
     def key_hints(self) -> list[Binding]:
         """The bindings worth showing just now, the most useful first."""
-        return [
-            each
-            for each in self.bindings()
-            if each.show and self.check_action(*parse(each.action)[1:])
-        ]
+        by_key: dict[str, Binding] = {}
+        for each in self.bindings():
+            if each.show and each.key not in by_key and self.check_action(*parse(each.action)[1:]):
+                by_key[each.key] = each
+        return list(by_key.values())
 
     def command(self, name: str, *args: Any) -> Command:
         return Command(name, args, self.subject(name), bool(self.check_action(name, args)))

@@ -43,7 +43,9 @@ async def dispatch(arrived: Input, page: Page, guard: GestureGuard, paste_length
 async def _press(press: Press, page: Page, guard: GestureGuard) -> None:
     controls, command = page.controls, _meaning(page, press)
     if isinstance(press, Click) or (command and not controls.is_harmless(command)):
-        guard.check(press, partial(_meaning, page))
+        can_hurry = command is not None and controls.can_hurry(command)
+        if not guard.admits(press, partial(_meaning, page), can_hurry=can_hurry):
+            return
     guard.note_press(press, command)
     if command is None:
         raise Refusal("no_such_key", _why_nothing(press, controls))

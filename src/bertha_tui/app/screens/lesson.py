@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from textual.binding import Binding
 
 from bertha_core.engine.moves import Pile
-from bertha_tui.app.controls import Bindings
+from bertha_tui.app.controls import Bindings, Command
 from bertha_tui.app.screens.place import MENU_AND_HELP
 from bertha_tui.app.screens.playing import TIDYING, TURN, PlayingPage
 from bertha_tui.app.screens.tabletop import LOOKING
@@ -36,6 +36,9 @@ class LessonPage(PlayingPage):
         if lesson and not self.question and not lesson.lit.issuperset(cards):
             return Note(f"{now.sentence} Move to a lit card with the arrow keys.", "turn")
         return super().prompt()
+
+    def can_hurry(self, command: Command) -> bool:
+        return command.args == ("go_on",)
 
     def subject(self, action: str) -> Hashable:
         """A held Enter must not run through steps that have not been read."""

@@ -9,7 +9,7 @@ from bertha_core.client.action import Action
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.views import Listing
 from bertha_tui.app.chat import HOW_TO_CHAT
-from bertha_tui.app.controls import Bindings, BindingTarget, key_display
+from bertha_tui.app.controls import Bindings, BindingTarget, Command, key_display
 from bertha_tui.app.logo import logo
 from bertha_tui.app.panels import Panel, Row, Spacing, paragraph
 from bertha_tui.app.sample_cards import sample_cards
@@ -20,6 +20,7 @@ from bertha_tui.app.table.scene import Note
 from bertha_tui.app.widgets.bars import Heading
 
 _YOURS = ("back_to", "decline")
+_PLAY_NOW = Binding("p", "do('play_now')", "play now", tooltip="Play now against bots")
 WAY_BACK = Binding("w", "do('way_back')", show=False, tooltip="Your way back in")
 
 
@@ -37,7 +38,7 @@ class Lobby(PlacePage, SheetPage):
     BINDINGS: ClassVar[Bindings] = [
         *MOVING,
         CHOOSE,
-        Binding("p", "do('play_now')", "play now", tooltip="Play now against bots"),
+        _PLAY_NOW,
         Binding("l", "do('learn')", "learn", tooltip="Learn to play"),
         Binding("o", "do('open_table')", show=False, tooltip="Open a table"),
         Binding("j", "do('join_code')", show=False, tooltip="Join by code"),
@@ -83,6 +84,10 @@ class Lobby(PlacePage, SheetPage):
         """The client puts the likeliest first: a game that waits for you, or a new one."""
         first = self.client.actions()[0]
         return next(row for row in self.rows if row.id == (first.id, first.label))
+
+    def can_hurry(self, command: Command) -> bool:
+        row = self.row
+        return command.name == "choose" and row is not None and row.key == _PLAY_NOW.key
 
     def _row(self, action: Action) -> Row:
         row = Row((action.id, action.label), action.label, partial(self.do, action))
