@@ -1,10 +1,13 @@
 """Votes, loans, rematches and games over days, as every front end gets them."""
 
+import re
+
 import pytest
 
 from bertha_core.client import narration
 from bertha_core.client.notes import notes
 from bertha_core.client.outcomes import Confirm
+from bertha_core.client.results import ORDINALS, places
 from bertha_core.engine.moves import Discard, Draw
 from bertha_core.protocol import requests as ask
 from tests.client.people import act, catch_up, offered, person, table
@@ -149,6 +152,25 @@ async def test_a_deal_that_ended_without_you_is_told_once_and_can_be_looked_at(c
     assert sum(line.startswith("Deal 1 ended.") for line in bob.missed) == 1
     result = await act(bob, "last_result")
     assert result.title.endswith("went out!") and len(result.parts[1].rows) == 3
+    await act(bob, "ready")
+    assert not {"ready", "last_result"} & set(offered(bob))
+
+
+async def test_the_lobby_says_whose_turn_it_is_and_how_each_game_stands(club):
+    people = await club.table("Ann", "Bob", "Cy", start=False, slow=True)
+    await play(people, lambda view: view.play.deal == 2)
+    view = people[0].view
+    best, *_, worst = places(view, view.play)
+    for each in (best, worst):
+        client = await client_of(club, people[each.seat])
+        await client.request(ask.StepOut())
+        await client.catch_up()
+        about = client.actions()[0].about
+        turn = "Your turn" if each.seat == view.play.turn else view.names[view.play.turn]
+        assert about.startswith(turn)
+        assert re.search(f"{ORDINALS[each.place - 1]}, .* and {each.score} points", about)
+    (watch,) = [each for each in (await person(club, "Di")).actions() if each.id == "watch"]
+    assert f"{view.names[best.seat]} leads, with 1 of" in watch.about
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,9 @@ from bertha_core.client import table_forms
 from bertha_core.client.action import Action, sending
 from bertha_core.client.narration import time_left
 from bertha_core.client.outcomes import Ask, Done, Outcome
+from bertha_core.client.results import ORDINALS
 from bertha_core.client.slow_games import by_urgency
-from bertha_core.engine.phrasing import counted
+from bertha_core.engine.phrasing import counted, listed
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.replies import TablesReply
 from bertha_core.protocol.requests import Decline, Join, Watch
@@ -74,6 +75,8 @@ def standing_of(table: Listing) -> str:
         state = "A vote needs you"
     elif table.adjourned:
         state = "Adjourned"
+    elif table.turn is not None:
+        state = f"{table.players[table.turn]}'s turn"
     elif table.phase != "waiting":
         state = "Playing"
     elif table.free:
@@ -81,7 +84,21 @@ def standing_of(table: Listing) -> str:
     else:
         state = "Not started"
     rules = f"{table.preset or 'house'} rules"
-    return f"{state}; over days; {rules}." if table.slow else f"{state}; {rules}."
+    terms = f"{state}; over days; {rules}." if table.slow else f"{state}; {rules}."
+    return f"{terms} {_race(table)}" if table.places else terms
+
+
+def _race(table: Listing) -> str:
+    """Your own place in a game of yours, and who leads in any other."""
+    seat = table.places.index(1) if table.you is None else table.you
+    place = table.places[seat]
+    made = f"{table.made[seat]} of {counted(table.contracts, 'hand')}"
+    tally = f"{made} and {table.scores[seat]} points"
+    if table.you is not None:
+        joint = "joint " if table.places.count(place) > 1 else ""
+        return f"You are {joint}{ORDINALS[place - 1]}, with {tally}."
+    leaders = [name for name, each in zip(table.players, table.places, strict=True) if each == 1]
+    return f"{listed(leaders)} {'leads' if len(leaders) == 1 else 'lead'}, with {tally}."
 
 
 def _table(id: str, verb: str, table: Listing) -> Action:

@@ -13,11 +13,11 @@ from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import Card
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.phrasing import counted
-from bertha_core.engine.scoring import Tally, contracts_made
+from bertha_core.engine.scoring import Tally, contracts_made, ranks
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import TableView
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
 
 class Ladder(Struct, frozen=True):
@@ -135,28 +135,22 @@ def game_result(view: TableView) -> GameResult | None:
 
 def _your_game(own: Place) -> str:
     made = f"{own.ladder.made} of {counted(own.ladder.rungs, 'hand')}"
-    return f"You came {_ORDINALS[own.place - 1]}, with {made} and {own.score} points."
+    return f"You came {ORDINALS[own.place - 1]}, with {made} and {own.score} points."
 
 
 def places(view: TableView, play: View) -> tuple[Place, ...]:
     """Everyone, best first, by the measure that decides the winner."""
-    ladders = [ladder(play, seat) for seat in range(len(play.seats))]
-    finished = any(each.contract is None for each in ladders)
-    by_score_alone = finished and play.rules.winner == "lowest"
-    merits = [
-        (0 if by_score_alone else -each.made, player.score)
-        for each, player in zip(ladders, play.seats, strict=True)
-    ]
+    ranked = ranks(play.sheet[-1], play.rules) if play.sheet else (1,) * len(play.seats)
     return tuple(
         Place(
-            place=1 + sum(other < merits[seat] for other in merits),
+            place=ranked[seat],
             seat=seat,
             name=who(view, seat),
-            ladder=ladders[seat],
+            ladder=ladder(play, seat),
             score=play.seats[seat].score,
             race=tuple(row[seat].contract if row[seat].down else None for row in play.sheet),
         )
-        for seat in sorted(range(len(merits)), key=merits.__getitem__)
+        for seat in sorted(range(len(ranked)), key=ranked.__getitem__)
     )
 
 

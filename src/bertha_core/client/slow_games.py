@@ -54,6 +54,8 @@ def slow_actions(view: TableView | None, tables: TablesReply) -> Iterator[Action
         if view.last_result:
             label = f"How deal {view.last_result.deal} ended"
             yield Action("last_result", label, "cards", flow=partial(_last_result, view=view))
+            deal = view.last_result.deal
+            yield Action("ready", f"Put away deal {deal}'s result", request=ask.Ready(), basis=deal)
     if tables.holiday:
         about = f"It has {time_left(tables.holiday)} to run."
         yield Action(

@@ -37,6 +37,14 @@ def contracts_made(tally: Tally, rules: Rules) -> int:
     return rules.contracts.index(tally.contract) + tally.down
 
 
+def ranks(row: Row, rules: Rules) -> tuple[int, ...]:
+    """Each seat's place after this row, from 1, by the measure that decides the winner."""
+    made = [contracts_made(tally, rules) for tally in row]
+    by_score_alone = max(made) == len(rules.contracts) and rules.winner == "lowest"
+    merits = [(0 if by_score_alone else -made[seat], each.score) for seat, each in enumerate(row)]
+    return tuple(1 + sum(other < merit for other in merits) for merit in merits)
+
+
 def winners(row: Row, rules: Rules, *, last_deal: bool) -> tuple[int, ...]:
     """Who has won after this row: nobody, while the game goes on."""
     made = [contracts_made(tally, rules) for tally in row]

@@ -123,7 +123,14 @@ class Listing(Struct, frozen=True):
     slow: bool = False
     deal: int = 0
     updated: float = 0
+    # So many contracts win. The next three are by seat, and empty until a deal has ended.
+    contracts: int = 0
+    made: tuple[int, ...] = ()
+    scores: tuple[int, ...] = ()
+    places: tuple[int, ...] = ()
     # Only in a player's own list.
+    you: int | None = None
+    turn: int | None = None
     your_turn: bool = False
     your_vote: bool = False
     deadline: float | None = None

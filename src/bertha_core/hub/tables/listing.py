@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from bertha_core.engine.rules import preset_name
+from bertha_core.engine.scoring import contracts_made, ranks
 from bertha_core.hub.tables import slow
 from bertha_core.hub.tables.shared import Shared
 from bertha_core.protocol.views import Listing
@@ -10,6 +11,7 @@ from bertha_core.store.saved import TableState
 
 
 def public(state: TableState) -> Listing:
+    row = state.progress.tallies if state.progress else ()
     return Listing(
         table=state.code,
         seats=len(state.seats),
@@ -21,6 +23,10 @@ def public(state: TableState) -> Listing:
         slow=state.slow,
         deal=state.progress.deal if state.progress else 0,
         updated=state.updated,
+        contracts=len(state.rules.contracts),
+        made=tuple(contracts_made(tally, state.rules) for tally in row),
+        scores=tuple(tally.score for tally in row),
+        places=ranks(row, state.rules) if row else (),
     )
 
 
@@ -32,6 +38,8 @@ def own(state: TableState, player: str, shared: Shared) -> Listing:
     return replace(
         public(state),
         phase=state.stage,
+        you=seat,
+        turn=None if handed_over else turn,
         your_turn=seat is not None and seat == turn and not handed_over,
         your_vote=state.slow and seat in state.yet_to_agree,
         deadline=slow.unix_deadline(state, shared),

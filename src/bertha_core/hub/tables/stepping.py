@@ -29,7 +29,8 @@ def with_progress(state: TableState, game: Game | None) -> TableState:
     if not game:
         return state
     turn = None if game.deal.is_over else game.deal.turn
-    return replace(state, progress=Progress(game.phase, game.deal.number, turn))
+    tallies = game.sheet[-1] if game.sheet else ()
+    return replace(state, progress=Progress(game.phase, game.deal.number, turn, tallies))
 
 
 def results_of(state: TableState, game: Game) -> list[Result]:

@@ -61,6 +61,10 @@ class LiveTable(PlayingPage):
             return Heading(facts[0].capitalize(), tuple(facts[1:]))
         return Heading("Big Bertha", tuple(facts))
 
+    def can(self, id: str) -> bool:
+        """In play, Enter is for the cards, and only the menu puts away the last deal's result."""
+        return super().can(id) and not (id == "ready" and self.play.in_play)
+
     def notes(self) -> list[Note]:
         found, state, missed = super().notes(), self.state, self.client.missed
         if self.client.is_newcomer and state.way_back_to_keep and not state.has_seen_way_back:
