@@ -69,7 +69,7 @@ async def first_visit(hub, size):
     me.type("qjkj4")
     yield "join-by-code", me, "kj4_"
     await me.press(BACK * 2, "Play now")
-    me.type("o" + DOWN * 2 + RIGHT + DOWN + RIGHT)
+    me.type("o" + DOWN + RIGHT + DOWN + RIGHT)
     yield "open-a-table", me, "‹ 1 ›"
     await me.choose_row("Hands")
     yield "which-hands", me, "Done"

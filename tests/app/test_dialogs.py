@@ -1,5 +1,7 @@
 """Each kind of outcome has one screen, whatever flow it comes from."""
 
+from dataclasses import replace
+
 import pytest
 import segno
 
@@ -21,8 +23,8 @@ from bertha_core.client.outcomes import (
 )  # fmt: skip
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Notice
-from tests.support.screen import Screen, greeted
-from tests.support.terminal import DOWN, ENTER, ESC, RIGHT
+from tests.support.screen import ADDRESS, Screen, greeted
+from tests.support.terminal import DOWN, ENTER, ESC, RIGHT, UP
 
 LINK = "https://cards.example.net/t/KJ4M7X"
 
@@ -126,3 +128,19 @@ async def test_several_notices_at_once_are_all_shown(hub):
     for text in ("The first thing.", "The second thing."):
         session.inbox.put(Notice("trial", text))
     await me.until("(?s)first thing.*second thing")
+
+
+@pytest.mark.parametrize("size", [(40, 20), (80, 24)])
+async def test_a_qr_code_is_seen_whole_in_a_small_window(hub, size):
+    address = replace(ADDRESS, url="https://cards.example.net")
+    me = Screen(hub, user="nana", size=size, address=address)
+    await me.press(ENTER + "o" + ENTER + "i1", "█▀▀▀▀▀█")
+    await me.settle()
+    assert me.text.count("█▀▀▀▀▀█") == 3 and "more below" not in me.text
+    await me.press(ESC, "https")
+
+
+async def test_the_table_form_starts_on_its_button_with_the_first_question_above(hub):
+    me = Screen(hub, user="nana")
+    await me.press(ENTER + "o", r"(?s)Now, or over days.*▶ Open the table.*Seats")
+    await me.press(UP + RIGHT + ENTER, r"Table \w{6} · over days")

@@ -128,7 +128,7 @@ async def test_the_tutorial_shows_every_lesson_whole_and_is_won(hub, size):
     me = Screen(hub, "key", size)
     me.type("l")
     for step, (lesson, typed) in enumerate(zip(LESSONS, keys, strict=True), 1):
-        await me.until(f"step {step} ")
+        await me.until(f"[Ss]tep {step} ")
         await me.settle()
         for sentence in (lesson.text, lesson.task):
             assert re.search(".*?".join(map(re.escape, sentence.split())), me.text, re.S), me.text

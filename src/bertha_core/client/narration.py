@@ -20,11 +20,11 @@ HOW_TO_PLAY = {
     "A turn": "Draw one card. Lay cards down, if you can and wish to. Discard one card.",
     "Melds": "A set is three or more of one rank: 9♣ 9♦ 9♠. A run is three or more of one suit "
     "in order: 4♥ 5♥ 6♥. Twos are wild.",
-    "Going down": "Your first lay must hold all that your hand asks for. After that, lay more "
+    "Going down": "Your first lay must hold every meld that you need. After that, lay more "
     "melds, and add cards to any on the table.",
     "Going out": "Discard your last card and the deal ends. Everyone who is down moves on to "
     "their next hand. Everyone else plays the same hand again.",
-    "Scoring": "Cards left in your hand count against you: a two 30, an ace 25, 10 to king 10, "
+    "Scoring": "Cards that you still hold count against you: a two 30, an ace 25, 10 to king 10, "
     "the rest 5. If several finish the last hand together, the lowest score wins.",
 }
 

@@ -1,5 +1,6 @@
 """Choosing how to be told when a game needs you: by ntfy, by mail, or not at all."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -31,7 +32,18 @@ async def notices(client: "Client") -> Outcome:
         choices.append(Choice(label, partial(_by_mail, client, now), "Surer on an iPhone."))
     if now.by != "none":
         choices.append(Choice("Turn them off", partial(_turn_off, client)))
-    return Show(_TITLE, (Text(_standing(now)), Text(_WHEN, "quiet")), tuple(choices))
+    is_chosen = False
+
+    async def choose(choice: Choice) -> Outcome:
+        nonlocal is_chosen
+        outcome = await choice.run()
+        is_chosen = True
+        return outcome
+
+    parts = Text(_standing(now)), Text(_WHEN, "quiet")
+    offered = tuple(replace(each, run=partial(choose, each)) for each in choices)
+    # A choice may change what the page says, so there is no coming back to it.
+    return Show(_TITLE, parts, offered, stands=lambda: not is_chosen)
 
 
 def _standing(now: NotifyReply) -> str:

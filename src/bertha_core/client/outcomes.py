@@ -128,13 +128,17 @@ class Field:
 
 @dataclass(frozen=True)
 class Form(_Dialog):
-    """`change(key, value)` gives the form anew. With no `submit`, a change takes effect at once."""
+    """`change(key, value)` gives the form anew. With no `submit`, a change takes effect at once.
+
+    The first `leading` fields decide what kind of thing it is, and stand before all else.
+    """
 
     title: str
     fields: tuple[Field, ...]
     change: Callable[[str, Any], Awaitable["Form"]]
     submit: Choice | None = None
     choices: tuple[Choice, ...] = ()
+    leading: int = 0
 
 
 Dialog = Confirm | Choose | Ask | Show | Form

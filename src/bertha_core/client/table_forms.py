@@ -34,10 +34,10 @@ async def open_table(client: "Client") -> Outcome:
         return Done()
 
     def options(values: Values) -> list[Option]:
-        first, others = _table_options(client, values)
+        first, private, others = _table_options(client, values)
         counts = {count: str(count) for count in range(values["seats"])}
         bots = Option("bots", "Bots", counts, "Seats still empty at the start get bots too.")
-        return [*first, bots, LEVEL, PRESET, *RULE_OPTIONS.values(), *others]
+        return [*first, bots, LEVEL, *private, PRESET, *RULE_OPTIONS.values(), *others]
 
     values = asdict(ask.Create()) | _rule_values(client.last_rules)
     values |= {"bots": 0, "level": client.prefs.bot_level}
@@ -65,12 +65,12 @@ async def change_table(client: "Client") -> Outcome:
         return Done("The clock changes once everyone has agreed.")
 
     def options(values: Values) -> list[Option]:
-        first, others = _table_options(client, values)
+        first, private, others = _table_options(client, values)
         if not view.play:
-            return [*first, PRESET, *RULE_OPTIONS.values(), *others]
+            return [*first, *private, PRESET, *RULE_OPTIONS.values(), *others]
         if view.you == view.host:
-            return others
-        return [option for option in others if option.key not in ("private", "coach")]
+            return [*private, *others]
+        return [option for option in others if option.key != "coach"]
 
     return _form("Change the table", "Make these changes", options, before, submit)
 
@@ -103,13 +103,14 @@ def table_values(view: TableView) -> Values:
     return values | {"seats": len(view.chairs)}
 
 
-def _table_options(client: "Client", values: Values) -> tuple[list[Option], list[Option]]:
-    """Those to choose before the rules, which the start fixes, and the others."""
+def _table_options(client: "Client", values: Values) -> tuple[list[Option], ...]:
+    """Those that the start fixes, who may watch, and how the game is run."""
     options = table_options(slow=values["slow"], contracts=values["contracts"])
     if not client.address:  # Nobody else can connect, to watch or to be waited for.
         del options["private"], options["slow"]
     first = [options.pop(key) for key in ("slow", "seats") if key in options]
-    return first, list(options.values())
+    private = [options.pop("private")] if "private" in options else []
+    return first, private, list(options.values())
 
 
 def _rule_values(rules: Rules) -> Values:
@@ -140,4 +141,5 @@ def _form(
         return _form(title, button, options, changed, submit)
 
     fields = tuple(Field(option, values[option.key]) for option in options(values))
-    return Form(title, fields, change, Choice(button, lambda: submit(values)))
+    leading = 1 if fields[0].option.key == "slow" else 0
+    return Form(title, fields, change, Choice(button, lambda: submit(values)), leading=leading)

@@ -6,12 +6,23 @@ from typing import ClassVar, Generic, TypeVar
 
 from textual.binding import Binding
 
-from bertha_core.client.outcomes import Ask, Choice, Choose, Confirm, Copy, Dialog, Outcome, Show
+from bertha_core.client.outcomes import (
+    Ask,
+    Choice,
+    Choose,
+    Confirm,
+    Copy,
+    Dialog,
+    Outcome,
+    Part,
+    Qr,
+    Show,
+)
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.app.controls import Bindings
 from bertha_tui.app.panels import Panel, Row, paragraph
 from bertha_tui.app.parts import draw_parts
-from bertha_tui.app.screens.sheet_page import BACK, CHOOSE, MOVING, SheetPage
+from bertha_tui.app.screens.sheet_page import BACK, CHOOSE, FAR, MOVING, SheetPage
 from bertha_tui.app.spans import Line, wrapped
 from bertha_tui.app.state import AppState
 from bertha_tui.app.table.scene import Note
@@ -103,15 +114,34 @@ class ShowPage(DialogPage[Show]):
         return Heading(self.dialog.title)
 
     def above(self, width: int) -> list[Line]:
-        is_ascii = self.state.look.symbols == "ascii"
-        lines = draw_parts(self.dialog.parts, width, self.room.height - 5, is_ascii=is_ascii)
-        return [*lines, []] if lines and self.dialog.choices else lines
+        apart = self._qr_apart()
+        lines = self._drawn([part for part in self.dialog.parts if part is not apart], width)
+        return [*lines, []] if lines and self.rows else lines
 
     def columns(self) -> list[list[Panel]]:
-        return [[self.numbered(self.dialog.choices)]] if self.dialog.choices else []
+        panel = self.numbered(self.dialog.choices)
+        if qr := self._qr_apart():
+            number = len(panel.rows) + 1
+            show = partial(self.navigator.show, Show(self.dialog.title, (qr,)))
+            row = Row(number, "Show the QR code", show, str(number))
+            panel = panel._replace(rows=[*panel.rows, row])
+        return [[panel]] if panel.rows else []
+
+    def _qr_apart(self) -> Qr | None:
+        """A code cannot be scanned in halves, so where the page would scroll it gets its own."""
+        parts = self.dialog.parts
+        qr = next((part for part in parts if isinstance(part, Qr)), None)
+        if qr is None or len(parts) == 1 or self.state.look.symbols == "ascii":
+            return None
+        lines = self._drawn(parts, min(self.room.width - 2, self.WIDEST), height=FAR)
+        return qr if len(lines) > self.room.height - 5 else None
+
+    def _drawn(self, parts: Sequence[Part], width: int, height: int = 0) -> list[Line]:
+        is_ascii = self.state.look.symbols == "ascii"
+        return draw_parts(parts, width, height or self.room.height - 2, is_ascii=is_ascii)
 
     def prompt(self) -> Note:
-        if self.wants_mouse or self.row:
+        if self.wants_mouse or self.dialog.choices:
             return super().prompt()
         return Note("Select the text and copy it, as in any other window.", "dim")
 

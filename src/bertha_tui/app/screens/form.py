@@ -48,10 +48,14 @@ class FormPage(DialogPage[Form]):
             for choice in form.choices
         ]
         if form.submit:
-            about = form.submit.about or "Or change things below first."
+            about = form.submit.about or "Or use the arrows to change things first."
             enter = Span("enter", "panel.gold")
-            rows.insert(0, Row("submit", form.submit.label, self._submit, about=about, aside=enter))
+            button = Row("submit", form.submit.label, self._submit, about=about, aside=enter)
+            rows.insert(form.leading, button)
         return [[Panel(form.title, rows)]]
+
+    def first_row(self) -> Row:
+        return self.rows[self.dialog.leading]
 
     def _field(self, field: Field) -> Row:
         option = field.option

@@ -46,7 +46,7 @@ TURN: Bindings = [
     Binding("escape", "unpick", show=False),
     Binding("u,backspace,escape", "do('take_back')", "take back", tooltip="Take back"),
     Binding("space", "pick", "pick", tooltip="Pick or unpick a card"),
-    Binding("h", "do('hint')", "hint", tooltip="Hint; after a deal, a review"),
+    Binding("h", "do('hint')", "hint", tooltip="Hint, or review of a deal"),
 ]
 TIDYING: Bindings = [
     Binding("o", "do('sort')", "sort", tooltip="Sort by suit or by rank"),

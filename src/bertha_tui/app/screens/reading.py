@@ -10,8 +10,9 @@ from bertha_tui.app.chat import chat_lines
 from bertha_tui.app.panels import Panel, draw_columns, paragraph
 from bertha_tui.app.parts import draw_parts
 from bertha_tui.app.screens.sheet_page import FAR, SheetPage
-from bertha_tui.app.spans import Line, Span, beside, fit, wrapped
+from bertha_tui.app.spans import Line, Span, beside, fit
 from bertha_tui.app.state import AppState
+from bertha_tui.app.table import talk
 from bertha_tui.app.table.sheet import score_sheet
 from bertha_tui.app.widgets.bars import key_name
 
@@ -76,13 +77,14 @@ class LogPage(_LatestInSight):
     def _turns(self, width: int) -> list[Line]:
         lines = []
         for number, text in enumerate(turns(self.client.table)):
-            first, *rest = wrapped(text, width - 4, "panel")
+            first, *rest = talk.paragraph(text, width - 4, "panel")
             lines.append([Span(f"{number or '':>3} ", "panel.dim"), *first])
             lines += [[Span("    ", "panel"), *line] for line in rest]
         return lines
 
     def _missed(self, width: int) -> list[Line]:
-        return [line for text in self.client.missed for line in wrapped(text, width, "panel")]
+        missed = self.client.missed
+        return [line for text in missed for line in talk.paragraph(text, width, "panel")]
 
 
 class ChatPage(_LatestInSight):

@@ -39,7 +39,7 @@ MOVING: Bindings = [
     Binding("end", f"leap({FAR})", show=False),
     Binding("home", f"leap({-FAR})", show=False),
 ]
-CHOOSE = Binding("enter,space", "choose", "choose", tooltip="Choose what the cursor is on")
+CHOOSE = Binding("enter,space", "choose", "choose", tooltip="Choose the marked row")
 BACK = Binding("escape,q", "back", "back")
 
 

@@ -62,7 +62,7 @@ class Tabletop(PlacePage):
         if not local:
             return super().heading()
         if self.room.width < 60:
-            return Heading(local.progress)
+            return Heading(local.progress.capitalize())
         return Heading(local.title, (local.progress,))
 
     def notes(self) -> list[Note]:

@@ -29,7 +29,7 @@ _CHANGING = (
 )
 
 
-@TOPIC.command("start", "deal the first hand. Bots fill the free seats.", "begin")
+@TOPIC.command("start", "deal the cards. Bots fill the free seats.", "begin")
 async def start(talk: Dialogue, rest: str) -> Outcome:
     talk.client.show_local(None)
     return await act(talk, "", "start", _BEFORE_THE_START)
