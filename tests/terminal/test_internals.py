@@ -10,7 +10,9 @@ from textual.design import ColorSystem
 from textual.screen import Screen as TextualScreen
 from textual.strip import Strip
 
+from bertha_core.client.client import Client
 from bertha_tui.app.app import BerthaApp
+from bertha_tui.app.table.canvas import Picture
 from bertha_tui.app.widgets.area import Area
 from tests.server.helpers import eventually
 from tests.support.screen import Screen
@@ -90,6 +92,20 @@ async def test_a_closed_app_is_not_kept_and_its_areas_go_without_the_collector(h
         return living(BerthaApp) <= apps
 
     await eventually(apps_are_gone)  # A timer that it started holds its context for a moment.
+
+
+async def test_a_closed_app_leaves_no_picture_or_client_to_the_collector(hub):
+    def living():
+        return {id(each) for each in gc.get_objects() if type(each) in (Client, Picture)}
+
+    gc.collect()
+    before = living()
+    gc.disable()
+    try:
+        await visit(hub)
+        await eventually(lambda: living() <= before)
+    finally:
+        gc.enable()
 
 
 async def test_no_theme_colours_are_worked_out(hub, monkeypatch):

@@ -18,19 +18,17 @@ def melds_from(cards: Sequence[Card], rules: Rules) -> list[Meld]:
     candidates = list(_runs(naturals, twos))
     if len({card[0] for card in naturals}) <= 1:
         candidates.insert(0, Meld("set", (*naturals, *twos)))
-    reason = Refusal(
-        "bad_meld",
-        f"{labels(cards)} is neither a set (one rank) nor a run (one suit, in order).",
-    )
+    code = "bad_meld"
+    reason = f"{labels(cards)} is neither a set (one rank) nor a run (one suit, in order)."
     melds = []
     for meld in candidates:
         try:
             check_meld(meld, rules)
             melds.append(meld)
         except Refusal as refusal:
-            reason = refusal
+            code, reason = refusal.code, refusal.message
     if not melds:
-        raise reason
+        raise Refusal(code, reason)
     return melds
 
 

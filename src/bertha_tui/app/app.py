@@ -93,7 +93,7 @@ class BerthaApp(HostedApp):
     # What happens to the app.
 
     def on_mount(self) -> None:
-        self.run_worker(self._listen())
+        self.driver.start(self._listen())
 
     async def on_input_arrived(self, message: InputArrived) -> None:
         try:

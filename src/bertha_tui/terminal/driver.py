@@ -1,6 +1,7 @@
 """The Textual driver that puts an app on a Connection."""
 
 import asyncio
+from collections.abc import Coroutine
 from typing import Any
 
 from textual.app import App
@@ -62,7 +63,7 @@ class ConnectionDriver(Driver):
             return
         if self._connection.congested:
             self._catching_up = True
-            self._start(self._catch_up())
+            self.start(self._catch_up())
         elif frame := self.painter.frame():
             self._connection.write(frame)
 
@@ -74,6 +75,12 @@ class ConnectionDriver(Driver):
     async def ready_to_draw(self) -> None:
         """Whatever changes meanwhile is then drawn as one frame."""
         await self._connection.share.rest()
+
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run this until the app closes."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     def ring(self) -> None:
         self._send("\a")
@@ -92,7 +99,7 @@ class ConnectionDriver(Driver):
         self._active = True
         self._send(_ENTER + _SAVE_TITLE if self._modern else _ENTER)
         self._connection.on_resize = self._resized
-        self._start(self._read())
+        self.start(self._read())
 
     def disable_input(self) -> None:
         self._connection.on_resize = None
@@ -108,11 +115,6 @@ class ConnectionDriver(Driver):
     def _send(self, codes: str) -> None:
         if self._active:
             self._connection.write(codes)
-
-    def _start(self, work: Any) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
 
     async def _catch_up(self) -> None:
         await self._connection.drain()
@@ -130,7 +132,7 @@ class ConnectionDriver(Driver):
         """However many window changes come, lay the screen out only now and then."""
         if not self._is_resizing:
             self._is_resizing = True
-            self._start(self._resize())
+            self.start(self._resize())
 
     async def _resize(self) -> None:
         for _ in range(_MOST_RESIZE_WAITS):

@@ -129,7 +129,7 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
 
     def _dismantle(self) -> None:
         """Break the app's cycles, which only a long pause of the garbage collector would free."""
-        for part in (*self._parts, self):
+        for part in (*self._parts, self.animator, self):
             vars(part).clear()
 
     def _register_child(self, parent: Any, child: Widget, before: Any, after: Any) -> None:

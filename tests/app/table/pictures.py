@@ -8,8 +8,7 @@ from bertha_core.engine.deal import dealt
 from bertha_core.engine.game import replayed
 from bertha_core.engine.laying import without
 from bertha_core.engine.notation import read_step
-from bertha_tui.app.table.canvas import Memo
-from bertha_tui.app.table.drawing import Moment, draw
+from bertha_tui.app.table.drawing import Memos, Moment, draw
 from bertha_tui.app.table.scene import HandCard, Note, Scene
 from bertha_tui.terminal.look import Look
 from tests.support.games import played, table_view
@@ -60,7 +59,7 @@ def scene_of(game, you=0, view=None, **changes):
 
 
 def picture_of(scene, size, **moment):
-    return draw(scene, *size, Moment(**moment), Memo())
+    return draw(scene, *size, Moment(**moment), Memos())
 
 
 def rows_of(picture, size):

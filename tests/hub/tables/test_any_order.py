@@ -78,6 +78,9 @@ class Evening:
         for person in voters:
             await self.attempt(person, ask.Vote(True))
 
+    async def drop(self, person):
+        person.drop()
+
     async def lose_a_code(self, loser, borrower):
         motion = ask.Propose("reclaim", loser.view and loser.seat)
         loser.drop()
@@ -236,7 +239,7 @@ def test_no_order_of_events_sticks_a_table_or_mixes_up_seats(tmp_path, pool, mon
 
         @rule()
         def drop(self):
-            self.someone().drop()
+            self.run(self.evening.drop(self.someone()))
 
         @rule()
         def drop_during_a_request(self):

@@ -8,8 +8,8 @@ from textual.strip import Strip
 
 from bertha_tui.app.palette import Palette
 from bertha_tui.app.spans import Target
-from bertha_tui.app.table.canvas import Memo, Picture, repairs
-from bertha_tui.app.table.drawing import Moment, draw
+from bertha_tui.app.table.canvas import Picture, repairs
+from bertha_tui.app.table.drawing import Memos, Moment, draw
 from bertha_tui.app.table.motion import FLIGHT_FRAMES, flight
 from bertha_tui.app.table.scene import Scene
 from bertha_tui.terminal.internals import StillWidget
@@ -28,7 +28,7 @@ class TableArea(StillWidget):
         self._palette: Palette = {}
         self._picture: Picture | None = None
         self._drawn_for = Size()
-        self._memo = Memo()
+        self._memo = Memos()
         self._moment = Moment()
         self._frames_left = 0
         self._frame_timer: asyncio.TimerHandle | None = None
@@ -60,7 +60,7 @@ class TableArea(StillWidget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._drawn_for != self.outer_size:
-            self._redraw()
+            self._draw()
         if not (picture := self._picture):
             return [Strip.blank(crop.width)] * crop.height
         lines = (picture.row(y, crop.x, crop.right) for y in crop.line_range)
@@ -70,14 +70,18 @@ class TableArea(StillWidget):
             for line in lines
         ]
 
+    def _draw(self) -> None:
+        width, height = self._drawn_for = self.outer_size
+        self._picture = None
+        if self._scene and width >= SMALLEST.width and height >= SMALLEST.height:
+            self._picture = draw(self._scene, width, height, self._moment, self._memo)
+
     def _redraw(self) -> None:
-        width, height = size = self.outer_size
-        before = self._picture if size == self._drawn_for else None
-        self._drawn_for, self._picture = size, None
-        if not self._scene or width < SMALLEST.width or height < SMALLEST.height:
-            return
-        self._picture = picture = draw(self._scene, width, height, self._moment, self._memo)
-        if not (painter := self.painter):
+        """Draw, and hand what has changed to the painter."""
+        before = self._picture
+        self._draw()
+        picture, painter, (width, height) = self._picture, self.painter, self._drawn_for
+        if not (picture and painter):
             return
         if before and before.backdrop is picture.backdrop:
             lines = repairs(before, picture)

@@ -43,7 +43,14 @@ class Moment(NamedTuple):
     flight: Flight | None = None
 
 
-def draw(scene: Scene, width: int, height: int, moment: Moment, memo: Memo) -> Picture:
+class Memos:
+    """What was last drawn: the whole picture at rest, and each of its parts."""
+
+    def __init__(self) -> None:
+        self.picture, self.parts = Memo(), Memo()
+
+
+def draw(scene: Scene, width: int, height: int, moment: Moment, memo: Memos) -> Picture:
     """The whole picture. `memo` spares the parts that have not changed since its last use.
 
     The cursor and a card in flight are put on last, so that each costs one card and nothing else.
@@ -51,7 +58,7 @@ def draw(scene: Scene, width: int, height: int, moment: Moment, memo: Memo) -> P
     whole, moving = Region(0, 0, width, height), moment.flight
     confetti_frame = moment.frame if scene.play.winners else 0
     still = Moment(moment.scroll, confetti_frame)
-    picture, places = memo(_at_rest, whole, replace(scene, cursor=None), still, memo)
+    picture, places = memo.picture(_at_rest, whole, replace(scene, cursor=None), still, memo.parts)
     patches, over = picture.patches, None
     if scene.cursor is not None and scene.cursor in places.cards:
         place, style = places.cards[scene.cursor]

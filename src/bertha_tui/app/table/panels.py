@@ -165,6 +165,7 @@ def _body(seat: Seat, width: int, height: int, fine: bool) -> list[Line]:
     return [*lines, took]
 
 
+@lru_cache(maxsize=128)
 def _outline(contract: int, width: int, height: int) -> list[Line]:
     """Empty places for the cards that your contract needs."""
     needs = CONTRACTS[contract].needs
@@ -199,6 +200,7 @@ def _within(lines: list[Line], height: int) -> list[Line]:
     return [*lines[: height - 1], [Span("… ", "gold on panel"), *lines[height - 1]]]
 
 
+@lru_cache(maxsize=128)
 def _backs(cards: int, width: int, rows: int) -> list[Line]:
     """The cards that a player holds, fanned face down."""
     last = max(1, min(rows, width - 15))
