@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bertha_core.engine.cards import DECK
 from bertha_core.engine.deal import dealt
+from bertha_core.engine.log import Discarded
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import requests as ask
 from bertha_tui.app.controls import Command
@@ -194,6 +195,20 @@ async def test_a_whole_turn_typed_ahead_is_played_in_order(hub):
     await me.press("dl" + ENTER + RIGHT * 3 + LEFT * 3 + "55Qx", "Hector is playing")
     assert len(table.game.deal.melds) == 6
     assert table.game.deal.discards[-1] == "Qd"
+
+
+async def test_turns_can_be_typed_ahead_of_bots_that_play_at_once(hub, monkeypatch):
+    monkeypatch.setattr("bertha_tui.app.app._BOTS_SECONDS", 1000)
+    nana = await greeted(hub, "Nana", "Nana")
+    await nana.request(ask.SetPrefs({"confirm": "never"}))
+    code = (await nana.request(ask.Create(3, {"contracts": [10]}, pace=0))).table
+    await nana.request(ask.Start())
+    me = Screen(hub, "Nana")
+    await me.until("Press d")
+    me.type("dxdxdx")
+    await me.settle()
+    log = (await hub.find(code)).game.deal.log
+    assert sum(isinstance(each, Discarded) and each.seat == 0 for each in log) == 3
 
 
 # The screen changes under a typist.

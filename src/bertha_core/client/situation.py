@@ -107,6 +107,13 @@ def occasion_to_ring(view: TableView | None) -> Hashable:
     return None
 
 
+def instant_bot_is_playing(view: TableView | None) -> bool:
+    """Whether the table waits only for a bot that takes no time over its turn."""
+    if not (view and view.play and view.play.in_play) or view.adjourned or view.you is None:
+        return False
+    return view.chairs[view.play.turn].bot and (view.slow or view.pace == 0)
+
+
 def absent(view: TableView) -> list[int]:
     """The people for whom a bot could stand in: the one who is awaited alone, if they are one."""
     away = [

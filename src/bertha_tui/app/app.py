@@ -7,6 +7,7 @@ from time import monotonic
 from textual.message import Message
 
 from bertha_core.client.outcomes import Ask, Choose, Confirm, Done, Form, Outcome, Show, Text
+from bertha_core.client.situation import instant_bot_is_playing
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Farewell, Notice
 from bertha_tui.app.dispatch import dispatch
@@ -26,6 +27,9 @@ from bertha_tui.terminal.driver import InputArrived
 from bertha_tui.terminal.internals import HostedApp
 from bertha_tui.terminal.keys import Input, Key
 from bertha_tui.transport.connection import Connection
+
+# The longest that a key waits for bots who play at once.
+_BOTS_SECONDS = 5
 
 
 class _NewsArrived(Message, bubble=False):
@@ -102,11 +106,29 @@ class BerthaApp(HostedApp):
             self.client.touch()
             if key := self._guard.release(message.input):
                 await self._answer(key)
+            if self._is_early_draw(message.input):
+                await self._let_bots_play()
             await self._answer(message.input)
             if key := self._guard.held_back:
                 self.set_timer(HELD_SECONDS, partial(self._release, key))
         finally:
             message.done.set()
+
+    def _is_early_draw(self, arrived: Input) -> bool:
+        """A draw from the stock may be typed ahead of the bots. The discard must be seen first."""
+        if not (isinstance(arrived, Key) and instant_bot_is_playing(self.client.view)):
+            return False
+        command = self.page.controls.command_for(arrived) if self._pages else None
+        return command is not None and command.args == ("draw_stock",)
+
+    async def _let_bots_play(self) -> None:
+        deadline = monotonic() + _BOTS_SECONDS
+        while instant_bot_is_playing(self.client.view):
+            try:
+                await asyncio.wait_for(self.client.wait_for_news(), deadline - monotonic())
+            except TimeoutError:
+                return
+            await self._catch_up()
 
     async def _release(self, key: Key) -> None:
         """No repeat has followed the key, so it was meant."""

@@ -4,12 +4,14 @@ import asyncio
 
 import pytest
 
+from bertha_core.client.notices import notices
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.notices.sender import Letter, SendError
 from bertha_core.protocol import requests as ask
 from bertha_tui.server.notices.checks import check_mail, check_ntfy
 from bertha_tui.server.notices.mail import MailSender
 from bertha_tui.server.settings import Settings
+from tests.client.people import person
 from tests.hub.club import play, until
 from tests.server.helpers import eventually
 from tests.support.clock import HOUR
@@ -18,6 +20,13 @@ from tests.support.post import Ntfy, Smtp, certificate, code_in
 from tests.support.server import free_port
 
 LETTER = Letter("Title", "Zoë ♥")
+
+
+async def test_the_page_that_says_notices_are_off_goes_once_they_are_on(club, post):
+    page = await notices(await person(club, "Ann"))
+    assert page.parts[0].text == "Your notices are off." and page.stands()
+    topic = await page.choices[0].run()
+    assert topic.stands() and not page.stands()
 
 
 async def test_failures_back_off_and_show_and_a_restart_loses_nothing(club, post, caplog):
