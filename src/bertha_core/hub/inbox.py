@@ -17,6 +17,7 @@ class Inbox:
         self.missed: dict[int, Missed] = {}
         self.view_changed = False
         self.arrived = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
 
     def put(self, message: Message) -> None:
         # Nothing follows a farewell, so that no flood of chat can push it out unread.
@@ -39,7 +40,7 @@ class Inbox:
         if urgent:
             self.arrived.set()
         else:
-            asyncio.get_running_loop().call_later(_UNHURRIED_SECONDS, self._wake_if_unread)
+            self._loop.call_later(_UNHURRIED_SECONDS, self._wake_if_unread)
 
     def _wake_if_unread(self) -> None:
         if self.view_changed:

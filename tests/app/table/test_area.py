@@ -11,6 +11,7 @@ from bertha_tui.app.table.targets import CardTarget, StockTarget
 from bertha_tui.terminal.look import Look
 from tests.app.table.pictures import SIZES, crowded, scene_of
 from tests.app.table.stage import staged
+from tests.server.helpers import eventually
 from tests.support.games import played
 
 LOOK = Look("256")
@@ -58,6 +59,20 @@ async def test_a_drawn_card_travels_and_then_the_table_is_still():
             stage.wrote.clear()
             await stage.wrote.wait()
         assert not stage.widget.is_moving
+
+
+@pytest.mark.parametrize("start", ["", "a"])
+async def test_a_card_in_flight_leaves_the_wide_letters_under_it_whole(start):
+    scenes = []
+    for game in played(4)[:2]:
+        scene = scene_of(game, look=LOOK, motion=True)
+        chairs = tuple(replace(each, name=start + "李" * 9) for each in scene.view.chairs)
+        scenes.append(replace(scene, view=replace(scene.view, chairs=chairs)))
+    async with staged(TableArea(), (40, 18), LOOK) as stage:
+        for scene in scenes:
+            stage.show(scene)
+        await eventually(lambda: not stage.widget.is_moving)
+        assert stage.cells == await afresh(scenes[-1], (40, 18))
 
 
 async def test_with_motion_off_a_move_is_one_frame():

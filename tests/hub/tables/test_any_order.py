@@ -78,9 +78,6 @@ class Evening:
         for person in voters:
             await self.attempt(person, ask.Vote(True))
 
-    async def drop(self, person):
-        person.drop()
-
     async def lose_a_code(self, loser, borrower):
         motion = ask.Propose("reclaim", loser.view and loser.seat)
         loser.drop()
@@ -175,6 +172,8 @@ class Evening:
             return
         first = people[0]
         if first.view.phase == "waiting":
+            if first.view.chairs[first.view.host].just_dropped:
+                await self.club.pass_time(121)  # Until then they are still the host.
             for person in people:
                 await self.attempt(person, ask.Start())
         await first.do(ask.Resume())
@@ -239,7 +238,7 @@ def test_no_order_of_events_sticks_a_table_or_mixes_up_seats(tmp_path, pool, mon
 
         @rule()
         def drop(self):
-            self.run(self.evening.drop(self.someone()))
+            self.someone().drop()
 
         @rule()
         def drop_during_a_request(self):
