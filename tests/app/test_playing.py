@@ -1,13 +1,12 @@
 """A turn at the table, by keyboard and by mouse."""
 
-import asyncio
-
 import pytest
 
 from bertha_core.engine.cards import label
 from bertha_core.engine.game import apply
 from bertha_core.engine.moves import Discard, Draw, Play
 from bertha_core.protocol import requests as ask
+from bertha_tui.app.table.area import TableArea
 from tests.app.scenes import (
     CROWDED_HANDS,
     CROWDED_STEPS,
@@ -234,13 +233,13 @@ async def test_a_card_added_to_a_meld_in_the_tray_counts_toward_the_contract(hub
 @pytest.mark.parametrize("motion", [True, False])
 async def test_motion_never_delays_a_key_and_can_be_turned_off(hub, monkeypatch, motion):
     monkeypatch.setattr("bertha_tui.app.table.area._FRAME_SECONDS", 1000)
+    area = TableArea()
+    monkeypatch.setattr("bertha_tui.app.screens.tabletop.TableArea", lambda: area)
     _, (nana, *_) = await stacked_table(hub, HANDS, STOCK, OPENING, RULES)
     await nana.request(ask.SetPrefs({"motion": motion}))
     me = Screen(hub, "Nana")
     await me.press("d", "You can go down")
-    timers = [task for task in asyncio.all_tasks() if "set_interval" in task.get_name()]
-    timers = [task for task in timers if "screen_update" not in task.get_name()]
-    assert bool(timers) == motion
+    assert area.is_moving == motion
     await me.press("l" + ENTER + "Qx", "Hector is playing")
 
 

@@ -57,13 +57,17 @@ async def typed(keys, term="xterm"):
         ("a\x07\u202eb\tc\r", ["ab c"]),
         ("half\x03\x03", ["dropped", Signal.INTERRUPT]),
         ("x\x04\r\x04y\r", ["x"]),
-        ("x" * 21 + "\rok\r", ["too_long", "ok"]),
+        ("x" * 21 + "\rok\r", ["too_long"]),  # An unmarked paste is skipped whole.
         ("away\r\r\r", ["away"]),
         ("discard k", []),
     ],
 )
 async def test_keys_become_lines(keys, lines):
     assert (await typed(keys))[0] == lines
+
+
+async def test_a_script_goes_on_after_a_line_that_is_too_long():
+    assert (await typed("x" * 21 + "\nok\n", term=None))[0] == ["too_long", "ok"]
 
 
 async def test_a_script_keeps_its_blank_lines_and_its_last_line():
