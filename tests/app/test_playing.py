@@ -7,6 +7,7 @@ from bertha_core.engine.game import apply
 from bertha_core.engine.moves import Discard, Draw, Play
 from bertha_core.protocol import requests as ask
 from bertha_tui.app.table.area import TableArea
+from bertha_tui.app.table.motion import FlightLimit
 from tests.app.scenes import (
     CROWDED_HANDS,
     CROWDED_STEPS,
@@ -232,6 +233,7 @@ async def test_a_card_added_to_a_meld_in_the_tray_counts_toward_the_contract(hub
 
 @pytest.mark.parametrize("motion", [True, False])
 async def test_motion_never_delays_a_key_and_can_be_turned_off(hub, monkeypatch, motion):
+    monkeypatch.setattr(TableArea, "flights", FlightLimit())
     monkeypatch.setattr("bertha_tui.app.table.area._FRAME_SECONDS", 1000)
     area = TableArea()
     monkeypatch.setattr("bertha_tui.app.screens.tabletop.TableArea", lambda: area)

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
+from bertha_tui.app.table import motion
 from bertha_tui.app.table.area import TableArea
 from bertha_tui.app.table.scene import Note
 from bertha_tui.app.table.targets import CardTarget, StockTarget
@@ -17,6 +18,11 @@ from tests.support.games import played
 LOOK = Look("256")
 # A quarter of what the peer in docs/performance.md sends for an arrow key at 80×24.
 MOST_BYTES_FOR_A_KEY = 1405 // 4
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_flights(monkeypatch):
+    monkeypatch.setattr(TableArea, "flights", motion.FlightLimit())
 
 
 async def afresh(scene, size):
@@ -73,6 +79,17 @@ async def test_a_card_in_flight_leaves_the_wide_letters_under_it_whole(start):
             stage.show(scene)
         await eventually(lambda: not stage.widget.is_moving)
         assert stage.cells == await afresh(scenes[-1], (40, 18))
+
+
+@pytest.mark.parametrize(("seconds_later", "flies"), [(0.9, False), (1.1, True)])
+async def test_a_busy_server_shows_a_move_at_rest(monkeypatch, seconds_later, flies):
+    monkeypatch.setattr(motion, "monotonic", lambda: 0)
+    assert all(TableArea.flights.take() for _ in range(motion.MOST_FLIGHTS_A_SECOND))
+    monkeypatch.setattr(motion, "monotonic", lambda: seconds_later)
+    async with staged(TableArea(), (80, 22), LOOK) as stage:
+        for game in played(4)[:2]:
+            stage.show(scene_of(game, look=LOOK, motion=True))
+        assert stage.widget.is_moving == flies
 
 
 async def test_with_motion_off_a_move_is_one_frame():

@@ -1,6 +1,7 @@
 """The widget that shows the table. It repaints only the cells of patches that have changed."""
 
 import asyncio
+from typing import ClassVar
 
 from rich.segment import Segment
 from textual.geometry import Region, Size
@@ -10,7 +11,7 @@ from bertha_tui.app.palette import Palette
 from bertha_tui.app.spans import Target
 from bertha_tui.app.table.canvas import Picture, repairs
 from bertha_tui.app.table.drawing import Memos, Moment, draw
-from bertha_tui.app.table.motion import FLIGHT_FRAMES, flight
+from bertha_tui.app.table.motion import FLIGHT_FRAMES, FlightLimit, flight
 from bertha_tui.app.table.scene import Scene
 from bertha_tui.terminal.internals import StillWidget
 
@@ -21,6 +22,8 @@ _CONFETTI_FRAMES = 12
 
 class TableArea(StillWidget):
     """Everything between the header and the keys, while a game is on."""
+
+    flights: ClassVar[FlightLimit] = FlightLimit()
 
     def __init__(self) -> None:
         super().__init__()
@@ -93,7 +96,7 @@ class TableArea(StillWidget):
 
     def _start_motion(self, before: Scene, scene: Scene) -> None:
         moving = flight(before.play, scene.play) if scene.play.in_play else None
-        if moving:
+        if moving and self.flights.take():
             self._frames_left = FLIGHT_FRAMES
         elif scene.play.winners and not before.play.winners:
             self._frames_left = _CONFETTI_FRAMES

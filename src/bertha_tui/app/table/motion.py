@@ -1,5 +1,7 @@
 """A card in flight between a pile and a player."""
 
+from collections import deque
+from time import monotonic
 from typing import NamedTuple
 
 from textual.geometry import Region
@@ -13,6 +15,7 @@ from bertha_tui.app.table.cards import ink_on, paper_of
 
 FLIGHT_FRAMES = 3
 _WIDTH, _HEIGHT = 4, 3
+MOST_FLIGHTS_A_SECOND = 20
 
 
 class Flight(NamedTuple):
@@ -21,6 +24,21 @@ class Flight(NamedTuple):
     seat: int
     card: Card | None
     thrown: bool
+
+
+class FlightLimit:
+    """Flying a card costs a third of a whole move, so a busy server shows most cards at rest."""
+
+    def __init__(self) -> None:
+        self._starts: deque[float] = deque(maxlen=MOST_FLIGHTS_A_SECOND)
+
+    def take(self) -> bool:
+        """Whether one more screen may show a flight just now."""
+        now = monotonic()
+        if len(self._starts) == MOST_FLIGHTS_A_SECOND and now - self._starts[0] < 1:
+            return False
+        self._starts.append(now)
+        return True
 
 
 def flight(before: View, after: View) -> Flight | None:
