@@ -72,7 +72,7 @@ async def test_a_reload_back_a_second_tab_and_a_restart(chromium, site):
     await expect(nan.dialog).to_be_hidden()
     await nan.tap(nan.cards.first)
     await nan.page.go_back()
-    await expect(nan.messages).to_contain_text("still at the table")
+    await nan.is_told("still at the table")
     await nan.page.goto("about:blank")
     await nan.page.go_back()
     await holds(nan, cards)

@@ -39,7 +39,7 @@ async def test_opening_a_table_with_house_rules(chromium, site):
     await nan.tap("Invite")
     await nan.inspect("invitation", SIZES)
     await nan.tap("Copy")
-    await expect(nan.messages).to_contain_text("Copied")
+    await nan.is_told("Copied")
     await expect(nan.dialog).to_contain_text(nan.page.url)
     await nan.tap("Close")
 
@@ -49,7 +49,7 @@ async def test_opening_a_table_with_house_rules(chromium, site):
         await expect(nan.page.locator(".chairs")).to_contain_text("<b>Robin</b>")
         await nan.inspect("waiting-host", SIZES)
         await robin.do("chat", text=MARKUP)
-        await expect(nan.messages).to_contain_text(MARKUP)
+        await nan.is_told(MARKUP)
         await nan.tap("Chat: new messages")
         await expect(nan.dialog.get_by_role("textbox")).not_to_be_focused()
         await nan.tap("Good game!")

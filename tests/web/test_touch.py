@@ -49,7 +49,7 @@ async def test_a_newcomer_wins_the_lesson_by_tapping_and_dragging(chromium, site
     await expect(nan.page.locator(".fits")).to_have_accessible_name(re.compile("^run 4"))
     await nan.inspect("lesson-adding", SIZES)
     await nan.tap("set 3")
-    await expect(nan.messages.locator(".alarm")).to_be_visible()
+    await nan.is_told("10♠")
     await nan.tap("run 4")
     await nan.drag(nan.button("queen of spades"), nan.button("set 3"))
     await expect(nan.button("queen of spades")).to_be_hidden()
@@ -85,6 +85,12 @@ async def test_no_slip_or_double_tap_throws_a_card(chromium, site):
         await nan.double_tap(nan.cards.nth(3))
         await expect(nan.page.locator(".hand [aria-pressed=true]")).to_have_count(0)
 
+        # A finger that slides, but not off its card, has tapped it.
+        x, y = await nan.middle_of(nan.cards.nth(3))
+        for is_picked in ("true", "false"):
+            await nan.drag(nan.cards.nth(3), (x + 6, y + 20))
+            await expect(nan.cards.nth(3)).to_have_attribute("aria-pressed", is_picked)
+
         # A card let go beside the pile goes back, and one let go on another takes its place.
         before = await nan.hand()
         x, y = await nan.middle_of(nan.discard_pile)
@@ -114,6 +120,17 @@ async def test_no_slip_or_double_tap_throws_a_card(chromium, site):
         await expect(nan.cards).to_have_count(13)
         await expect(nan.page).to_have_title("Big Bertha")
         assert [move for move in moves_of(robin) if move != "turn_up"] == ["draw", "discard"]
+
+
+async def test_a_quick_turn_is_not_taken_for_a_double_tap(chromium, site):
+    nan = await chromium.device(PHONE)
+    async with over_ssh(site, "Robin") as robin:
+        await on_turn(nan, site, robin)
+        pile, card = await nan.middle_of(nan.discard_pile), await nan.middle_of(nan.cards.first)
+        await nan.quick_taps(pile, card, pile)
+        if await nan.dialog.is_visible():
+            await nan.tap("Yes")
+        await robin.until(lambda view: "discard" in moves_of(robin))
 
 
 async def test_a_turn_by_keyboard_alone_is_read_aloud_and_keeps_its_focus(chromium, site):

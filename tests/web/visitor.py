@@ -1,7 +1,6 @@
 """A person with a browser, who knows only what the page shows."""
 
 import asyncio
-import math
 import os
 import re
 import socket
@@ -27,6 +26,35 @@ PATIENCE_MS = 30_000
 SECONDS_TO_DECIDE = 0.5
 
 expect.set_options(timeout=PATIENCE_MS)
+
+# Put in each page. A message fades after some seconds, so it is noted as it comes.
+_WITNESS = """
+window.witness = {
+  told: [],
+  tap: null,
+  isTapNew: false,
+  async until(condition) {
+    while (!condition()) await new Promise((go) => setTimeout(go, 10));
+  },
+  settled: () => witness.until(() => app.ariaBusy === "false"),
+  async tapDone() {
+    await witness.until(() => witness.isTapNew);
+    witness.isTapNew = false;
+    await witness.settled();
+  },
+  isUnderFinger(target) {
+    target.scrollIntoView({ block: "nearest" });
+    const { x, y, width, height } = target.getBoundingClientRect();
+    return Math.hypot(x + width / 2 - witness.tap?.x, y + height / 2 - witness.tap?.y) < 40;
+  },
+};
+addEventListener("pointerdown", () => (witness.isTapNew = false), true);
+addEventListener("click", (tap) => Object.assign(witness, { tap, isTapNew: true }), true);
+addEventListener("DOMContentLoaded", () => {
+  const note = () => witness.told.push(messages.textContent);
+  if (window.messages) new MutationObserver(note).observe(messages, { childList: true });
+});
+"""
 
 _LAYOUT_FAULTS = """() => {
   const faults = [];
@@ -70,10 +98,7 @@ class Chromium:
     async def __aenter__(self):
         self._browser = await self._playwright.chromium.launch(
             executable_path=need("chromium"),
-            args=[
-                "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND",
-                "--no-proxy-server",
-            ],
+            args=[f"--host-resolver-rules={_NAMES}", "--no-proxy-server", "--disable-gpu"],
         )
         return self
 
@@ -87,6 +112,7 @@ class Chromium:
             viewport={"width": size[0], "height": size[1]}, **defaults | options
         )
         context.set_default_timeout(PATIENCE_MS)
+        await context.add_init_script(_WITNESS)
         return Visitor(await context.new_page(), self.faults)
 
 
@@ -101,7 +127,7 @@ class Visitor:
         self.messages = page.locator("#messages")
         # While a test cuts the line, the browser's own complaints about that are no fault.
         self.is_cut_off = False
-        self._last_tap = (0, 0), 0
+        self._tapped_at = 0
         page.on("console", self._logged)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", self._requested)
@@ -131,27 +157,39 @@ class Visitor:
     async def tap(self, target):
         """Tap a button or its name, never so soon as to make a double tap, and let it be done."""
         target = self.button(target) if isinstance(target, str) else target
-        place, (last_place, then) = await self.middle_of(target), self._last_tap
-        if math.dist(place, last_place) < 40:
-            await asyncio.sleep(then + SECONDS_TO_DECIDE - time.monotonic())
+        decided = self._tapped_at + SECONDS_TO_DECIDE
+        if time.monotonic() < decided and await target.evaluate("it => witness.isUnderFinger(it)"):
+            await asyncio.sleep(decided - time.monotonic())
         await target.tap()
-        self._last_tap = place, time.monotonic()
-        await self.settled()
+        self._tapped_at = time.monotonic()
+        await self._wait("witness.tapDone()")
 
-    async def double_tap(self, target):
-        """The taps are stamped 0.2 s apart, however slowly this machine delivers them."""
-        x, y = await self.middle_of(target)
+    async def quick_taps(self, *points):
+        """The taps are stamped 0.15 s apart, however slowly this machine delivers them."""
         await asyncio.sleep(SECONDS_TO_DECIDE)
         session, start = await self.page.context.new_cdp_session(self.page), time.time()
-        for at in (start, start + 0.2):
-            for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
-                touch = {"type": kind, "touchPoints": points, "timestamp": at}
+        for count, (x, y) in enumerate(points):
+            for kind, fingers in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
+                touch = {"type": kind, "touchPoints": fingers, "timestamp": start + 0.15 * count}
                 await session.send("Input.dispatchTouchEvent", touch)
-            await self.settled()
-        self._last_tap = (x, y), time.monotonic() + 0.2
+            await self._wait("witness.tapDone()")
+        self._tapped_at = time.monotonic() + 0.15 * len(points)
+
+    async def double_tap(self, target):
+        point = await self.middle_of(target)
+        await self.quick_taps(point, point)
 
     async def settled(self):
-        await self.page.locator("#app[aria-busy=false]").wait_for(state="attached")
+        await self._wait("witness.settled()")
+
+    async def is_told(self, text):
+        """Wait for a message with these words, even one that has faded since."""
+        told = "text => witness.until(() => witness.told.some(each => each.includes(text)))"
+        await self._wait(told, text)
+
+    async def _wait(self, script, argument=None):
+        async with asyncio.timeout(PATIENCE_MS / 1000):
+            await self.page.evaluate(script, argument)
 
     async def drag(self, card, onto):
         """With a finger, onto an element or a point."""
@@ -170,6 +208,8 @@ class Visitor:
         for share in (0.3, 0.7, 1):
             await touch("touchMove", share)
         await touch("touchEnd")
+        await self._wait("witness.until(() => !document.querySelector('.held'))")
+        await self.settled()
 
     async def type(self, text):
         await self.page.locator("#answer").fill(text)

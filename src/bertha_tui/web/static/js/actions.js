@@ -30,7 +30,8 @@ export async function choose(id, where = {}) {
 async function act(action, fields) {
   // Stepping through a replay is the one thing that is meant to be tapped quickly.
   if (!/^(next|previous)_(move|turn)$/.test(action.id)) tapWasADeed();
-  update({ panel: null });
+  // What was said of the last action is out of date, and would cover what comes of this one.
+  update({ panel: null, toasts: state.toasts.filter(({ kind }) => kind === "chat") });
   const reply = await alone({ do: "act", action: action.id, basis: action.basis, ...fields });
   if (!reply.ok) {
     if (reply.message) toast(reply.message, "alarm");

@@ -12,6 +12,7 @@ import { welcome } from "./screens/welcome.js";
 import { sentence } from "./sentence.js";
 import { connect } from "./session.js";
 import { drawWith, game, state, toast, update } from "./state.js";
+import { markWhatIsAbove, watchTheTop } from "./table/above.js";
 import { listenForKeys } from "./table/keys.js";
 import { withMotion } from "./table/motion.js";
 import { table } from "./table/table.js";
@@ -67,10 +68,11 @@ function draw() {
 
   const app = byId("app");
   const hadFocus = document.activeElement !== document.body;
-  app.setAttribute("aria-busy", String(state.busy));
+  app.setAttribute("aria-busy", String(state.busy || state.isPicking));
   withMotion(isStill ? null : game(), () => patch(app, screen()));
   patch(byId("messages"), messages());
   drawDialog();
+  markWhatIsAbove();
   // When the button that had the focus has gone, the keyboard goes on from the prompt.
   if (hadFocus && !document.activeElement?.matches("#app *, dialog[open] *")) {
     document.getElementById("prompt")?.focus({ preventScroll: true });
@@ -101,6 +103,7 @@ drawWith(draw);
 ignoreDoubleTaps();
 allowSound();
 watchDialog();
+watchTheTop();
 listenForKeys();
 catchBack(() => Boolean(state.guidance?.view || state.panel || state.busy), wentBack);
 connect();

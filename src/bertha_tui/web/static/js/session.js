@@ -14,6 +14,8 @@ let table = tableInAddress();
 let resume = true;
 /** The table that was last on show, even from the lobby. @type {string | null} */
 let lastTable = null;
+/** @type {Promise<Reply> | undefined} */
+let latestPick;
 
 const connection = new Connection(new URL("ws", ROOT).href.replace(/^http/, "ws"), {
   opened: logIn,
@@ -128,6 +130,14 @@ async function fetchChat() {
  */
 export async function pick(picked) {
   if (!picked.length && !state.picked.length) return;
-  update({ picked });
-  await send({ do: "guide", picked: picked.map(cardOf) });
+  update({ picked, isPicking: true });
+  const asked = send({ do: "guide", picked: picked.map(cardOf) });
+  latestPick = asked;
+  await asked;
+  if (latestPick === asked) update({ isPicking: false });
+}
+
+/** Wait until the guidance is for the cards that are picked. */
+export async function pickIsAnswered() {
+  await latestPick;
 }

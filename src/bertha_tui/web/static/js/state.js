@@ -25,6 +25,8 @@ export const state = {
   panel: null,
   /** The identities of the picked cards. @type {string[]} */
   picked: [],
+  /** Whether the server has yet to say what can be done with them. */
+  isPicking: false,
   /** The identity of the card that the Tab key comes to. */
   cursor: "",
   /** @type {{ text: string, card?: Card | null } | null} */

@@ -19,6 +19,9 @@ export function ignoreDoubleTaps() {
       if (latest && deed && isEcho(latest, deed)) {
         tap.preventDefault();
         tap.stopPropagation();
+      } else if (latest) {
+        // With a tap elsewhere in between, the next one is no double tap, however quick.
+        deed = null;
       }
     },
     { capture: true },

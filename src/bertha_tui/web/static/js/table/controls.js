@@ -5,8 +5,10 @@ import { button, buttonFor } from "../buttons.js";
 import { printed } from "../cards/names.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
+import { pick } from "../session.js";
 import { legal, state, update } from "../state.js";
 
+/** @import { Sketch } from "../dom.js" */
 /** @import { IconName } from "../icons.js" */
 /** @import { InGame } from "../types.js" */
 
@@ -15,12 +17,13 @@ const WITH_CARDS = { meld: "Make a meld", add: "Add to a meld", swap: "Swap for 
 
 /** On a phone, longer labels than this take the place of the tools. */
 const ROOM_BESIDE_TOOLS = 30;
+const BUTTONS_IN_A_ROW = 4;
 
 /** @param {InGame} game */
 export function controls(game) {
   if (game.situation.kind === "replay") return h("div.buttons", {}, ...steps(game));
   const forCards = cardButtons(game);
-  if (forCards.length) return h("div.buttons", {}, h("div.moves", {}, forCards));
+  if (forCards.length) return withCardsPicked(game, forCards);
   const labels = game.situation.suggested.map((id) => legal(id)[0]?.label ?? "");
   const wordy = game.situation.kind === "their_turn" && labels.join("").length > ROOM_BESIDE_TOOLS;
   return h(
@@ -31,6 +34,23 @@ export function controls(game) {
     h("div.moves", {}, suggestions(game)),
     actionTool("hint", "Hint"),
     game.deal_result && flipTool(),
+  );
+}
+
+/**
+ * What the picked cards can do. Where there is room, what the prompt asks for stays beside it.
+ * @param {InGame} game
+ * @param {Sketch[]} forCards
+ */
+function withCardsPicked({ situation }, forCards) {
+  const [best] = situation.suggested;
+  const room = BUTTONS_IN_A_ROW - forCards.length;
+  const asked = room > 1 && best !== "discard" && !(best in WITH_CARDS) && buttonFor(best, true);
+  return h(
+    "div.buttons",
+    {},
+    room > 0 && tool("close", "Put back", () => pick([])),
+    h("div.moves", {}, asked, forCards),
   );
 }
 

@@ -18,7 +18,8 @@ export function droppedAt(spot) {
  * @typedef {object} Drag
  * @property {string} targets  A selector for where the card may be dropped.
  * @property {() => void} [lift]  Called once the press has become a drag.
- * @property {(target: HTMLElement | null) => void} drop  Null when dropped on nothing, or cancelled.
+ * @property {(target: HTMLElement | null, isShort: boolean) => void} drop  The target is null when
+ *   the card is dropped on nothing, or cancelled. A short drag never went a card's length.
  */
 
 /**
@@ -35,13 +36,15 @@ export function followPress(press, drag) {
   let ghost;
   /** @type {HTMLElement | null} */
   let target = null;
+  let farthest = 0;
 
   /** @param {PointerEvent} event */
   const move = (event) => {
     if (event.pointerId !== press.pointerId) return;
     const [x, y] = [event.clientX - press.clientX, event.clientY - press.clientY];
+    farthest = Math.max(farthest, Math.hypot(x, y));
     if (!ghost) {
-      if (Math.hypot(x, y) < TAP_PX) return;
+      if (farthest < TAP_PX) return;
       ghost = floatingCopy(card);
       ghost.classList.add("held");
       source.dataset.lifted = "";
@@ -67,13 +70,22 @@ export function followPress(press, drag) {
     delete source.dataset.lifted;
     delete target?.dataset.over;
     swallowNextClick();
-    drag.drop(event.type === "pointerup" ? target : null);
+    drag.drop(event.type === "pointerup" ? target : null, farthest < source.offsetHeight);
   };
 
   const { signal } = listening;
   addEventListener("pointermove", move, { signal });
   addEventListener("pointerup", end, { signal });
   addEventListener("pointercancel", end, { signal });
+}
+
+/**
+ * For a card's `touchmove`. Chrome takes a quick drag for a flick of the page, even where nothing
+ * scrolls, and would spend the next tap on stopping it.
+ * @param {TouchEvent} move
+ */
+export function preventFlick(move) {
+  if (move.cancelable && document.querySelector("[data-lifted]")) move.preventDefault();
 }
 
 /** Letting go can make a click as well, which is no tap. The next press or key is a fresh start. */

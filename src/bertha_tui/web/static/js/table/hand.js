@@ -6,7 +6,7 @@ import { cardOf, identities, inWords } from "../cards/names.js";
 import { h } from "../dom.js";
 import { pick, send } from "../session.js";
 import { game as currentGame, state, update } from "../state.js";
-import { followPress } from "./drag.js";
+import { followPress, preventFlick } from "./drag.js";
 import { addTo } from "./seats.js";
 
 /** @import { InGame } from "../types.js" */
@@ -46,6 +46,7 @@ export function hand(game) {
           click: () => toggle(identity),
           focus: () => update({ cursor: identity }),
           pointerdown: (press) => drag(press, identity),
+          touchmove: preventFlick,
         },
       },
       cardFace(card, { class: marks, "data-spot": `hand ${identity}` }),
@@ -72,10 +73,10 @@ export function hand(game) {
   return h("div.hand", props, slots);
 }
 
-/** @param {string} identity */
-function toggle(identity) {
-  const others = state.picked.filter((each) => each !== identity);
-  pick(others.length < state.picked.length ? others : [...others, identity]);
+/** @param {string} identity @param {string[]} [picked] */
+function toggle(identity, picked = state.picked) {
+  const others = picked.filter((each) => each !== identity);
+  pick(others.length < picked.length ? others : [...others, identity]);
 }
 
 /** @param {PointerEvent} press @param {string} identity */
@@ -88,9 +89,12 @@ function drag(press, identity) {
     lift() {
       if (!before.includes(identity)) picking = pick([identity]);
     },
-    async drop(target) {
+    async drop(target, isShort) {
       await picking;
-      if (!target || target.dataset.identity) {
+      if (target?.dataset.identity === identity && isShort) {
+        // A finger that slid without leaving its card meant a tap.
+        toggle(identity, before);
+      } else if (!target || target.dataset.identity) {
         if (target?.dataset.identity) moveCard(identity, target.dataset.identity);
         pick(before);
       } else if (target.dataset.number) {

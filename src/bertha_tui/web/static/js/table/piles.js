@@ -6,7 +6,7 @@ import { inWords } from "../cards/names.js";
 import { h } from "../dom.js";
 
 import { legal, state, toast } from "../state.js";
-import { followPress } from "./drag.js";
+import { followPress, preventFlick } from "./drag.js";
 
 /** @import { InGame } from "../types.js" */
 
@@ -24,7 +24,11 @@ export function piles({ view, tracker }) {
         type: "button",
         class: { open: legal("draw_stock").length },
 
-        on: { click: () => choose("draw_stock"), pointerdown: dragToDraw("draw_stock") },
+        on: {
+          click: () => choose("draw_stock"),
+          pointerdown: dragToDraw("draw_stock"),
+          touchmove: preventFlick,
+        },
       },
       h("span.heap", {}, cardBack({ "data-spot": "stock" }), h("span.count", {}, view.stock)),
       h("span.unseen", {}, " cards in the "),
@@ -36,7 +40,11 @@ export function piles({ view, tracker }) {
         type: "button",
         class: { open: takesCard || legal("draw_discard").length },
         "aria-label": `Discard pile: ${top ? inWords(top) : "empty"}`,
-        on: { click: tapDiscardPile, pointerdown: dragToDraw("draw_discard") },
+        on: {
+          click: tapDiscardPile,
+          pointerdown: dragToDraw("draw_discard"),
+          touchmove: preventFlick,
+        },
       },
       h(
         "span.heap",

@@ -6,6 +6,7 @@ import { allInWords, identities, inWords, printed } from "../cards/names.js";
 import { h } from "../dom.js";
 import { avatar, colourOf, ladder, nameOf, placeOf } from "../players.js";
 import { counted, sentence } from "../sentence.js";
+import { pickIsAnswered } from "../session.js";
 import { legal, state } from "../state.js";
 
 /** @import { Card, InGame, Meld, Seat } from "../types.js" */
@@ -116,13 +117,15 @@ function meld(game, shown, index) {
     const meant = shown.stands_for?.[place] ?? card;
     return meant === card ? inWords(card) : `${inWords(card)} as ${inWords(meant)}`;
   });
-  const remarks = [shown.staged && "Not laid yet.", fits && "Your card fits here."].filter(Boolean);
+  const swaps = fits && isSwap(index);
+  const offer = swaps ? "Your card swaps for the two." : "Your card fits here.";
+  const remarks = [shown.staged && "Not laid yet.", fits && offer].filter(Boolean);
   return h(
     "button.meld",
     {
       key: index,
       type: "button",
-      class: { fits },
+      class: { fits, swaps },
       tabindex: state.picked.length ? 0 : -1,
       "data-number": index + 1,
       "aria-label": [`${shown.kind} ${index + 1}: ${words.join(", ")}.`, ...remarks].join(" "),
@@ -138,9 +141,14 @@ function newMeld() {
 }
 
 /** Put the picked cards on this meld. @param {number} index */
-export function addTo(index) {
-  const isSwap = isOffered("swap", index) && !isOffered("add", index);
-  return choose(isSwap ? "swap" : "add", { meld: index });
+export async function addTo(index) {
+  await pickIsAnswered();
+  await choose(isSwap(index) ? "swap" : "add", { meld: index });
+}
+
+/** Whether the server offers the picked card a swap here, and nothing else. @param {number} index */
+function isSwap(index) {
+  return isOffered("swap", index) && !isOffered("add", index);
 }
 
 /** @param {string} id @param {number} index */

@@ -39,6 +39,7 @@ export function table(game) {
         "div.stage",
         {},
         showsResults ? results(game) : board(game),
+        aboveTab(),
         notes(game),
         local?.chart && chart(local.chart),
       ),
@@ -51,6 +52,16 @@ export function table(game) {
       h("section", {}, h("h2.heading", {}, "This deal"), log(game)),
       !local && h("section", {}, h("h2.heading", {}, "Chat"), chat()),
     ),
+  );
+}
+
+/** For the eye alone: a screen reader reaches the whole board anyway. */
+function aboveTab() {
+  return h(
+    "p.above",
+    { key: "above", "aria-hidden": "true" },
+    h("span.more", {}, "↑ more"),
+    h("span.fit", {}, "↑ it fits up here"),
   );
 }
 

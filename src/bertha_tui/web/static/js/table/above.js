@@ -1,0 +1,24 @@
+// A crowded board scrolls, and a phone shows no scroll bar. So a tab says what is out of sight.
+
+import { all } from "../dom.js";
+
+/** Half a row of small text may be hidden before it matters. */
+const SLACK_PX = 14;
+
+export function watchTheTop() {
+  addEventListener("scroll", markWhatIsAbove, { capture: true, passive: true });
+  addEventListener("resize", markWhatIsAbove);
+}
+
+/** The style sheet draws the tab from this mark. */
+export function markWhatIsAbove() {
+  const [felt] = all(".felt");
+  const top = felt?.getBoundingClientRect().top ?? 0;
+  /** @param {string} selector */
+  const isAbove = (selector) =>
+    all(selector).some((each) => each.getBoundingClientRect().top < top - SLACK_PX);
+  const { dataset } = document.documentElement;
+  if (isAbove(".meld.fits")) dataset.above = "fit";
+  else if (isAbove(".seat")) dataset.above = "more";
+  else delete dataset.above;
+}
