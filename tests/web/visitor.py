@@ -97,7 +97,7 @@ class Chromium:
 
     async def __aenter__(self):
         self._browser = await self._playwright.chromium.launch(
-            executable_path=need("chromium"),
+            executable_path=need("chromium-headless-shell"),
             args=[f"--host-resolver-rules={_NAMES}", "--no-proxy-server", "--disable-gpu"],
         )
         return self
