@@ -183,7 +183,7 @@ async def test_a_dropped_clients_queued_requests_are_dropped_with_it(club):
     assert [state.names for state in await club.hub.journal.open_tables()] == [("Ann", "Digby")]
 
 
-def test_a_flood_of_chat_cannot_push_out_a_farewell():
+async def test_a_flood_of_chat_cannot_push_out_a_farewell():
     inbox = Inbox()
     inbox.put(Farewell("kicked", "Goodbye."))
     for _ in range(1000):
