@@ -43,9 +43,14 @@ async def test_swapping_for_a_two_and_going_out(chromium, site):
         await nan.tap("nine of diamonds")
         await expect(nan.button("set 8")).to_have_accessible_name(re.compile("swaps for the two"))
         await nan.inspect("swapping", SIZES)
-        await nan.page.set_viewport_size({"width": SIDEWAYS[0], "height": SIDEWAYS[1] - 60})
         await nan.page.locator(".felt").evaluate("felt => felt.scrollTo(0, 0)")
+        await nan.page.set_viewport_size({"width": 360, "height": 440})
         await expect(fit).to_be_visible()
+
+        # On its side, a phone shows every name and every meld at once.
+        await nan.page.set_viewport_size({"width": SIDEWAYS[0], "height": SIDEWAYS[1]})
+        for each in await nan.page.locator(".seat h2, .meld, .pile").all():
+            await expect(each).to_be_in_viewport(ratio=0.9)
         await nan.page.set_viewport_size({"width": 360, "height": 640})
         await nan.tap("Put back")
         await expect(nan.page.locator(".hand [aria-pressed=true]")).to_have_count(0)

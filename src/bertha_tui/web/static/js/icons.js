@@ -14,6 +14,7 @@ const ICONS = {
   cards: "M9 3h11v15H9zM9 6H4v15h11v-3",
   report: "M4 20V11M10 20V4M16 20v-7M21 20H3",
   back: "M15 5l-7 7 7 7",
+  down: "M12 3v12M7 10l5 5 5-5M5 20h14",
   send: "M4 12h15M13 6l6 6-6 6",
   next: "M9 5l7 7-7 7",
 

@@ -49,7 +49,7 @@ function withCardsPicked({ situation }, forCards) {
   return h(
     "div.buttons",
     {},
-    room > 0 && tool("close", "Put back", () => pick([])),
+    room > 0 && tool("down", "Put back", () => pick([])),
     h("div.moves", {}, asked, forCards),
   );
 }
