@@ -52,7 +52,7 @@ async def take_a_turn(terminal, host):
     await host.do("leave")
     await host.do("watch", table=code)
 
-    terminal.wait_for(r"Your turn\. Press d")
+    terminal.wait_for(r"Your turn\. Draw from the stock")
     terminal.type("d")
     terminal.wait_for("You drew")
     terminal.type("xy")  # The y matters only if the card is a risky one.

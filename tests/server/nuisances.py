@@ -37,7 +37,7 @@ class Window:
         await self.until(b"What is your name")
         self.type("\r")
         await self.until(b"bots")
-        self.type("\r")
+        self.type("p\r")
         await self.until(b"Digby")
 
     def extent(self):
@@ -115,8 +115,7 @@ async def endless_keys(server, play):
         await client.sit_down()
         client.type(b"\x1b[C" * 100_000)
         await play()
-        assert client.process.channel.get_write_buffer_size(), "the server took it all in"
-        client.process.channel.abort()
+        await client.until(b"A paste can have at most")
 
 
 async def _pour(process):

@@ -65,7 +65,7 @@ async def test_the_game_with_a_resize_and_the_same_seat_afterwards(game, sshd, t
         first.wait_for("What is your name")
         first.type("Nana\r")
         first.wait_for(lambda text: "What is your name" not in text)
-        first.type("\r")
+        first.type("p\r")
         first.wait_for("Digby")
         [table] = listed(game, "tables")
         first.resize(160, 48)
