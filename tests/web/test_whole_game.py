@@ -12,7 +12,7 @@ from playwright.async_api import expect
 from tests.support.server import free_port
 from tests.support.terminal import need
 from tests.web.playing import over_ssh, play_on, seated, take_turn
-from tests.web.visitor import DESKTOP, HOST, SIZES, SMALL_PHONE, Site, wait_for_port
+from tests.web.visitor import DESKTOP, HOST, SIDEWAYS, SIZES, SMALL_PHONE, Site, wait_for_port
 
 pytestmark = pytest.mark.timeout(400)
 
@@ -73,8 +73,11 @@ async def test_on_a_phone_and_then_looking_back(chromium, site):
         await expect(nan.dialog).to_contain_text("Robin")
         await nan.inspect("report", SIZES)
         await nan.tap("Close")
+        await nan.page.set_viewport_size({"width": SIDEWAYS[0], "height": SIDEWAYS[1]})
         await nan.tap("Next")
         await expect(nan.page.get_by_role("figure")).to_be_visible()
+        await expect(nan.page.locator(".seat.awaited")).to_be_in_viewport(ratio=0.9)
+        await nan.page.set_viewport_size({"width": SMALL_PHONE[0], "height": SMALL_PHONE[1]})
         await nan.inspect("mistake", SIZES)
         await nan.tap("Close")
 

@@ -12,7 +12,7 @@ import { welcome } from "./screens/welcome.js";
 import { sentence } from "./sentence.js";
 import { connect } from "./session.js";
 import { drawWith, game, state, toast, update } from "./state.js";
-import { markWhatIsAbove, watchTheTop } from "./table/above.js";
+import { followReplay, markWhatIsAbove, watchTheTop } from "./table/above.js";
 import { listenForKeys } from "./table/keys.js";
 import { withMotion } from "./table/motion.js";
 import { table } from "./table/table.js";
@@ -72,6 +72,7 @@ function draw() {
   withMotion(isStill ? null : game(), () => patch(app, screen()));
   patch(byId("messages"), messages());
   drawDialog();
+  followReplay(guidance?.situation);
   markWhatIsAbove();
   // When the button that had the focus has gone, the keyboard goes on from the prompt.
   if (hadFocus && !document.activeElement?.matches("#app *, dialog[open] *")) {

@@ -2,12 +2,25 @@
 
 import { all } from "../dom.js";
 
+/** @typedef {import("../types.js").Guidance["situation"]} Situation */
+
 /** Half a row of small text may be hidden before it matters. */
 const SLACK_PX = 14;
 
 export function watchTheTop() {
   addEventListener("scroll", markWhatIsAbove, { capture: true, passive: true });
   addEventListener("resize", markWhatIsAbove);
+}
+
+let lastSentence = "";
+
+/** At each step of a replay, bring into sight the seat whose move it is. @param {Situation} [situation] */
+export function followReplay(situation) {
+  const sentence = situation?.kind === "replay" ? situation.sentence : "";
+  if (sentence && sentence !== lastSentence) {
+    all(".seat.awaited")[0]?.scrollIntoView({ block: "nearest" });
+  }
+  lastSentence = sentence;
 }
 
 /** The style sheet draws the tab from this mark. */
