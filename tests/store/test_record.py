@@ -110,6 +110,13 @@ def test_a_record_that_is_cut_short_doubled_or_missing():
         read_record("")
 
 
+def test_a_record_that_is_cut_in_the_middle_of_a_line_is_said_to_stop():
+    second_line, last_line = TEXT.index("\n") + 1, TEXT.rindex("\nwinner")
+    for length in [*range(second_line, 900, 13), last_line - 1, last_line + 4]:
+        with pytest.raises(Refusal, match="the record stops here"):
+            read_record(TEXT[:length])
+
+
 def test_a_changed_cut_changes_the_deal_and_is_caught():
     with pytest.raises(Refusal, match="the shuffle and the moves give"):
         read_record(TEXT.replace("deal+me", "deal+us", 1))

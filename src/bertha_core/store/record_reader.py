@@ -29,6 +29,7 @@ _FIRST_RULES = (
     "first_turn_out", "adjacent_twos", "swap_twos", "add_to", "ace_low", "winner", "contracts",
 )  # fmt: skip
 _LONGEST_NAME = 40
+_CUT_OFF = "the record stops here, before the end of the game."
 _TYPOGRAPHY = str.maketrans("“”„", '"""', "\ufeff\u200b\x1a")
 
 
@@ -44,6 +45,8 @@ def read_record(text: str) -> Record:
     """The record, once the engine has replayed its every move and re-derived its every deal."""
     lines = _lines(text)
     start, end = lines[0], lines[-1]
+    if end is not start and not _is_ending(end.text):
+        lines.pop()  # It was cut off, maybe in the middle of this line.
     tags: dict[str, list[_Line]] = {}
     while lines and lines[0].text.startswith("["):
         line = lines.popleft()
@@ -52,6 +55,8 @@ def read_record(text: str) -> Record:
         tags.setdefault(tag[1].lower(), []).append(_Line(line.number, tag[2].strip()))
     header = _Header(start, tags)
     header.check_format()
+    if not lines:
+        raise end.fault(_CUT_OFF)
     names, rules, shuffler = header.names(), header.rules(), header.shuffler()
     steps = _steps(new_game(len(names), rules, shuffler), lines, end)
     game, date = _shown(header["Game"].text), _shown(header["Date"].text)
@@ -72,10 +77,14 @@ def _lines(text: str) -> deque[_Line]:
             found[-1][1].append(line)
         else:
             found.append((number, [line]))
-            ended = line.lower().startswith("winner")
+            ended = _is_ending(line)
     if not found:
         raise Refusal("bad_record", f'Line 1: a record begins with [Format "{FORMAT} {VERSION}"].')
     return deque(_Line(number, " ".join(parts)) for number, parts in found)
+
+
+def _is_ending(line: str) -> bool:
+    return line.lower().startswith("winner")
 
 
 def _continues(parts: list[str], line: str) -> bool:
@@ -148,7 +157,7 @@ class _Header:
 def _steps(game: Game, lines: deque[_Line], end: _Line) -> tuple[Step, ...]:
     def peek() -> _Line:
         if not lines:
-            raise end.fault("the record stops here, before the end of the game.")
+            raise end.fault(_CUT_OFF)
         return lines[0]
 
     def expect(statements: list[str]) -> None:
