@@ -45,6 +45,20 @@ def tray_text(tray: Lay) -> str:
     return " + ".join(parts)
 
 
+def laid_places(meld: Meld, laid: Meld | None) -> range:
+    """Where the cards of `laid`, on the table, stand in the `meld` that the tray makes of it."""
+    if laid is None:
+        return range(0)
+    first = laid.places[0] - meld.places[0] if meld.kind == "run" else 0
+    return range(first, first + len(laid.cards))
+
+
+def staged_places(meld: Meld, laid: Meld | None) -> list[int]:
+    """The places in a meld whose cards are still in the tray. A new meld has no `laid`."""
+    kept = dict(zip(laid_places(meld, laid), laid.cards if laid else (), strict=True))
+    return [place for place, card in enumerate(meld.cards) if kept.get(place) != card]
+
+
 def melds_with(position: Position, tray: Lay, picked: Sequence[Card]) -> list[Meld]:
     """The likeliest melds that these one or two cards can make with the rest of the hand."""
     hand = staged(position, tray).hand

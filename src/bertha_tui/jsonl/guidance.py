@@ -4,6 +4,7 @@ from typing import Any
 
 from bertha_core.client.client import Client
 from bertha_core.client.hand import progress
+from bertha_core.client.laying import laid_places, staged_places
 from bertha_core.client.narration import latest_turns, seat_status
 from bertha_core.client.notes import notes
 from bertha_core.client.results import deal_result, game_result, ladder
@@ -12,7 +13,6 @@ from bertha_core.client.tracker import Latest, Spot, latest, tracker
 from bertha_core.engine.cards import Card
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.melds import TableMeld
-from bertha_core.engine.moves import Lay
 from bertha_core.engine.rules import in_words
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import TableView
@@ -70,7 +70,7 @@ def _game(client: Client, view: TableView, play: View, picked: tuple[Card, ...])
         "layable": sorted(outlook.layable) if outlook else [],
         "progress": progress(play, outlook) if outlook else None,
         "fits": sorted(client.fits(picked[0])) if len(picked) == 1 else [],
-        "melds": [_meld(meld, n, play, client.tray, fresh) for n, meld in enumerate(melds)],
+        "melds": [_meld(meld, n, play, fresh) for n, meld in enumerate(melds)],
         "needs": [str(CONTRACTS[seat.contract]) for seat in play.seats],
         "ladders": [ladder(play, seat) for seat in range(len(play.seats))],
         "log": latest_turns(view, _TURNS_TOLD),
@@ -80,16 +80,14 @@ def _game(client: Client, view: TableView, play: View, picked: tuple[Card, ...])
     }
 
 
-def _meld(meld: TableMeld, index: int, play: View, tray: Lay, fresh: Latest) -> dict[str, Any]:
+def _meld(meld: TableMeld, index: int, play: View, fresh: Latest) -> dict[str, Any]:
     """A meld as it would be with the tray laid. Its cards are named by their places in it."""
     places = range(len(meld.cards))
-    laid = play.melds[index].cards if index < len(play.melds) else ()
-    shift = sum(add.meld == index and add.end == "low" for add in tray.adds)
-    on_the_table = dict(enumerate(laid, shift if meld.kind == "run" else 0))
-    staged = [n for n in places if on_the_table.get(n) != meld.cards[n]]
+    laid = play.melds[index] if index < len(play.melds) else None
+    staged = staged_places(meld, laid)
     just_laid = [
         place
-        for n, place in enumerate(on_the_table)
+        for n, place in enumerate(laid_places(meld, laid))
         if index in fresh.melds or Spot(index, n) in fresh.added
     ]
     return {

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bertha_core.client.laying import staged_places
 from bertha_core.client.narration import clockwise, duration, seat_status, who
 from bertha_core.client.results import Ladder, ladder
 from bertha_core.client.tracker import Latest, Spot, Tracker
@@ -92,7 +93,7 @@ def _status(chair: Chair, *, deals: bool) -> tuple[str, ...]:
 
 def _shown(scene: Scene, recent: Latest, index: int, meld: Meld) -> ShownMeld:
     places, laid = range(len(meld.cards)), scene.play.melds
-    staged = _staged(meld, laid[index]) if index < len(laid) else set(places)
+    staged = staged_places(meld, laid[index] if index < len(laid) else None)
     fresh = set() if staged else {n for n in places if Spot(index, n) in recent.added}
     mark: Mark = ""
     if scene.choices and scene.choices.meld == index:
@@ -105,12 +106,3 @@ def _shown(scene: Scene, recent: Latest, index: int, meld: Meld) -> ShownMeld:
         mark = "new"
     papers = tuple("staged" if n in staged else "fresh" if n in fresh else None for n in places)
     return ShownMeld(index, meld, papers, mark)
-
-
-def _staged(meld: Meld, laid: Meld) -> set[int]:
-    """The places in a meld whose cards are still in the tray."""
-    if meld == laid:
-        return set()
-    shift = laid.places[0] - meld.places[0] if meld.kind == "run" else 0
-    kept = dict(enumerate(laid.cards, shift))
-    return {place for place, card in enumerate(meld.cards) if kept.get(place) != card}
