@@ -1,17 +1,23 @@
 """Five at a cape-breton table, on the smallest phone.
 
-With the tests' fixed luck, Nan's first turn finds nine melds down, a two in set 8 that her nine of
-diamonds can free, and a hand that can go out.
+With luck 1, Nan's first turn finds nine melds down, a two in set 8 that her nine of diamonds can
+free, and a hand that can go out.
 """
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.web.playing import over_ssh
 from tests.web.visitor import SIDEWAYS, SIZES
 
 NAME = "<i>Nan</i>&amp;"
+
+
+@pytest.fixture(autouse=True)
+def same_deal_every_time(monkeypatch):
+    monkeypatch.setenv("BERTHA_LUCK", "1")
 
 
 async def on_a_crowded_turn(nan, site, robin):
