@@ -51,6 +51,7 @@ def act(terminal):
         terminal.type("h")
         terminal.wait_for(r"▌Throw ")
         press("xy")
+        terminal.wait_for(lambda text: "▶ You" not in text)  # Not just the question that x asks.
     return True
 
 

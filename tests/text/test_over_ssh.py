@@ -80,7 +80,9 @@ def test_a_whole_game_by_doing_what_it_says(server):
         assert do("history", r"^1 game, .*average score \d+")
         assert do("standings", r"^Player 1\. Ann: wins")
         assert do("replay", r" discard \w\w$")
-        assert do("review", "^Accuracy")
+        # It always laid what it could, which the coach may count as a slip.
+        if do("review", "^Accuracy|Type close or report")[0] != "Accuracy":
+            assert do("report", "^Accuracy")
         assert do("review game", "Type .*close")
         assert do("rematch", r"^Deal 1\.$")
         client.stdin.close()
