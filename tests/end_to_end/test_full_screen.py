@@ -36,7 +36,8 @@ def act(terminal):
 
     def press(keys):
         terminal.type(PAUSE + keys)
-        terminal.wait_for(lambda text: prompt not in text and "Big Bertha" in text)
+        # The pause redraws the screen, and half of one lacks the prompt too.
+        terminal.wait_for(lambda text: prompt not in text and terminal.screen.display[-1].strip())
 
     if prompt == "Press d or t":
         terminal.type("h")

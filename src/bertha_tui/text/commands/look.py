@@ -133,8 +133,12 @@ async def scores(talk: Dialogue, rest: str) -> None:
 
 
 TOPIC.action(
-    "review", "review", "after a deal, the chances that you missed.",
+    "review", "review", "after a deal, your costliest choices.",
     otherwise="The review is for the players, once a deal has ended.",
+)  # fmt: skip
+TOPIC.action(
+    "review_game", "analyse", "after a game, its replay, with everyone's accuracy and luck.",
+    "analyze", "review game", otherwise="That is for when the game is over.",
 )  # fmt: skip
 
 
