@@ -82,10 +82,15 @@ def _for_people(review: GameReview) -> str:
 
 def _costliest(seat: SeatReview) -> list[str]:
     blamed = sorted((each for each in seat.decisions if each.blamed), key=lambda each: -each.loss)
+    if not blamed:
+        return [f"  Nothing to regret in {counted(len(seat.decisions), 'move')}."]
     mistakes = sum(each.grade == "mistake" for each in blamed)
     doubtful = counted(len(blamed) - mistakes, "doubtful choice")
     lines = [f"  {counted(mistakes, 'mistake')} and {doubtful} in {len(seat.decisions)} moves."]
     for each in blamed[:_COSTLIEST]:
         when = f"Deal {each.deal}, turn {each.turn}"
-        lines += [f"  {when}: to {describe(each.played)} lost {each.loss:.2f}.", f"    {each.why}"]
+        lines += [
+            f"  {when}: chose to {describe(each.played)}, at a cost of {each.loss:.2f}.",
+            f"    {each.why}",
+        ]
     return lines

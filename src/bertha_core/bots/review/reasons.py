@@ -61,7 +61,9 @@ def why_sound(view: View, played: Choice, best: Choice, *, forced: bool) -> str:
             return f"{label(card)} was the card that you could best spare."
         case Discard(card):
             chance = played.estimate.chance
-            return f"You could best spare {label(card)}, with a {chance:.0%} chance of going down."
+            return (
+                f"You could best spare {label(card)}; your chance of going down was {chance:.0%}."
+            )
 
 
 def why_better(view: View, played: Choice, best: Choice, names: Sequence[str]) -> str:
@@ -76,7 +78,9 @@ def _gain(view: View, played: Choice, best: Choice, names: Sequence[str]) -> str
         return "you could have gone out"
     if best.position.down and not played.position.down:
         return "you could have gone down"
-    if (more := len(played.position.hand) - len(best.position.hand)) > 0 and played.thrown:
+    more = len(played.position.hand) - len(best.position.hand)
+    # Before a draw from the stock the hand is a card short, so its size says nothing.
+    if more > 0 and played.thrown and best.thrown:
         return f"you could have laid {counted(more, 'more card')}"
     next_seat = (played.position.seat + 1) % len(names)
     name, worse, better = names[next_seat], played.estimate, best.estimate
@@ -103,7 +107,7 @@ def _gain(view: View, played: Choice, best: Choice, names: Sequence[str]) -> str
             return f"{name} could add your discard, and end the deal before the others were down"
         return "the deal was likelier to end before your rivals were down"
     if best.thrown and played.thrown and points(best.thrown) > points(played.thrown):
-        return f"you risked {points(best.thrown)} points by keeping {label(best.thrown)}"
+        return f"the card that you kept risked {points(best.thrown)} points"
     return "you could expect to end the deal with a better score against your rivals"
 
 
