@@ -1,3 +1,4 @@
+import asyncio
 from time import monotonic
 
 from bertha_core.hub.limits import Limits
@@ -45,3 +46,12 @@ async def test_keys_round_a_marked_paste_that_is_too_long_are_kept():
     connection, reader = connected()
     connection.feed(b"/\x1b[200~" + b"dx" * 10_000 + b"\x1b[201~s")
     assert [await reader.read() for _ in range(3)] == [Key.typed("/"), Paste(None), Key.typed("s")]
+
+
+async def test_others_get_a_turn_between_keys_that_came_together():
+    connection, reader = connected()
+    connection.feed(b"ab")
+    order = [await reader.read()]
+    asyncio.get_running_loop().call_soon(order.append, "another's work")
+    order.append(await reader.read())
+    assert order == [Key.typed("a"), "another's work", Key.typed("b")]

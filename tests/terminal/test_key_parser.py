@@ -128,3 +128,13 @@ def test_names_are_those_of_textuals_bindings():
 @given(st.lists(st.binary(max_size=20) | st.sampled_from([data for data, _ in CASES])))
 def test_any_bytes_leave_the_parser_working(pieces):
     assert parsed([*pieces, b"\x1b[201~\r\r\r\rq"])[-1] == Q
+
+
+def test_a_scripts_text_comes_whole_and_its_codes_are_still_not_text():
+    parser = KeyParser(10, has_pty=False)
+    assert parser.feed(b"say hello\r\n" + b"x" * 1000, 0) == [
+        Paste("say hello"),
+        Key("enter"),
+        Paste("x" * 1000),
+    ]
+    assert parser.feed(b"\x1b[Cy\n", 0) == [Key("right"), Key.typed("y"), Key("enter")]

@@ -23,6 +23,8 @@ class InputReader:
     async def read(self) -> Input | None:
         """The next input, or None once there will be no more. Cancelling it loses nothing."""
         connection = self._connection
+        if self._parsed:
+            await asyncio.sleep(0)  # Keys typed far ahead must not keep the others waiting.
         while not self._parsed:
             deadline = self._parser.deadline
             if deadline is not None and not await self._has_input_by(deadline):
@@ -56,4 +58,4 @@ class InputReader:
         return self._connection.unread > 0
 
     def _new_parser(self) -> KeyParser:
-        return KeyParser(self._connection.limits.paste_length, eight_bit=self._has_pty)
+        return KeyParser(self._connection.limits.paste_length, has_pty=self._has_pty)

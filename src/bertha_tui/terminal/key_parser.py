@@ -19,6 +19,7 @@ LATE_SECONDS = 3.0
 _ESC = "\x1b"
 _PASTE_START, _PASTE_END = "[200~", "\x1b[201~"
 _LONGEST_SEQUENCE = 64
+_CONTROL = re.compile(r"([\x00-\x1f\x7f-\x9f])")
 # The one-byte forms of Escape and a character: SS3, DCS, CSI, ST, OSC and APC.
 _EIGHT_BIT = {0x8F: "O", 0x90: "P", 0x9B: "[", 0x9C: "\\", 0x9D: "]", 0x9F: "_"}
 
@@ -41,10 +42,13 @@ _REPLY = re.compile(r"\][0-9lL]|P[0-9>!$+=]|_G")
 class KeyParser:
     """Takes one character at a time, so where the input was split never matters; only when."""
 
-    def __init__(self, paste_length: int, *, eight_bit: bool = True) -> None:
-        """A byte that is not UTF-8 is a key or a mouse report if `eight_bit`, and else bad text."""
-        self._paste_length = paste_length
-        errors = "surrogateescape" if eight_bit else "replace"
+    def __init__(self, paste_length: int, *, has_pty: bool = True) -> None:
+        """From a pty, a byte that is not UTF-8 is a key or a mouse report.
+
+        From a script it is bad text, and each stretch of text is one paste.
+        """
+        self._paste_length, self._has_pty = paste_length, has_pty
+        errors = "surrogateescape" if has_pty else "replace"
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors)
         self._time = 0.0
         self._previous = ""
@@ -81,10 +85,17 @@ class KeyParser:
         text = self._decoder.decode(data)
         if self._sequence == "" and self._is_stale and len(data) == 1:
             self._sequence = None  # Long after an Escape, a character on its own was typed.
-        for character in text:
-            if found := self._take(character):
-                inputs.append(replace(found, time=time))
+        for piece in (text,) if self._has_pty else _CONTROL.split(text):
+            if self._is_script_text(piece):
+                self._previous = piece[-1]
+                inputs.append(Paste(piece, time))
+            else:
+                inputs += [replace(found, time=time) for found in map(self._take, piece) if found]
         return inputs
+
+    def _is_script_text(self, piece: str) -> bool:
+        is_between_keys = self._sequence is None and not (self.in_paste or self._in_reply)
+        return not self._has_pty and is_between_keys and piece != "" and not _CONTROL.match(piece)
 
     @property
     def _is_stale(self) -> bool:
