@@ -7,6 +7,8 @@ codes because Rich remembers the first ones made for a style, and styles are sha
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import compress, count
+from operator import ne
 
 from rich.color import ColorSystem
 from rich.style import Style
@@ -112,17 +114,16 @@ class Painter:
         out, pen, may_wrap = [], None, False
         for y, (shown, first, last) in sorted(self._stale.items()):
             wanted, cursor = self._wanted[y], None
-            if wanted == shown:
-                continue
             # One cell more on each side, for the halves of wide characters.
-            for x in range(max(0, first - 1), min(last + 1, len(wanted))):
-                if (cell := wanted[x]) == shown[x] or not cell[0]:
+            stretch = slice(max(0, first - 1), last + 1)
+            for x in compress(count(stretch.start), map(ne, wanted[stretch], shown[stretch])):
+                text, ink = wanted[x]
+                if not text:
                     continue
-                text = cell[0]
                 if x != cursor:
                     out.append(_move_to(x, y))
-                if cell[1] != pen:
-                    out.append(pen := cell[1])
+                if ink != pen:
+                    out.append(pen := ink)
                 if text in _NARROW:
                     cursor = x + 1
                 else:

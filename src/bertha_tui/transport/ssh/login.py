@@ -12,6 +12,7 @@ from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.ssh.channel import Channel, FrugalChannel
 from bertha_tui.transport.ssh.client_keys import KeyChooser
 from bertha_tui.transport.ssh.connections import Connections
+from bertha_tui.transport.ssh.filler import send_no_filler
 from bertha_tui.transport.ssh.host_key_offer import HostKeyOffer
 from bertha_tui.transport.ssh.leniency import allow_repeated_service_requests, discard_passwords
 from bertha_tui.transport.ssh.meter import Meter
@@ -45,6 +46,7 @@ class Client(asyncssh.SSHServer):
         self._keys = KeyChooser(conn, self._auth, self._visitor.address)
         allow_repeated_service_requests(conn)
         discard_passwords(conn)
+        send_no_filler(conn)
         self._connections.add(conn, self._visitor)
 
     def connection_lost(self, exc: Exception | None) -> None:
