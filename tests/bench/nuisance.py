@@ -56,6 +56,14 @@ async def resizing(port, web_port):
         await asyncio.sleep(1 / 50)
 
 
+async def snapping(port, web_port):
+    """A window that rests at each size just long enough to be laid out."""
+    chan = await terminal(port, (300, 100))
+    for step in itertools.count():
+        yield chan.change_terminal_size(300 - step % 47, 100 - step % 19)
+        await asyncio.sleep(1 / 4)
+
+
 async def pasting(port, web_port):
     chan = await terminal(port, (160, 48))
     while True:
@@ -117,7 +125,7 @@ async def reviewing(port, web_port):
 
 KINDS = {
     kind.__name__: kind
-    for kind in (redrawing, resizing, pasting, lobbies, tapping, reloading, reviewing)
+    for kind in (redrawing, resizing, snapping, pasting, lobbies, tapping, reloading, reviewing)
 }
 
 

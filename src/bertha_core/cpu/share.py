@@ -11,6 +11,8 @@ from contextvars import Context, ContextVar
 from time import monotonic, thread_time
 from typing import Any, ClassVar, TypeVar
 
+from bertha_core.cpu.turns import wait_for_heavy_turn
+
 _R = TypeVar("_R")
 
 # Work in stretches of a millisecond may take half a core; in stretches of 16 or more, 3%.
@@ -19,6 +21,8 @@ _HEAVIEST = 16
 _PER_SECOND = 0.5
 # Enough for several whole screens at once.
 _BURST = 3.0
+# One that is this far into its burst lets everyone else go first.
+_HEAVY = 0.3
 # For one that rests alone: a slow machine must not leave a large window deaf for long.
 _LONGEST_REST_SECONDS = 3
 
@@ -36,10 +40,15 @@ class Share:
         self._balance -= seconds * min(max(seconds / _SHORT_SECONDS, 1), _HEAVIEST)
 
     async def rest(self) -> None:
-        """Wait until the debt is paid. All who rest at once have one share between them."""
+        """Call before each piece of work. It returns at once for one that has asked little."""
         self._refill()
-        if self._balance >= 0:
-            return
+        if self._balance < 0:
+            await self._pay_debt()
+        if self._balance < _BURST - _HEAVY:
+            await wait_for_heavy_turn()
+
+    async def _pay_debt(self) -> None:
+        """All who do so at once have one share between them."""
         self._resting.add(self)
         try:
             seconds = min(-self._balance / _PER_SECOND, _LONGEST_REST_SECONDS)

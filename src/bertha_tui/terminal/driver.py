@@ -9,15 +9,15 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
+from bertha_core.cpu.turns import wait_for_turn
 from bertha_tui.terminal.input_reader import InputReader
 from bertha_tui.terminal.keys import Input
 from bertha_tui.terminal.look import Look
 from bertha_tui.terminal.painter import Painter
 from bertha_tui.transport.connection import Connection
 
-# A window that is being dragged is laid out when it rests this long, or after so many waits.
+# A window that is being dragged is laid out when it has rested this long.
 _RESIZE_SECONDS = 0.1
-_MOST_RESIZE_WAITS = 10
 
 # As few modes as will do, since a dropped connection leaves them all set: the other screen and
 # marked pastes. The painter switches wrapping and the cursor off only within a frame.
@@ -53,6 +53,8 @@ class ConnectionDriver(Driver):
         self._active = False
         self._mouse_on = False
         self._title = ""
+        # The bell and changes of mode go with the next frame, since each write is a packet.
+        self._codes = ""
 
     def write(self, data: str) -> None:
         """Textual's own escape codes are not sent: all that the client gets is made here."""
@@ -64,8 +66,8 @@ class ConnectionDriver(Driver):
         if self._connection.congested:
             self._catching_up = True
             self.start(self._catch_up())
-        elif frame := self.painter.frame():
-            self._connection.write(frame)
+        else:
+            self._write_after_codes(self.painter.frame())
 
     def start_afresh(self) -> None:
         """Take the window's size as it is now, and assume nothing of what it shows."""
@@ -75,6 +77,7 @@ class ConnectionDriver(Driver):
     async def ready_to_draw(self) -> None:
         """Whatever changes meanwhile is then drawn as one frame."""
         await self._connection.share.rest()
+        await wait_for_turn()
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
         """Run this until the app closes."""
@@ -83,21 +86,21 @@ class ConnectionDriver(Driver):
         task.add_done_callback(self._tasks.discard)
 
     def ring(self) -> None:
-        self._send("\a")
+        self._codes += "\a"
 
     def set_title(self, title: str) -> None:
         if self._modern and title != self._title:
             self._title = title
-            self._send(f"\x1b]2;{title}\x07")
+            self._codes += f"\x1b]2;{title}\x07"
 
     def set_mouse(self, on: bool) -> None:
         if self._modern and on != self._mouse_on:
             self._mouse_on = on
-            self._send(_MOUSE[on])
+            self._codes += _MOUSE[on]
 
     def start_application_mode(self) -> None:
         self._active = True
-        self._send(_ENTER + _SAVE_TITLE if self._modern else _ENTER)
+        self._codes = _ENTER + _SAVE_TITLE if self._modern else _ENTER
         self._connection.on_resize = self._resized
         self.start(self._read())
 
@@ -109,12 +112,14 @@ class ConnectionDriver(Driver):
     def stop_application_mode(self) -> None:
         self.disable_input()
         self.set_mouse(False)
-        self._send(_LEAVE + _RESTORE_TITLE if self._modern else _LEAVE)
+        if self._active:
+            self._write_after_codes(_LEAVE + _RESTORE_TITLE if self._modern else _LEAVE)
         self._active = False
 
-    def _send(self, codes: str) -> None:
-        if self._active:
-            self._connection.write(codes)
+    def _write_after_codes(self, text: str) -> None:
+        text, self._codes = self._codes + text, ""
+        if text:
+            self._connection.write(text)
 
     async def _catch_up(self) -> None:
         await self._connection.drain()
@@ -129,17 +134,16 @@ class ConnectionDriver(Driver):
         self._app.exit()
 
     def _resized(self) -> None:
-        """However many window changes come, lay the screen out only now and then."""
+        """However many window changes come, lay the screen out only when they pause."""
         if not self._is_resizing:
             self._is_resizing = True
             self.start(self._resize())
 
     async def _resize(self) -> None:
-        for _ in range(_MOST_RESIZE_WAITS):
+        size = None
+        while size != self._connection.size:
             size = self._connection.size
             await asyncio.sleep(_RESIZE_SECONDS)
-            if size == self._connection.size:
-                break
-        await self._connection.share.rest()
+        await self.ready_to_draw()
         self._is_resizing = False
         self._app.post_message(Resized())
