@@ -2,15 +2,18 @@
 
 Python collects when objects have grown in number. On a full server they are replaced and do not
 grow, so by the time that it does, nearly all of them are young and must be scanned. So the young
-are collected every second instead, while they are few. The old are left alone until the server is
+are collected by the clock instead, while they are few. The old are left alone until the server is
 quiet, which they can be because play makes no cycles and a closed app takes itself apart.
 """
 
 import asyncio
 import gc
 from contextvars import Context
+from time import thread_time
 
-_YOUNG_SECONDS = 1
+# The wait after collecting the young: short if there were many, and long on an idle server.
+_BUSY_WAIT_SECONDS, _IDLE_WAIT_SECONDS = 0.1, 1
+_IDLE_COLLECTION_SECONDS = 0.0002
 _QUIET_SECONDS = 5
 # With no more connections than this, a full collection is too short to notice.
 _FEW = 20
@@ -41,11 +44,14 @@ class GcSchedule:
             self._full = loop.call_later(_QUIET_SECONDS, self._collect_all, context=Context())
 
     def _collect_young(self) -> None:
+        began = thread_time()
         gc.collect(1)
+        is_idle = thread_time() - began < _IDLE_COLLECTION_SECONDS
         self._young = None
         if self._open > _FEW:
             loop = asyncio.get_running_loop()
-            self._young = loop.call_later(_YOUNG_SECONDS, self._collect_young, context=Context())
+            wait = _IDLE_WAIT_SECONDS if is_idle else _BUSY_WAIT_SECONDS
+            self._young = loop.call_later(wait, self._collect_young, context=Context())
 
     def _collect_all(self) -> None:
         self._full = None

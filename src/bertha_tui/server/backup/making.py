@@ -100,6 +100,8 @@ def snapshot(db: sqlite3.Connection, scratch: Path) -> Path:
     path.unlink(missing_ok=True)
     path.touch(mode=0o600)  # It holds every hand and every personal code.
     with closing(sqlite3.connect(path)) as copy:
+        # It is only scratch, and forcing it to the disk would hold up every move being saved.
+        copy.execute("PRAGMA synchronous = OFF")
         db.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")  # A network disk may not manage the other.
     return path
