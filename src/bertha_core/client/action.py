@@ -1,8 +1,10 @@
 """One thing that a person can do just now, or the reason why they cannot."""
 
 from collections.abc import Awaitable, Callable, Hashable
-from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from bertha_core.client.outcomes import Done, Outcome
 from bertha_core.engine.cards import Card
@@ -18,8 +20,14 @@ Flow = Callable[["Client"], Awaitable[Outcome]]
 Section = Literal["turn", "cards", "table", "lobby", "you"]
 
 
-@dataclass(frozen=True)
-class Action:
+# All of an action's fields but its flow and the words round it.
+_what_it_does = attrgetter(
+    "id", "label", "section", "request", "tray", "why_not", "picked", "cards", "meld", "end",
+    "seat", "basis",
+)  # fmt: skip
+
+
+class Action(Struct, frozen=True, eq=False):
     """Two actions are equal when they would do the same thing, to the same table as it was seen.
 
     Doing one puts its `tray` in place if it has one, or else runs its `flow`, or else sends its
@@ -31,21 +39,27 @@ class Action:
     section: Section = "table"
     request: Request | None = None
     tray: Lay | None = None
-    flow: Flow | None = field(default=None, compare=False)
-    about: str = field(default="", compare=False)
-    confirm: str | None = field(default=None, compare=False)
+    flow: Flow | None = None
+    about: str = ""
+    confirm: str | None = None
     why_not: str | None = None
     # Where several actions share an id: the question that chooses between them.
-    which: str = field(default="Which one?", compare=False)
+    which: str = "Which one?"
     # What it is about: the cards picked for it and those that it uses, a meld, a seat or a table.
     picked: tuple[Card, ...] = ()
     cards: tuple[Card, ...] = ()
     meld: int | None = None
     end: End | None = None
     seat: int | None = None
-    listing: Listing | None = field(default=None, compare=False)
+    listing: Listing | None = None
     # Whatever else the person saw that must still hold when it is done.
     basis: Hashable = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Action) and _what_it_does(self) == _what_it_does(other)
+
+    def __hash__(self) -> int:
+        return hash(_what_it_does(self))
 
 
 def sending(request: Request, message: str = "") -> Flow:

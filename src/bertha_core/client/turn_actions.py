@@ -1,7 +1,8 @@
 """Drawing, laying and discarding: what is legal, and what is worth a second thought."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from bertha_core.bots.coach import Outlook
 from bertha_core.client import laying

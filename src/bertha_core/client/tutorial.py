@@ -1,6 +1,5 @@
 """The tutorial: the real engine and the real table, with stacked cards and a teacher."""
 
-import dataclasses
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -84,8 +83,8 @@ class Tutorial(LocalTable):
         if not isinstance(move, Draw | Lay | Discard):
             return action
         if self._allows(move):
-            return dataclasses.replace(action, confirm=None)
-        return dataclasses.replace(action, request=None, why_not=self._not_now())
+            return replace(action, confirm=None)
+        return replace(action, request=None, why_not=self._not_now())
 
     def _allows(self, move: Move) -> bool:
         return self._lesson.allows is not None and self._lesson.allows(move)

@@ -84,7 +84,9 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     @property
     def holders(self) -> tuple[str, ...]:
         """The owner, then any borrower."""
-        return tuple(who for who in (self.player, self.borrower) if who)
+        if not self.player:
+            return ()
+        return (self.player, self.borrower) if self.borrower else (self.player,)
 
     @property
     def people(self) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from bertha_core.client.situation import instant_bot_is_playing
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Farewell, Notice
 from bertha_tui.app.dispatch import dispatch
-from bertha_tui.app.gestures import HELD_SECONDS, GestureGuard, Meanings
+from bertha_tui.app.gestures import HELD_SECONDS, GestureGuard
 from bertha_tui.app.page import Page
 from bertha_tui.app.screens.dialogs import AskPage, ChoosePage, ConfirmPage, ShowPage
 from bertha_tui.app.screens.form import FormPage
@@ -48,8 +48,6 @@ class BerthaApp(HostedApp):
         self._pages: list[Page] = []
         self._unread: list[str] = []
         self._guard = GestureGuard()
-        # As the last piece of news left them, if nothing has been drawn since.
-        self._meanings: Meanings | None = None
         self._news_taken = asyncio.Event()
 
     @property
@@ -136,6 +134,8 @@ class BerthaApp(HostedApp):
             await self._answer(key)
 
     async def _answer(self, arrived: Input) -> None:
+        if self._pages and self._guard.has_open_change(arrived.time):
+            self._guard.close_change(self.page.what_inputs_mean())
         try:
             await self._take(arrived)
         except Refusal as refusal:
@@ -143,14 +143,14 @@ class BerthaApp(HostedApp):
         await self._catch_up()
 
     async def on__news_arrived(self) -> None:
-        before = self._meanings or (self.page.what_inputs_mean() if self._pages else None)
+        before = self.page.what_inputs_mean() if self._pages else None
+        if before:
+            self._guard.close_change(before)
         # The player's own move wakes this too, when its news has been taken and drawn already.
         if await self._take_news() or not self._pages:
             await self._show_news()
-            await asyncio.sleep(0)  # The other screens at the table are drawn first.
             if before and self._pages:
-                self._meanings = self.page.what_inputs_mean()
-                self._guard.note_change(before, self._meanings, monotonic())
+                self._guard.open_change(before, monotonic())
         self._news_taken.set()
 
     async def on_resized(self) -> None:
@@ -242,7 +242,6 @@ class BerthaApp(HostedApp):
 
     def _draw(self) -> None:
         page, driver, look = self.page, self.driver, self.state.look
-        self._meanings = None
         if driver.painter.look != look:
             driver.painter.look, self.front = look, None
         is_your_turn = self.client.situation().kind in ("draw", "play", "tray")

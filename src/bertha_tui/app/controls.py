@@ -102,17 +102,15 @@ class Controls:
     def command_for(self, key: Key) -> Command | None:
         """A capital with no binding of its own is its small letter, so Caps Lock does no harm."""
         by_key = self._keymap().by_key
-        command = None
-        for binding in by_key.get(key.name) or by_key.get(key.name.lower(), []):
-            if (command := self.command_of(binding)).enabled:
-                break
-        return command
+        if not (bindings := by_key.get(key.name) or by_key.get(key.name.lower())):
+            return None
+        return self.command_of(self._first_allowed(bindings) or bindings[-1])
 
     def meanings(self) -> dict[str, Command]:
         """The command of each key just now. Only one with several bindings needs working out."""
         keymap = self._keymap()
-        commands = ((name, self.command_for(Key(name))) for name in keymap.shared)
-        return keymap.fixed | {name: each for name, each in commands if each and each.enabled}
+        allowed = ((name, self._first_allowed(keymap.by_key[name])) for name in keymap.shared)
+        return keymap.fixed | {name: self.command_of(each) for name, each in allowed if each}
 
     async def perform(self, command: Command) -> None:
         if not command.enabled:
@@ -121,6 +119,12 @@ class Controls:
         method: Callable[..., Awaitable[None] | None] = getattr(self, f"action_{command.name}")
         if (pending := method(*command.args)) is not None:
             await pending
+
+    def _first_allowed(self, bindings: list[Binding]) -> Binding | None:
+        for each in bindings:
+            if self.check_action(*parse(each.action)[1:]):
+                return each
+        return None
 
     def _keymap(self) -> "_Keymap":
         if type(self) not in _KEYMAPS:

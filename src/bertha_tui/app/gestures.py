@@ -46,11 +46,24 @@ class GestureGuard:
         self._repeats_until = self._bounces_until = 0.0
         self._is_held = False
         self._changes: list[_Change] = []
+        self._open: tuple[float, Meanings] | None = None
 
-    def note_change(self, before: Meanings, after: Meanings, now: float) -> None:
-        """News has been drawn, which nobody at this keyboard asked for."""
+    def open_change(self, before: Meanings, now: float) -> None:
+        """News has been drawn, which nobody at this keyboard asked for.
+
+        What inputs mean after it is seldom needed, so that is given only before the next thing.
+        """
         self._changes = [each for each in self._changes if each.seen_by > now]
-        self._changes.append(_Change(now + REACTION_SECONDS, before, after))
+        self._open = now + REACTION_SECONDS, before
+
+    def has_open_change(self, at: float) -> bool:
+        """Whether an input at this time came too soon to answer the latest news."""
+        return self._open is not None and at < self._open[0]
+
+    def close_change(self, after: Meanings) -> None:
+        if self._open:
+            self._changes.append(_Change(*self._open, after))
+        self._open = None
 
     def note_press(self, press: Press, command: Command | None) -> None:
         self._last, self._is_held = (press, command), False

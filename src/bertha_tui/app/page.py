@@ -15,7 +15,7 @@ from bertha_tui.app.state import AppState
 from bertha_tui.app.typed_line import Caret
 from bertha_tui.app.widgets.area import Area, target_in
 from bertha_tui.app.widgets.bars import Footer, Header, Heading, Legend, Typing
-from bertha_tui.terminal.internals import BareScreen
+from bertha_tui.terminal.internals import BareScreen, StillWidget
 
 SMALLEST = Size(40, 20)
 
@@ -134,10 +134,10 @@ class Page(Controls, BareScreen):
         """The page as it is drawn now. The widgets lie one under another; the table is blank."""
         lines: list[Line] = []
         for widget in self.children:
-            if widget.display and isinstance(widget, Area):
-                lines += widget.lines
-            elif widget.display:
-                lines += [[] for _ in range(widget.outer_size.height)]
+            if isinstance(widget, Area):
+                lines += widget.lines[: widget.place.height]
+            elif isinstance(widget, StillWidget):
+                lines += [[]] * widget.place.height
         return lines
 
     def render_lines(self, crop: Region) -> list[Strip]:

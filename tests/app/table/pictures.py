@@ -63,7 +63,7 @@ def picture_of(scene, size, **moment):
 
 
 def rows_of(picture, size):
-    return [picture.row(y, 0, size[0]) for y in range(size[1])]
+    return [*picture.rows(dict.fromkeys(range(size[1]), (0, size[0]))).values()]
 
 
 def text_of(scene, size, **moment):

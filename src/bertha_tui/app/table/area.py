@@ -9,7 +9,7 @@ from textual.strip import Strip
 
 from bertha_tui.app.palette import Palette
 from bertha_tui.app.spans import Target
-from bertha_tui.app.table.canvas import Picture, repairs
+from bertha_tui.app.table.canvas import Picture, changes
 from bertha_tui.app.table.drawing import Memos, Moment, draw
 from bertha_tui.app.table.motion import FLIGHT_FRAMES, FlightLimit, flight
 from bertha_tui.app.table.scene import Scene
@@ -66,7 +66,7 @@ class TableArea(StillWidget):
             self._draw()
         if not (picture := self._picture):
             return [Strip.blank(crop.width)] * crop.height
-        lines = (picture.row(y, crop.x, crop.right) for y in crop.line_range)
+        lines = picture.rows(dict.fromkeys(crop.line_range, crop.column_span)).values()
         styles = self._palette
         return [
             Strip([Segment(text, styles[role]) for text, role, _ in line], crop.width)
@@ -87,12 +87,13 @@ class TableArea(StillWidget):
         if not (picture and painter):
             return
         if before and before.backdrop is picture.backdrop:
-            lines = repairs(before, picture)
+            spans = changes(before, picture)
         else:
-            lines = ((0, y, picture.row(y, 0, width)) for y in range(height))
+            spans = dict.fromkeys(range(height), (0, width))
         (left, top, _, _), styles = self.place, self._palette
-        for x, y, line in lines:
-            painter.put(left + x, top + y, [(text, styles[role]) for text, role, _ in line])
+        for y, line in picture.rows(spans).items():
+            start, _ = spans[y]
+            painter.put(left + start, top + y, [(text, styles[role]) for text, role, _ in line])
 
     def _start_motion(self, before: Scene, scene: Scene) -> None:
         moving = flight(before.play, scene.play) if scene.play.in_play else None

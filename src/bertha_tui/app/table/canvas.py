@@ -1,7 +1,8 @@
 """A picture as rectangles of lines on a backdrop, and how they join into rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import compress, groupby
+from operator import attrgetter, ne
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from textual.geometry import Region
@@ -10,6 +11,8 @@ from bertha_tui.app.spans import Line, Span, Target, cut, fitted, gap
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+# For some rows: from which cell, and up to which.
+Spans = dict[int, tuple[int, int]]
 
 
 class Patch(NamedTuple):
@@ -41,65 +44,60 @@ class Picture(NamedTuple):
                 return each.target or next((span.target for span in spans if span.text), None)
         return None
 
-    def row(self, y: int, start: int, end: int) -> Line:
-        """The cells of one row, from `start` up to `end`."""
-        line: Line = []
-        x = start
-        for patch in sorted([p for p in self.patches if _crosses(p.region, y, start, end)]):
-            left, top, width, _ = patch.region
-            if left > x:
-                line += cut(self.backdrop[y], x, left)
-            part = patch.lines[y - top]
-            is_whole = start <= left and left + width <= end
-            line += part if is_whole else cut(part, start - left, end - left)
-            x = left + width
-        if x < end:
-            line += cut(self.backdrop[y], x, end)
-        if self.over and _crosses(self.over.region, y, start, end):
-            left, top, width, _ = self.over.region
-            left -= start
-            card = cut(self.over.lines[y - top], -left, end - start - left)
-            return [*cut(line, 0, left), *card, *cut(line, left + width, end - start)]
-        return line
+    def rows(self, spans: Spans) -> dict[int, Line]:
+        """The cells of these parts of rows."""
+        lines: dict[int, Line] = {y: [] for y in spans}
+        filled = {y: start for y, (start, _) in spans.items()}
+        first = min(filled.values(), default=0)
+        last = max([end for _, end in spans.values()], default=0)
+        near = [each for each in self.patches if each.region.x < last and first < each.region.right]
+        for (left, top, width, _), patch_lines, _, _ in sorted(near, key=attrgetter("region")):
+            right = left + width
+            for y, line in enumerate(patch_lines, top):
+                start, end = spans.get(y, (0, 0))
+                if right <= start or end <= left:
+                    continue
+                if filled[y] < left:
+                    lines[y] += cut(self.backdrop[y], filled[y], left)
+                is_whole = start <= left and right <= end
+                lines[y] += line if is_whole else cut(line, start - left, end - left)
+                filled[y] = right
+        for y, (start, end) in spans.items():
+            if filled[y] < end:
+                lines[y] += cut(self.backdrop[y], filled[y], end)
+            if self.over and y in self.over.region.line_range:
+                lines[y] = _under(self.over, lines[y], y, start, end)
+        return lines
 
 
-def repairs(before: Picture, after: Picture) -> Iterator[tuple[int, int, Line]]:
-    """The lines to draw, in order and each with its x and y, to turn one picture into another.
-
-    Both have the same backdrop.
-    """
-    old = {each.region: each.lines for each in before.patches}
-    was = [old.pop(each.region, None) for each in after.patches]
-    bared = list(old)
-    if before.over and before.over != after.over:
-        bared.append(before.over.region)
-    for left, top, width, height in bared:
-        for y in range(top, top + height):
-            yield left, y, cut(after.backdrop[y], left, left + width)
-    for each, old_lines in zip(after.patches, was, strict=True):
-        left, top, width, _ = region = each.region
-        spoilt = [place for place in bared if _overlap(place, region)] if bared else ()
-        if each.lines is old_lines and not spoilt:
-            continue
-        spoilt_rows = {y for place in spoilt for y in place.line_range}
-        for row, line in enumerate(each.lines):
-            if not old_lines or line != old_lines[row] or top + row in spoilt_rows:
-                yield left, top + row, line
-    if after.over:
-        for y, line in enumerate(after.over.lines, after.over.region.y):
-            yield after.over.region.x, y, line
+def _under(over: Patch, line: Line, y: int, start: int, end: int) -> Line:
+    """The line, which goes from `start` up to `end` in its row, with a patch laid over it."""
+    left, top, width, _ = over.region
+    card = cut(over.lines[y - top], start - left, end - left)
+    return [*cut(line, 0, left - start), *card, *cut(line, left + width - start, end - start)]
 
 
-def _overlap(one: Region, other: Region) -> bool:
-    """As `Region.overlaps`, which takes five times as long."""
-    left, top, width, height = one
-    x, y, across, down = other
-    return x < left + width and left < x + across and y < top + height and top < y + down
+def changes(before: Picture, after: Picture) -> Spans:
+    """Where two pictures on one backdrop differ."""
+    spans: Spans = {}
 
+    def mark(region: Region, rows: Iterable[int]) -> None:
+        left, right = region.column_span
+        for y in rows:
+            known = spans.get(y)
+            spans[y] = (min(known[0], left), max(known[1], right)) if known else (left, right)
 
-def _crosses(region: Region, y: int, start: int, end: int) -> bool:
-    left, top, width, height = region
-    return top <= y < top + height and left < end and start < left + width
+    gone = {each.region: each.lines for each in before.patches}
+    for region, lines, _, _ in after.patches:
+        old = gone.pop(region, None)
+        if old is None:
+            mark(region, region.line_range)
+        elif old is not lines:
+            mark(region, compress(region.line_range, map(ne, lines, old)))
+    in_flight = [each.region for each in (before.over, after.over) if each]
+    for region in (*gone, *in_flight):
+        mark(region, region.line_range)
+    return spans
 
 
 def patch(region: Region, lines: Sequence[Line], role: str, hidden: int = 0) -> Patch:

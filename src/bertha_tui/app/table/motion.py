@@ -15,7 +15,7 @@ from bertha_tui.app.table.cards import ink_on, paper_of
 
 FLIGHT_FRAMES = 3
 _WIDTH, _HEIGHT = 4, 3
-MOST_FLIGHTS_A_SECOND = 20
+MOST_FLIGHTS_A_SECOND = 10
 
 
 class Flight(NamedTuple):
