@@ -4,7 +4,7 @@ from tests.bench.isolation import FEW_GAMES, MANY_GAMES, NUISANCES
 from tests.bench.subjects import Bertha, Floor, Peer
 
 
-def targets(ours, peer, most):
+def targets(ours, peer, sizes):
     """Each figure, what it is a ratio to, the value of that, and the most that the ratio may be."""
 
     def to_peer(figure, limit, theirs=None):
@@ -16,12 +16,13 @@ def targets(ours, peer, most):
     def to_quiet(figure, limit):
         return to_own(figure, limit, "a quiet server", "move, quiet, p95, ms")
 
-    yield to_peer("key, median, ms, 4", 0.5)
-    yield to_peer(f"key, median, ms, {most}", 0.3)
-    yield to_peer("key, p99, ms, reconnecting", 1)
-    yield to_peer("longest stall, ms", 3, "key, p99, ms, reconnecting")
-    yield to_peer("connect, median, ms", 1)
-    yield to_peer(f"move, median, ms, {most}", 1, f"key, median, ms, {most}")
+    for size in sizes:
+        yield to_peer(f"key, median, ms, {size}", 0.5 if size == 4 else 0.3)
+        yield to_peer(f"key, p99, ms, {size}, reconnecting", 1)
+        yield to_peer(f"connect, median, ms, {size}", 1)
+        yield to_peer(f"move, median, ms, {size}", 1, f"key, median, ms, {size}")
+    most = sizes[-1]
+    yield to_peer("longest stall, ms", 3, f"key, p99, ms, {most}, reconnecting")
     yield to_peer("bytes a key", 0.25)
     yield to_peer("idle CPU, %", 0.1)
     yield to_peer("MiB a connection", 3)
@@ -36,18 +37,18 @@ def targets(ours, peer, most):
         yield to_own(many, 2, f"{FEW_GAMES} games", few)
 
 
-def report(results, most):
+def report(results, sizes):
     ours, peer, echo = (results.get(each.name, {}) for each in (Bertha, Peer, Floor))
     print("\n| figure | Big Bertha | peer | echo | ratio to the echo |\n|---|--:|--:|--:|--:|")
     for figure, value in ours.items():
         others = [f"{each[figure]:,.2f}" if figure in each else "" for each in (peer, echo)]
         # The echo has no game, so any other time is set beside its key.
-        floor = echo.get(figure, echo.get(f"key, median, ms, {most}"))
+        floor = echo.get(figure, echo.get(f"key, median, ms, {sizes[-1]}"))
         ratio = f"{value / floor:.1f}" if floor and ", ms" in figure else ""
         print(f"| {figure} | {value:,.2f} | {' | '.join(others)} | {ratio} |")
 
     print("\n| figure | ratio | to | at most | |\n|---|--:|---|--:|---|")
-    for figure, name, base, limit in targets(ours, peer, most):
+    for figure, name, base, limit in targets(ours, peer, sizes):
         if base and figure in ours:
             ratio = ours[figure] / base
             verdict = "met" if ratio <= limit else "MISSED"

@@ -18,8 +18,9 @@ from tests.bench.subjects import Bertha, Floor, Peer
 from tests.support.json_client import JsonClient
 
 PARTS = ("load", "isolation", "wear")
-WHOLE = {"parts": PARTS, "connections": (4, 200, 500), "seconds": 40, "stall_seconds": 600}
-SHORT = {"parts": PARTS[:2], "connections": (4, 500), "seconds": 5, "stall_seconds": 10}
+WHOLE = {"parts": PARTS, "connections": (4, 200, 500), "seconds": 20, "stall_seconds": 600}
+SHORT = {"parts": PARTS[:2], "connections": (4, 500), "seconds": 5, "stall_seconds": 5}
+_SEATED_AT_ONCE = 3
 
 
 def median_ms(values):
@@ -34,18 +35,32 @@ async def measure(subject, sizes, seconds, stall_seconds):
     figures, tables = {}, []
     for size in sizes:
         while 4 * len(tables) < size:
-            tables.append(await Table.seated(subject))
+            # A few at once keep both the clients and the server at work.
+            batch = range(min(_SEATED_AT_ONCE, size // 4 - len(tables)) or 1)
+            tables += await asyncio.gather(*(Table.seated(subject) for _ in batch))
         await run_load(tables, 2)
+        cpu = subject.cpu(children=False)
         samples = await run_load(tables, seconds)
+        figures[f"CPU, %, {size}"] = 100 * (subject.cpu(children=False) - cpu) / seconds
         figures[f"key, median, ms, {size}"] = median_ms(samples.keys)
         figures[f"key, p99, ms, {size}"] = p99_ms(samples.keys)
         figures[f"key, slowest, ms, {size}"] = 1000 * max(samples.keys)
         figures[f"memory, MiB, {size}"] = subject.memory()
         if samples.moves:
             figures[f"move, median, ms, {size}"] = median_ms(samples.moves)
-        if size == sizes[-1]:
+        is_full = size == sizes[-1]
+        if is_full:
             figures["bytes a key"] = statistics.mean(samples.key_bytes)
-            figures |= await at_full_load(subject, tables, seconds, stall_seconds)
+            figures |= await when_idle(subject, tables, seconds)
+        if is_full and subject.has_moves:
+            subject.watch_loop()
+            samples = await run_load(tables, stall_seconds, reconnects=True)
+            figures["longest stall, ms"] = 1000 * await subject.longest_stall()
+            figures["key, p99, ms, experts"] = await beside_experts(subject, tables, seconds)
+        else:
+            samples = await run_load(tables, seconds, reconnects=True)
+        figures[f"key, p99, ms, {size}, reconnecting"] = p99_ms(samples.keys)
+        figures[f"connect, median, ms, {size}"] = median_ms(samples.connects)
         print(f"{subject.name}: {size} connections done", flush=True)
     if len(sizes) > 1:
         low, high = sizes[-2:]
@@ -56,7 +71,7 @@ async def measure(subject, sizes, seconds, stall_seconds):
     return figures
 
 
-async def at_full_load(subject, tables, seconds, stall_seconds):
+async def when_idle(subject, tables, seconds):
     def received():
         return sum(
             len(data) for table in tables for each in table.terminals for _, data in each.chunks
@@ -64,31 +79,21 @@ async def at_full_load(subject, tables, seconds, stall_seconds):
 
     cpu, before = subject.cpu(), received()
     await asyncio.sleep(seconds)
-    figures = {
+    return {
         "idle CPU, %": 100 * (subject.cpu() - cpu) / seconds,
         "idle bytes": received() - before,
     }
 
-    if subject.has_moves:
-        subject.watch_loop()
-        samples = await run_load(tables, stall_seconds, reconnects=True)
-        figures["longest stall, ms"] = 1000 * await subject.longest_stall()
-    else:
-        samples = await run_load(tables, min(stall_seconds, 2 * seconds), reconnects=True)
-    figures["key, p99, ms, reconnecting"] = p99_ms(samples.keys)
-    figures["key, slowest, ms, reconnecting"] = 1000 * max(samples.keys)
-    figures["connect, median, ms"] = median_ms(samples.connects)
-    if subject.has_moves:
-        # A table needs one person, so it takes two to seat five experts or more. These seat eight.
-        rivals = [
-            asyncio.create_task(bot_games(subject, "expert", 5, "cutthroat")) for _ in range(2)
-        ]
-        await asyncio.sleep(3)
-        figures["key, p99, ms, experts"] = p99_ms((await run_load(tables, seconds)).keys)
-        for task in rivals:
-            assert not task.done(), task.exception()
-            task.cancel()
-    return figures
+
+async def beside_experts(subject, tables, seconds):
+    # A table needs one person, so it takes two to seat five experts or more. These seat eight.
+    rivals = [asyncio.create_task(bot_games(subject, "expert", 5, "cutthroat")) for _ in range(2)]
+    await asyncio.sleep(3)
+    samples = await run_load(tables, seconds)
+    for task in rivals:
+        assert not task.done(), task.exception()
+        task.cancel()
+    return p99_ms(samples.keys)
 
 
 async def bot_games(subject, level, seats, preset, games=10**6):
@@ -134,7 +139,7 @@ async def main(options, folder):
         finally:
             subject.stop()
     if "isolation" in options.parts:
-        seconds = max(4, options.seconds // 3)
+        seconds = max(3, options.seconds // 2)
         results[Bertha.name] |= await isolation.measure(folder, seconds, options.nuisances)
     if "wear" in options.parts:
         subject = Bertha(folder / "wear")
@@ -142,7 +147,7 @@ async def main(options, folder):
             results[Bertha.name] |= await wear(subject, options.visits, options.games)
         finally:
             subject.stop()
-    report(results, options.connections[-1])
+    report(results, options.connections)
 
 
 if __name__ == "__main__":
