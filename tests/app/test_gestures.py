@@ -3,6 +3,7 @@
 All input goes in as bytes, through the real parser.
 """
 
+import asyncio
 from contextlib import suppress
 
 import pytest
@@ -17,7 +18,7 @@ from bertha_tui.app.controls import Command
 from bertha_tui.app.gestures import GestureGuard
 from bertha_tui.terminal.keys import Key
 from tests.app.scenes import HANDS, OPENING, RULES, STOCK
-from tests.support.screen import Screen, click_at, greeted, stacked_table
+from tests.support.screen import CLEAR, Screen, click_at, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, ESC, ESCAPE, LEFT, PAUSE, RIGHT
 
 TWICE = "came twice"
@@ -244,6 +245,37 @@ async def test_a_vote_that_opens_under_the_nudge_key_is_not_answered(hub, slow_t
     assert 0 in hector.view().question.awaiting
     await me.press("y", "Flora and Angus")
     assert table.game.deal.turn == 1
+
+
+@pytest.mark.parametrize("cause", ["key", "resize"])
+async def test_a_vote_that_something_else_brings_on_screen_is_not_answered(
+    hub, slow_to_react, monkeypatch, cause
+):
+    """On a busy server news waits for its turn to be drawn, and may be overtaken."""
+    _, (_, hector, *_) = await stacked_table(hub, HANDS, STOCK, OPENING[:2], RULES)
+    me = Screen(hub, "Nana")
+    await me.until("Hector is playing")
+    await me.settle()
+    is_waiting, turn = asyncio.Event(), asyncio.Event()
+
+    async def first_waits_long():
+        if not is_waiting.is_set():
+            is_waiting.set()
+            await turn.wait()
+
+    monkeypatch.setattr("bertha_tui.terminal.driver.wait_for_turn", first_waits_long)
+    await hector.request(ask.Propose("adjourn"))
+    await is_waiting.wait()
+    if cause == "key":
+        me.type(RIGHT)
+    else:
+        cleared = me.received.count(CLEAR)
+        me.resize(90, 30)
+        await me.until(lambda _: me.received.count(CLEAR) > cleared)
+        turn.set()
+    await me.until("Do you agree")
+    await me.press("n", lambda text: "screen changed" in text or "Do you agree" not in text)
+    assert hector.view().question
 
 
 # A key's bytes fall apart.

@@ -265,6 +265,9 @@ class Client:
         """The person did something, so they are not away."""
         self._link.touch()
 
+    def has_news(self) -> bool:
+        return self._link.has_news()
+
     async def wait_for_news(self) -> None:
         await self._link.wait_for_news()
 

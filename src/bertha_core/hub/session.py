@@ -110,6 +110,9 @@ class Session:
     async def wait_for_news(self) -> None:
         await self.inbox.arrived.wait()
 
+    def has_news(self) -> bool:
+        return self.inbox.view_changed or self.inbox.arrived.is_set()
+
     def take_news(self) -> list[Event]:
         """Whatever has changed, as it now stands, and then any messages."""
         inbox, news = self.inbox, list[Event]()

@@ -136,11 +136,17 @@ class BerthaApp(HostedApp):
     async def _answer(self, arrived: Input) -> None:
         if self._pages and self._guard.has_open_change(arrived.time):
             self._guard.close_change(self.page.what_inputs_mean())
+        has_overtaken_news = self.client.has_news()
         try:
             await self._take(arrived)
         except Refusal as refusal:
             self.state.refuse(refusal.message)
+        # News that was waiting for its turn is drawn with this input, but is no answer to it.
+        is_surprise = has_overtaken_news and self.client.has_news()
+        before = self.page.what_inputs_mean() if is_surprise and self._pages else None
         await self._catch_up()
+        if before and self._pages:
+            self._guard.open_change(before, monotonic())
 
     async def on__news_arrived(self) -> None:
         before = self.page.what_inputs_mean() if self._pages else None
@@ -156,7 +162,8 @@ class BerthaApp(HostedApp):
     async def on_resized(self) -> None:
         self.driver.start_afresh()
         self.front = None
-        await self._catch_up()
+        if self._pages:
+            await self._show_news()  # Any that is new is left for `_listen`, which guards it.
 
     async def _listen(self) -> None:
         while True:
