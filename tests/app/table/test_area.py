@@ -67,18 +67,20 @@ async def test_a_drawn_card_travels_and_then_the_table_is_still():
         assert not stage.widget.is_moving
 
 
+@pytest.mark.parametrize("size", [(40, 18), (60, 20)])
+@pytest.mark.parametrize("you", [0, 1, 2])
 @pytest.mark.parametrize("start", ["", "a"])
-async def test_a_card_in_flight_leaves_the_wide_letters_under_it_whole(start):
+async def test_a_card_in_flight_leaves_the_wide_letters_under_it_whole(start, you, size):
     scenes = []
-    for game in played(4)[:2]:
-        scene = scene_of(game, look=LOOK, motion=True)
+    for game in played(3)[:2]:
+        scene = scene_of(game, you, look=LOOK, motion=True)
         chairs = tuple(replace(each, name=start + "李" * 9) for each in scene.view.chairs)
         scenes.append(replace(scene, view=replace(scene.view, chairs=chairs)))
-    async with staged(TableArea(), (40, 18), LOOK) as stage:
+    async with staged(TableArea(), size, LOOK) as stage:
         for scene in scenes:
             stage.show(scene)
         await eventually(lambda: not stage.widget.is_moving)
-        assert stage.cells == await afresh(scenes[-1], (40, 18))
+        assert stage.cells == await afresh(scenes[-1], size)
 
 
 @pytest.mark.parametrize(("seconds_later", "flies"), [(0.9, False), (1.1, True)])

@@ -94,9 +94,15 @@ def changes(before: Picture, after: Picture) -> Spans:
             mark(region, region.line_range)
         elif old is not lines:
             mark(region, compress(region.line_range, map(ne, lines, old)))
-    in_flight = [each.region for each in (before.over, after.over) if each]
-    for region in (*gone, *in_flight):
+    for region in gone:
         mark(region, region.line_range)
+    for card in (each.region for each in (before.over, after.over) if each):
+        mark(card, card.line_range)
+        # Its edge may lie inside a wide letter, which can only be drawn whole.
+        left, top, right, bottom = card.corners
+        for (x, y, width, height), _, _, _ in after.patches:
+            if x < right and left < x + width and y < bottom and top < y + height:
+                mark(Region(x, y, width, height), range(max(y, top), min(y + height, bottom)))
     return spans
 
 
