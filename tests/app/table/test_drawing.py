@@ -7,11 +7,13 @@ from rich.color import Color
 from bertha_core.client.outcomes import Chart
 from bertha_core.engine.cards import FACES, SUIT_SIGNS, parse_cards
 from bertha_core.engine.melds import extended
+from bertha_core.protocol.events import Said
 from bertha_tui.app.palette import palette
 from bertha_tui.app.spans import width_of
 from bertha_tui.app.table.cards import GRAND, LARGE, MEDIUM, SMALL, face
 from bertha_tui.app.table.chart import chart_lines
 from bertha_tui.app.table.scene import HandCard, Note
+from bertha_tui.app.table.talk import chat_lines
 from bertha_tui.app.table.targets import CardTarget, MeldTarget
 from bertha_tui.terminal.look import Look
 from tests.app.table.pictures import (
@@ -173,3 +175,10 @@ def test_a_short_note_leaves_the_log_in_sight():
 def test_an_address_in_a_note_stays_on_one_line(size):
     address = "GRAN-FQRVFMFF@cards.example.net"
     assert address in text_of(scene_of(crowded(), notes=(Note(f"ssh {address}"),)), size)
+
+
+@pytest.mark.parametrize("said", ["漢字" * 20, "https://example.org/" + "x" * 40])
+def test_a_long_remark_with_no_spaces_starts_beside_its_name(said):
+    (line,) = chat_lines([Said("Ann", said)], ["Ann"], 30, 1)
+    assert "".join(span.text for span in line).startswith(f"Ann: {said[:10]}")
+    assert width_of(line) <= 30

@@ -26,6 +26,7 @@ from bertha_tui.app.table.boxes import window
 from bertha_tui.app.table.canvas import Patch, patch
 from bertha_tui.app.table.scene import Choices, Note
 from bertha_tui.app.table.targets import ChoiceTarget
+from bertha_tui.terminal.width import cropped, text_width
 
 Chat = Sequence[ChatLine | Said]
 
@@ -164,6 +165,9 @@ def _spoken(
     name_role, role = (f"{ink} on {ground}" for ink in inks)
     first = wrapped(text, width)[0][0].text
     rest = text[len(first) :].strip()
+    if text_width(rest.partition(" ")[0]) > width - 2:  # It must be broken anyway.
+        first = cropped(text, width)
+        rest = text[len(first) :].strip()
     lines = [[Span(first[:name_length], name_role), *coloured(first[name_length:], role, ground)]]
     if rest:
         lines += [[gap(2, role), *row] for row in paragraph(rest, width - 2, role, ground)]
