@@ -117,7 +117,9 @@ async def test_swapping_for_a_two(hub):
     assert "3s 4s 2d 6s" in melds(table)
 
 
-async def test_the_mouse_alone_is_enough(game):
+async def test_the_mouse_alone_is_enough(game, monkeypatch):
+    # The coach's news changes the footer, and these clicks follow faster than a person's could.
+    monkeypatch.setattr("bertha_tui.app.gestures.REACTION_SECONDS", 0)
     table, _, me = game
 
     async def click(words, last=False):

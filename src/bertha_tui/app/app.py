@@ -141,14 +141,18 @@ class BerthaApp(HostedApp):
             await self._take(arrived)
         except Refusal as refusal:
             self.state.refuse(refusal.message)
-        # News that was waiting for its turn is drawn with this input, but is no answer to it.
-        is_surprise = has_overtaken_news and self.client.has_news()
-        before = self.page.what_inputs_mean() if is_surprise and self._pages else None
-        await self._catch_up()
-        if before and self._pages:
-            self._guard.open_change(before, monotonic())
+        if has_overtaken_news and self._pages and self.client.has_news():
+            # That news was waiting for its turn, and is no answer to this input.
+            await self._show_news()
+            await self._catch_up_unasked()
+        else:
+            await self._catch_up()
 
     async def on__news_arrived(self) -> None:
+        await self._catch_up_unasked()
+        self._news_taken.set()
+
+    async def _catch_up_unasked(self) -> None:
         before = self.page.what_inputs_mean() if self._pages else None
         if before:
             self._guard.close_change(before)
@@ -157,7 +161,6 @@ class BerthaApp(HostedApp):
             await self._show_news()
             if before and self._pages:
                 self._guard.open_change(before, monotonic())
-        self._news_taken.set()
 
     async def on_resized(self) -> None:
         self.driver.start_afresh()
