@@ -5,8 +5,8 @@ steps of the loop, so without turns it would wait at each of them behind every s
 """
 
 import asyncio
+from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 # Enough steps of the loop for a key to be read, answered and drawn.
 _STEPS_FOR_SHORT_WORK = 4
@@ -17,24 +17,19 @@ class _Queues(NamedTuple):
     heavy: asyncio.Lock
 
 
-_queues: WeakKeyDictionary[asyncio.AbstractEventLoop, _Queues] = WeakKeyDictionary()
+@lru_cache(maxsize=4)
+def _queues_of(loop: asyncio.AbstractEventLoop) -> _Queues:
+    return _Queues(asyncio.Lock(), asyncio.Lock())
 
 
 async def wait_for_turn() -> None:
     """Call just before a long stretch."""
-    async with _this_loops_queues().everyone:
+    async with _queues_of(asyncio.get_running_loop()).everyone:
         for _ in range(_STEPS_FOR_SHORT_WORK):
             await asyncio.sleep(0)
 
 
 async def wait_for_heavy_turn() -> None:
     """The same for those who ask much. Only one of them at a time stands in front of the rest."""
-    async with _this_loops_queues().heavy:
+    async with _queues_of(asyncio.get_running_loop()).heavy:
         await wait_for_turn()
-
-
-def _this_loops_queues() -> _Queues:
-    loop = asyncio.get_running_loop()
-    if loop not in _queues:
-        _queues[loop] = _Queues(asyncio.Lock(), asyncio.Lock())
-    return _queues[loop]
