@@ -28,7 +28,7 @@ _ROUNDS = (0.02, 0.06, 0.17, 0.3, 0.45)
 # The first rounds play too poorly to keep learning from.
 _ROUNDS_KEPT = 3
 # Games between `normal` bots, as shares of the number of the learner's own.
-_CLUE_GAMES, _STANDINGS_GAMES = 0.1, 0.6
+_CLUE_GAMES, _STANDINGS_GAMES = 0.05, 0.2
 
 
 def fit(seed: int, games: int, jobs: int | None) -> Model:
@@ -78,7 +78,7 @@ def _shapes(model: Model) -> list[Shape]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--games", type=int, default=1400)
+    parser.add_argument("--games", type=int, default=5000)
     parser.add_argument("--jobs", type=int, help="processes (default: one a core)")
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     options = parser.parse_args()

@@ -1,6 +1,6 @@
 from bertha_core.bots import expert
 from bertha_core.bots.coach import hint
-from bertha_core.engine.moves import Discard
+from bertha_core.engine.moves import Add, Discard, Lay
 from tests.bots.games import NAMES, ONE_AWAY, after_draw
 
 
@@ -22,12 +22,12 @@ def test_it_does_not_put_the_next_player_out_before_it_is_down():
 
 def test_it_puts_the_next_player_out_only_while_a_rival_is_not_down():
     melds = [(0, "set", "5c 5h 5s"), (1, "set", "8c 8h 8s")]
-    hand = "5d 4c 9h 3s 6d"
+    hand = "5d Kc 9h 3s Jd"
     ahead = after_draw(hand, melds=melds, seats=((True, 1), (False, 13)))
     level = after_draw(hand, melds=melds, seats=((True, 1), (True, 5)))
     assert expert.choose(ahead, 0) == Discard("5d")
     assert hint(ahead, NAMES).text == "Throw 5♦: East can add it, and an early end suits you."
-    assert expert.choose(level, 0) != Discard("5d")
+    assert expert.choose(level, 0) == Lay(adds=(Add(0, "5d"),))
 
 
 def test_it_keeps_an_add_so_that_a_third_to_its_pair_would_put_it_out():

@@ -61,7 +61,22 @@ def judged(evaluator: Evaluator, move: Move) -> Choice:
         case Lay():
             return _best_play(evaluator, after_lay(position, move))._replace(move=move)
         case Discard(card):
-            return Choice(move, evaluator.throwing(position, card), position, card)
+            return Choice(move, _laying_nothing(evaluator, card), position, card)
+
+
+def _laying_nothing(evaluator: Evaluator, card: Card) -> Estimate:
+    """The networks have seldom seen a contract left in the hand, and may think too well of it.
+
+    So it is worth no more than going down with the same discard, less the risk of never doing so.
+    """
+    position = evaluator.position
+    estimate = evaluator.throwing(position, card)
+    kept = replace(position, hand=without(position.hand, card))
+    if position.down or not (lay := best_lay(kept, keep=position.must_keep - 1)):
+        return estimate
+    gone_down = evaluator.throwing(after_lay(position, lay), card)
+    most = replace(gone_down, chance=estimate.chance, own=estimate.own)
+    return min(estimate, most, key=lambda each: each.worth)
 
 
 def after_drawing(evaluator: Evaluator, card: Card) -> Choice:

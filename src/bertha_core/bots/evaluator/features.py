@@ -93,6 +93,7 @@ class HandFeatures:
         self._wild = _TWOS.union(self._swaps)
         self._comes = {card: memory.unseen[card] * rivals.arrives[card] for card in FACES}
         self._table_fits = self._chance(_adds(self._openings))
+        self._swap_comes = self._chance(self._swaps)
         self._arrivals = {} if position.down else arrivals(memory.unseen, rivals.arrives)
         self._rollouts: dict[int, Rollouts] = {}
 
@@ -107,6 +108,8 @@ class HandFeatures:
             "twos": sum(map(is_two, hand)),
             "table fits": self._table_fits,
             "next swaps": len(self._next_swaps),
+            "swaps held": sum(card in self._swaps for card in hand),
+            "draw swaps": self._swap_comes,
         }
         spare, openings = with_swaps_made(hand, self._swaps), self._openings
         if not position.down:
