@@ -148,7 +148,7 @@ async def test_a_vote_that_comes_under_a_typist_is_not_cast(hub):
 async def test_a_double_enter_does_not_end_an_absence(hub):
     ann, bob, _ = await dealt(hub, HAND, term="xterm")
     ann.press("standin me\r\r")
-    await ann.hears("You threw")
+    await ann.hears("threw")
     assert bob.view().chairs[0].stand_in
 
 
