@@ -2,6 +2,8 @@
 
 import asyncio
 import random
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import perf_counter
 
@@ -20,7 +22,7 @@ def draw_and_throw(view):
 
 class Terminal(asyncssh.SSHClientSession):
     def __init__(self):
-        self.chunks = []
+        self.chunks, self.waits = [], deque()
         self.arrived = asyncio.Event()
         self._screen = None
 
@@ -48,22 +50,36 @@ class Terminal(asyncssh.SSHClientSession):
         self.chunks.append((perf_counter(), data))
         self.arrived.set()
 
-    def change_after(self, sent, feature):
-        """When this feature of the screen first changed after then, and in how many bytes."""
+    def read_answers(self):
+        """Play what has come, and note when each wait's feature of the screen first changed."""
         if not self._screen:
             self._screen, self._read = pyte.Screen(80, 24), 0
             self._stream = pyte.ByteStream(self._screen)
-        before, size = None, 0
+        waiting = {}
         for at, data in self.chunks[self._read :]:
-            if at > sent and before is None:
-                before = feature(self._screen)
+            while self.waits and self.waits[0].sent < at:
+                wait = self.waits.popleft()
+                waiting[wait] = wait.feature(self._screen)
             self._stream.feed(data)
-            self._read += 1
-            if at > sent:
-                size += len(data)
-                if feature(self._screen) != before:
-                    return at - sent, size
-        raise SystemExit("a key was never answered")
+            for wait, before in list(waiting.items()):
+                wait.size += len(data)
+                if wait.feature(self._screen) != before:
+                    wait.took = at - wait.sent
+                    del waiting[wait]
+        self._read = len(self.chunks)
+        if (waiting or self.waits) and not self.conn.is_closed():
+            raise SystemExit("a key was never answered")
+
+
+@dataclass(eq=False)
+class Wait:
+    """For one screen to show a key or a move. `took` stays None if it was closed too soon."""
+
+    terminal: Terminal
+    sent: float
+    feature: Callable
+    took: float | None = None
+    size: int = 0
 
 
 @dataclass
@@ -106,27 +122,33 @@ class Table:
                 samples.connects.append(took)
 
     async def _send(self, kind, terminal, keys, watchers):
-        for each in watchers:
-            each.arrived.clear()
-        self.sent.append((kind, perf_counter(), list(watchers)))
+        feature = self.subject.cursor if kind == "key" else self.subject.board
+        waits = [Wait(each, perf_counter(), feature) for each in watchers]
+        for wait in waits:
+            wait.terminal.arrived.clear()
+            wait.terminal.waits.append(wait)
+        self.sent.append((kind, waits))
         terminal.chan.write(keys)
         async with asyncio.timeout(PATIENCE):
             for each in watchers:
                 await each.arrived.wait()
 
     def tally(self, samples):
-        for kind, sent, watchers in self.sent:
+        for terminal in {wait.terminal for _, waits in self.sent for wait in waits}:
+            terminal.read_answers()
+        for kind, waits in self.sent:
+            if not (times := [wait.took for wait in waits if wait.took is not None]):
+                continue
             if kind == "key":
-                took, size = watchers[0].change_after(sent, self.subject.cursor)
-                samples.keys.append(took)
-                samples.key_bytes.append(size)
+                samples.keys += times
+                samples.key_bytes.append(waits[0].size)
             else:
-                board = self.subject.board
-                samples.moves.append(max(each.change_after(sent, board)[0] for each in watchers))
+                samples.moves.append(max(times))
         self.sent.clear()
 
 
-async def run_load(tables, seconds, reconnects=False):
+async def run_load(tables, seconds, reconnects=False, timed=True):
+    """Reading the screens is slow, so a last, long run can do without being `timed`."""
     samples, chance = Samples(), random.Random(len(tables))
     plays = [
         table.play(
@@ -138,8 +160,8 @@ async def run_load(tables, seconds, reconnects=False):
         for index, table in enumerate(tables)
     ]
     await asyncio.gather(*plays)
-    await asyncio.sleep(1)
-    for table in tables:
+    await asyncio.sleep(2)
+    for table in tables if timed else ():
         table.tally(samples)
         await asyncio.sleep(0)  # Keepalives are still to be answered.
     return samples

@@ -18,7 +18,7 @@ from tests.bench.subjects import Bertha, Floor, Peer
 from tests.support.json_client import JsonClient
 
 PARTS = ("load", "isolation", "wear")
-WHOLE = {"parts": PARTS, "connections": (4, 200, 500), "seconds": 20, "stall_seconds": 600}
+WHOLE = {"parts": PARTS, "connections": (4, 200, 500), "seconds": 10, "stall_seconds": 600}
 SHORT = {"parts": PARTS[:2], "connections": (4, 500), "seconds": 5, "stall_seconds": 5}
 _SEATED_AT_ONCE = 3
 
@@ -38,7 +38,7 @@ async def measure(subject, sizes, seconds, stall_seconds):
             # A few at once keep both the clients and the server at work.
             batch = range(min(_SEATED_AT_ONCE, size // 4 - len(tables)) or 1)
             tables += await asyncio.gather(*(Table.seated(subject) for _ in batch))
-        await run_load(tables, 2)
+        await run_load(tables, 1)
         cpu = subject.cpu(children=False)
         samples = await run_load(tables, seconds)
         figures[f"CPU, %, {size}"] = 100 * (subject.cpu(children=False) - cpu) / seconds
@@ -52,15 +52,14 @@ async def measure(subject, sizes, seconds, stall_seconds):
         if is_full:
             figures["bytes a key"] = statistics.mean(samples.key_bytes)
             figures |= await when_idle(subject, tables, seconds)
-        if is_full and subject.has_moves:
-            subject.watch_loop()
-            samples = await run_load(tables, stall_seconds, reconnects=True)
-            figures["longest stall, ms"] = 1000 * await subject.longest_stall()
-            figures["key, p99, ms, experts"] = await beside_experts(subject, tables, seconds)
-        else:
-            samples = await run_load(tables, seconds, reconnects=True)
+        samples = await run_load(tables, seconds, reconnects=True)
         figures[f"key, p99, ms, {size}, reconnecting"] = p99_ms(samples.keys)
         figures[f"connect, median, ms, {size}"] = median_ms(samples.connects)
+        if is_full and subject.has_moves:
+            figures["key, p99, ms, experts"] = await beside_experts(subject, tables, seconds)
+            subject.watch_loop()
+            await run_load(tables, stall_seconds, reconnects=True, timed=False)
+            figures["longest stall, ms"] = 1000 * await subject.longest_stall()
         print(f"{subject.name}: {size} connections done", flush=True)
     if len(sizes) > 1:
         low, high = sizes[-2:]
