@@ -30,10 +30,10 @@ class Terminal(asyncssh.SSHClientSession):
     async def opened(cls, subject, key):
         """A terminal with its table drawn, and the seconds from the first packet to then."""
         began = perf_counter()
-        # What OpenSSH picks, of what all three servers have.
+        # What OpenSSH and Big Bertha agree on, of what all three servers have.
         algorithms = {
             "kex_algs": ["curve25519-sha256@libssh.org"],
-            "encryption_algs": ["chacha20-poly1305@openssh.com", "aes128-ctr"],
+            "encryption_algs": ["aes128-gcm@openssh.com"],
         }
         conn = await connect(subject.port, "play", key, **algorithms)
         chan, self = await conn.create_session(

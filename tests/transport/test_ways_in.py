@@ -1,6 +1,7 @@
 """Real clients get in whatever the order of their keys, their methods or their host key types."""
 
 import json
+import re
 import shlex
 import socket
 import subprocess
@@ -221,6 +222,24 @@ def test_only_a_client_without_ed25519_sees_the_second_host_key(server, tmp_path
     (server.hostkeys / SECOND_HOST_KEY).write_text("damaged")
     server.start()
     assert key_seen("ssh-ed25519") == kept[0] and "clients without Ed25519" in server.log
+
+
+@pytest.mark.parametrize(
+    ("wanted", "agreed"),
+    [
+        ("chacha20-poly1305@openssh.com,aes128-ctr,aes128-gcm@openssh.com", "aes128-gcm"),
+        ("aes128-ctr,aes256-gcm@openssh.com", "aes256-gcm"),
+        ("chacha20-poly1305@openssh.com,aes128-ctr", "chacha20-poly1305"),
+        ("aes256-ctr", "aes256-ctr"),
+    ],
+)
+def test_a_client_gets_aes_gcm_if_it_has_it_and_else_its_own_choice(
+    server, tmp_path, wanted, agreed
+):
+    flags = ["-c", wanted, "-v", "-E", tmp_path / "log", "-oRekeyLimit=16"]
+    assert hello(command("ssh", server, flags=flags), name="Visitor")["ok"]
+    used = re.findall(r"kex: \S+ cipher: ([\w-]+)", (tmp_path / "log").read_text())
+    assert len(used) > 2 and set(used) == {agreed}
 
 
 def test_a_client_that_waits_for_the_server_to_go_first_is_offered_ed25519(server):

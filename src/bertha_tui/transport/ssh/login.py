@@ -13,9 +13,9 @@ from bertha_tui.transport.ssh.channel import Channel, FrugalChannel
 from bertha_tui.transport.ssh.client_keys import KeyChooser
 from bertha_tui.transport.ssh.connections import Connections
 from bertha_tui.transport.ssh.filler import send_no_filler
-from bertha_tui.transport.ssh.host_key_offer import HostKeyOffer
 from bertha_tui.transport.ssh.leniency import allow_repeated_service_requests, discard_passwords
 from bertha_tui.transport.ssh.meter import Meter
+from bertha_tui.transport.ssh.offer import Offer
 
 log = logging.getLogger("bertha")
 
@@ -42,7 +42,7 @@ class Client(asyncssh.SSHServer):
         self._conn = conn
         self._visitor = Visitor((conn.get_extra_info("peername") or ("unknown",))[0])
         self._meter = Meter(conn, self._visitor.address, self._limits)
-        self._offer = HostKeyOffer(conn)
+        self._offer = Offer(conn)
         self._keys = KeyChooser(conn, self._auth, self._visitor.address)
         allow_repeated_service_requests(conn)
         discard_passwords(conn)

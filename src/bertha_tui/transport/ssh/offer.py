@@ -1,24 +1,29 @@
-"""Offers each client one host key: the Ed25519 key, unless the client cannot use it.
+"""Offers each client only the host key and the ciphers that suit best, if it can use them.
 
-The client's order of preference picks among the keys on offer, and many clients that know this
-server by its Ed25519 key would prefer ECDSA. So the server holds back its own first packet until
-it has seen the client's. asyncssh has no public way to do this, so its private names are used.
+The client's order of preference picks among all that is on offer. Many that know this server by its
+Ed25519 key would prefer ECDSA, and most prefer ChaCha20, which costs asyncssh several times as much
+for each packet as AES-GCM. So the server holds back its own first packet until it has seen the
+client's. asyncssh has no public way to do this, so its private names are used.
 """
 
 import asyncio
 from collections.abc import Sequence
 
 import asyncssh
+from asyncssh.packet import SSHPacket
 
 _ED25519 = b"ssh-ed25519"
+_AES_GCM = (b"aes256-gcm@openssh.com", b"aes128-gcm@openssh.com")
 # A few clients wait for the server to go first.
 _PATIENCE_SECONDS = 1.0
+# RFC 4253, section 7.1: a packet's kind and a cookie come before its lists.
+_BEFORE_LISTS = 17
 
 
-class HostKeyOffer:
+class Offer:
     def __init__(self, conn: asyncssh.SSHServerConnection) -> None:
         self._conn = conn
-        self._all = list(conn._server_host_key_algs or ())
+        self._all_keys = list(conn._server_host_key_algs or ())
         self._timer: asyncio.TimerHandle | None = None
         self._send_offer, self._choose_key = conn._send_kexinit, conn.choose_server_host_key
         conn._server_host_key_algs = [_ED25519]
@@ -40,7 +45,15 @@ class HostKeyOffer:
     def _choose(self, wanted: Sequence[bytes]) -> bool:
         if self._timer:
             if _ED25519 not in wanted:
-                self._conn._server_host_key_algs = self._all
+                self._conn._server_host_key_algs = self._all_keys
+            if _has_aes_gcm(self._conn._client_kexinit):
+                self._conn._enc_algs = _AES_GCM
             self._release()
         offered = self._conn._server_host_key_algs or ()
         return self._choose_key([algorithm for algorithm in wanted if algorithm in offered])
+
+
+def _has_aes_gcm(clients_offer: bytes) -> bool:
+    packet = SSHPacket(clients_offer[_BEFORE_LISTS:])
+    _exchanges, _host_keys, sending, receiving = (packet.get_namelist() for _ in range(4))
+    return any(cipher in sending and cipher in receiving for cipher in _AES_GCM)
