@@ -149,7 +149,7 @@ def _connections(hub: Hub, subject: str, *, address: bool) -> tuple[str, list[Se
         home = _household(subject)
         return home, [session for session in hub.sessions if session.household == home]
     player = hub.roster.find(subject)
-    return player.name, [session for session in hub.sessions if session.player_id == player.id]
+    return player.name, hub.online.sessions_of(player.id)
 
 
 def _dismiss(sessions: list[Session], farewell: Farewell) -> None:

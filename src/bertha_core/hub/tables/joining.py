@@ -45,12 +45,11 @@ async def arrive(hub: Hub, session: Session, hello: Hello) -> tuple[Player, str 
             log.warning("no room for %s", session.visitor.address)
             raise Refusal("full", crowded)
         # A seated player is let in over the limit, but in place of their other connections.
-        for other in hub.sessions:
-            if other.player_id == player.id:
-                other.inbox.put(Farewell("replaced", "You have connected from somewhere else."))
+        for other in hub.online.sessions_of(player.id):
+            other.inbox.put(Farewell("replaced", "You have connected from somewhere else."))
     player = player or await hub.auth.enrol(session.visitor, hello)
     session.check_open()
-    session.player_id = player.id
+    hub.online.identify(session, player.id)
     if hello.resume:
         for state in sorted(games, key=partial(_urgency, hub, player)):
             with suppress(Refusal):
