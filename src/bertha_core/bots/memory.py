@@ -1,6 +1,7 @@
 """What a player with a perfect memory knows from the deal's log."""
 
 from collections import Counter
+from functools import cached_property
 
 from bertha_core.engine.cards import FACES, Card
 from bertha_core.engine.log import Discarded, Drew, Laid, Reshuffled, TurnedUp
@@ -8,12 +9,10 @@ from bertha_core.engine.view import View
 
 
 class Memory:
-    """By seat: the cards `taken` from the pile and still held, those `passed` up, those `thrown`.
-
-    `seen` lists the cards whose place is known. `unseen` counts those that could be in the stock.
-    """
+    """By seat: cards `taken` from the pile and still held, those `passed` up, those `thrown`."""
 
     def __init__(self, view: View) -> None:
+        self._view = view
         self.taken: list[list[Card]] = [[] for _ in view.seats]
         self.passed: list[list[Card]] = [[] for _ in view.seats]
         self.thrown: list[list[Card]] = [[] for _ in view.seats]
@@ -37,13 +36,22 @@ class Memory:
                 self.pile.append(entry.card)
             elif isinstance(entry, Reshuffled):
                 del self.pile[:-1]
+
+    @cached_property
+    def seen(self) -> list[Card]:
+        """The cards whose place is known."""
+        view = self._view
         held = [card for seat, cards in enumerate(self.taken) if seat != view.you for card in cards]
         laid = [card for meld in view.melds for card in meld.cards]
-        self.seen = sorted((*view.hand, *self.pile, *held, *laid))
+        return sorted((*view.hand, *self.pile, *held, *laid))
+
+    @cached_property
+    def unseen(self) -> Counter[Card]:
+        """Those that could be in the stock."""
         unseen = dict.fromkeys(FACES, 2)
         for card in self.seen:
             unseen[card] -= 1
-        self.unseen = Counter(unseen)
+        return Counter(unseen)
 
     def _gave_up(self, seat: int, card: Card) -> None:
         if card in self.taken[seat]:

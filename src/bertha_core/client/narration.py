@@ -40,6 +40,11 @@ def clockwise(view: TableView) -> list[int]:
     return [(first + step) % seats for step in range(seats)]
 
 
+def turn_starts(play: View) -> list[int]:
+    """Where each turn begins in the log. The dealer's turning up a card counts as one."""
+    return [0] + [n for n, entry in enumerate(play.log[:-1], 1) if isinstance(entry, _ENDS_A_TURN)]
+
+
 def turns(view: TableView, start: int = 0) -> list[str]:
     """The deal's log from this entry on, one sentence for each turn."""
     told: list[tuple[int, list[str]]] = []
@@ -53,9 +58,7 @@ def turns(view: TableView, start: int = 0) -> list[str]:
 
 
 def latest_turns(view: TableView, count: int) -> list[str]:
-    log = view.play.log if view.play else ()
-    starts = [0] + [n for n, entry in enumerate(log[:-1], 1) if isinstance(entry, _ENDS_A_TURN)]
-    return turns(view, starts[-count:][0])
+    return turns(view, turn_starts(view.play)[-count:][0]) if view.play else []
 
 
 def _deeds(entry: Entry) -> list[str]:

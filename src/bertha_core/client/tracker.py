@@ -5,8 +5,9 @@ from collections import Counter
 from msgspec import Struct
 
 from bertha_core.bots.memory import Memory
+from bertha_core.client.narration import turn_starts
 from bertha_core.engine.cards import FACES, Card
-from bertha_core.engine.log import Discarded, Drew, Laid, TurnedUp
+from bertha_core.engine.log import Discarded, Drew, Laid
 from bertha_core.engine.view import View
 
 
@@ -50,12 +51,6 @@ def tracker(play: View, *, coach: bool) -> Tracker:
         taken=tuple(map(tuple, memory.taken)),
         unseen={card: memory.unseen[card] for card in FACES} if coach else None,
     )
-
-
-def turn_starts(play: View) -> list[int]:
-    """Where each turn begins in the log. The dealer's turning up a card counts as one."""
-    ends = (Discarded, TurnedUp)
-    return [0] + [n for n, entry in enumerate(play.log[:-1], 1) if isinstance(entry, ends)]
 
 
 def latest(play: View) -> Latest:

@@ -6,8 +6,7 @@ from functools import lru_cache
 
 from textual.geometry import Region
 
-from bertha_core.client.narration import turns, who
-from bertha_core.client.tracker import turn_starts
+from bertha_core.client.narration import turn_starts, turns, who
 from bertha_core.engine.cards import SUIT_NAMES, SUIT_SIGNS
 from bertha_core.protocol.events import Said
 from bertha_core.protocol.views import ChatLine, TableView

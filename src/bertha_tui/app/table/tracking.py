@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from textual.geometry import Region
 
-from bertha_core.client.narration import clockwise, who
-from bertha_core.client.tracker import Tracker, turn_starts
+from bertha_core.client.narration import clockwise, turn_starts, who
+from bertha_core.client.tracker import Tracker
 from bertha_core.engine.cards import RANKS, SUIT_NAMES, SUIT_SIGNS, Card, labels, rank_label
 from bertha_core.protocol.views import TableView
 from bertha_tui.app.spans import Line, Span, beside, centred, fit, fitted, gap
