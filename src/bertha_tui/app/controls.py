@@ -87,9 +87,9 @@ class Controls:
     def key_hints(self) -> list[Binding]:
         """The bindings worth showing just now, the most useful first."""
         by_key: dict[str, Binding] = {}
-        for each in self.bindings():
-            if each.show and each.key not in by_key and self.check_action(*parse(each.action)[1:]):
-                by_key[each.key] = each
+        for binding, name, args in self._keymap().shown:
+            if binding.key not in by_key and self.check_action(name, args):
+                by_key[binding.key] = binding
         return list(by_key.values())
 
     def command(self, name: str, *args: Any) -> Command:
@@ -102,15 +102,15 @@ class Controls:
     def command_for(self, key: Key) -> Command | None:
         """A capital with no binding of its own is its small letter, so Caps Lock does no harm."""
         by_key = self._keymap().by_key
-        if not (bindings := by_key.get(key.name) or by_key.get(key.name.lower())):
+        if not (calls := by_key.get(key.name) or by_key.get(key.name.lower())):
             return None
-        return self.command_of(self._first_allowed(bindings) or bindings[-1])
+        return self._first_allowed(calls) or self.command_of(calls[-1].binding)
 
     def meanings(self) -> dict[str, Command]:
         """The command of each key just now. Only one with several bindings needs working out."""
         keymap = self._keymap()
         allowed = ((name, self._first_allowed(keymap.by_key[name])) for name in keymap.shared)
-        return keymap.fixed | {name: self.command_of(each) for name, each in allowed if each}
+        return keymap.fixed | {name: command for name, command in allowed if command}
 
     async def perform(self, command: Command) -> None:
         if not command.enabled:
@@ -120,10 +120,10 @@ class Controls:
         if (pending := method(*command.args)) is not None:
             await pending
 
-    def _first_allowed(self, bindings: list[Binding]) -> Binding | None:
-        for each in bindings:
-            if self.check_action(*parse(each.action)[1:]):
-                return each
+    def _first_allowed(self, calls: list["_Call"]) -> Command | None:
+        for _, name, args in calls:
+            if self.check_action(name, args):
+                return Command(name, args, self.subject(name))
         return None
 
     def _keymap(self) -> "_Keymap":
@@ -132,18 +132,28 @@ class Controls:
         return _KEYMAPS[type(self)]
 
 
+class _Call(NamedTuple):
+    """A binding, with its action parsed."""
+
+    binding: Binding
+    name: str
+    args: tuple[Any, ...]
+
+
 class _Keymap:
     """One class's `BINDINGS`, sorted out once."""
 
     def __init__(self, bindings: Bindings) -> None:
         self.bindings = tuple(each for each in bindings if isinstance(each, Binding))
-        self.by_key: dict[str, list[Binding]] = {}
-        for binding in self.bindings:
-            for key in binding.key.split(","):
-                self.by_key.setdefault(key, []).append(binding)
+        calls = [_Call(each, *parse(each.action)[1:]) for each in self.bindings]
+        self.shown = [call for call in calls if call.binding.show]
+        self.by_key: dict[str, list[_Call]] = {}
+        for call in calls:
+            for key in call.binding.key.split(","):
+                self.by_key.setdefault(key, []).append(call)
         self.shared = [key for key, found in self.by_key.items() if len(found) > 1]
         self.fixed = {
-            key: Command(*parse(found[0].action)[1:])
+            key: Command(found[0].name, found[0].args)
             for key, found in self.by_key.items()
             if len(found) == 1
         }

@@ -5,10 +5,11 @@ codes because Rich remembers the first ones made for a style, and styles are sha
 """
 
 import unicodedata
-from collections.abc import Iterable
-from functools import lru_cache
-from itertools import compress, count
-from operator import ne
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from itertools import chain, compress, count, starmap
+from operator import itemgetter, ne
+from typing import Any
 
 from rich.color import ColorSystem
 from rich.style import Style
@@ -19,8 +20,10 @@ from bertha_tui.terminal.width import character_width, is_mark, text_width
 # A character with any combining marks, and the escape code that styles it. The right half of a
 # wide character is a cell with no text.
 Cell = tuple[str, str]
-# Some text, and the style of all of it.
-Run = tuple[str, Style | None]
+# Some text, and then its style or a name for it. Anything after those is ignored.
+Run = tuple[Any, ...]
+StyleOf = Callable[[Any], Style | None]
+_text_and_style = itemgetter(0, 1)
 
 _SYSTEMS = {"true": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT, "16": ColorSystem.STANDARD}
 _LETTERS = dict(zip("♣♦♥♠", "cdhs", strict=True))
@@ -67,13 +70,12 @@ class Painter:
         self._stale = {y: (blank, 0, len(blank)) for y in range(len(self._wanted))}
         self._preamble = _CLEAR
 
-    def put(self, x: int, y: int, runs: Iterable[Run]) -> None:
+    def put(self, x: int, y: int, runs: Iterable[Run], style_of: StyleOf | None = None) -> None:
+        """With `style_of`, the runs name their styles. A name is quicker to look up."""
         if y >= len(self._wanted) or x >= len(row := self._wanted[y]):
             return
-        colour, symbols = self.look.colour, self.look.symbols
-        cells: list[Cell] = []
-        for text, style in runs:
-            cells += _cells(text, style, colour, symbols)
+        cells_of = partial(_cells, self.look.colour, self.look.symbols, style_of)
+        cells = list(chain.from_iterable(starmap(cells_of, map(_text_and_style, runs))))
         end = min(x + len(cells), len(row))
         if end == x:
             return
@@ -137,13 +139,16 @@ class Painter:
         return "".join(out), may_wrap
 
 
+@lru_cache(maxsize=4096)
 def _move_to(x: int, y: int) -> str:
     return f"\x1b[{y + 1};{x + 1}H"
 
 
 @lru_cache(maxsize=4096)
-def _cells(text: str, style: Style | None, colour: Colour, symbols: str) -> tuple[Cell, ...]:
-    pen, stand_ins = _pen(style, colour), _STAND_INS[symbols]
+def _cells(
+    colour: Colour, symbols: str, style_of: StyleOf | None, text: str, style: Any
+) -> tuple[Cell, ...]:
+    pen, stand_ins = _pen(style_of(style) if style_of else style, colour), _STAND_INS[symbols]
     cells: list[Cell] = []
     for char in text:
         width = character_width(char)

@@ -62,12 +62,8 @@ def picture_of(scene, size, **moment):
     return draw(scene, *size, Moment(**moment), Memos())
 
 
-def rows_of(picture, size):
-    return [*picture.rows(dict.fromkeys(range(size[1]), (0, size[0]))).values()]
-
-
 def text_of(scene, size, **moment):
-    rows = rows_of(picture_of(scene, size, **moment), size)
+    rows = picture_of(scene, size, **moment).rows()
     return "\n".join("".join(span.text for span in row) for row in rows)
 
 

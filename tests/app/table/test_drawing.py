@@ -20,7 +20,6 @@ from tests.app.table.pictures import (
     SIZES,
     crowded,
     picture_of,
-    rows_of,
     scene_of,
     targets_of,
     text_of,
@@ -31,7 +30,7 @@ every_size = pytest.mark.parametrize("size", SIZES)
 
 
 def spans_of(scene, size):
-    return [span for row in rows_of(picture_of(scene, size), size) for span in row]
+    return [span for row in picture_of(scene, size).rows() for span in row]
 
 
 @every_size

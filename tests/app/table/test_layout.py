@@ -25,7 +25,6 @@ from tests.app.table.pictures import (
     SIZES,
     crowded,
     picture_of,
-    rows_of,
     scene_of,
     targets_of,
     text_of,
@@ -95,7 +94,7 @@ def test_patches_fill_their_places_and_never_overlap(seed):
         for first, second in combinations(picture.patches, 2):
             assert not first.region.intersection(second.region).area, size
         styles = palette(rng.choice(["dark", "light", "contrast"]), scene.look.colour, True)
-        for row in rows_of(picture, size):
+        for row in picture.rows():
             assert width_of(row) == size[0]
             assert all(styles[span.role] is not None for span in row)
 
@@ -168,6 +167,6 @@ def test_up_to_nine_choices_are_all_in_sight(size, count):
 def test_a_replay_shows_every_meld_and_every_card_held(size):
     for game in played(5)[::40]:
         scene = scene_of(game, None, open_hands=game.deal.hands, showing="melds")
-        spans = [span for row in rows_of(picture_of(scene, size), size) for span in row]
+        spans = [span for row in picture_of(scene, size).rows() for span in row]
         assert not any(span.text == "… " for span in spans), text_of(scene, size)
         assert all(MeldTarget(n) in targets_of(scene, size) for n in range(len(game.deal.melds)))

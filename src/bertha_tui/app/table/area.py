@@ -3,7 +3,6 @@
 import asyncio
 from typing import ClassVar
 
-from rich.segment import Segment
 from textual.geometry import Region, Size
 from textual.strip import Strip
 
@@ -13,6 +12,7 @@ from bertha_tui.app.table.canvas import Picture, changes
 from bertha_tui.app.table.drawing import Memos, Moment, draw
 from bertha_tui.app.table.motion import FLIGHT_FRAMES, FlightLimit, flight
 from bertha_tui.app.table.scene import Scene
+from bertha_tui.app.widgets.area import strips
 from bertha_tui.terminal.internals import StillWidget
 
 SMALLEST = Size(40, 17)
@@ -66,12 +66,7 @@ class TableArea(StillWidget):
             self._draw()
         if not (picture := self._picture):
             return [Strip.blank(crop.width)] * crop.height
-        lines = picture.rows(dict.fromkeys(crop.line_range, crop.column_span)).values()
-        styles = self._palette
-        return [
-            Strip([Segment(text, styles[role]) for text, role, _ in line], crop.width)
-            for line in lines
-        ]
+        return strips(picture.rows(), self._drawn_for.width, crop, self._palette)
 
     def _draw(self) -> None:
         width, height = self._drawn_for = self.outer_size
@@ -83,17 +78,16 @@ class TableArea(StillWidget):
         """Draw, and hand what has changed to the painter."""
         before = self._picture
         self._draw()
-        picture, painter, (width, height) = self._picture, self.painter, self._drawn_for
+        picture, painter = self._picture, self.painter
         if not (picture and painter):
             return
         if before and before.backdrop is picture.backdrop:
-            spans = changes(before, picture)
+            lines = changes(before, picture)
         else:
-            spans = dict.fromkeys(range(height), (0, width))
-        (left, top, _, _), styles = self.place, self._palette
-        for y, line in picture.rows(spans).items():
-            start, _ = spans[y]
-            painter.put(left + start, top + y, [(text, styles[role]) for text, role, _ in line])
+            lines = ((0, y, line) for y, line in enumerate(picture.rows()))
+        (left, top, _, _), style_of = self.place, self._palette.__getitem__
+        for x, y, line in lines:
+            painter.put(left + x, top + y, line, style_of)
 
     def _start_motion(self, before: Scene, scene: Scene) -> None:
         moving = flight(before.play, scene.play) if scene.play.in_play else None

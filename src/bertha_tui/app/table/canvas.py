@@ -1,18 +1,16 @@
 """A picture as rectangles of lines on a backdrop, and how they join into rows."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import compress, groupby
-from operator import attrgetter, ne
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from textual.geometry import Region
 
-from bertha_tui.app.spans import Line, Span, Target, cut, fitted, gap
+from bertha_tui.app.spans import Line, Span, Target, cut, fitted, gap, width_of
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-# For some rows: from which cell, and up to which.
-Spans = dict[int, tuple[int, int]]
 
 
 class Patch(NamedTuple):
@@ -44,66 +42,44 @@ class Picture(NamedTuple):
                 return each.target or next((span.target for span in spans if span.text), None)
         return None
 
-    def rows(self, spans: Spans) -> dict[int, Line]:
-        """The cells of these parts of rows."""
-        lines: dict[int, Line] = {y: [] for y in spans}
-        filled = {y: start for y, (start, _) in spans.items()}
-        first = min(filled.values(), default=0)
-        last = max([end for _, end in spans.values()], default=0)
-        near = [each for each in self.patches if each.region.x < last and first < each.region.right]
-        for (left, top, width, _), patch_lines, _, _ in sorted(near, key=attrgetter("region")):
-            right = left + width
-            for y, line in enumerate(patch_lines, top):
-                start, end = spans.get(y, (0, 0))
-                if right <= start or end <= left:
-                    continue
+    def rows(self) -> list[Line]:
+        """The whole picture."""
+        rows: list[Line] = [[] for _ in self.backdrop]
+        filled = [0] * len(rows)
+        for (left, top, width, _), lines, _, _ in sorted(self.patches, key=attrgetter("region")):
+            for y, line in enumerate(lines, top):
                 if filled[y] < left:
-                    lines[y] += cut(self.backdrop[y], filled[y], left)
-                is_whole = start <= left and right <= end
-                lines[y] += line if is_whole else cut(line, start - left, end - left)
-                filled[y] = right
-        for y, (start, end) in spans.items():
-            if filled[y] < end:
-                lines[y] += cut(self.backdrop[y], filled[y], end)
-            if self.over and y in self.over.region.line_range:
-                lines[y] = _under(self.over, lines[y], y, start, end)
-        return lines
+                    rows[y] += cut(self.backdrop[y], filled[y], left)
+                rows[y] += line
+                filled[y] = left + width
+        whole = width_of(self.backdrop[0])
+        for y, behind in enumerate(self.backdrop):
+            if filled[y] < whole:
+                rows[y] += cut(behind, filled[y], whole)
+        if self.over:
+            left, top, right, _ = self.over.region.corners
+            for y, line in enumerate(self.over.lines, top):
+                rows[y] = [*cut(rows[y], 0, left), *line, *cut(rows[y], right, whole)]
+        return rows
 
 
-def _under(over: Patch, line: Line, y: int, start: int, end: int) -> Line:
-    """The line, which goes from `start` up to `end` in its row, with a patch laid over it."""
-    left, top, width, _ = over.region
-    card = cut(over.lines[y - top], start - left, end - left)
-    return [*cut(line, 0, left - start), *card, *cut(line, left + width - start, end - start)]
-
-
-def changes(before: Picture, after: Picture) -> Spans:
-    """Where two pictures on one backdrop differ."""
-    spans: Spans = {}
-
-    def mark(region: Region, rows: Iterable[int]) -> None:
-        left, right = region.column_span
-        for y in rows:
-            known = spans.get(y)
-            spans[y] = (min(known[0], left), max(known[1], right)) if known else (left, right)
-
+def changes(before: Picture, after: Picture) -> Iterator[tuple[int, int, Line]]:
+    """The lines to paint, each at its x and y, to turn a picture into another on its backdrop."""
     gone = {each.region: each.lines for each in before.patches}
-    for region, lines, _, _ in after.patches:
-        old = gone.pop(region, None)
-        if old is None:
-            mark(region, region.line_range)
-        elif old is not lines:
-            mark(region, compress(region.line_range, map(ne, lines, old)))
-    for region in gone:
-        mark(region, region.line_range)
-    for card in (each.region for each in (before.over, after.over) if each):
-        mark(card, card.line_range)
-        # Its edge may lie inside a wide letter, which can only be drawn whole.
-        left, top, right, bottom = card.corners
-        for (x, y, width, height), _, _, _ in after.patches:
-            if x < right and left < x + width and y < bottom and top < y + height:
-                mark(Region(x, y, width, height), range(max(y, top), min(y + height, bottom)))
-    return spans
+    changed = [(each, gone.pop(each.region, None)) for each in after.patches]
+    flown = before.over.region if before.over else None
+    for region in (*gone, flown) if flown else gone:
+        for y in region.line_range:
+            yield region.x, y, cut(after.backdrop[y], region.x, region.right)
+    for (region, lines, _, _), old in changed:
+        uncovered = flown.line_range if flown and flown.overlaps(region) else ()
+        if old is not lines or uncovered:
+            for row, line in enumerate(lines):
+                if old is None or line != old[row] or region.y + row in uncovered:
+                    yield region.x, region.y + row, line
+    if after.over:
+        for y, line in enumerate(after.over.lines, after.over.region.y):
+            yield after.over.region.x, y, line
 
 
 def patch(region: Region, lines: Sequence[Line], role: str, hidden: int = 0) -> Patch:

@@ -29,9 +29,9 @@ _ROOM_FOR_CONFETTI = 6
 
 
 class _Places(NamedTuple):
-    """Where each card that you hold is drawn, and how; and each seat, with the piles."""
+    """Each card that you hold as it is drawn, and how; and where each seat is, and the piles."""
 
-    cards: dict[int, tuple[Region, hand.HandStyle]]
+    cards: dict[int, tuple[Patch, hand.HandStyle]]
     seats: dict[int, tuple[Region, Region]]
 
 
@@ -61,9 +61,9 @@ def draw(scene: Scene, width: int, height: int, moment: Moment, memo: Memos) -> 
     picture, places = memo.picture(_at_rest, whole, replace(scene, cursor=None), still, memo.parts)
     patches, over = picture.patches, None
     if scene.cursor is not None and scene.cursor in places.cards:
-        place, style = places.cards[scene.cursor]
-        marked = hand.card_patch(place, scene.cursor, scene.hand[scene.cursor], True, style)
-        patches = [marked if each.region == place else each for each in patches]
+        plain, style = places.cards[scene.cursor]
+        marked = hand.card_patch(plain.region, scene.cursor, scene.hand[scene.cursor], True, style)
+        patches = [marked if each is plain else each for each in patches]
     if moving and moving.seat in places.seats:
         over = in_flight(moving, moment.frame, *places.seats[moving.seat], whole)
     return Picture(picture.backdrop, patches, over)
@@ -126,7 +126,8 @@ class _Drawing:
         elif holds_cards:
             self.hand(frame.hand, frame.style)
 
-        seen, recent = self.memo(_remembered, scene.play, coach=scene.view.coach)
+        has_tracker = scene.showing == "tracker" or bool(frame.pane)
+        seen, recent = self.memo(_remembered, scene.play, unseen=scene.view.coach and has_tracker)
         if scene.showing == "tracker":
             region = self.band(frame.board, frame.board.height // 2)
             self.add(tracker_patch, region, scene.view, seen, self.scroll)
@@ -140,13 +141,9 @@ class _Drawing:
         return Picture(backdrop.plain(width, height, frame.style.ground), self.patches)
 
     def hand(self, region: Region, style: hand.HandStyle) -> None:
-        cards = self.scene.hand
-        places = self.memo(hand.slots, region, cards, style)
-        for index, (place, held) in enumerate(zip(places, cards, strict=True)):
-            self.patches.append(hand.card_patch(place, index, held, False, style))
-            self.places.cards[index] = place, style
-        row = Region(0, region.bottom - 1, region.width, 1)
-        self.add(hand.labels, row, cards, places, style.ground)
+        *cards, labels = self.memo(hand.hand_patches, region, self.scene.hand, style)
+        self.patches += [*cards, labels]
+        self.places.cards.update({index: (each, style) for index, each in enumerate(cards)})
 
     def board(self, frame: layout.Frame, seen: Tracker, recent: Latest) -> Region:
         """Add the seats, the piles and the words between them, and give the region they take."""
@@ -215,5 +212,5 @@ class _Drawing:
         return rest
 
 
-def _remembered(play: View, *, coach: bool) -> tuple[Tracker, Latest]:
-    return tracker(play, coach=coach), latest(play)
+def _remembered(play: View, *, unseen: bool) -> tuple[Tracker, Latest]:
+    return tracker(play, coach=unseen), latest(play)

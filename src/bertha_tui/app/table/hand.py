@@ -34,7 +34,14 @@ class HandStyle(NamedTuple):
         return self.card_rows + 1
 
 
-def slots(region: Region, cards: Sequence[HandCard], style: HandStyle) -> list[Region]:
+def hand_patches(region: Region, cards: Sequence[HandCard], style: HandStyle) -> list[Patch]:
+    """One for each card, with no cursor, and then one for the names of their groups."""
+    places, foot = _slots(region, cards, style), Region(0, region.bottom - 1, region.width, 1)
+    patches = [card_patch(places[n], n, held, False, style) for n, held in enumerate(cards)]
+    return [*patches, _labels(foot, cards, places, style.ground)]
+
+
+def _slots(region: Region, cards: Sequence[HandCard], style: HandStyle) -> list[Region]:
     """Where each card goes. Groups stand apart; cards in a group overlap if room is short."""
     starts = [n for n, held in enumerate(cards) if n and held.group is not None]
     whole = style.size.width + 2 if style.size else _FANNED_WIDTH
@@ -112,7 +119,7 @@ def _mark(held: HandCard, at: bool, width: int) -> str:
     return "◆" if held.lit else ""
 
 
-def labels(
+def _labels(
     region: Region, cards: Sequence[HandCard], places: Sequence[Region], ground: str
 ) -> Patch:
     """Each group's name, on a bracket under its cards."""

@@ -10,7 +10,6 @@ from textual.strip import Strip
 from bertha_tui.app.palette import Palette
 from bertha_tui.app.spans import Line, Target, fitted
 from bertha_tui.terminal.internals import StillWidget
-from bertha_tui.terminal.painter import Run
 from bertha_tui.terminal.width import text_width
 
 Model = TypeVar("Model")
@@ -22,6 +21,12 @@ def target_in(lines: Sequence[Line], x: int, y: int) -> Target | None:
         if x < 0:
             return span.target if isinstance(span.target, Target) else None
     return None
+
+
+def strips(rows: Sequence[Line], width: int, crop: Region, palette: Palette) -> list[Strip]:
+    """A part of some rows that are all this wide, as Textual takes it."""
+    whole = ([Segment(text, palette[role]) for text, role, _ in rows[y]] for y in crop.line_range)
+    return [Strip(row, width).crop(crop.x, crop.right) for row in whole]
 
 
 class Area(StillWidget, Generic[Model]):
@@ -46,21 +51,21 @@ class Area(StillWidget, Generic[Model]):
         before = self.lines if self._drawn_for == self.outer_size else []
         self._redraw()
         if painter := self.painter:
+            (left, top, _, _), style_of = self.place, palette.__getitem__
             for y, line in enumerate(self.lines):
                 if not before or line != before[y]:
-                    painter.put(self.place.x, self.place.y + y, self._runs(line))
+                    painter.put(left, top + y, self._filled(line), style_of)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._drawn_for != self.outer_size:
             self._redraw()
-        rows = ([Segment(*run) for run in self._runs(self.lines[y])] for y in crop.line_range)
-        return [Strip(row, self._drawn_for.width).crop(crop.x, crop.right) for row in rows]
+        rows = [self._filled(line) for line in self.lines]
+        return strips(rows, self._drawn_for.width, crop, self._palette)
 
     def _redraw(self) -> None:
         width, height = self._drawn_for = self.outer_size
         lines = self.draw(self._model, width, height) if height and self._model is not None else []
         self.lines = [*lines, *[[]] * height][:height]
 
-    def _runs(self, line: Line) -> list[Run]:
-        spans = fitted(line, self._drawn_for.width, self.GROUND)
-        return [(text, self._palette[role]) for text, role, _ in spans]
+    def _filled(self, line: Line) -> Line:
+        return fitted(line, self._drawn_for.width, self.GROUND)
