@@ -12,11 +12,13 @@ from textual.strip import Strip
 
 from bertha_core.client.client import Client
 from bertha_tui.app.app import BerthaApp
+from bertha_tui.app.screens.reading import HelpPage
 from bertha_tui.app.table.canvas import Picture
 from bertha_tui.app.widgets.area import Area
+from bertha_tui.app.widgets.sheet import Sheet
 from tests.server.helpers import eventually
 from tests.support.screen import Screen
-from tests.support.terminal import DOWN, ENTER
+from tests.support.terminal import DOWN, ENTER, ESC
 
 
 async def visit(hub, keys=ENTER + "p" + ENTER, then="hand 1"):
@@ -103,6 +105,24 @@ async def test_a_closed_app_leaves_no_picture_or_client_to_the_collector(hub):
     gc.disable()
     try:
         await visit(hub)
+        await eventually(lambda: living() <= before)
+    finally:
+        gc.enable()
+
+
+async def test_a_closed_page_goes_without_the_collector(hub):
+    def living():
+        return {id(each) for each in gc.get_objects() if type(each) in (HelpPage, Sheet)}
+
+    client = Screen(hub)
+    await client.press(ENTER + "p" + ENTER, "hand 1")
+    gc.collect()
+    before = living()
+    gc.disable()
+    try:
+        await client.press("?", "Keys")
+        assert living() - before
+        await client.press(ESC, "stock")
         await eventually(lambda: living() <= before)
     finally:
         gc.enable()

@@ -1,10 +1,7 @@
 """The app: it feeds inputs and news, one at a time, to whichever page is in front."""
 
 import asyncio
-from functools import partial
 from time import monotonic
-
-from textual.message import Message
 
 from bertha_core.client.outcomes import Ask, Choose, Confirm, Done, Form, Outcome, Show, Text
 from bertha_core.client.situation import instant_bot_is_playing
@@ -23,8 +20,8 @@ from bertha_tui.app.screens.table import LiveTable
 from bertha_tui.app.screens.waiting import WaitingRoom
 from bertha_tui.app.screens.welcome import Welcome
 from bertha_tui.app.state import AppState
-from bertha_tui.terminal.driver import InputArrived
-from bertha_tui.terminal.internals import HostedApp
+from bertha_tui.terminal.input_reader import InputReader
+from bertha_tui.terminal.internals import HostedApp, dismantle_soon
 from bertha_tui.terminal.keys import Input, Key
 from bertha_tui.transport.connection import Connection
 
@@ -32,12 +29,11 @@ from bertha_tui.transport.connection import Connection
 _BOTS_SECONDS = 5
 
 
-class _NewsArrived(Message, bubble=False):
-    pass
-
-
 class BerthaApp(HostedApp):
-    """The bottom page follows where the player is; others are opened over it."""
+    """The bottom page follows where the player is; others are opened over it.
+
+    Inputs and news take turns under a lock. Textual's queue would do, at a fifth more for a key.
+    """
 
     CSS_PATH = "bertha.tcss"
 
@@ -46,9 +42,12 @@ class BerthaApp(HostedApp):
         self.state, self.client = state, state.client
         self._login, self._paste_length = login, connection.limits.paste_length
         self._pages: list[Page] = []
+        # A page still runs for a moment after it has closed itself, so these wait for `_draw`.
+        self._closed_parts: list[object] = []
         self._unread: list[str] = []
         self._guard = GestureGuard()
-        self._news_taken = asyncio.Event()
+        self._reader = InputReader(connection)
+        self._one_at_a_time = asyncio.Lock()
 
     @property
     def page(self) -> Page:
@@ -62,7 +61,8 @@ class BerthaApp(HostedApp):
         await self.push_screen(page)
 
     async def close_page(self) -> None:
-        self._pages.pop()
+        page = self._pages.pop()
+        self._closed_parts += [page, *page.children]
         await self.pop_screen()
 
     async def show(self, outcome: Outcome) -> None:
@@ -95,22 +95,41 @@ class BerthaApp(HostedApp):
     # What happens to the app.
 
     def on_mount(self) -> None:
-        self.driver.start(self._listen())
+        self.driver.start(self._follow_news())
+        self.driver.start(self._follow_input())
 
-    async def on_input_arrived(self, message: InputArrived) -> None:
-        try:
-            if not self._pages:  # Typed ahead of the first screen.
-                await self._catch_up()
-            self.client.touch()
-            if key := self._guard.release(message.input):
-                await self._answer(key)
-            if self._is_early_draw(message.input):
-                await self._let_bots_play()
-            await self._answer(message.input)
-            if key := self._guard.held_back:
-                self.set_timer(HELD_SECONDS, partial(self._release, key))
-        finally:
-            message.done.set()
+    async def on_resized(self) -> None:
+        async with self._one_at_a_time:
+            self.driver.start_afresh()
+            self.front = None
+            if self._pages:
+                await self._show_news()  # Any that is new is left for `_follow_news` to guard.
+
+    async def on_exit_app(self) -> None:
+        await self._one_at_a_time.acquire()  # What is under way is finished, and no more begins.
+
+    async def _follow_news(self) -> None:
+        while True:
+            async with self._one_at_a_time:
+                await self._catch_up_unasked()
+            await self.client.wait_for_news()
+            await self.driver.ready_to_draw()
+
+    async def _follow_input(self) -> None:
+        while arrived := await self._reader.read():
+            async with self._one_at_a_time:
+                await self._handle(arrived)
+        self.exit()
+
+    async def _handle(self, arrived: Input) -> None:
+        self.client.touch()
+        if key := self._guard.release(arrived):
+            await self._answer(key)
+        if self._is_early_draw(arrived):
+            await self._let_bots_play()
+        await self._answer(arrived)
+        if key := self._guard.held_back:
+            self.driver.start(self._release(key))
 
     def _is_early_draw(self, arrived: Input) -> bool:
         """A draw from the stock may be typed ahead of the bots. The discard must be seen first."""
@@ -129,9 +148,11 @@ class BerthaApp(HostedApp):
             await self._catch_up()
 
     async def _release(self, key: Key) -> None:
-        """No repeat has followed the key, so it was meant."""
-        if self._guard.held_back is key and self._guard.release(None):
-            await self._answer(key)
+        """If no repeat follows the key, it was meant."""
+        await asyncio.sleep(HELD_SECONDS)
+        async with self._one_at_a_time:
+            if self._guard.held_back is key and self._guard.release(None):
+                await self._answer(key)
 
     async def _answer(self, arrived: Input) -> None:
         if self._pages and self._guard.has_open_change(arrived.time):
@@ -148,33 +169,16 @@ class BerthaApp(HostedApp):
         else:
             await self._catch_up()
 
-    async def on__news_arrived(self) -> None:
-        await self._catch_up_unasked()
-        self._news_taken.set()
-
     async def _catch_up_unasked(self) -> None:
+        if self._pages and not self.client.has_news():
+            return  # The player's own move wakes this too, when its news has been drawn already.
         before = self.page.what_inputs_mean() if self._pages else None
         if before:
             self._guard.close_change(before)
-        # The player's own move wakes this too, when its news has been taken and drawn already.
         if await self._take_news() or not self._pages:
             await self._show_news()
             if before and self._pages:
                 self._guard.open_change(before, monotonic())
-
-    async def on_resized(self) -> None:
-        self.driver.start_afresh()
-        self.front = None
-        if self._pages:
-            await self._show_news()  # Any that is new is left for `_listen`, which guards it.
-
-    async def _listen(self) -> None:
-        while True:
-            self._news_taken.clear()
-            self.post_message(_NewsArrived())
-            await self._news_taken.wait()
-            await self.client.wait_for_news()
-            await self.driver.ready_to_draw()
 
     async def _take(self, arrived: Input) -> None:
         match arrived:
@@ -265,3 +269,6 @@ class BerthaApp(HostedApp):
             self.present(page)
         driver.painter.cursor = page.caret()
         driver.flush()
+        if self._closed_parts:
+            dismantle_soon(self._closed_parts)
+            self._closed_parts = []

@@ -1,7 +1,7 @@
 """The Textual driver that puts an app on a Connection."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from textual.app import App
@@ -10,8 +10,6 @@ from textual.geometry import Size
 from textual.message import Message
 
 from bertha_core.cpu.turns import wait_for_turn
-from bertha_tui.terminal.input_reader import InputReader
-from bertha_tui.terminal.keys import Input
 from bertha_tui.terminal.look import Look
 from bertha_tui.terminal.painter import Painter
 from bertha_tui.transport.connection import Connection
@@ -27,22 +25,20 @@ _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;\x07\x1b[23;2t"
 _MOUSE = {True: "\x1b[?1000h\x1b[?1006h", False: "\x1b[?1006l\x1b[?1000l"}
 
 
-class InputArrived(Message, bubble=False):
-    """One input. The next is not read until `done` is set, so typing ahead keeps its order."""
-
-    def __init__(self, arrived: Input) -> None:
-        super().__init__()
-        self.input = arrived
-        self.done = asyncio.Event()
-
-
 class Resized(Message, bubble=False):
     """The client's window has changed size."""
 
 
 class ConnectionDriver(Driver):
-    def __init__(self, app: App[Any], connection: Connection, look: Look) -> None:
+    def __init__(
+        self,
+        app: App[Any],
+        connection: Connection,
+        look: Look,
+        on_fault: Callable[[Exception], None],
+    ) -> None:
         super().__init__(app, size=connection.size)
+        self._on_fault = on_fault
         self.painter = Painter(look)
         self.size = Size(*connection.size)
         self.painter.reset(*self.size)
@@ -80,10 +76,10 @@ class ConnectionDriver(Driver):
         await wait_for_turn()
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
-        """Run this until the app closes."""
+        """Run this until the app closes. A fault in it closes the app."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(self._ended)
 
     def ring(self) -> None:
         self._codes += "\a"
@@ -102,7 +98,6 @@ class ConnectionDriver(Driver):
         self._active = True
         self._codes = _ENTER + _SAVE_TITLE if self._modern else _ENTER
         self._connection.on_resize = self._resized
-        self.start(self._read())
 
     def disable_input(self) -> None:
         self._connection.on_resize = None
@@ -116,6 +111,11 @@ class ConnectionDriver(Driver):
             self._write_after_codes(_LEAVE + _RESTORE_TITLE if self._modern else _LEAVE)
         self._active = False
 
+    def _ended(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and isinstance(error := task.exception(), Exception):
+            self._on_fault(error)
+
     def _write_after_codes(self, text: str) -> None:
         text, self._codes = self._codes + text, ""
         if text:
@@ -125,13 +125,6 @@ class ConnectionDriver(Driver):
         await self._connection.drain()
         self._catching_up = False
         self.flush()
-
-    async def _read(self) -> None:
-        reader = InputReader(self._connection)
-        while arrived := await reader.read():
-            self._app.post_message(message := InputArrived(arrived))
-            await message.done.wait()
-        self._app.exit()
 
     def _resized(self) -> None:
         """However many window changes come, lay the screen out only when they pause."""

@@ -4,7 +4,9 @@ This is why Textual's version is pinned. tests/terminal/test_internals.py guards
 """
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import nullcontext
+from itertools import chain
 from typing import Any, ClassVar, cast
 from weakref import WeakSet
 
@@ -30,13 +32,23 @@ class _NoCache(dict[object, object]):
 
 
 _NO_CACHE = _NoCache()
-# Tasks that an app cancels as it closes may still look at it for a moment afterwards.
+# Tasks that an app or a screen cancels as it closes may still look at it for a moment afterwards.
 _WINDING_DOWN_SECONDS = 0.1
 
 # Each Strip makes seven caches and stores itself in one: cycles that the collector pauses for.
 vars(textual.strip)["FIFOCache"] = lambda size: _NO_CACHE
 # Each app would swap the process's stdout and stderr, and apps do not end in reverse order.
 vars(textual.app).update(redirect_stdout=nullcontext, redirect_stderr=nullcontext)
+
+
+def dismantle_soon(closed: Iterable[object]) -> None:
+    """Break the cycles in these parts, which only a long pause of the collector would free."""
+
+    def dismantle() -> None:
+        for part in closed:
+            vars(part).clear()
+
+    asyncio.get_running_loop().call_later(_WINDING_DOWN_SECONDS, dismantle)
 
 
 class StillWidget(Widget, inherit_css=False, inherit_bindings=False):
@@ -96,7 +108,7 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
 
     def __init__(self, connection: Connection, look: Look) -> None:
         super().__init__()
-        self.driver = ConnectionDriver(self, connection, look)
+        self.driver = ConnectionDriver(self, connection, look, self._handle_exception)
         self.fault: Exception | None = None
         self.front: Screen[Any] | None = None
         self._parts: WeakSet[Widget] = WeakSet()
@@ -123,14 +135,9 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
             finally:
                 self.front = None
                 await asyncio.shield(self._shutdown())
-        self._loop.call_later(_WINDING_DOWN_SECONDS, self._dismantle)
+        dismantle_soon([*self._parts, self.animator, self])
         if self.fault:
             raise self.fault
-
-    def _dismantle(self) -> None:
-        """Break the app's cycles, which only a long pause of the garbage collector would free."""
-        for part in (*self._parts, self.animator, self):
-            vars(part).clear()
 
     def _register_child(self, parent: Any, child: Widget, before: Any, after: Any) -> None:
         self._parts.add(child)
@@ -160,5 +167,4 @@ class HostedApp(textual.app.App[None], inherit_css=False, inherit_bindings=False
     def _display(self, screen: Screen[Any], renderable: object) -> None:
         if screen is self.front and isinstance(renderable, LayoutUpdate):
             for y, strips in enumerate(renderable.strips):
-                runs = [(text, style) for strip in strips for text, style, _ in strip]
-                self.driver.painter.put(0, y, runs)
+                self.driver.painter.put(0, y, chain.from_iterable(strips))
