@@ -20,13 +20,6 @@ Flow = Callable[["Client"], Awaitable[Outcome]]
 Section = Literal["turn", "cards", "table", "lobby", "you"]
 
 
-# All of an action's fields but its flow and the words round it.
-_what_it_does = attrgetter(
-    "id", "label", "section", "request", "tray", "why_not", "picked", "cards", "meld", "end",
-    "seat", "basis",
-)  # fmt: skip
-
-
 class Action(Struct, frozen=True, eq=False):
     """Two actions are equal when they would do the same thing, to the same table as it was seen.
 
@@ -60,6 +53,13 @@ class Action(Struct, frozen=True, eq=False):
 
     def __hash__(self) -> int:
         return hash(_what_it_does(self))
+
+
+# These can differ between two actions that do the same thing.
+_NOT_COMPARED = ("flow", "about", "confirm", "which", "listing")
+_what_it_does = attrgetter(
+    *(name for name in Action.__struct_fields__ if name not in _NOT_COMPARED)
+)
 
 
 def sending(request: Request, message: str = "") -> Flow:
