@@ -19,8 +19,9 @@ FEW_GAMES, MANY_GAMES = 500, 5000
 # Each kind is a function in nuisance.py, with how many clients do it at once.
 NUISANCES = [
     ("redrawing", 1), ("redrawing", 10), ("resizing", 1), ("resizing", 10), ("snapping", 1),
-    ("snapping", 10), ("pasting", 1), ("lobbies", 1), ("tapping", 1), ("tapping", 10),
-    ("reloading", 1), ("reloading", 10), ("reviewing", 1), ("reviewing", 10),
+    ("snapping", 10), ("reconnecting", 1), ("reconnecting", 10), ("pasting", 1), ("lobbies", 1),
+    ("tapping", 1), ("tapping", 10), ("reloading", 1), ("reloading", 10), ("reviewing", 1),
+    ("reviewing", 10),
 ]  # fmt: skip
 _SETTLING_SECONDS = 2
 

@@ -34,7 +34,10 @@ async def player(port, *, at_table):
 
 async def terminal(port, size, *, at_table=True):
     key, _ = await player(port, at_table=at_table)
-    conn = await connect(port, "play", key)
+    return await drawn(await connect(port, "play", key), size)
+
+
+async def drawn(conn, size):
     chan, screen = await conn.create_session(
         Screen, term_type="xterm-256color", term_size=size, encoding=None
     )
@@ -62,6 +65,14 @@ async def snapping(port, web_port):
     for step in itertools.count():
         yield chan.change_terminal_size(300 - step % 47, 100 - step % 19)
         await asyncio.sleep(1 / 4)
+
+
+async def reconnecting(port, web_port):
+    """A script that connects again as soon as its table is drawn."""
+    key, _ = await player(port, at_table=True)
+    while True:
+        async with await connect(port, "play", key) as conn:
+            yield await drawn(conn, (300, 100))
 
 
 async def pasting(port, web_port):
@@ -123,10 +134,8 @@ async def reviewing(port, web_port):
         await client.do("export", game=game)
 
 
-KINDS = {
-    kind.__name__: kind
-    for kind in (redrawing, resizing, snapping, pasting, lobbies, tapping, reloading, reviewing)
-}
+_AT_A_TERMINAL = (redrawing, resizing, snapping, reconnecting, pasting, lobbies)
+KINDS = {kind.__name__: kind for kind in (*_AT_A_TERMINAL, tapping, reloading, reviewing)}
 
 
 async def main(kind, count, port, web_port):

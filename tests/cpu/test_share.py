@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from bertha_core.cpu import share
-from bertha_core.cpu.share import Share, charge_tasks, charged, context_for
+from bertha_core.cpu.share import LatestShares, Share, charge_tasks, charged, context_for
 
 
 @pytest.fixture
@@ -22,6 +22,7 @@ async def cpu(monkeypatch):
     monkeypatch.setattr(share, "thread_time", lambda: cpu.used)
     monkeypatch.setattr(share, "monotonic", lambda: 0)
     monkeypatch.setattr(share.asyncio, "sleep", note_rest)
+    monkeypatch.setattr(share, "wait_for_heavy_turn", lambda: sleep(0))
     charge_tasks(asyncio.get_running_loop())
     yield cpu
     asyncio.get_running_loop().set_task_factory(None)
@@ -72,6 +73,18 @@ async def test_those_who_rest_together_have_one_share_between_them(cpu):
         payer.charge(0.2)
     await asyncio.gather(*(payer.rest() for payer in payers))
     assert cpu.rests == pytest.approx([cpu.rests[0] * n for n in (1, 2, 3)])
+
+
+async def test_whoever_connects_again_owes_what_they_owed_and_nobody_else_does(cpu):
+    latest, first, again, other = LatestShares(), Share(), Share(), Share()
+    latest.add("Nana", first)
+    first.charge(0.2)
+    latest.add("Hector", other)
+    await other.rest()
+    assert cpu.rests == []
+    latest.add("Nana", again)
+    await again.rest()
+    assert cpu.rests == [pytest.approx(0.4)]
 
 
 async def test_a_charged_task_can_be_cancelled(cpu):

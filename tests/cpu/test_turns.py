@@ -27,6 +27,20 @@ async def test_those_who_ask_much_stand_before_the_rest_only_one_at_a_time():
     assert done == ["heavy"] + ["light"] * 4 + ["heavy"] * 9
 
 
+async def test_a_move_that_waits_for_the_disk_fits_between_two_who_ask_much():
+    done = []
+
+    async def move():
+        while not done:
+            await asyncio.sleep(0)
+        for _ in range(3):
+            await asyncio.sleep(0.001)
+        done.append("move")
+
+    await asyncio.gather(move(), *(work("heavy", wait_for_heavy_turn, done) for _ in range(3)))
+    assert done == ["heavy", "move", "heavy", "heavy"]
+
+
 async def test_one_who_leaves_the_queue_holds_nobody_up():
     done = []
     tasks = [asyncio.create_task(work(name, wait_for_heavy_turn, done)) for name in "abc"]

@@ -25,6 +25,7 @@ _BURST = 3.0
 _HEAVY = 0.3
 # For one that rests alone: a slow machine must not leave a large window deaf for long.
 _LONGEST_REST_SECONDS = 3
+_MOST_REMEMBERED = 1000
 
 _payer: ContextVar["Share | None"] = ContextVar("payer", default=None)
 
@@ -38,6 +39,10 @@ class Share:
     def charge(self, seconds: float) -> None:
         self._refill()
         self._balance -= seconds * min(max(seconds / _SHORT_SECONDS, 1), _HEAVIEST)
+
+    def continue_from(self, earlier: "Share") -> None:
+        earlier._refill()
+        self._balance = earlier._balance
 
     async def rest(self) -> None:
         """Call before each piece of work. It returns at once for one that has asked little."""
@@ -62,6 +67,20 @@ class Share:
         if self not in self._resting:
             self._balance = min(_BURST, self._balance + (now - self._at) * _PER_SECOND)
         self._at = now
+
+
+class LatestShares:
+    """Whoever connects again goes on with the balance that they had, and gets no new burst."""
+
+    def __init__(self) -> None:
+        self._of: dict[str, Share] = {}
+
+    def add(self, who: str, share: Share) -> None:
+        if earlier := self._of.pop(who, None):
+            share.continue_from(earlier)
+        self._of[who] = share
+        if len(self._of) > _MOST_REMEMBERED:
+            del self._of[next(iter(self._of))]
 
 
 def context_for(share: Share | None) -> Context:

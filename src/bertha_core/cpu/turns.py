@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 # Enough steps of the loop for a key to be read, answered and drawn.
 _STEPS_FOR_SHORT_WORK = 4
+# Enough for a move to reach the disk and be answered.
+_MILLISECONDS_FOR_A_MOVE = 8
 
 
 class _Queues(NamedTuple):
@@ -31,5 +33,15 @@ async def wait_for_turn() -> None:
 
 async def wait_for_heavy_turn() -> None:
     """The same for those who ask much. Only one of them at a time stands in front of the rest."""
-    async with _queues_of(asyncio.get_running_loop()).heavy:
+    heavy = _queues_of(asyncio.get_running_loop()).heavy
+    follows_another = heavy.locked()
+    async with heavy:
+        if follows_another:
+            await _leave_room_for_a_move()
         await wait_for_turn()
+
+
+async def _leave_room_for_a_move() -> None:
+    """In short sleeps, since the stretch before may have yet to begin, and would use up one."""
+    for _ in range(_MILLISECONDS_FOR_A_MOVE):
+        await asyncio.sleep(0.001)

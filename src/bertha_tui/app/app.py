@@ -46,7 +46,7 @@ class BerthaApp(HostedApp):
         self._closed_parts: list[object] = []
         self._unread: list[str] = []
         self._guard = GestureGuard()
-        self._reader = InputReader(connection)
+        self._reader, self._share = InputReader(connection), connection.share
         self._one_at_a_time = asyncio.Lock()
 
     @property
@@ -109,6 +109,7 @@ class BerthaApp(HostedApp):
         await self._one_at_a_time.acquire()  # What is under way is finished, and no more begins.
 
     async def _follow_news(self) -> None:
+        await self._share.rest()
         while True:
             async with self._one_at_a_time:
                 await self._catch_up_unasked()
@@ -122,6 +123,8 @@ class BerthaApp(HostedApp):
         self.exit()
 
     async def _handle(self, arrived: Input) -> None:
+        if not self._pages:  # Typed ahead of the first screen.
+            await self._catch_up()
         self.client.touch()
         if key := self._guard.release(arrived):
             await self._answer(key)

@@ -11,7 +11,7 @@ from functools import partial
 
 import uvloop
 
-from bertha_core.cpu.share import charge_tasks
+from bertha_core.cpu.share import LatestShares, charge_tasks
 from bertha_core.hub.hub import Hub, open_hub
 from bertha_tui.server import data_folder, host_keys, startup, watchdog
 from bertha_tui.server.access import family_of
@@ -107,8 +107,12 @@ class _Connections:
         self.addresses: asyncio.Future[Addresses] = asyncio.Future()
         self._hub, self._gc_schedule = hub, gc_schedule
         self._tasks: set[asyncio.Task[None]] = set()
+        self._shares = LatestShares()
 
     def __call__(self, connection: Connection, sshd_port: int | None = None) -> None:
+        visitor = connection.login.visitor
+        player = self._hub.roster.by_device(visitor.device)
+        self._shares.add(player.id if player else visitor.household, connection.share)
         task = self._hub.tasks.start(self._serve(connection, sshd_port), connection.share)
         self._gc_schedule.connection_opened()
         self._tasks.add(task)

@@ -149,6 +149,8 @@ def _cells(
     colour: Colour, symbols: str, style_of: StyleOf | None, text: str, style: Any
 ) -> tuple[Cell, ...]:
     pen, stand_ins = _pen(style_of(style) if style_of else style, colour), _STAND_INS[symbols]
+    if len(text) > 1 and text[0] in _NARROW and text == text[0] * len(text):
+        return _cells(colour, symbols, style_of, text[0], style) * len(text)
     cells: list[Cell] = []
     for char in text:
         width = character_width(char)

@@ -105,8 +105,9 @@ class Connection:
         if self._input:
             await asyncio.sleep(0)  # One client's flood must not keep the others waiting.
         await self.wait_for_input()
-        await self.share.rest()
-        if not self._input:
+        if self._input:
+            await self.share.rest()
+        if not self._input:  # The connection may have been lost meanwhile.
             return b""
         self.arrival_time, piece = self._input[0]
         data = bytes(piece[:_CHUNK])

@@ -23,12 +23,11 @@ def oval(width: int, height: int, table_width: int, table_height: int) -> list[L
     radius = min((bottom - top) * 0.42, table_width / 4)
     rows = []
     for y in range(2 * table_height):
-        row = ["."] * width
+        row, from_edge = "." * width, min(y - top, bottom - 1 - y) + 0.5
         for letter, depth in _BANDS:
-            from_edge = min(y - top, bottom - 1 - y) + 0.5
             if from_edge > depth:
                 rise = max(0, radius - from_edge)
                 x = 2 + round(radius - sqrt(max(0, (radius - depth) ** 2 - rise**2)))
-                row[x : table_width - x] = letter * (table_width - 2 * x)
+                row = row[:x] + letter * (table_width - 2 * x) + row[table_width - x :]
         rows.append(row)
     return pixels(rows, _COLOURS) + plain(width, height - table_height, "room")
