@@ -140,6 +140,16 @@ async def test_a_qr_code_is_seen_whole_in_a_small_window(hub, size):
     await me.press(ESC, "https")
 
 
+async def test_a_qr_code_joins_its_page_when_the_window_grows_and_leaves_when_it_shrinks(hub):
+    me = Screen(hub, user="nana", address=replace(ADDRESS, url="https://cards.example.net"))
+    await me.press(ENTER + "o" + ENTER + "i", "Show the QR code")
+    me.resize(160, 48)
+    await me.until("(?s)https.*█▀▀▀▀▀█")
+    assert "QR" not in me.text
+    me.resize(80, 24)
+    await me.until("▶ 1 +Show the QR code")
+
+
 async def test_the_table_form_starts_on_its_button_with_the_first_question_above(hub):
     me = Screen(hub, user="nana")
     await me.press(ENTER + "o", r"(?s)Now, or over days.*▶ Open the table.*Seats")

@@ -311,6 +311,34 @@ async def test_a_late_tail_does_not_close_a_page_that_is_typed_in(room, opener, 
     await me.press("[Hquick", "quick_")
 
 
+async def test_tab_soon_after_escape_opens_the_menu(game):
+    table, _, me = game
+    before = moves(table)
+    await me.press("s", "Score sheet")
+    await me.press(ESCAPE, "stock")
+    await me.press("\tth", "Find: +th_")
+    assert moves(table) == before
+
+
+async def test_a_menu_that_a_late_tail_opens_again_is_still_of_its_old_place(room):
+    table, hector, me = room
+    await me.press("\t", "Find:")
+    await hector.request(ask.Start())
+    await me.until("moved on. Press Esc to see it")
+    await me.press(ESCAPE, "stock")
+    await me.press("[B", "moved on. Press Esc to see it")
+    await me.press(ENTER, lambda text: "moved on, so" in text and "stock" in text)
+    assert not table.closed
+
+
+async def test_a_refused_key_is_not_spoken_of_on_the_next_screen(room):
+    _, hector, me = room
+    await me.press("%", "does nothing here")
+    await hector.request(ask.Start())
+    await me.until("stock")
+    assert "does nothing" not in me.text
+
+
 async def test_alt_backspace_erases_a_word(game):
     _, _, me = game
     await me.press("/wait for teh\x1b\x7fthe next one", "wait for the next one_")

@@ -74,6 +74,13 @@ def test_a_deal_is_told_with_your_own_result_first(you, yours, fate):
     assert game_result(view) is None
 
 
+def test_the_last_deal_sends_nobody_on_to_another_hand():
+    *_, last = played(4)
+    tallies = last.sheet[-1]
+    for player in deal_result(table_view(last)).players:
+        assert player.fate.startswith("made " if tallies[player.seat].down else "missed ")
+
+
 @pytest.mark.parametrize("seats", [3, 4, 5])
 def test_in_real_games_the_winners_come_first_and_results_survive_json(seats):
     first, *_, last = played(seats)

@@ -1,3 +1,5 @@
+from bertha_core.client.narration import clockwise
+from bertha_core.client.notes import notes
 from bertha_core.client.outcomes import Chart, Show
 from bertha_core.engine.moves import Discard, Draw
 from tests.client.people import act, offered, table, until
@@ -30,10 +32,36 @@ async def test_a_replay_steps_from_mistake_to_mistake_once_the_review_has_come(c
     ann = await played_badly(club)
     await act(ann, "review_game")
     await until(ann, lambda: "report" in offered(ann))
-    notes = [ann.local.note] if "Better to" in ann.local.note else []
+    remarks = [ann.local.note] if "Better to" in ann.local.note else []
     while "next_mistake" in offered(ann):
         await act(ann, "next_mistake")
         assert ann.view.play.turn == 0 and ann.local.chart.cursor in ann.local.chart.marks
-        notes.append(ann.local.note)
-    assert notes and all("Better to" in note for note in notes)
+        remarks.append(ann.local.note)
+    assert remarks and all("Better to" in remark for remark in remarks)
     assert any(isinstance(part, Chart) for part in (await act(ann, "report")).parts)
+
+
+async def test_the_player_who_is_judged_sits_nearest(club):
+    ann = await played_badly(club)
+    await act(ann, "review_game")
+    await until(ann, lambda: "report" in offered(ann))
+    assert clockwise(ann.view, ann.local.near_seat)[-1] == 0
+    await (await act(ann, "follow_seat")).choices[1].run()
+    assert clockwise(ann.view, ann.local.near_seat)[-1] == 1
+
+
+async def test_whoever_is_in_a_replay_hears_of_a_rematch(club):
+    ann, bob = people = await table(club, "Ann", "Bob", rules={"contracts": [1]})
+    while ann.view.phase != "over":
+        await until(ann, lambda: ann.view.phase == "over" or ann.view.play.turn in (0, 1))
+        if ann.view.play.in_play:
+            mover = people[ann.view.play.turn]
+            await mover.request(Draw("stock"))
+            await mover.catch_up()
+            await mover.request(Discard(mover.hand[-1]))
+            await ann.catch_up()
+    await act(ann, "review_game")
+    assert not any("rematch" in note.text for note in notes(ann))
+    await bob.catch_up()
+    await act(bob, "rematch")
+    await until(ann, lambda: any("A rematch is open" in note.text for note in notes(ann)))

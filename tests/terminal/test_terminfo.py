@@ -78,6 +78,14 @@ def test_every_key_is_itself_or_nothing(terminal):
         assert parsed([keys[arrow]]) == [Key(NAMES[arrow])]
 
 
+@pytest.mark.parametrize("terminal", TERMINALS)
+def test_tab_after_escape_is_tab_unless_the_two_are_one_of_the_terminals_keys(terminal):
+    parser = KeyParser(paste_length=20, term=terminal)
+    inputs = parser.feed(b"\x1b", 0) + parser.feed(b"\t", 0.5)
+    is_a_key = b"\x1b\t" in keys_of(terminal).values()
+    assert inputs == [ESCAPE, LATE_TAIL if is_a_key else Key("tab")]
+
+
 def test_no_split_and_no_delay_makes_another_key():
     every_key = {data for terminal in TERMINALS for data in keys_of(terminal).values()}
     assert len(every_key) > 250

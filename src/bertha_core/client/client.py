@@ -98,6 +98,11 @@ class Client:
         return view
 
     @property
+    def hidden_view(self) -> TableView | None:
+        """The hub's table, while a lesson or a replay is shown in its place."""
+        return self._view if self.local else None
+
+    @property
     def place(self) -> Hashable:
         """It changes when the person needs another screen: lobby, waiting room, game or lesson."""
         return self.local or (self._view and (self._view.table, self._view.play is not None))

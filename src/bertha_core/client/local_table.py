@@ -26,6 +26,8 @@ class LocalTable(ABC):
     lit: frozenset[Card] = frozenset()
     # Every seat's cards, where all are open.
     hands: tuple[tuple[Card, ...], ...] = ()
+    # The seat to draw nearest the reader, where none is theirs.
+    near_seat: int | None = None
     outlook: Outlook | None = None
     chart: Chart | None = None
 

@@ -33,10 +33,10 @@ def who(view: TableView, seat: int) -> str:
     return "You" if seat == view.you else view.names[seat]
 
 
-def clockwise(view: TableView) -> list[int]:
-    """In the order of play, ending with you, next to your own cards."""
-    seats = len(view.chairs)
-    first = 0 if view.you is None else view.you + 1
+def clockwise(view: TableView, near_seat: int | None = None) -> list[int]:
+    """In the order of play, ending with you, next to your own cards; or else with `near_seat`."""
+    seats, last = len(view.chairs), near_seat if view.you is None else view.you
+    first = 0 if last is None else last + 1
     return [(first + step) % seats for step in range(seats)]
 
 

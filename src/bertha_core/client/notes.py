@@ -23,6 +23,8 @@ def notes(client: "Client") -> tuple[Note, ...]:
     view, found = client.view, list[Note]()
     if client.local and client.local.note:
         found.append(Note("lesson", client.local.note))
+    if _has_rematch_for_you(client.hidden_view):
+        found.append(Note("news", "A rematch is open. Close this to join it."))
     if not view:
         return tuple(found)
     if view.tray:
@@ -38,6 +40,12 @@ def notes(client: "Client") -> tuple[Note, ...]:
         if contract.is_dreaded:
             found.append(Note("dread", f'Hand {contract.number}, {contract}: "God must hate me!"'))
     return tuple(found)
+
+
+def _has_rematch_for_you(view: TableView | None) -> bool:
+    if view is None or view.you is None:
+        return False
+    return view.rematch and not view.chairs[view.you].declined
 
 
 def _standing_noes(view: TableView) -> Iterator[str]:

@@ -110,7 +110,7 @@ class Replay(LocalTable):
         self._go_to(self._at)
 
     def _go_to(self, at: int) -> None:
-        self._at, game = at, self._games[at]
+        self._at, self.near_seat, game = at, self._seat, self._games[at]
         play = view(game, None)
         self.view = TableView("", "", at, game.rules, None, None, self._chairs, play, "")
         self.hands = tuple(sorted_hand(hand, "suit") for hand in game.deal.hands)

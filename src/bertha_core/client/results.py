@@ -99,7 +99,7 @@ def deal_result(view: TableView) -> DealResult | None:
             left=sorted_hand(play.seats[seat].left or (), "rank"),
             points=row[seat].points,
             score=row[seat].score,
-            fate=_fate(row[seat], ladder(play, seat)),
+            fate=_fate(row[seat], ladder(play, seat), is_last=play.phase == "over"),
         )
         for seat in seats
     )
@@ -107,12 +107,12 @@ def deal_result(view: TableView) -> DealResult | None:
     return DealResult(deal_ending(view, play), yours, players)
 
 
-def _fate(tally: Tally, standing: Ladder) -> str:
+def _fate(tally: Tally, standing: Ladder, *, is_last: bool) -> str:
     if not tally.down:
-        return f"hand {tally.contract} again"
+        return f"missed hand {tally.contract}" if is_last else f"hand {tally.contract} again"
     if standing.contract is None:
         return "made the last hand"
-    return f"on to hand {standing.contract}"
+    return f"made hand {tally.contract}" if is_last else f"on to hand {standing.contract}"
 
 
 def _your_deal(tally: Tally) -> str:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 # Enough steps of the loop for a key to be read, answered and drawn.
 _STEPS_FOR_SHORT_WORK = 4
-# Enough for a move to reach the disk and be answered.
-_MILLISECONDS_FOR_A_MOVE = 8
+# Enough for a move to reach the disk and be answered, on a busy server.
+_MILLISECONDS_FOR_A_MOVE = 15
 
 
 class _Queues(NamedTuple):

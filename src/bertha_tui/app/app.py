@@ -178,7 +178,10 @@ class BerthaApp(HostedApp):
         before = self.page.what_inputs_mean() if self._pages else None
         if before:
             self._guard.close_change(before)
+        place = self.client.place
         if await self._take_news() or not self._pages:
+            if self.client.place != place and self.state.message and self.state.message.is_refusal:
+                self.state.message = None  # It was about a key that was pressed somewhere else.
             await self._show_news()
             if before and self._pages:
                 self._guard.open_change(before, monotonic())

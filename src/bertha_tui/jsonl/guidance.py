@@ -47,6 +47,7 @@ def guidance(client: Client, picked: tuple[Card, ...]) -> dict[str, Any]:
             "hands": local.hands,
             "chart": local.chart,
         }
+        shown["view"]["near_seat"] = local.near_seat
     if view:
         shown |= {
             "house_rules": list(in_words(view.rules).values()),

@@ -58,4 +58,5 @@ class InputReader:
         return self._connection.unread > 0
 
     def _new_parser(self) -> KeyParser:
-        return KeyParser(self._connection.limits.paste_length, has_pty=self._has_pty)
+        limits, term = self._connection.limits, self._connection.login.term or ""
+        return KeyParser(limits.paste_length, has_pty=self._has_pty, term=term)

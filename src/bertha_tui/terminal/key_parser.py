@@ -42,12 +42,15 @@ _REPLY = re.compile(r"\][0-9lL]|P[0-9>!$+=]|_G")
 class KeyParser:
     """Takes one character at a time, so where the input was split never matters; only when."""
 
-    def __init__(self, paste_length: int, *, has_pty: bool = True) -> None:
+    def __init__(self, paste_length: int, *, has_pty: bool = True, term: str = "") -> None:
         """From a pty, a byte that is not UTF-8 is a key or a mouse report.
 
         From a script it is bad text, and each stretch of text is one paste.
+        Without a `term`, any terminal's keys are expected.
         """
         self._paste_length, self._has_pty = paste_length, has_pty
+        # The ends of Alt+Backspace, and of the Linux console's Shift+Tab.
+        self._tails = "\b\x7f\t" if not term or term.startswith("linux") else "\b\x7f"
         errors = "surrogateescape" if has_pty else "replace"
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors)
         self._time = 0.0
@@ -137,8 +140,8 @@ class KeyParser:
             return None  # The end of a reply.
         if not self._escape_given:
             return character_key(character, ALT)
-        if character in "\t\b\x7f" and not self._is_stale:
-            return LATE_TAIL  # Of Alt+Backspace, or of the Linux console's Shift+Tab.
+        if character in self._tails and not self._is_stale:
+            return LATE_TAIL
         return self._start(character)
 
     def _continue_sequence(self, sequence: str) -> Input | None:

@@ -35,4 +35,4 @@ class ReplayPage(Tabletop):
         replay = self.client.local
         assert replay
         hand = tuple(HandCard(card, lit=card in replay.lit) for card in self.client.hand)
-        return replace(super().scene(), hand=hand, chart=replay.chart)
+        return replace(super().scene(), hand=hand, chart=replay.chart, near_seat=replay.near_seat)

@@ -96,7 +96,9 @@ class SheetPage(Page):
         before, self._columns = self._columns, self.columns()
         if self.cursor is None and self.rows:
             self.cursor = self.first_row().id
-        if self.row is None:
+        if not self._columns:
+            self.cursor = None
+        elif self.row is None:
             _mark_where_it_was(self.cursor, before, self._columns)
 
     def update_body(self) -> None:
@@ -124,7 +126,9 @@ class SheetPage(Page):
         if message := self.state.message:
             return Note(message.text, "alarm" if message.is_refusal else "turn")
         if not self.stands():
-            return Note("The table has moved on. Press Enter when you have stopped typing.", "turn")
+            is_typing = self.line and self.line.text
+            advice = "Enter when you have stopped typing" if is_typing else "Esc to see it"
+            return Note(f"The table has moved on. Press {advice}.", "turn")
         if self._is_awaited() and not self._was_awaited and self.IS_COVER:
             return Note("The table is waiting for you. Esc goes back to it.", "turn")
         return self.prompt()
@@ -158,13 +162,13 @@ class SheetPage(Page):
 
     async def close_line(self, anew: Callable[[], Page]) -> None:
         """Escape, on a page that is typed in. `anew` makes it again, if it was no Escape."""
-        line, navigator = self.line, self.navigator
+        line, place, navigator = self.line, self.place, self.navigator
         assert line
         line.confirm_escape()
 
         async def reopen() -> None:
             page = anew()
-            page.line = line
+            page.line, page.place = line, place
             await navigator.open_page(page)
 
         await navigator.close_page()

@@ -63,6 +63,8 @@ class Scene(Struct, frozen=True):
     lit_pile: Pile | None = None
     # In a replay, every seat's cards.
     open_hands: tuple[tuple[Card, ...], ...] = ()
+    # In a replay, the seat that is drawn in the place of your own.
+    near_seat: int | None = None
     # In a replay, a chart in the place of your own cards.
     chart: Chart | None = None
     showing: Showing = "auto"

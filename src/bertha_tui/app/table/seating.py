@@ -39,7 +39,7 @@ def seats(scene: Scene, seen: Tracker, recent: Latest) -> list[Seat]:
     view, play = scene.view, scene.play
     melds = play.melds if scene.staged is None else scene.staged
     panels = []
-    for number in clockwise(view):
+    for number in clockwise(view, scene.near_seat):
         player, chair, is_you = play.seats[number], view.chairs[number], number == view.you
         alerts = _alerts(chair, seat_status(view, number), scene.now)
         shown = scene.open_hands[number] if scene.open_hands else player.left or ()

@@ -5,9 +5,14 @@ import { icon } from "./icons.js";
 
 /** @import { Ladder, View } from "./types.js" */
 
+/** The seat at the foot of the table: your own, if you have one. @param {View} view */
+export function nearSeat(view) {
+  return view.you ?? view.near_seat ?? 0;
+}
+
 /** How many places to your left a seat is. @param {View} view @param {number} seat */
 export function placeOf(view, seat) {
-  return (seat - (view.you ?? 0) + view.seats.length) % view.seats.length;
+  return (seat - nearSeat(view) + view.seats.length) % view.seats.length;
 }
 
 /** The CSS variable that gives a seat its colour. @param {View} view @param {number} seat */

@@ -59,6 +59,8 @@ export interface View {
   game: string;
   phase: "waiting" | "draw" | "play" | "scored" | "over";
   you: number | null;
+  /** In a replay, the seat that is drawn in the place of your own. */
+  near_seat?: number | null;
   host: number | null;
   dealer: number | null;
   turn: number | null;

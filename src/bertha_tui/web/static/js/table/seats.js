@@ -4,7 +4,7 @@ import { choose } from "../actions.js";
 import { cardBack, cardEdge } from "../cards/card.js";
 import { allInWords, identities, inWords, printed } from "../cards/names.js";
 import { h } from "../dom.js";
-import { avatar, colourOf, ladder, nameOf, placeOf } from "../players.js";
+import { avatar, colourOf, ladder, nameOf, nearSeat, placeOf } from "../players.js";
 import { counted, sentence } from "../sentence.js";
 import { pickIsAnswered } from "../session.js";
 import { legal, state } from "../state.js";
@@ -16,8 +16,8 @@ const PLACES = ["me", "a", "b", "c", "d"];
 
 /** In the order of play, ending with you. @param {InGame} game */
 export function seats(game) {
-  const { seats: players, you } = game.view;
-  return players.map((_, step) => seat(game, ((you ?? 0) + 1 + step) % players.length));
+  const first = nearSeat(game.view) + 1;
+  return game.view.seats.map((_, step, all) => seat(game, (first + step) % all.length));
 }
 
 /** @param {InGame} game @param {number} index */
