@@ -102,6 +102,10 @@ async def test_on_a_phone_and_then_looking_back(chromium, site):
     await nan.tap("Next move")
     await nan.sees("Move 1")
     await nan.inspect("replay", SIZES)
+    await expect(nan.page.locator(".seat.near")).to_contain_text("Nan")
+    await nan.from_menu("Judge another player")
+    await nan.tap(nan.dialog.get_by_role("button", name="Robin"))
+    await expect(nan.page.locator(".seat.near")).to_contain_text("Robin")
 
 
 @contextmanager

@@ -5,11 +5,13 @@ from itertools import combinations
 
 import pytest
 from msgspec.structs import replace
+from textual.geometry import Region
 
 from bertha_core.engine.cards import rank_label
 from bertha_core.protocol.views import ChatLine
 from bertha_tui.app.palette import palette
 from bertha_tui.app.spans import width_of
+from bertha_tui.app.table.layout import board
 from bertha_tui.app.table.motion import Flight
 from bertha_tui.app.table.scene import Choices, Note
 from bertha_tui.app.table.sheet import score_sheet
@@ -170,3 +172,8 @@ def test_a_replay_shows_every_meld_and_every_card_held(size):
         spans = [span for row in picture_of(scene, size).rows() for span in row]
         assert not any(span.text == "… " for span in spans), text_of(scene, size)
         assert all(MeldTarget(n) in targets_of(scene, size) for n in range(len(game.deal.melds)))
+
+
+def test_when_rows_are_short_the_nearest_seat_keeps_its_cards():
+    seats = board(Region(0, 0, 40, 8), "list", [1] * 5).seats
+    assert [seat.height for seat in seats] == [2, 1, 1, 1, 2]

@@ -92,8 +92,9 @@ def _list(region: Region, card_rows: Sequence[int]) -> Board:
     waiting = [seat for seat in reversed(range(count)) if not card_rows[seat]]
     others = [seat for seat in waiting if seat != count - 1]
     twice = [seat for seat in laid if card_rows[seat] > 1]
-    wants = [*laid, *twice, *waiting, *[middle] * 3, *laid * 2, middle, *others * 2, middle]
-    wants += [*laid * 3, *others, *[middle] * 2, *laid * 2]
+    nearest_first = sorted(laid, key=lambda seat: seat != count - 1)
+    wants = [*nearest_first, *twice, *waiting, *[middle] * 3, *laid * 2, middle, *others * 2]
+    wants += [middle, *laid * 3, *others, *[middle] * 2, *laid * 2]
     rows = [1] * (count + 1)
     for part in wants[: region.height - sum(rows)]:
         rows[part] += 1
