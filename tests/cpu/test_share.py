@@ -75,7 +75,7 @@ async def test_those_who_rest_together_have_one_share_between_them(cpu):
     assert cpu.rests == pytest.approx([cpu.rests[0] * n for n in (1, 2, 3)])
 
 
-async def test_whoever_connects_again_owes_what_they_owed_and_nobody_else_does(cpu):
+async def test_whoever_connects_again_owes_twice_what_they_owed_and_nobody_else_does(cpu):
     latest, first, again, other = LatestShares(), Share(), Share(), Share()
     latest.add("Nana", first)
     first.charge(0.2)
@@ -84,7 +84,7 @@ async def test_whoever_connects_again_owes_what_they_owed_and_nobody_else_does(c
     assert cpu.rests == []
     latest.add("Nana", again)
     await again.rest()
-    assert cpu.rests == [pytest.approx(0.4)]
+    assert cpu.rests == [pytest.approx(0.8)]
 
 
 async def test_a_charged_task_can_be_cancelled(cpu):

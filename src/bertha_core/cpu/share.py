@@ -41,8 +41,9 @@ class Share:
         self._balance -= seconds * min(max(seconds / _SHORT_SECONDS, 1), _HEAVIEST)
 
     def continue_from(self, earlier: "Share") -> None:
+        """A debt counts twice, for the handshake that came between and was charged to nobody."""
         earlier._refill()
-        self._balance = earlier._balance
+        self._balance = min(earlier._balance, 2 * earlier._balance)
 
     async def rest(self) -> None:
         """Call before each piece of work. It returns at once for one that has asked little."""
