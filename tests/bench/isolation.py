@@ -56,10 +56,13 @@ class QuietTable:
             self.view = mover.view
         return times
 
-    async def p95_ms(self, seconds):
+    async def for_a_while_ms(self, seconds):
         end = perf_counter() + seconds
-        times = await self.moves_ms(lambda: perf_counter() < end)
-        return statistics.quantiles(times, n=20, method="inclusive")[18]
+        return await self.moves_ms(lambda: perf_counter() < end)
+
+
+def p95(times):
+    return statistics.quantiles(times, n=20, method="inclusive")[18]
 
 
 @asynccontextmanager
@@ -139,14 +142,17 @@ async def measure(folder, seconds, kinds):
         figures = await browsing_cpu(subject, FEW_GAMES)
     async with old_server(folder / "many", MANY_GAMES) as subject:
         table = await QuietTable.seated(subject)
-        await table.p95_ms(_SETTLING_SECONDS)
-        figures["move, quiet, p95, ms"] = await table.p95_ms(seconds)
+        await table.for_a_while_ms(_SETTLING_SECONDS)
+        times = await table.for_a_while_ms(seconds)
+        figures["move, quiet, median, ms"] = statistics.median(times)
+        figures["move, quiet, p95, ms"] = p95(times)
         figures |= await beside_a_backup(subject, table)
         figures |= await deaf_after_a_paste(subject)
         for kind, count in NUISANCES:
             if not kinds or kind in kinds:
                 async with nuisance(subject, kind, count):
-                    figures[f"move beside {count} {kind}, p95, ms"] = await table.p95_ms(seconds)
+                    times = await table.for_a_while_ms(seconds)
+                figures[f"move beside {count} {kind}, p95, ms"] = p95(times)
                 print(f"{count} {kind} done", flush=True)
         figures |= await browsing_cpu(subject, MANY_GAMES)
     return figures

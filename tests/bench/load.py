@@ -160,7 +160,7 @@ async def run_load(tables, seconds, reconnects=False, timed=True):
         for index, table in enumerate(tables)
     ]
     await asyncio.gather(*plays)
-    await asyncio.sleep(2)
+    await asyncio.sleep(1 if tables[0].subject.has_moves else 0.2)  # For the last frames.
     for table in tables if timed else ():
         table.tally(samples)
         await asyncio.sleep(0)  # Keepalives are still to be answered.

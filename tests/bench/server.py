@@ -20,6 +20,7 @@ from tests.support.json_client import JsonClient
 PARTS = ("load", "isolation", "wear")
 WHOLE = {"parts": PARTS, "connections": (4, 200, 500), "seconds": 10, "stall_seconds": 600}
 SHORT = {"parts": PARTS[:2], "connections": (4, 500), "seconds": 5, "stall_seconds": 5}
+SHORT["nuisances"] = {kind for kind, _ in isolation.NUISANCES} - {"snapping", "reconnecting"}
 _SEATED_AT_ONCE = 3
 
 
@@ -51,7 +52,7 @@ async def measure(subject, sizes, seconds, stall_seconds):
         is_full = size == sizes[-1]
         if is_full:
             figures["bytes a key"] = statistics.mean(samples.key_bytes)
-            figures |= await when_idle(subject, tables, seconds)
+            figures |= await when_idle(subject, tables, seconds / 2)
         samples = await run_load(tables, seconds, reconnects=True)
         figures[f"key, p99, ms, {size}, reconnecting"] = p99_ms(samples.keys)
         figures[f"connect, median, ms, {size}"] = median_ms(samples.connects)
