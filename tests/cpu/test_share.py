@@ -22,7 +22,7 @@ async def cpu(monkeypatch):
     monkeypatch.setattr(share, "thread_time", lambda: cpu.used)
     monkeypatch.setattr(share, "monotonic", lambda: 0)
     monkeypatch.setattr(share.asyncio, "sleep", note_rest)
-    monkeypatch.setattr(share, "wait_for_heavy_turn", lambda: sleep(0))
+    monkeypatch.setattr(share, "wait_for_heavy_turn", lambda _: sleep(0))
     charge_tasks(asyncio.get_running_loop())
     yield cpu
     asyncio.get_running_loop().set_task_factory(None)
@@ -85,6 +85,17 @@ async def test_whoever_connects_again_owes_twice_what_they_owed_and_nobody_else_
     latest.add("Nana", again)
     await again.rest()
     assert cpu.rests == [pytest.approx(0.8)]
+
+
+async def test_a_debt_is_gone_soon_however_often_it_was_handed_on(cpu, monkeypatch):
+    latest = LatestShares()
+    for _ in range(50):
+        latest.add("Nana", brief := Share())
+        brief.charge(0.2)
+    monkeypatch.setattr(share, "monotonic", lambda: 10)
+    latest.add("Nana", later := Share())
+    await later.rest()
+    assert cpu.rests == []
 
 
 async def test_a_charged_task_can_be_cancelled(cpu):

@@ -1,4 +1,7 @@
 import asyncio
+from functools import partial
+
+import pytest
 
 from bertha_core.cpu.turns import wait_for_heavy_turn, wait_for_turn
 
@@ -27,18 +30,20 @@ async def test_those_who_ask_much_stand_before_the_rest_only_one_at_a_time():
     assert done == ["heavy"] + ["light"] * 4 + ["heavy"] * 9
 
 
-async def test_a_move_that_waits_for_the_disk_fits_between_two_who_ask_much():
+@pytest.mark.parametrize(("stretch", "before_the_move"), [(0.04, 1), (0.002, 3)])
+async def test_a_move_that_waits_for_the_disk_fits_between_long_stretches(stretch, before_the_move):
     done = []
 
     async def move():
         while not done:
             await asyncio.sleep(0)
-        for _ in range(3):
+        for _ in range(12):
             await asyncio.sleep(0.001)
         done.append("move")
 
-    await asyncio.gather(move(), *(work("heavy", wait_for_heavy_turn, done) for _ in range(3)))
-    assert done == ["heavy", "move", "heavy", "heavy"]
+    wait = partial(wait_for_heavy_turn, stretch)
+    await asyncio.gather(move(), *(work("heavy", wait, done) for _ in range(3)))
+    assert done.index("move") == before_the_move
 
 
 async def test_one_who_leaves_the_queue_holds_nobody_up():

@@ -35,15 +35,20 @@ class Share:
 
     def __init__(self) -> None:
         self._balance, self._at = _BURST, monotonic()
+        # The longest stretch since it last asked little.
+        self._longest = 0.0
 
     def charge(self, seconds: float) -> None:
         self._refill()
+        self._longest = max(self._longest, seconds)
         self._balance -= seconds * min(max(seconds / _SHORT_SECONDS, 1), _HEAVIEST)
 
     def continue_from(self, earlier: "Share") -> None:
         """A debt counts twice, for the handshake that came between and was charged to nobody."""
         earlier._refill()
-        self._balance = min(earlier._balance, 2 * earlier._balance)
+        balance = min(earlier._balance, 2 * earlier._balance)
+        self._balance = max(balance, -_LONGEST_REST_SECONDS * _PER_SECOND)
+        self._longest = earlier._longest
 
     async def rest(self) -> None:
         """Call before each piece of work. It returns at once for one that has asked little."""
@@ -51,7 +56,9 @@ class Share:
         if self._balance < 0:
             await self._pay_debt()
         if self._balance < _BURST - _HEAVY:
-            await wait_for_heavy_turn()
+            await wait_for_heavy_turn(self._longest)
+        else:
+            self._longest = 0
 
     async def _pay_debt(self) -> None:
         """All who do so at once have one share between them."""

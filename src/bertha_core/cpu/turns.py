@@ -31,12 +31,15 @@ async def wait_for_turn() -> None:
             await asyncio.sleep(0)
 
 
-async def wait_for_heavy_turn() -> None:
-    """The same for those who ask much. Only one of them at a time stands in front of the rest."""
+async def wait_for_heavy_turn(stretch_seconds: float = 0) -> None:
+    """The same for those who ask much. Only one of them at a time stands in front of the rest.
+
+    One whose stretches are very long also lets a move end first, so that none waits for two.
+    """
     heavy = _queues_of(asyncio.get_running_loop()).heavy
     follows_another = heavy.locked()
     async with heavy:
-        if follows_another:
+        if follows_another and 1000 * stretch_seconds > _MILLISECONDS_FOR_A_MOVE:
             await _leave_room_for_a_move()
         await wait_for_turn()
 
