@@ -111,9 +111,7 @@ def test_bertha_play_saves_resumes_and_restores_the_terminal(tmp_path):
 
 def test_a_record_is_replayed_with_all_hands_open():
     with Terminal([*BERTHA, "replay", RECORD]) as terminal:
-        terminal.wait_for(
-            lambda text: "Move 0 of" in text and len(re.findall("[♣♦♥♠]", text)) > 52
-        )
+        terminal.wait_for(lambda text: "Move 0 of" in text and len(re.findall("[♣♦♥♠]", text)) > 52)
         terminal.type(RIGHT * 2)
         terminal.wait_for("Move 2 of")
         terminal.type("n")

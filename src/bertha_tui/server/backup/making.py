@@ -13,7 +13,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.store.database import check_not_emptied, read_only, storage_refusal
 from bertha_core.store.textfile import read_text
 from bertha_tui.server import host_keys, last_start
-from bertha_tui.server.backup import archive
+from bertha_tui.server.backup import archive, pieces
 from bertha_tui.server.backup.archive import Backup
 from bertha_tui.server.files import move_into_place
 from bertha_tui.server.folders import DATABASE
@@ -99,10 +99,9 @@ def snapshot(db: sqlite3.Connection, scratch: Path) -> Path:
     path = scratch / DATABASE
     path.unlink(missing_ok=True)
     path.touch(mode=0o600)  # It holds every hand and every personal code.
-    with closing(sqlite3.connect(path)) as copy:
-        # It is only scratch, and forcing it to the disk would hold up every move being saved.
-        copy.execute("PRAGMA synchronous = OFF")
-        db.backup(copy)
+    with path.open("rb") as file, closing(sqlite3.connect(path)) as copy:
+        copy.execute("PRAGMA synchronous = OFF")  # It is only scratch.
+        pieces.copy(db, copy, file)
         copy.execute("PRAGMA journal_mode = DELETE")  # A network disk may not manage the other.
     return path
 
@@ -120,12 +119,12 @@ def save(gather: Gather, file: Path) -> Backup:
             if file.exists() and (loss := _loss_from_replacing(file, backup, scratch)):
                 raise Refusal("backup", f"{file} is kept, because {loss}. Choose another name.")
             packed = scratch / "backup.zip"
-            packed.touch(mode=0o600)
-            with packed.open("wb") as target:
+            with pieces.open_to_write(packed) as target:
                 archive.pack(backup, target)
             if not archive.is_intact(packed):
                 raise Refusal("backup", f"The disk at {file.parent} did not keep what was written.")
             move_into_place(packed, file)
+            pieces.shrink(scratch / DATABASE)
     return backup
 
 
@@ -136,6 +135,7 @@ def stream(gather: Gather, output: IO[bytes]) -> Backup:
         backup = gather(scratch)
         archive.pack(backup, output)
         output.flush()
+        pieces.shrink(scratch / DATABASE)
     return backup
 
 
