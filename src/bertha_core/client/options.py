@@ -78,7 +78,7 @@ def live_minutes(contracts: tuple[int, ...]) -> str:
 def slow_days(contracts: tuple[int, ...]) -> str:
     """How long the same game takes at one turn each a day.
 
-    Four `normal` bots take about 3 turns each for hand 1, 15 for three hands, and 95 for all ten.
+    The line is fitted to four `normal` bots: 15 turns each for three hands, and 95 for all ten.
     """
     days = sum(3 + 1.2 * contract for contract in contracts)
     if days < 14:
