@@ -30,9 +30,16 @@ async def test_a_debt_follows_a_player_or_else_an_address(hub, first, second, ow
         await greeted(hub, name, name)
     no_gc = SimpleNamespace(connection_opened=lambda: None, connection_ended=lambda: None)
     accept = _Connections(hub, no_gc)
-    earlier, later = (Connection(None, Login(each), hub.limits) for each in (first, second))
+    earlier, meanwhile, later = (
+        Connection(None, Login(each), hub.limits) for each in (first, second, second)
+    )
     accept(earlier)
+    (task,) = accept._tasks
     earlier.share.charge(1000)
+    accept(meanwhile)
+    assert not await must_wait(meanwhile.share)
+    task.cancel()
+    await asyncio.wait([task])
     accept(later)
     assert await must_wait(later.share) == owes
 

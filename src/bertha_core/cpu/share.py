@@ -38,6 +38,10 @@ class Share:
         # The longest stretch since it last asked little.
         self._longest = 0.0
 
+    def balance(self) -> float:
+        self._refill()
+        return self._balance
+
     def charge(self, seconds: float) -> None:
         self._refill()
         self._longest = max(self._longest, seconds)
@@ -45,9 +49,8 @@ class Share:
 
     def continue_from(self, earlier: "Share") -> None:
         """A debt counts twice, for the handshake that came between and was charged to nobody."""
-        earlier._refill()
-        balance = min(earlier._balance, 2 * earlier._balance)
-        self._balance = max(balance, -_LONGEST_REST_SECONDS * _PER_SECOND)
+        left = earlier.balance()
+        self._balance = max(min(left, 2 * left), -_LONGEST_REST_SECONDS * _PER_SECOND)
         self._longest = earlier._longest
 
     async def rest(self) -> None:
@@ -77,18 +80,24 @@ class Share:
         self._at = now
 
 
-class LatestShares:
-    """Whoever connects again goes on with the balance that they had, and gets no new burst."""
+class Debts:
+    """Whoever connects again goes on with the balance that they left, and gets no new burst.
+
+    A debt is handed on once, and only when its connection has ended: housemates share an address.
+    """
 
     def __init__(self) -> None:
-        self._of: dict[str, Share] = {}
+        self._left_by: dict[str, Share] = {}
 
-    def add(self, who: str, share: Share) -> None:
-        if earlier := self._of.pop(who, None):
+    def leave(self, who: str, share: Share) -> None:
+        earlier = self._left_by.pop(who, share)
+        self._left_by[who] = min(share, earlier, key=Share.balance)
+        if len(self._left_by) > _MOST_REMEMBERED:
+            del self._left_by[next(iter(self._left_by))]
+
+    def take_up(self, who: str, share: Share) -> None:
+        if earlier := self._left_by.pop(who, None):
             share.continue_from(earlier)
-        self._of[who] = share
-        if len(self._of) > _MOST_REMEMBERED:
-            del self._of[next(iter(self._of))]
 
 
 def context_for(share: Share | None) -> Context:

@@ -11,7 +11,7 @@ from functools import partial
 
 import uvloop
 
-from bertha_core.cpu.share import LatestShares, charge_tasks
+from bertha_core.cpu.share import Debts, Share, charge_tasks
 from bertha_core.hub.hub import Hub, open_hub
 from bertha_tui.server import data_folder, host_keys, startup, watchdog
 from bertha_tui.server.access import family_of
@@ -107,16 +107,17 @@ class _Connections:
         self.addresses: asyncio.Future[Addresses] = asyncio.Future()
         self._hub, self._gc_schedule = hub, gc_schedule
         self._tasks: set[asyncio.Task[None]] = set()
-        self._shares = LatestShares()
+        self._debts = Debts()
 
     def __call__(self, connection: Connection, sshd_port: int | None = None) -> None:
         visitor = connection.login.visitor
         player = self._hub.roster.by_device(visitor.device)
-        self._shares.add(player.id if player else visitor.household, connection.share)
+        who = player.id if player else visitor.household
+        self._debts.take_up(who, connection.share)
         task = self._hub.tasks.start(self._serve(connection, sshd_port), connection.share)
         self._gc_schedule.connection_opened()
         self._tasks.add(task)
-        task.add_done_callback(self._ended)
+        task.add_done_callback(partial(self._ended, who, connection.share))
 
     async def say_goodbye(self) -> None:
         self._hub.say_goodbye()
@@ -128,7 +129,8 @@ class _Connections:
         address = addresses.direct if sshd_port is None else addresses.through_sshd(sshd_port)
         await receive(self._hub, address, connection)
 
-    def _ended(self, task: asyncio.Task[None]) -> None:
+    def _ended(self, who: str, share: Share, task: asyncio.Task[None]) -> None:
+        self._debts.leave(who, share)
         self._tasks.discard(task)
         self._gc_schedule.connection_ended()
 
