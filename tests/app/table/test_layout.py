@@ -177,3 +177,5 @@ def test_a_replay_shows_every_meld_and_every_card_held(size):
 def test_when_rows_are_short_the_nearest_seat_keeps_its_cards():
     seats = board(Region(0, 0, 40, 8), "list", [1] * 5).seats
     assert [seat.height for seat in seats] == [2, 1, 1, 1, 2]
+    seats = board(Region(0, 0, 40, 12), "list", [2] * 5).seats
+    assert [seat.height for seat in seats] == [2, 2, 2, 2, 3]

@@ -91,8 +91,8 @@ def _list(region: Region, card_rows: Sequence[int]) -> Board:
     laid = [seat for seat in range(count) if card_rows[seat]]
     waiting = [seat for seat in reversed(range(count)) if not card_rows[seat]]
     others = [seat for seat in waiting if seat != count - 1]
-    twice = [seat for seat in laid if card_rows[seat] > 1]
     nearest_first = sorted(laid, key=lambda seat: seat != count - 1)
+    twice = [seat for seat in nearest_first if card_rows[seat] > 1]
     wants = [*nearest_first, *twice, *waiting, *[middle] * 3, *laid * 2, middle, *others * 2]
     wants += [middle, *laid * 3, *others, *[middle] * 2, *laid * 2]
     rows = [1] * (count + 1)
