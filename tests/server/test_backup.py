@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 import sqlite3
+import subprocess
 import tracemalloc
 import zipfile
 from contextlib import closing
@@ -15,13 +16,14 @@ from tests.server.helpers import (
     VERSION_1,
     admin,
     cli,
+    eventually,
     line_for,
     listed,
     seated,
     with_version_1_games,
 )
-from tests.support.json_client import JsonClient, new_key
-from tests.support.server import Server
+from tests.support.json_client import PATIENCE, JsonClient, new_key
+from tests.support.server import BERTHA, NO_SETTINGS, Server
 
 KEY = "ssh_host_ed25519_key"
 OTHER_KEY = new_key().export_private_key()
@@ -135,6 +137,24 @@ def test_another_archive_is_not_replaced(games, tmp_path):
     assert "not a backup" in admin(games, "backup", tmp_path / "photos.zip", ok=False)
     assert zipfile.ZipFile(tmp_path / "photos.zip").namelist() == ["nana.jpg"]
     assert "is a folder. Name a file" in admin(games, "backup", tmp_path, ok=False)
+    assert "is a folder. Name a file" in admin(games, "backup", f"{tmp_path}/usb/", ok=False)
+    assert not (tmp_path / "usb").exists()
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+async def test_a_command_that_is_ended_leaves_no_scratch(tmp_path, number):
+    data = tmp_path / "data"
+    where = ("--data", data, "--hostkeys", tmp_path / "hostkeys")
+    with subprocess.Popen(
+        [*BERTHA, "admin", *where, "restore", "-"],
+        stdin=subprocess.PIPE,
+        env=os.environ | NO_SETTINGS,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # The tests may run under nohup.
+    ) as waiting_for_input:
+        await eventually(lambda: list(data.glob(".partial-*/*")))
+        waiting_for_input.send_signal(number)
+        assert waiting_for_input.wait(PATIENCE) == 128 + number
+    assert not list(data.glob(".partial-*"))
 
 
 def handed_back(form, file, folder):

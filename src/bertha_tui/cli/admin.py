@@ -1,6 +1,8 @@
 """`bertha admin`."""
 
+import signal
 import sys
+import threading
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +19,6 @@ from bertha_tui.server.settings import Settings, load
 # What only a stopped server, a backup or a restore needs is imported there: a container's health
 # check runs this module twice a minute.
 
-_FILE = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 _ADDRESS = click.option("--address", is_flag=True, help="NAME is a network address.")
 
@@ -33,6 +34,16 @@ def _words(name: str, *, required: bool = True) -> click.Argument:
 def command(ctx: click.Context, /, **flags: str | None) -> None:
     """Look after the server. No command shows a hand."""
     ctx.obj = load(flags)
+    if threading.current_thread() is threading.main_thread():
+        _exit_tidily_on_signals(ctx)
+
+
+def _exit_tidily_on_signals(ctx: click.Context) -> None:
+    """As after Ctrl+C, so that no scratch copy of the games is left behind."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:  # Under nohup, SIGHUP stays ignored.
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+            ctx.call_on_close(partial(signal.signal, number, signal.SIG_DFL))
 
 
 def _ask(settings: Settings, request: AdminRequest) -> AdminReply:
@@ -159,12 +170,15 @@ def forget(settings: Settings, name: tuple[str, ...]) -> None:
 
 
 @command.command("backup")
-@_FILE
+@click.argument("typed", metavar="FILE", type=click.Path(allow_dash=True, readable=False))
 @click.pass_obj
-def back_up(settings: Settings, file: Path) -> None:
+def back_up(settings: Settings, typed: str) -> None:
     """Save everything in one zip file, running or not. - is standard output."""
     from bertha_tui.server.backup import archive, history, making
 
+    file = Path(typed)
+    if typed.endswith("/"):
+        raise Refusal("backup", f"{typed} is a folder. Name a file, such as {file}/games.zip")
     gather: making.Gather = partial(making.gather, settings)
     if rescued := _rescued(settings):
         gather = partial(archive.unpack, rescued, name=rescued)
@@ -193,7 +207,7 @@ def _rescued(settings: Settings) -> Path | None:
 
 
 @command.command()
-@_FILE
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
 @click.option("--replace", is_flag=True, help="Set aside the games and the key that are there.")
 @click.pass_obj
 def restore(settings: Settings, file: Path, replace: bool) -> None:
