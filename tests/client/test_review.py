@@ -2,6 +2,7 @@ from bertha_core.client.narration import clockwise
 from bertha_core.client.notes import notes
 from bertha_core.client.outcomes import Chart, Show
 from bertha_core.engine.moves import Discard, Draw
+from bertha_core.protocol.requests import Start
 from tests.client.people import act, offered, table, until
 
 
@@ -50,7 +51,7 @@ async def test_the_player_who_is_judged_sits_nearest(club):
     assert clockwise(ann.view, ann.local.near_seat)[-1] == 1
 
 
-async def test_whoever_is_in_a_replay_hears_of_a_rematch(club):
+async def test_whoever_is_in_a_replay_hears_of_a_rematch_until_it_starts(club):
     ann, bob = people = await table(club, "Ann", "Bob", rules={"contracts": [1]})
     while ann.view.phase != "over":
         await until(ann, lambda: ann.view.phase == "over" or ann.view.play.turn in (0, 1))
@@ -65,3 +66,10 @@ async def test_whoever_is_in_a_replay_hears_of_a_rematch(club):
     await bob.catch_up()
     await act(bob, "rematch")
     await until(ann, lambda: any("A rematch is open" in note.text for note in notes(ann)))
+
+    await bob.catch_up()
+    await bob.request(Start())
+    await until(ann, lambda: not any("rematch" in note.text for note in notes(ann)))
+    await act(ann, "close")
+    assert ann.situation().sentence == "The game is over. The rematch has already started."
+    assert not {"rematch", "decline"} & set(offered(ann))

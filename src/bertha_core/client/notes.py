@@ -45,7 +45,7 @@ def notes(client: "Client") -> tuple[Note, ...]:
 def _has_rematch_for_you(view: TableView | None) -> bool:
     if view is None or view.you is None:
         return False
-    return view.rematch and not view.chairs[view.you].declined
+    return view.rematch and not view.left_out and not view.chairs[view.you].declined
 
 
 def _standing_noes(view: TableView) -> Iterator[str]:

@@ -60,7 +60,11 @@ def situation(
     if play.phase == "over":
         if next_game and view.slow:
             sentence = f"The game is over. Table {next_game.table} waits for you."
-            return Situation("over", sentence, ("next_game", "rematch"), True)
+            other = "step_out" if view.left_out else "rematch"
+            return Situation("over", sentence, ("next_game", other), True)
+        if view.left_out:
+            sentence = "The game is over. The rematch has already started."
+            return Situation("over", sentence, ("step_out",), True)
         offer = "A rematch is open." if view.rematch else "Play again?"
         return Situation("over", f"The game is over. {offer}", ("rematch", "step_out"), True)
     if view.adjourned:

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 def game_actions(view: TableView, play: View) -> Iterator[Action]:
     """Once the game has started."""
     if play.phase == "over":
-        if view.you is not None:
+        if view.left_out:
+            yield Action("rematch", "Join the rematch", why_not="It has started without you.")
+        elif view.you is not None:
             text = "Join the rematch" if view.rematch else "Rematch"
             yield Action("rematch", text, flow=sending(ask.Rematch()))
             if _has_company(view) and not view.chairs[view.you].declined:

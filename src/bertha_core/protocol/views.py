@@ -100,6 +100,8 @@ class TableView(Struct, frozen=True):
     last_result: View | None = None
     # How many of the chat's lines were new to you when you came.
     unread_chat: int = 0
+    # This table's rematch has started without you.
+    left_out: bool = False
 
     @property
     def phase(self) -> Phase | Literal["waiting"]:

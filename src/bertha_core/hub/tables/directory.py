@@ -152,6 +152,8 @@ class Directory:
     def _published(self, was: TableState, state: TableState) -> None:
         if state.stage == "over" and was.stage != "over":
             self.games_ended += 1
+        if was.stage == "waiting" and state.stage == "playing":
+            self._note_who_is_left_out(state)
         if listing.has_new_outline(was, state):
             self._tell_lobbies(was, state)
             return
@@ -159,6 +161,12 @@ class Directory:
             self._listed_until = -inf
         if (was.progress, was.ballot) != (state.progress, state.ballot):
             self._shared.online.lobby_changed(only_for=state.holders)
+
+    def _note_who_is_left_out(self, started: TableState) -> None:
+        for old in self._loaded.values():
+            if old.rematch == started.code:
+                old.left_out = set(old.state.holders) - set(started.holders)
+                old.publish()
 
     def _closed(self, table: Table) -> None:
         state = table.state

@@ -26,6 +26,7 @@ async def accept(hub: Hub, session: Session, player: Player, old: Table) -> str:
         _check_over(old, player)
         if not old.rematch or not await hub.find(old.rematch):
             old.rematch = (await _open(hub, player, old)).state.code
+            old.left_out.clear()
         old.declined.discard(player.id)
         old.publish()
         code = old.rematch

@@ -49,6 +49,8 @@ class Table:
         self.changed_at = self.moved_at = shared.uptime.now()
         self.rematch: str | None = None
         self.declined: set[str] = set()
+        # Those without whom the rematch has started.
+        self.left_out: set[str] = set()
         self.next_nudge: dict[int, float] = {}
         self.kept_out_until: dict[str, float] = {}
         # How many lines of chat each seat had not read when its player came.

@@ -48,6 +48,7 @@ def table_view(table: Table, player: str) -> TableView:
         held=state.held.get(player),
         last_result=None if you is None else unseen_result(table, you),
         unread_chat=table.unread_chat.get(player, 0),
+        left_out=player in table.left_out,
     )
 
 
