@@ -34,12 +34,10 @@ async def test_a_debt_follows_a_player_or_else_an_address(hub, first, second, ow
         Connection(None, Login(each), hub.limits) for each in (first, second, second)
     )
     accept(earlier)
-    (task,) = accept._tasks
     earlier.share.charge(1000)
     accept(meanwhile)
     assert not await must_wait(meanwhile.share)
-    task.cancel()
-    await asyncio.wait([task])
+    earlier.lose()
     accept(later)
     assert await must_wait(later.share) == owes
 

@@ -11,7 +11,7 @@ from functools import partial
 
 import uvloop
 
-from bertha_core.cpu.share import Debts, Share, charge_tasks
+from bertha_core.cpu.share import Debts, charge_tasks
 from bertha_core.hub.hub import Hub, open_hub
 from bertha_tui.server import data_folder, host_keys, startup, watchdog
 from bertha_tui.server.access import family_of
@@ -114,10 +114,12 @@ class _Connections:
         player = self._hub.roster.by_device(visitor.device)
         who = player.id if player else visitor.household
         self._debts.take_up(who, connection.share)
+        # Not when its task ends: on a busy server, the next connection may have come by then.
+        connection.on_lost = partial(self._debts.leave, who, connection.share)
         task = self._hub.tasks.start(self._serve(connection, sshd_port), connection.share)
         self._gc_schedule.connection_opened()
         self._tasks.add(task)
-        task.add_done_callback(partial(self._ended, who, connection.share))
+        task.add_done_callback(self._ended)
 
     async def say_goodbye(self) -> None:
         self._hub.say_goodbye()
@@ -129,8 +131,7 @@ class _Connections:
         address = addresses.direct if sshd_port is None else addresses.through_sshd(sshd_port)
         await receive(self._hub, address, connection)
 
-    def _ended(self, who: str, share: Share, task: asyncio.Task[None]) -> None:
-        self._debts.leave(who, share)
+    def _ended(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         self._gc_schedule.connection_ended()
 

@@ -50,6 +50,7 @@ class Connection:
         self.login, self.limits = login, limits
         self.size = _DEFAULT_SIZE
         self.on_resize: Callable[[], None] | None = None
+        self.on_lost: Callable[[], None] | None = None
         self.lost = False
         self.share = Share()
         # When the bytes that `read` last gave reached the server, by `time.monotonic()`.
@@ -82,7 +83,9 @@ class Connection:
         self._readable.set()
 
     def lose(self) -> None:
-        self.lost = True
+        if self.on_lost:
+            self.on_lost()
+        self.lost, self.on_lost = True, None
         if self._stall:
             self._stall.cancel()
         self._input.clear()
