@@ -48,7 +48,9 @@ async def test_the_documented_upgrade_brings_new_code_and_libraries_to_the_same_
     monkeypatch.setenv("PIP_COMPILE", "0")
     library = [python, "-c", "import platformdirs; print(platformdirs.__version__)"]
     run(pipx, "install", clone, cwd=tmp_path)
-    run(pipx, "runpip", "big-bertha", "install", "platformdirs<4.4", cwd=tmp_path)
+    # The release allows a later asyncssh than the one of its day, but cannot serve on it.
+    of_its_day = ["platformdirs<4.4", *(["asyncssh==2.24.1"] if is_released else [])]
+    run(pipx, "runpip", "big-bertha", "install", *of_its_day, cwd=tmp_path)
     aged = run(*library, cwd=tmp_path)
     assert run(bertha, "--version", cwd=tmp_path).endswith(" 1.0.0")
 

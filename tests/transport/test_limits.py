@@ -236,9 +236,9 @@ async def test_a_new_key_exchange_in_mid_game_is_no_trouble(server):
 
 
 async def test_a_client_cannot_ask_for_its_screen_a_byte_at_a_time(server):
+    """Each packet is encrypted apart, so with tiny ones a screen would cost seconds."""
     conn = await connect(server.port)
-    await asyncio.gather(
-        conn.create_process(term_type="xterm", max_pktsize=1), return_exceptions=True
-    )
+    await conn.create_process(term_type="xterm", max_pktsize=1024)
+    with pytest.raises(asyncssh.ChannelOpenError, match="connection closed"):
+        await conn.create_process(term_type="xterm", max_pktsize=255)
     await conn.wait_closed()
-    assert "it asked for tiny packets" in server.log

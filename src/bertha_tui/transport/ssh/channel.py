@@ -1,5 +1,6 @@
 """An SSH session channel, as the wire under a Connection."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -12,12 +13,29 @@ from bertha_tui.transport.connection import Connection, Login
 from bertha_tui.transport.ssh.meter import Meter
 from bertha_tui.transport.variables import TERMINAL_VARIABLES
 
-# Each packet is encrypted apart, so a client that asks for tiny ones makes a screen cost seconds.
-_LEAST_PACKET = 256
+_WINDOW = 65_536
+_PACKET = 32_768
 
 
 class FrugalChannel(asyncssh.SSHServerChannel[bytes]):
-    """asyncssh keeps every variable that a client sends. This keeps those about the terminal."""
+    """asyncssh keeps a client's variables whole. This keeps a little of the terminal's own."""
+
+    def __init__(self, conn: asyncssh.SSHServerConnection) -> None:
+        super().__init__(
+            conn,
+            asyncio.get_running_loop(),
+            allow_pty=True,
+            accept_env=(),
+            set_env={},
+            line_editor=False,
+            line_echo=False,
+            line_history=0,
+            max_line_length=0,
+            encoding=None,
+            errors="",
+            window=_WINDOW,
+            max_pktsize=_PACKET,
+        )
 
     def _process_env_request(self, packet: SSHPacket) -> bool:
         name, value = packet.get_string(), packet.get_string()
@@ -58,9 +76,6 @@ class Channel(asyncssh.SSHServerSession[bytes]):
 
     def session_started(self) -> None:
         chan = self._chan
-        if chan._send_pktsize < _LEAST_PACKET:
-            self._meter.drop("it asked for tiny packets")
-            return
         self._meter.count_session()
         sent = chan.get_environment_bytes()
         env = {name.decode(): value.decode(errors="replace") for name, value in sent.items()}

@@ -1,6 +1,5 @@
 """Logging in. Any key is accepted and is an identity; no key at all makes a guest."""
 
-import asyncio
 import logging
 from collections.abc import Callable
 
@@ -18,9 +17,6 @@ from bertha_tui.transport.ssh.meter import Meter
 from bertha_tui.transport.ssh.offer import Offer
 
 log = logging.getLogger("bertha")
-
-_WINDOW = 65_536
-_PACKET = 32_768
 
 
 class Client(asyncssh.SSHServer):
@@ -93,11 +89,7 @@ class Client(asyncssh.SSHServer):
             )
         channel = Channel(self._visitor, self._limits, self._meter, self._changed, self._serve)
         self._channels.add(channel)
-        loop = asyncio.get_running_loop()
-        carrier = FrugalChannel(
-            self._conn, loop, True, False, False, 0, 0, None, "", _WINDOW, _PACKET
-        )
-        return carrier, channel
+        return FrugalChannel(self._conn), channel
 
     def _changed(self, channel: Channel) -> None:
         if channel.closed:

@@ -58,7 +58,7 @@ class Meter(asyncio.Protocol):
         """It takes a client three packets to start one, and the server a whole screen."""
         self._packets.charge(_PACKETS_A_SESSION)
 
-    def drop(self, why: str) -> None:
+    def _drop(self, why: str) -> None:
         log.warning("dropped %s: %s", self._address, why)
         self.abort()
 
@@ -83,9 +83,9 @@ class Meter(asyncio.Protocol):
         if self._gone:
             return
         if len(conn._deferred_packets) > _MOST_DEFERRED:
-            self.drop("it does not finish its key exchange")
+            self._drop("it does not finish its key exchange")
         elif self.backlog() > 2 * self._limits.output_bytes:
-            self.drop("it does not read its output")
+            self._drop("it does not read its output")
         elif self._waiting or delay:
             self._transport.pause_reading()
             asyncio.get_running_loop().call_later(delay, self._hand_over)

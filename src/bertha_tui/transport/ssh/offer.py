@@ -44,16 +44,23 @@ class Offer:
 
     def _choose(self, wanted: Sequence[bytes]) -> bool:
         if self._timer:
-            if _ED25519 not in wanted:
-                self._conn._server_host_key_algs = self._all_keys
-            if _has_aes_gcm(self._conn._client_kexinit):
-                self._conn._enc_algs = _AES_GCM
-            self._release()
+            self._answer_first_offer()
         offered = self._conn._server_host_key_algs or ()
         return self._choose_key([algorithm for algorithm in wanted if algorithm in offered])
 
-
-def _has_aes_gcm(clients_offer: bytes) -> bool:
-    packet = SSHPacket(clients_offer[_BEFORE_LISTS:])
-    _exchanges, _host_keys, sending, receiving = (packet.get_namelist() for _ in range(4))
-    return any(cipher in sending and cipher in receiving for cipher in _AES_GCM)
+    def _answer_first_offer(self) -> None:
+        conn = self._conn
+        packet = SSHPacket(conn._client_kexinit[_BEFORE_LISTS:])
+        exchanges, host_keys, sending, receiving = (packet.get_namelist() for _ in range(4))
+        if _ED25519 not in host_keys:
+            conn._server_host_key_algs = self._all_keys
+        if any(cipher in sending and cipher in receiving for cipher in _AES_GCM):
+            conn._enc_algs = _AES_GCM
+        self._release()
+        # Dropbear guesses the offer and sends its next packet at once. asyncssh has already judged
+        # the guess, against no offer at all, and would skip that packet even if it was right.
+        if (exchanges[:1], host_keys[:1]) == (
+            conn._preferred_kex_alg,
+            conn._preferred_host_key_alg,
+        ):
+            conn._ignore_first_kex = False
