@@ -178,7 +178,7 @@ def back_up(settings: Settings, typed: str) -> None:
 
     file = Path(typed)
     if typed.endswith("/"):
-        raise Refusal("backup", f"{typed} is a folder. Name a file, such as {file}/games.zip")
+        raise making.folder_refusal(file)
     gather: making.Gather = partial(making.gather, settings)
     if rescued := _rescued(settings):
         gather = partial(archive.unpack, rescued, name=rescued)

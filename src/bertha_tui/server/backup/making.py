@@ -111,7 +111,7 @@ def save(gather: Gather, file: Path) -> Backup:
     with failing_as(f"Cannot back up to {file}"):
         file = file.resolve()
         if file.is_dir():
-            raise Refusal("backup", f"{file} is a folder. Name a file, such as {file}/games.zip")
+            raise folder_refusal(file)
         if file.exists() and not _may_be_a_backup(file):
             raise Refusal("backup", f"{file} exists and is not a backup. Choose another name.")
         with scratch_in(file.parent) as scratch:
@@ -126,6 +126,10 @@ def save(gather: Gather, file: Path) -> Backup:
             move_into_place(packed, file)
             pieces.shrink(scratch / DATABASE)
     return backup
+
+
+def folder_refusal(folder: Path) -> Refusal:
+    return Refusal("backup", f"{folder} is a folder. Name a file, such as {folder}/games.zip")
 
 
 def stream(gather: Gather, output: IO[bytes]) -> Backup:

@@ -59,8 +59,6 @@ class Offer:
         self._release()
         # Dropbear guesses the offer and sends its next packet at once. asyncssh has already judged
         # the guess, against no offer at all, and would skip that packet even if it was right.
-        if (exchanges[:1], host_keys[:1]) == (
-            conn._preferred_kex_alg,
-            conn._preferred_host_key_alg,
-        ):
+        guess = exchanges[:1], host_keys[:1]
+        if guess == (conn._preferred_kex_alg, conn._preferred_host_key_alg):
             conn._ignore_first_kex = False
