@@ -11,7 +11,7 @@ from functools import partial
 
 import uvloop
 
-from bertha_core.cpu.share import Debts, charge_tasks
+from bertha_core.cpu.share import charge_tasks
 from bertha_core.hub.hub import Hub, open_hub
 from bertha_tui.server import data_folder, host_keys, startup, watchdog
 from bertha_tui.server.access import family_of
@@ -21,7 +21,6 @@ from bertha_tui.server.backup.automatic import AutomaticBackups, back_up_before_
 from bertha_tui.server.dispatch import receive
 from bertha_tui.server.folders import DATABASE
 from bertha_tui.server.full_disk import once_there_is_room
-from bertha_tui.server.gc_tuning import GcSchedule
 from bertha_tui.server.invitations import Addresses, banner, public_host
 from bertha_tui.server.logs import log_loop_fault, start_logging
 from bertha_tui.server.notices.routes import senders
@@ -58,7 +57,7 @@ async def _serve(
     charge_tasks(loop)
     for number in _STOP_SIGNALS:
         loop.add_signal_handler(number, stop.set)
-    family, gc_schedule = family_of(settings), GcSchedule()
+    family = family_of(settings)
 
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
@@ -76,7 +75,7 @@ async def _serve(
         hub = await when_possible(open_games)
         if keys is None or hub is None:
             return
-        accept = _Connections(hub, gc_schedule)
+        accept = _Connections(hub)
         port = await enter(
             listening(settings.hosts, settings.port, keys.loaded, hub.auth, limits, accept)
         )
@@ -102,24 +101,16 @@ async def _serve(
 class _Connections:
     """Called by each transport with a new connection, which gets a task of its own."""
 
-    def __init__(self, hub: Hub, gc_schedule: GcSchedule) -> None:
+    def __init__(self, hub: Hub) -> None:
         # Not known until every port is bound, and a player may be quicker than that.
         self.addresses: asyncio.Future[Addresses] = asyncio.Future()
-        self._hub, self._gc_schedule = hub, gc_schedule
+        self._hub = hub
         self._tasks: set[asyncio.Task[None]] = set()
-        self._debts = Debts()
 
     def __call__(self, connection: Connection, sshd_port: int | None = None) -> None:
-        visitor = connection.login.visitor
-        player = self._hub.roster.by_device(visitor.device)
-        who = player.id if player else visitor.household
-        self._debts.take_up(who, connection.share)
-        # Not when its task ends: on a busy server, the next connection may have come by then.
-        connection.on_lost = partial(self._debts.leave, who, connection.share)
         task = self._hub.tasks.start(self._serve(connection, sshd_port), connection.share)
-        self._gc_schedule.connection_opened()
         self._tasks.add(task)
-        task.add_done_callback(self._ended)
+        task.add_done_callback(self._tasks.discard)
 
     async def say_goodbye(self) -> None:
         self._hub.say_goodbye()
@@ -130,10 +121,6 @@ class _Connections:
         addresses = await self.addresses
         address = addresses.direct if sshd_port is None else addresses.through_sshd(sshd_port)
         await receive(self._hub, address, connection)
-
-    def _ended(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
-        self._gc_schedule.connection_ended()
 
 
 def _allow_open_files(wanted: int) -> None:
