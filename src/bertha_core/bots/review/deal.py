@@ -9,7 +9,7 @@ from bertha_core.bots.review.grading import NEAR_TIE, grade, summary
 from bertha_core.bots.review.luck import as_dealt, luck_of_the_draw, luck_of_the_hand
 from bertha_core.bots.review.reasons import why_better, why_sound
 from bertha_core.bots.review.results import DealReview, Decision
-from bertha_core.bots.review.rewind import move_of, views_of
+from bertha_core.bots.review.rewind import plays_seen
 from bertha_core.engine.log import Discarded
 from bertha_core.engine.moves import Discard, Draw
 from bertha_core.engine.view import View
@@ -20,13 +20,14 @@ def review_deal(view: View, names: Sequence[str]) -> DealReview:
     """Each of the seat's moves against the expert's, and the luck of its hand and its draws."""
     if view.you is None or view.in_play:
         raise ValueError("only a seat's view of a finished deal can be reviewed")
-    moments = list(views_of(view))
-    luck, chances = luck_of_the_hand(moments[0]), [as_dealt(moments[0]).chance]
+    seen = list(plays_seen(view))
+    first, _ = seen[0]
+    luck, chances = luck_of_the_hand(first), [as_dealt(first).chance]
     decisions = []
-    for moment, entry in zip(moments, view.log[1:], strict=True):
-        if entry.seat != view.you or not (move := move_of(entry)):
+    for moment, play in seen:
+        if play.seat != view.you:
             continue
-        evaluator = Evaluator(moment)
+        move, evaluator = play.move, Evaluator(moment)
         best = expert.best_choice(evaluator)
         played = best if move == best.move else expert.judged(evaluator, move)
         if move == Draw("stock"):
