@@ -10,6 +10,8 @@ from bertha_core.engine.moves import Lay
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 
+NO_SWAPS = "At this table a two stays where it was laid."
+
 
 class Position(Struct, frozen=True):
     """All that decides what one player may lay."""
@@ -40,11 +42,16 @@ def after_lay(position: Position, lay: Lay) -> Position:
             "two_not_laid",
             f"Lay as many twos as you swap for; this takes {len(lay.swaps)} and lays {twos_laid}.",
         )
-    if len(after.hand) < position.must_keep:
-        if position.must_keep == 1:
+    check_cards_kept(after)
+    return replace(after, down=True)
+
+
+def check_cards_kept(after: Position) -> None:
+    """Refuse a lay that leaves too few cards in the hand."""
+    if len(after.hand) < after.must_keep:
+        if after.must_keep == 1:
             raise Refusal("nothing_to_discard", "Every turn ends with a discard, so keep one card.")
         raise Refusal("first_turn_out", "Nobody goes out on a first turn here, so keep two cards.")
-    return replace(after, down=True)
 
 
 def staged(position: Position, lay: Lay) -> Position:
@@ -52,7 +59,7 @@ def staged(position: Position, lay: Lay) -> Position:
     rules, hand, melds = position.rules, position.hand, list(position.melds)
     for swap in lay.swaps:
         if not rules.swap_twos:
-            raise Refusal("bad_swap", "At this table a two stays where it was laid.")
+            raise Refusal("bad_swap", NO_SWAPS)
         if _meld_at(melds, swap.meld).owner == position.seat:
             raise Refusal("bad_swap", "You may swap only for a two in another player's meld.")
         hand = without(hand, swap.card)
