@@ -119,7 +119,7 @@ async def test_a_live_table_becomes_slow_and_then_changes_its_clock_by_vote(club
     await all_agree("play the rest of this game over days")
     await (await (await act(first, "change_table")).change("clock", DAY)).submit.run()
     await all_agree("play with a clock of 1 day a turn")
-    assert first.situation().sentence.startswith("Your turn, 24 hours left.")
+    assert first.situation().sentence.startswith("Your turn, 1 day left.")
 
 
 async def test_a_turn_shows_what_you_missed_then_lets_you_go_and_offers_the_next_game(club):

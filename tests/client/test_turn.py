@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from bertha_core.bots.coach import outlook
+from bertha_core.client.flows.turn import turn_actions
 from bertha_core.client.hand import grouped
-from bertha_core.client.turn_actions import turn_actions
 from bertha_core.engine.cards import parse_cards
 from bertha_core.engine.melds import TableMeld
 from bertha_core.engine.moves import Lay

@@ -9,8 +9,7 @@ from bertha_core.hub.players.auth import Visitor
 from bertha_tui.terminal.keys import Key
 from bertha_tui.terminal.line_editor import LineEditor
 from bertha_tui.terminal.width import text_width
-from bertha_tui.text.console import Console, Signal
-from bertha_tui.text.echo import Echo
+from bertha_tui.text.console import Console, Echo, Signal
 from bertha_tui.transport.connection import Connection, Login
 
 

@@ -2,13 +2,11 @@
 
 import re
 
-import segno
-
 from bertha_core.client import actions
 from bertha_core.client.action import Action
 from bertha_core.client.outcomes import Chart, Copy, Grid, Qr, Show
 from bertha_core.protocol import requests as ask
-from bertha_tui.text.parts import qr_lines
+from bertha_tui.qr import qr_grid, qr_lines
 from tests.text.listener import Listener, dealt, friend, newcomer
 
 HAND = "4h 5h 2c 9c 9d 9s 9h Jc Js 3d 6s 8c Qh"
@@ -45,11 +43,11 @@ async def test_a_new_action_needs_nothing_of_text_mode(hub, monkeypatch):
 
 
 def test_a_qr_code_has_every_module_in_its_place():
-    modules = [list(row) for row in segno.make("tea", micro=False).matrix_iter(border=2)]
-    lines = qr_lines("tea", only_ascii=False)
+    modules = qr_grid("tea", margin=2)
+    lines = qr_lines("tea", light_ink=True, only_ascii=False)
     drawn = [[int(c not in lit) for c in line] for line in lines for lit in ("█▀", "█▄")]
     assert drawn[:-1] == modules
-    plain = qr_lines("tea", only_ascii=True)
+    plain = qr_lines("tea", light_ink=True, only_ascii=True)
     assert [[int(c == " ") for c in line[::2]] for line in plain] == modules
 
 

@@ -3,8 +3,8 @@ import pytest
 from bertha_core.engine.cards import FACES, label, parse_cards
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.text import typed
-from bertha_tui.text.commands.guide import TOPICS
-from bertha_tui.text.spelling import in_ascii, respelled
+from bertha_tui.text.commands.help import TOPICS
+from bertha_tui.text.describe import in_ascii, respelled
 
 HAND = parse_cards("4h 5h 6h 9c 9d 9s Kd As 2c 2d")
 

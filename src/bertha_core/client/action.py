@@ -2,32 +2,54 @@
 
 from collections.abc import Awaitable, Callable, Hashable
 from operator import attrgetter
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
 from bertha_core.client.outcomes import Done, Outcome
+from bertha_core.client.state import ClientState
 from bertha_core.engine.cards import Card
 from bertha_core.engine.melds import End
 from bertha_core.engine.moves import Lay
 from bertha_core.protocol.requests import Request
 from bertha_core.protocol.views import Listing
 
-if TYPE_CHECKING:
-    from bertha_core.client.client import Client
-
-Flow = Callable[["Client"], Awaitable[Outcome]]
+ActionId = Literal[
+    # A turn, and the cards in the hand.
+    "draw_stock", "draw_discard", "meld", "add", "swap", "lay", "lay_best", "discard",
+    "take_back", "clear_tray", "hint", "sort", "group",
+    # The lobby.
+    "back_to", "play_now", "open_table", "join_code", "join", "watch",
+    # A table before its game.
+    "sit", "start", "add_bot", "remove", "change_table", "cut", "invite",
+    # A table during and after its game.
+    "ready", "resume", "nudge", "stand_in", "stand_in_for_me", "away", "back", "say",
+    "step_out", "leave", "rematch", "decline",
+    # Votes.
+    "vote_yes", "vote_no", "call_off", "withdraw", "over_days", "adjourn", "finish",
+    "take_seat", "reclaim",
+    # Games over days.
+    "next_game", "last_result", "holiday", "end_holiday",
+    # The player's own account and games.
+    "settings", "mute", "way_back", "history", "standings", "review", "review_game",
+    # The rules, the lesson and replays.
+    "rules", "learn", "go_on", "close", "report", "follow_seat", "first_move", "last_move",
+    "next_move", "next_turn", "next_deal", "next_mistake",
+    "previous_move", "previous_turn", "previous_deal", "previous_mistake",
+]  # fmt: skip
+Flow = Callable[[ClientState], Awaitable[Outcome]]
 Section = Literal["turn", "cards", "table", "lobby", "you"]
 
 
 class Action(Struct, frozen=True, eq=False):
-    """Two actions are equal when they would do the same thing, to the same table as it was seen.
+    """Something to offer a person, as a key, a command, a button or a line of a menu.
 
+    Two actions are equal when they would do the same thing, to the same table as it was seen.
     Doing one puts its `tray` in place if it has one, or else runs its `flow`, or else sends its
     `request`. Only a request that the hub is sure to accept is given as `request`.
     """
 
-    id: str
+    id: ActionId
     label: str
     section: Section = "table"
     request: Request | None = None
@@ -65,8 +87,8 @@ _what_it_does = attrgetter(
 def sending(request: Request, message: str = "") -> Flow:
     """The flow for one request, which the hub may yet refuse."""
 
-    async def send(client: "Client") -> Outcome:
-        await client.request(request)
+    async def send(state: ClientState) -> Outcome:
+        await state.request(request)
         return Done(message)
 
     return send

@@ -1,29 +1,17 @@
 """The cards that a player holds: their order, their groups, and what the coach says of them."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from bertha_core.bots.coach import Outlook
-from bertha_core.client.action import Action
-from bertha_core.client.outcomes import Done, Outcome
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import Card, is_two
 from bertha_core.engine.laying import Position, without
 from bertha_core.engine.melds import MIN_MELD
-from bertha_core.engine.moves import Discard
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.view import View
-from bertha_core.protocol.requests import GetHint
-from bertha_core.protocol.views import TableView
 from bertha_core.solver import distance, nearest_plan
-
-if TYPE_CHECKING:
-    from bertha_core.client.client import Client
-
-_NO_COACH = "This table plays without the coach."
 
 
 class Group(Struct, frozen=True):
@@ -31,7 +19,7 @@ class Group(Struct, frozen=True):
     cards: tuple[Card, ...]
 
 
-class Progress(Struct, frozen=True):
+class HandProgress(Struct, frozen=True):
     """The coach's few words on how the hand stands. `urgent` when cards can be laid."""
 
     text: str
@@ -39,7 +27,7 @@ class Progress(Struct, frozen=True):
 
 
 def grouped(position: Position, outlook: Outlook) -> tuple[Group, ...]:
-    """The hand by its best plan. Cards of a kind stay together, and the rest are called spare."""
+    """Group the hand by its best plan. Cards of a rank stay together, and the rest are spare."""
     *planned, loose = map(list, outlook.groups)
     if outlook.away:
         planned = _plan_sparing_fours(position, outlook.away)
@@ -93,57 +81,13 @@ def _label(cards: list[Card]) -> str:
     return "set" if len({card[0] for card in naturals}) == 1 else "run"
 
 
-def progress(play: View, outlook: Outlook) -> Progress:
+def progress(play: View, outlook: Outlook) -> HandProgress:
     if outlook.goes_out and play.drawn:
-        return Progress("You can go out!", urgent=True)
+        return HandProgress("You can go out!", urgent=True)
     if play.position.down:
         if outlook.lay:
-            return Progress(f"{counted(len(outlook.lay.cards), 'card')} can go", urgent=True)
-        return Progress(f"{len(play.hand)} to go")
+            return HandProgress(f"{counted(len(outlook.lay.cards), 'card')} can go", urgent=True)
+        return HandProgress(f"{len(play.hand)} to go")
     if outlook.away and not outlook.lay:
-        return Progress(f"{counted(outlook.away, 'card')} away")
-    return Progress("You have it!", urgent=True)
-
-
-def hand_actions(view: TableView) -> Iterator[Action]:
-    """What can be done with one's own cards at any time in a deal."""
-    if not (view.play and view.play.in_play and view.you is not None):
-        return
-    no_coach = None if view.coach else _NO_COACH
-    no_tray = None if view.tray else "The tray is empty, and a move that is made stays made."
-    yield Action("take_back", "Take back", "turn", flow=_take_back, why_not=no_tray)
-    yield Action("clear_tray", "Empty the tray", "turn", flow=_clear_tray, why_not=no_tray)
-    yield Action("hint", "Hint", "cards", flow=_hint, why_not=no_coach)
-    yield Action("sort", "Sort by suit or by rank", "cards", flow=_sort)
-    yield Action("group", "Group by the best plan", "cards", flow=_group, why_not=no_coach)
-
-
-async def _take_back(client: "Client") -> Outcome:
-    await client.keep_tray(client.table.tray[:-1])
-    return Done()
-
-
-async def _clear_tray(client: "Client") -> Outcome:
-    await client.keep_tray(())
-    return Done()
-
-
-async def _hint(client: "Client") -> Outcome:
-    hint = await client.request(GetHint())
-    return Done(hint.text, hint.move.card if isinstance(hint.move, Discard) else None)
-
-
-async def _sort(client: "Client") -> Outcome:
-    """The first use undoes an order made by hand. After that, each switches suit and rank."""
-    if client.table.order:
-        await client.arrange(())
-    else:
-        await client.prefer(sort="suit" if client.prefs.sort == "rank" else "rank")
-    return Done()
-
-
-async def _group(client: "Client") -> Outcome:
-    if (outlook := await client.await_outlook()) and (play := client.table.play):
-        groups = grouped(play.position, outlook)
-        await client.arrange(tuple(card for group in groups for card in group.cards), groups)
-    return Done()
+        return HandProgress(f"{counted(outlook.away, 'card')} away")
+    return HandProgress("You have it!", urgent=True)

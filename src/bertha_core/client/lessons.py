@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from bertha_core.client.action import ActionId
 from bertha_core.engine.cards import DECK, parse_cards
 from bertha_core.engine.deal import Deal, dealt
 from bertha_core.engine.laying import Position, without
@@ -39,15 +40,17 @@ DEALS = (
 
 
 class Lesson(NamedTuple):
-    """A step ends when `done` holds; or, with none, on an allowed move; or, with neither, at once.
+    """One step of the tutorial.
 
+    It ends when `done` holds. With no `done` it ends on a move that it `allows`, and with
+    neither, once it has been read.
     `task` says what to do, `suggested` has the actions for it, and `lit` the cards that it names.
     The others then play `reply`, in which "discard" alone throws the card just drawn.
     """
 
     text: str
     task: str = "Go on when you have read this."
-    suggested: tuple[str, ...] = ("go_on",)
+    suggested: tuple[ActionId, ...] = ("go_on",)
     lit: str = ""
     allows: Callable[[Move], bool] | None = None
     # Given the position as it is, and as it would be with the tray laid.
@@ -74,8 +77,8 @@ def _rid_of(text: str) -> Callable[[Position, Position], bool]:
 
 
 _PASS = ("draw", "discard")
-_DRAW = ("draw_stock",)
-_THROW = ("discard",)
+_DRAW: tuple[ActionId] = ("draw_stock",)
+_THROW: tuple[ActionId] = ("discard",)
 _CONTRACT = "9s 9d 9c 4h 5h 2c 7h"
 _LAST_LAY = "3s 4s 5s 6s 7s 2h 9s Kh Kd Kc 4d 4h 4c"
 

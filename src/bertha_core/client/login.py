@@ -1,39 +1,35 @@
-"""The way in: the join phrase, a name or a personal code, and any table that was asked for."""
-
-from typing import TYPE_CHECKING
+"""Logging in: the join phrase, a name or a personal code, and any table that was asked for."""
 
 from msgspec.structs import replace
 
-from bertha_core.client.devices import remember_key
-from bertha_core.client.lobby import go_to
+from bertha_core.client.flows.account import remember_key
+from bertha_core.client.flows.lobby import go_to
 from bertha_core.client.login_target import LoginTarget
 from bertha_core.client.outcomes import Ask, Choice, Choose, Done, Outcome
+from bertha_core.client.state import ClientState
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.protocol import codes
 from bertha_core.protocol.requests import GetWayBack, Hello
 
-if TYPE_CHECKING:
-    from bertha_core.client.client import Client
-
 _TITLE = "Big Bertha"
 
 
-async def log_in(client: "Client", target: LoginTarget) -> Outcome:
-    """Get in with no questions, or ask the next one. A Refusal from this call is final.
+async def log_in(state: ClientState, target: LoginTarget) -> Outcome:
+    """Log in, or give the first question to ask. A Refusal from this call is final.
 
-    A question that comes once `client.is_attending` can be cancelled: the player is in.
+    A question that comes once `state.is_attending` can be cancelled: the player is in.
     """
-    return await _Login(client, target).attempt(Hello(token=target.token, exact=True))
+    return await _Login(state, target).attempt(Hello(token=target.token, exact=True))
 
 
 class _Login:
-    def __init__(self, client: "Client", target: LoginTarget) -> None:
-        self._client, self._table, self._offered = client, target.table, target.name or ""
+    def __init__(self, state: ClientState, target: LoginTarget) -> None:
+        self._state, self._table, self._offered = state, target.table, target.name or ""
         self._resume = target.resume
 
     async def attempt(self, hello: Hello, remark: str = "") -> Outcome:
         try:
-            await self._client.request(replace(hello, resume=self._resume and not self._table))
+            await self._state.request(replace(hello, resume=self._resume and not self._table))
         except Refusal as refusal:
             if refusal.code == "phrase_needed":
                 return self._ask_phrase(hello)
@@ -42,9 +38,9 @@ class _Login:
             if refusal.code in codes.REFUSALS and hello.token is not None:
                 return await self.attempt(replace(hello, token=None), refusal.message)
             raise
-        await self._client.attend(newcomer=hello.name is not None)
+        await self._state.attend(newcomer=hello.name is not None)
         arrival = await self._go_to_table(remark, hello.name)
-        if hello.token and (await self._client.request(GetWayBack())).new_key:
+        if hello.token and (await self._state.request(GetWayBack())).new_key:
             return self._offer_to_remember(arrival)
         return arrival
 
@@ -52,7 +48,7 @@ class _Login:
         if not self._table:
             return Done(remark)
         try:
-            return await go_to(self._client, self._table)
+            return await go_to(self._state, self._table)
         except Refusal as refusal:
             was_a_name = name is not None and codes.tidy(name) == codes.tidy(self._table)
             return Done(remark if was_a_name else refusal.message)
@@ -75,14 +71,14 @@ class _Login:
         async def answer(text: str) -> Outcome:
             return await self._take_name(hello, text.strip() or self._offered)
 
-        about = "Been here before? Type your personal code instead." if self._client.address else ""
+        about = "Been here before? Type your personal code instead." if self._state.address else ""
         question = "What is your name?"
         return Ask(_TITLE, question, answer, self._offered, remark or about, purpose="name")
 
     async def _take_name(self, hello: Hello, text: str) -> Outcome:
         """What is typed for a name may be a personal code, a mistyped one, or an invitation."""
         as_name = replace(hello, name=text or "Player", exact=bool(text))
-        if not self._client.address:
+        if not self._state.address:
             return await self.attempt(as_name)
         token, table = codes.token_in(text), codes.table_in(text)
         if table and codes.is_faultless(table):
@@ -120,7 +116,7 @@ class _Login:
             return arrival
 
         async def remember() -> Outcome:
-            remembered = await remember_key(self._client)
+            remembered = await remember_key(self._state)
             return remembered if arrival == Done() else arrival
 
         choices = (

@@ -8,8 +8,9 @@ from bertha_core.protocol.sanitize import inert
 
 @dataclass(frozen=True)
 class LoginTarget:
-    """`name` is only a suggestion for a newcomer. It never identifies anyone.
+    """The table, personal code and name that a visitor came with.
 
+    `name` is only a suggestion for a newcomer, and never identifies anyone.
     A word that could be a name or a mistyped code is given as both.
     """
 

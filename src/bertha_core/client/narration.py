@@ -1,4 +1,4 @@
-"""What has happened at a table, in sentences. The screens and text mode both read from here."""
+"""What has happened at a table, in sentences. Every front end takes its words from here."""
 
 from collections.abc import Sequence
 from time import time
@@ -8,12 +8,14 @@ from msgspec.structs import replace
 from bertha_core.engine.cards import label, labels
 from bertha_core.engine.log import Discarded, Drew, Entry, Laid, Reshuffled, TurnedUp
 from bertha_core.engine.moves import Add
-from bertha_core.engine.phrasing import counted, span
-from bertha_core.engine.phrasing import listed as listed
+from bertha_core.engine.phrasing import listed, rounded_down, span
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import ChatLine, OpenVote, TableView
 
 _ENDS_A_TURN = (TurnedUp, Discarded)
+
+NO_COACH = "This table plays without the coach."
+NO_TABLE = "That is for when you are at a table."
 
 HOW_TO_PLAY = {
     "The aim": "Be the first through all the hands. Each asks for certain melds.",
@@ -34,7 +36,7 @@ def who(view: TableView, seat: int) -> str:
 
 
 def clockwise(view: TableView, near_seat: int | None = None) -> list[int]:
-    """In the order of play, ending with you, next to your own cards; or else with `near_seat`."""
+    """The seats in the order of play, ending with yours, or with `near_seat` if you have none."""
     seats, last = len(view.chairs), near_seat if view.you is None else view.you
     first = 0 if last is None else last + 1
     return [(first + step) % seats for step in range(seats)]
@@ -52,16 +54,16 @@ def turns(view: TableView, start: int = 0) -> list[str]:
     for entry in view.play.log[start:] if view.play else ():
         if not open_turn:
             told.append((entry.seat, []))
-        told[-1][1].extend(_deeds(entry))
+        told[-1][1].extend(_phrases(entry))
         open_turn = not isinstance(entry, _ENDS_A_TURN)
-    return [f"{who(view, seat)} {listed(deeds)}" for seat, deeds in told]
+    return [f"{who(view, seat)} {listed(phrases)}" for seat, phrases in told]
 
 
 def latest_turns(view: TableView, count: int) -> list[str]:
     return turns(view, turn_starts(view.play)[-count:][0]) if view.play else []
 
 
-def _deeds(entry: Entry) -> list[str]:
+def _phrases(entry: Entry) -> list[str]:
     match entry:
         case TurnedUp(card=card):
             return [f"dealt and turned up {label(card)}"]
@@ -72,12 +74,12 @@ def _deeds(entry: Entry) -> list[str]:
         case Reshuffled():
             return ["reshuffled the discards"]
         case Laid(swaps=swaps, melds=melds, adds=adds):
-            deeds = [f"swapped {label(swap.card)} for a two" for swap in swaps]
+            phrases = [f"swapped {label(swap.card)} for a two" for swap in swaps]
             if melds:
-                deeds.append("laid " + " + ".join(labels(meld.cards) for meld in melds))
+                phrases.append("laid " + " + ".join(labels(meld.cards) for meld in melds))
             if adds:
-                deeds.append(f"added {_additions(adds)}")
-            return deeds
+                phrases.append(f"added {_additions(adds)}")
+            return phrases
 
 
 def _additions(adds: Sequence[Add]) -> str:
@@ -130,12 +132,15 @@ def seat_status(view: TableView, seat: int) -> str:
 
 
 def time_left(until: float) -> str:
-    """Until a Unix time, rounded down. Unlike a date, it suits every time zone."""
+    """How long remains until a Unix time, rounded down. Unlike a date, it suits every time zone."""
     seconds = until - time()
-    for unit, length in (("day", 86_400), ("hour", 3600)):
-        if (whole := int((seconds + 60) // length)) >= 2:  # A fresh 3 days is not "2 days".
-            return counted(whole, unit)
-    return counted(max(1, int(seconds // 60)), "minute")
+    if seconds + 60 < 2 * 3600:
+        return span(60 * max(1, seconds // 60))
+    return span(rounded_down(seconds + 60, at_least=2))  # A fresh 3 days is not "2 days".
+
+
+def seat_is_kept(view: TableView) -> str:
+    return f"Your seat at table {view.table} is kept."
 
 
 def deal_ending(view: TableView, play: View) -> str:
@@ -164,8 +169,6 @@ def question_text(view: TableView, question: OpenVote) -> str:
 
 
 def duration(seconds: float) -> str:
-    """42s, 3m, 2h or 5d."""
-    for unit, length in (("d", 86_400), ("h", 3600), ("m", 60)):
-        if seconds >= length:
-            return f"{int(seconds // length)}{unit}"
-    return f"{max(0, int(seconds))}s"
+    """A length of time where there is little room: 42s, 3m, 2h or 5d."""
+    number, unit = span(rounded_down(seconds)).split()
+    return number + unit[0]

@@ -1,44 +1,46 @@
-"""The sentences that lie on the table, beside the prompt."""
+"""The sentences that stay on the table for as long as they are true, such as an open vote."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
 from bertha_core.client.laying import tray_text
-from bertha_core.client.narration import listed, question_text
+from bertha_core.client.narration import question_text
+from bertha_core.client.state import ClientState
 from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.phrasing import listed
 from bertha_core.protocol.views import TableView
 
-if TYPE_CHECKING:
-    from bertha_core.client.client import Client
 
-
-class Note(Struct, frozen=True):
+class TableNote(Struct, frozen=True):
     kind: Literal["lesson", "tray", "vote", "dread", "news"]
     text: str
 
 
-def notes(client: "Client") -> tuple[Note, ...]:
-    view, found = client.view, list[Note]()
-    if client.local and client.local.note:
-        found.append(Note("lesson", client.local.note))
-    if _has_rematch_for_you(client.hidden_view):
-        found.append(Note("news", "A rematch is open. Close this to join it."))
+def notes(state: ClientState) -> tuple[TableNote, ...]:
+    view, found = state.view, list[TableNote]()
+    if state.local and state.local.note:
+        found.append(TableNote("lesson", state.local.note))
+    if _has_rematch_for_you(state.hidden_view):
+        found.append(TableNote("news", "A rematch is open. Close this to join it."))
     if not view:
         return tuple(found)
     if view.tray:
-        found.append(Note("tray", f"Tray: {tray_text(client.tray)}"))
+        found.append(TableNote("tray", f"Tray: {tray_text(state.tray)}"))
     if view.question and view.you not in view.question.awaiting:
         names = listed([view.names[seat] for seat in view.question.awaiting]) or "the table"
-        found.append(Note("vote", f"{question_text(view, view.question)} Waiting for {names}."))
-    found += (Note("vote", text) for text in _standing_noes(view))
-    found += (Note("news", text) for text in _loans(view))
+        found.append(
+            TableNote("vote", f"{question_text(view, view.question)} Waiting for {names}.")
+        )
+    found += (TableNote("vote", text) for text in _objections(view))
+    found += (TableNote("news", text) for text in _loans(view))
     play = view.play
-    if play and play.in_play and view.you is not None and not play.draws and not client.local:
+    if play and play.in_play and view.you is not None and not play.draws and not state.local:
         contract = CONTRACTS[play.seats[view.you].contract]
         if contract.is_dreaded:
-            found.append(Note("dread", f'Hand {contract.number}, {contract}: "God must hate me!"'))
+            text = f'Hand {contract.number}, {contract}: "God must hate me!"'
+            found.append(TableNote("dread", text))
     return tuple(found)
 
 
@@ -48,7 +50,7 @@ def _has_rematch_for_you(view: TableView | None) -> bool:
     return view.rematch and not view.left_out and not view.chairs[view.you].declined
 
 
-def _standing_noes(view: TableView) -> Iterator[str]:
+def _objections(view: TableView) -> Iterator[str]:
     for each in view.objections:
         whose = "Your" if each.by == view.you else f"{view.names[each.by]}'s"
         what = "finishing" if each.seat is None else f"lending {view.names[each.seat]}'s seat"

@@ -2,36 +2,34 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from bertha_core.client.outcomes import Ask, Choice, Copy, Done, Outcome, Qr, Show, Text
+from bertha_core.client.state import ClientState
 from bertha_core.protocol.replies import NotifyReply
 from bertha_core.protocol.requests import Notify
 
-if TYPE_CHECKING:
-    from bertha_core.client.client import Client
-
 _TITLE = "Notices"
+_OFF = "Your notices are off."
 _WHEN = (
     "When you are elsewhere, a notice tells you of your turn, a near deadline, a vote, "
     "and the start and end of your games. None shows a card."
 )
 
 
-async def notices(client: "Client") -> Outcome:
-    now = await client.request(Notify())
+async def notices(state: ClientState) -> Outcome:
+    now = await state.request(Notify())
     choices = []
     if now.unconfirmed and "mail" in now.routes:
-        type_code = partial(_ask_code, client, now.unconfirmed)
+        type_code = partial(_ask_code, state, now.unconfirmed)
         choices.append(Choice("Type the code from the mail", type_code, now.unconfirmed))
     if "ntfy" in now.routes:
         label = "Show my topic, and send a test" if now.topic else "By ntfy"
-        choices.append(Choice(label, partial(_by_ntfy, client), "A free app for your phone."))
+        choices.append(Choice(label, partial(_by_ntfy, state), "A free app for your phone."))
     if "mail" in now.routes:
         label = "Change or test the address" if now.address else "By mail"
-        choices.append(Choice(label, partial(_by_mail, client, now), "Surer on an iPhone."))
+        choices.append(Choice(label, partial(_by_mail, state, now), "Surer on an iPhone."))
     if now.by != "none":
-        choices.append(Choice("Turn them off", partial(_turn_off, client)))
+        choices.append(Choice("Turn them off", partial(_turn_off, state)))
     is_chosen = False
 
     async def choose(choice: Choice) -> Outcome:
@@ -40,24 +38,24 @@ async def notices(client: "Client") -> Outcome:
         is_chosen = True
         return outcome
 
-    parts = Text(_standing(now)), Text(_WHEN, "quiet")
+    parts = Text(_summary(now)), Text(_WHEN, "quiet")
     offered = tuple(replace(each, run=partial(choose, each)) for each in choices)
     # A choice may change what the page says, so there is no coming back to it.
     return Show(_TITLE, parts, offered, stands=lambda: not is_chosen)
 
 
-def _standing(now: NotifyReply) -> str:
+def _summary(now: NotifyReply) -> str:
     if not now.routes:
         return "This server sends no notices. Its host can set them up, by ntfy or by mail."
     if now.by == "none":
-        return "Your notices are off."
+        return _OFF
     if now.by not in now.routes:
         return f"You chose notices by {now.by}, which this server has stopped sending."
     return f"Your notices go to {now.address}." if now.address else "Your notices go by ntfy."
 
 
-async def _by_ntfy(client: "Client") -> Outcome:
-    now = await client.request(Notify("ntfy"))
+async def _by_ntfy(state: ClientState) -> Outcome:
+    now = await state.request(Notify("ntfy"))
     assert now.topic and now.url
     server = now.url.removesuffix(f"/{now.topic}")
     parts = (
@@ -67,23 +65,23 @@ async def _by_ntfy(client: "Client") -> Outcome:
         Text("Scanning the code opens it too. A test is on its way."),
         Text("Keep the topic secret: whoever has it can read your notices."),
     )
-    again = Choice("Send another test", partial(_by_ntfy, client))
+    again = Choice("Send another test", partial(_by_ntfy, state))
     return Show("Notices by ntfy", parts, (again,))
 
 
-async def _by_mail(client: "Client", before: NotifyReply) -> Outcome:
+async def _by_mail(state: ClientState, before: NotifyReply) -> Outcome:
     async def answer(text: str) -> Outcome:
-        now = await client.request(Notify("mail", text.strip() or offered))
-        return await _ask_code(client, now.unconfirmed) if now.unconfirmed else _mail_is_on(now)
+        now = await state.request(Notify("mail", text.strip() or offered))
+        return await _ask_code(state, now.unconfirmed) if now.unconfirmed else _mail_is_on(now)
 
     offered = before.address or ""
     about = "It is mailed a code first. No other player sees it."
     return Ask(_TITLE, "What is your mail address?", answer, offered, about, purpose="mail")
 
 
-async def _ask_code(client: "Client", address: str) -> Outcome:
+async def _ask_code(state: ClientState, address: str) -> Outcome:
     async def answer(code: str) -> Outcome:
-        return _mail_is_on(await client.request(Notify("mail", address, code)))
+        return _mail_is_on(await state.request(Notify("mail", address, code)))
 
     question = f"A code is on its way to {address}. What is it?"
     about = "Look in the junk folder too. You can come back here within the hour."
@@ -94,6 +92,6 @@ def _mail_is_on(now: NotifyReply) -> Done:
     return Done(f"Your notices go to {now.address}. A test is on its way.")
 
 
-async def _turn_off(client: "Client") -> Outcome:
-    await client.request(Notify("none"))
-    return Done("Your notices are off.")
+async def _turn_off(state: ClientState) -> Outcome:
+    await state.request(Notify("none"))
+    return Done(_OFF)

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bertha_core.engine.contracts import CONTRACTS
-from bertha_core.engine.phrasing import counted, span
+from bertha_core.engine.phrasing import roughly, span
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.engine.rules import MAX_SEATS, MIN_SEATS, PRESETS, Rules, in_words
 from bertha_core.protocol.requests import DEFAULT_PACE, SHORTEST_SLOW_CLOCK
@@ -21,7 +21,7 @@ _MINUTES_A_HAND = 13
 
 @dataclass(frozen=True)
 class Option:
-    """`values` has a word for each value. With `many`, the value is a rising tuple of them."""
+    """One setting. `values` has a word for each choice; with `many`, several can be chosen."""
 
     key: str
     label: str
@@ -40,7 +40,7 @@ class Option:
         return self.about if isinstance(self.about, str) else self.about(value)
 
     def stepped(self, value: Any, by: int) -> Any:
-        """The value so many places on, going round."""
+        """The value `by` places further on in the list, wrapping round at its ends."""
         values = list(self.values)
         return values[(values.index(value) + by) % len(values)] if value in values else values[0]
 
@@ -62,40 +62,31 @@ class Option:
         raise Refusal("usage", f"{quoted(typed)} is not a choice for {self.label}. Try: {known}.")
 
 
-def by_key(*options: Option) -> dict[str, Option]:
+def _by_key(*options: Option) -> dict[str, Option]:
     return {option.key: option for option in options}
 
 
-def live_minutes(contracts: tuple[int, ...]) -> str:
+def _live_length(contracts: tuple[int, ...]) -> str:
     """How long a game of these hands takes when everyone is at the table."""
-    minutes = _MINUTES_A_HAND * len(contracts)
-    if minutes < 55:
-        return f"about {5 * round(minutes / 5)} minutes"
-    hours = round(minutes / 30) / 2
-    return "about an hour" if hours == 1 else f"about {hours:g} hours"
+    return roughly(300 * round(_MINUTES_A_HAND * len(contracts) / 5))  # To five minutes.
 
 
-def slow_days(contracts: tuple[int, ...]) -> str:
+def _slow_length(contracts: tuple[int, ...]) -> str:
     """How long the same game takes at one turn each a day.
 
     The line is fitted to four `normal` bots: 15 turns each for three hands, and 95 for all ten.
     """
-    days = sum(3 + 1.2 * contract for contract in contracts)
-    if days < 14:
-        return f"about {counted(round(days), 'day')}"
-    if days < 60:
-        return f"about {counted(round(days / 7), 'week')}"
-    return f"about {counted(round(days / 30), 'month')}"
+    return roughly(86_400 * sum(3 + 1.2 * contract for contract in contracts))
 
 
-def when_option(contracts: tuple[int, ...]) -> Option:
-    """Its sentence tells how long these hands take, either way."""
+def _when_option(contracts: tuple[int, ...]) -> Option:
+    """The choice between a live game and one over days, with how long each would take."""
     return Option(
         "slow",
         "Now, or over days?",
         {False: "now", True: "over days"},
-        f"Now takes {live_minutes(contracts)}. Over days, each plays when they can: "
-        f"{slow_days(contracts)} at one turn each a day.",
+        f"Now takes {_live_length(contracts)}. Over days, each plays when they can: "
+        f"{_slow_length(contracts)} at one turn each a day.",
     )
 
 
@@ -109,7 +100,7 @@ def _house_rule(key: str, label: str, values: Mapping[Any, str], *, many: bool =
     )
 
 
-RULE_OPTIONS = by_key(
+RULE_OPTIONS = _by_key(
     _house_rule("contracts", "Hands", {n: each.brief for n, each in CONTRACTS.items()}, many=True),
     _house_rule("first_turn_out", "Out on a first turn", _YES_NO),
     _house_rule("adjacent_twos", "Twos side by side", _YES_NO),
@@ -136,7 +127,7 @@ LENGTH = Option(
         (1, 2, 3, 4, 5): "five hands",
         Rules().contracts: "all ten hands",
     },
-    lambda contracts: f"With four people this takes {live_minutes(contracts)}; bots are quicker.",
+    lambda contracts: f"With four people this takes {_live_length(contracts)}; bots are quicker.",
     other=lambda contracts: "hands " + " ".join(map(str, contracts)),
 )
 
@@ -147,8 +138,8 @@ _SKILLS = {
 }
 LEVEL = Option("level", "Bots' skill", {level: level for level in _SKILLS}, _SKILLS.__getitem__)
 
-TABLE_OPTIONS = by_key(
-    when_option(Rules().contracts),
+TABLE_OPTIONS = _by_key(
+    _when_option(Rules().contracts),
     Option(
         "seats",
         "Seats",
@@ -197,15 +188,15 @@ SLOW_CLOCK = Option(
 
 
 def table_options(*, slow: bool, contracts: tuple[int, ...]) -> dict[str, Option]:
-    """Those that mean something at such a table. Over days, bots always move at once."""
-    options = TABLE_OPTIONS | by_key(when_option(contracts))
+    """The options that apply to such a table. Over days, bots always move at once."""
+    options = TABLE_OPTIONS | _by_key(_when_option(contracts))
     if slow:
         del options["pace"]
         options["clock"] = SLOW_CLOCK
     return options
 
 
-PLAYER_OPTIONS = by_key(
+PLAYER_OPTIONS = _by_key(
     Option(
         "theme",
         "Theme",

@@ -56,7 +56,7 @@ Part = Text | Copy | Qr | Grid | Chart
 
 @dataclass(frozen=True)
 class Done:
-    """`card` is one that the message is about, such as the discard in a hint."""
+    """Nothing more to ask. `card` is one that the message is about, as in a hint."""
 
     message: str = ""
     card: Card | None = None
@@ -64,7 +64,7 @@ class Done:
 
 @dataclass(frozen=True)
 class Choice:
-    """`meld` is the meld on the table that the choice is about."""
+    """One answer that a dialog offers. `meld` is the meld on the table that it is about."""
 
     label: str
     run: Callable[[], Awaitable["Outcome"]]
@@ -86,7 +86,7 @@ class Confirm(_Dialog):
 
 @dataclass(frozen=True)
 class Choose(_Dialog):
-    """With `at_table`, the choices are about cards, and are best shown beside them."""
+    """A question with a list of answers. With `at_table`, they are best shown beside the cards."""
 
     question: str
     choices: tuple[Choice, ...]
@@ -128,8 +128,9 @@ class Field:
 
 @dataclass(frozen=True)
 class Form(_Dialog):
-    """`change(key, value)` gives the form anew. With no `submit`, a change takes effect at once.
+    """Settings to fill in.
 
+    `change(key, value)` gives the form anew. With no `submit`, a change takes effect at once.
     The first `leading` fields decide what kind of thing it is, and stand before all else.
     """
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class PublicAddress:
-    """With `relayed`, the machine's own sshd answers, and it knows only the user `play`.
+    """How people reach this server.
 
+    With `relayed`, the machine's own sshd answers, and it knows only the user `play`.
     `url` is where the page is served, if it is.
     """
 
@@ -17,7 +18,7 @@ class PublicAddress:
     url: str | None = None
 
     def command(self, code: str | None = None) -> str:
-        """The way in: plain, or with a table's code or a personal one."""
+        """The ssh command to type: plain, or with a table's code or a personal one."""
         port = "" if self.port == 22 else f"-p {self.port} "
         if code and self.relayed:
             return f"ssh -t {port}play@{self.host} {code}"

@@ -8,11 +8,11 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from bertha_core.client.narration import deal_ending, game_ending, listed, who
+from bertha_core.client.narration import deal_ending, game_ending, who
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import Card
 from bertha_core.engine.contracts import CONTRACTS
-from bertha_core.engine.phrasing import counted
+from bertha_core.engine.phrasing import counted, listed
 from bertha_core.engine.scoring import Tally, contracts_made, ranks
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import TableView
@@ -42,7 +42,7 @@ class PlayerResult(Struct, frozen=True):
 
 
 class DealResult(Struct, frozen=True):
-    """`yours` is your own result, and is empty for a spectator. You are first among `players`."""
+    """How a deal ended. You are first among `players`. `yours` is empty for a spectator."""
 
     headline: str
     yours: str
@@ -50,7 +50,7 @@ class DealResult(Struct, frozen=True):
 
 
 class Place(Struct, frozen=True):
-    """Equals share a `place`. `race` has, for each deal, the contract made in it, or None."""
+    """A player's rank, which equals share. `race` has the contract made in each deal, or None."""
 
     place: int
     seat: int
@@ -68,7 +68,7 @@ class Highlight(Struct, frozen=True):
 
 
 class GameResult(Struct, frozen=True):
-    """`yours` is your own result, and is empty for a spectator."""
+    """How a game ended. `yours` is your own result, and is empty for a spectator."""
 
     headline: str
     yours: str
@@ -155,7 +155,7 @@ def places(view: TableView, play: View) -> tuple[Place, ...]:
 
 
 def _story(view: TableView, play: View) -> Iterator[Highlight]:
-    """What the family will talk about. A line with nothing to tell is left out."""
+    """The highlights of a game. One with nothing to tell is left out."""
     names = [who(view, seat) for seat in range(len(play.seats))]
     columns = list(zip(*play.sheet, strict=True))
 

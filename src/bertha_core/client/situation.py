@@ -1,37 +1,38 @@
 """What the table waits for, from whom, and the sentence that says so."""
 
-from collections.abc import Hashable
 from typing import Literal
 
 from msgspec import Struct
 
 from bertha_core.bots.coach import Outlook
 from bertha_core.client import laying
-from bertha_core.client.narration import listed, question_text, time_left
+from bertha_core.client.action import ActionId
+from bertha_core.client.narration import question_text, time_left
 from bertha_core.engine.cards import Card, label
-from bertha_core.engine.log import Discarded, Drew
+from bertha_core.engine.log import Drew
 from bertha_core.engine.melds import MIN_MELD
 from bertha_core.engine.moves import Lay
-from bertha_core.engine.phrasing import counted
+from bertha_core.engine.phrasing import counted, listed
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import Listing, TableView
 
-Kind = Literal[
+SituationKind = Literal[
     "lobby", "waiting", "vote", "watching", "adjourned", "away", "their_turn", "draw", "play",
     "tray", "between_deals", "over", "lesson", "replay",
 ]  # fmt: skip
 
 
 class Situation(Struct, frozen=True):
-    """`sentence` names no key. `suggested` has the ids of the actions to point to, best first.
+    """What the table waits for, as the prompt tells it.
 
+    `sentence` names no key. `suggested` has the ids of the actions to point to, best first.
     `yours` says that the next step is this person's. `awaited` are the seats waited for.
     `advice` is the sentence without the card just drawn, where it tells of one.
     """
 
-    kind: Kind
+    kind: SituationKind
     sentence: str
-    suggested: tuple[str, ...] = ()
+    suggested: tuple[ActionId, ...] = ()
     yours: bool = False
     awaited: tuple[int, ...] = ()
     advice: str = ""
@@ -44,7 +45,7 @@ def situation(
     outlook: Outlook | None,
     next_game: Listing | None = None,
 ) -> Situation:
-    """`next_game` is another table, played over days, that waits for this person."""
+    """Work out the prompt. `next_game` is a game over days elsewhere that waits for this person."""
     if view is None and next_game:
         return Situation("lobby", f"Table {next_game.table} waits for you.", ("back_to",))
     if view is None:
@@ -60,7 +61,7 @@ def situation(
     if play.phase == "over":
         if next_game and view.slow:
             sentence = f"The game is over. Table {next_game.table} waits for you."
-            other = "step_out" if view.left_out else "rematch"
+            other: ActionId = "step_out" if view.left_out else "rematch"
             return Situation("over", sentence, ("next_game", other), True)
         if view.left_out:
             sentence = "The game is over. The rematch has already started."
@@ -83,32 +84,12 @@ def situation(
         turn = f"Your turn, {time_left(view.deadline)} left." if view.deadline else "Your turn."
         sentence = f"{turn} Draw from the stock, or take {label(play.discard)}."
         return Situation("draw", sentence, ("draw_stock", "draw_discard"), True, (play.turn,))
-    kind: Kind = "play" if tray == Lay() else "tray"
+    kind: SituationKind = "play" if tray == Lay() else "tray"
     advice, suggested = _advice(play, tray, picked, outlook)
     sentence = advice
     if tray == Lay() and len(picked) < MIN_MELD and len(play.hand) > 1 and play.drawn in play.hand:
         sentence = f"{_just_drawn(play)} {advice}"
     return Situation(kind, sentence, suggested, True, (play.turn,), advice)
-
-
-def occasion_to_ring(view: TableView | None) -> Hashable:
-    """What the table wants of this person, if anything. The bell rings once for each."""
-    if view is None or view.you is None:
-        return None
-    if view.question and view.you in view.question.awaiting:
-        return view.game, view.question.motion, view.question.by
-    if not (play := view.play):
-        is_full = view.host == view.you and "" not in view.names and not view.slow
-        has_company = sum(not chair.bot for chair in view.chairs) > 1
-        return (view.game, "full") if is_full and has_company else None
-    if view.adjourned or view.chairs[view.you].stand_in:
-        return None
-    if play.your_turn:
-        turns = sum(isinstance(entry, Discarded) for entry in play.log)
-        return view.game, play.deal, turns
-    if not play.in_play and play.turn != view.you and not view.chairs[view.you].ready:
-        return view.game, play.deal, "ended"
-    return None
 
 
 def instant_bot_is_playing(view: TableView | None) -> bool:
@@ -119,7 +100,7 @@ def instant_bot_is_playing(view: TableView | None) -> bool:
 
 
 def absent(view: TableView) -> list[int]:
-    """The people for whom a bot could stand in: the one who is awaited alone, if they are one."""
+    """The seats for which a bot could stand in; only the one to play, if it is among them."""
     away = [
         seat
         for seat, chair in enumerate(view.chairs)
@@ -163,7 +144,7 @@ def _waiting_room(view: TableView) -> Situation:
     elif view.slow:
         sentence = "This game is played over days, and starts when every seat is taken."
     if view.you is None:
-        suggested = ("sit",) if has_free_seat(view) else ()
+        suggested: tuple[ActionId, ...] = ("sit",) if has_free_seat(view) else ()
         return Situation("watching", f"You are watching. {sentence}", suggested, awaited=(host,))
     if held:
         return Situation("waiting", sentence, ("say", "start") if is_host else ("say",))
@@ -171,7 +152,7 @@ def _waiting_room(view: TableView) -> Situation:
 
 
 def _free_to_go(view: TableView, play: View, next_game: Listing | None) -> Situation:
-    """At a slow table, when the turn is someone else's."""
+    """The situation in a game over days while it is someone else's turn."""
     chair, awaited = view.chairs[play.turn], (play.turn,)
     if not play.in_play:
         return Situation("their_turn", "The next deal is starting.")
@@ -236,7 +217,7 @@ def _just_drawn(play: View) -> str:
 
 def _advice(
     play: View, tray: Lay, picked: tuple[Card, ...], outlook: Outlook | None
-) -> tuple[str, tuple[str, ...]]:
+) -> tuple[str, tuple[ActionId, ...]]:
     """What to do after drawing, and the actions for it."""
     position = play.position
     if len(picked) >= MIN_MELD:
@@ -248,8 +229,8 @@ def _advice(
     if len(play.hand) == 1:
         return "Discard your last card and go out!", ("discard",)
     if not outlook:
-        ways = ("discard", "meld", "add") if position.down else ("discard", "meld")
-        return "Lay cards if you can, then discard.", ways
+        advice = "Lay cards if you can, then discard."
+        return advice, ("discard", "meld", "add") if position.down else ("discard", "meld")
     if not outlook.lay:
         return "Discard a card to end your turn.", ("discard", "hint")
     if outlook.goes_out:
@@ -259,3 +240,8 @@ def _advice(
     else:
         can = "You can go down!"
     return can, ("lay_best", "meld", "discard")
+
+
+def has_company(view: TableView) -> bool:
+    """Whether more than one person has a seat."""
+    return sum(bool(chair.name) and not chair.bot for chair in view.chairs) > 1

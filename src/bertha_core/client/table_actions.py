@@ -1,45 +1,53 @@
 """What can be done at a table, apart from playing cards."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from bertha_core.client import table_forms
 from bertha_core.client.action import Action, sending
-from bertha_core.client.narration import question_text
+from bertha_core.client.flows.votes import player_motions, spectator_motions
+from bertha_core.client.narration import seat_is_kept
 from bertha_core.client.outcomes import Ask, Done, Outcome
-from bertha_core.client.situation import absent, not_ready
+from bertha_core.client.situation import absent, has_company, not_ready
+from bertha_core.client.state import ClientState
 from bertha_core.engine.view import View
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import TableView
 
-if TYPE_CHECKING:
-    from bertha_core.client.client import Client
+QUICK_PHRASES = (
+    "Nice one!",
+    "God must hate me.",
+    "Who has all the twos?",
+    "I needed that!",
+    "Back in a minute.",
+    "Good game!",
+    "One more?",
+)
 
 
 def game_actions(view: TableView, play: View) -> Iterator[Action]:
-    """Once the game has started."""
+    """The actions that a table has once its game has started."""
     if play.phase == "over":
         if view.left_out:
             yield Action("rematch", "Join the rematch", why_not="It has started without you.")
         elif view.you is not None:
             text = "Join the rematch" if view.rematch else "Rematch"
             yield Action("rematch", text, flow=sending(ask.Rematch()))
-            if _has_company(view) and not view.chairs[view.you].declined:
+            if has_company(view) and not view.chairs[view.you].declined:
                 declining = sending(ask.Decline(), "No seat is held for you in a rematch.")
                 yield Action("decline", "No rematch for me", flow=declining)
     elif view.you is None:
         if view.borrowing is None:
-            yield from _asking_for_a_seat(view)
+            yield from spectator_motions(view)
     else:
-        yield from _going_on(view, play, view.you)
+        yield from _resume_or_ready(view, play, view.you)
         yield from _absences(view, play, view.you)
-        yield from _motions(view, play)
+        yield from player_motions(view, play)
         text = "Clock and coach" if view.slow else "Pace, clock and coach"
         yield Action("change_table", text, flow=table_forms.change_table)
 
 
 def any_table_actions(view: TableView) -> Iterator[Action]:
-    """Before, during and after a game."""
+    """The actions that a table has before, during and after its game: chat, and the ways out."""
     yield Action("say", "Say something", flow=_say)
     has_seat = (view.you is not None or view.borrowing is not None) and view.phase != "over"
     if not has_seat:
@@ -48,14 +56,10 @@ def any_table_actions(view: TableView) -> Iterator[Action]:
     yield Action(
         "step_out",
         "Go to the lobby, and keep my seat",
-        flow=sending(ask.StepOut(), f"Your seat at table {view.table} is kept."),
+        flow=sending(ask.StepOut(), seat_is_kept(view)),
         about="The game is saved. You can come back at any time.",
     )
     yield _leave(view) if view.borrowing is None else _end_loan(view, view.borrowing)
-
-
-def _has_company(view: TableView) -> bool:
-    return sum(bool(chair.name) and not chair.bot for chair in view.chairs) > 1
 
 
 def _end_loan(view: TableView, seat: int) -> Action:
@@ -71,7 +75,7 @@ def _end_loan(view: TableView, seat: int) -> Action:
 
 
 def _leave(view: TableView) -> Action:
-    is_alone = not _has_company(view)
+    is_alone = not has_company(view)
     if view.play and is_alone:
         result = "You are the only person here, so the game ends and is deleted."
     elif view.play:
@@ -88,23 +92,7 @@ def _leave(view: TableView) -> Action:
     )
 
 
-def vote_actions(view: TableView) -> Iterator[Action]:
-    if view.question and view.you in view.question.awaiting:
-        text = question_text(view, view.question)
-        yes, no = (ask.Vote(agree, view.question.number) for agree in (True, False))
-        yield Action("vote_yes", "Yes", request=yes, about=text, basis=text)
-        yield Action("vote_no", "No", request=no, about=text, basis=text)
-    elif view.question and view.slow and view.you is not None:
-        # It could stay open for a week, and until then the table can decide nothing else.
-        text = question_text(view, view.question)
-        taking_back = sending(ask.Vote(False, view.question.number))
-        yield Action("call_off", "Take back my yes", flow=taking_back, about=text, basis=text)
-    if any(each.by == view.you for each in view.objections):
-        about = "The others can then ask again, and decide without you if you have gone."
-        yield Action("withdraw", "Withdraw my no", flow=sending(ask.Withdraw()), about=about)
-
-
-def _going_on(view: TableView, play: View, you: int) -> Iterator[Action]:
+def _resume_or_ready(view: TableView, play: View, you: int) -> Iterator[Action]:
     if view.adjourned:
         yield Action("resume", "Play on", request=ask.Resume())
     elif play.phase == "scored" and not view.chairs[you].ready:
@@ -151,57 +139,9 @@ def _why_no_stand_in(view: TableView) -> str:
     return "In a game over days, that takes seven days of silence."
 
 
-def _motions(view: TableView, play: View) -> Iterator[Action]:
-    if not view.slow and _has_company(view):
-        yield Action(
-            "over_days",
-            "Ask to play the rest over days",
-            flow=sending(ask.Propose("slow")),
-            about="To finish it tomorrow: everyone plays their turns when they can.",
-            confirm="If all agree, this becomes a game over days for good. Ask them?",
-        )
-    if not view.adjourned:
-        yield Action(
-            "adjourn",
-            "Ask to adjourn",
-            flow=sending(ask.Propose("adjourn")),
-            about="The game is saved for another day, if all agree.",
-        )
-    if not play.last_deal:
-        yield Action(
-            "finish",
-            "Ask to finish after this deal",
-            flow=sending(ask.Propose("finish")),
-            about="Players are then ranked by contracts made, and then by score.",
-            confirm="If all agree, the game ends after this deal. Ask them?",
-        )
-
-
-def _asking_for_a_seat(view: TableView) -> Iterator[Action]:
-    about = "The players must agree."
-    for seat, chair in enumerate(view.chairs):
-        if chair.bot:
-            flow, text = sending(ask.Propose("seat", seat)), f"Ask to take over from {chair.name}"
-            yield Action("take_seat", text, flow=flow, about=about, seat=seat)
-        elif chair.reclaimable:
-            flow, text = sending(ask.Propose("reclaim", seat)), f"I am {chair.name}: let me back in"
-            yield Action("reclaim", text, flow=flow, about=about, seat=seat)
-
-
-QUICK_PHRASES = (
-    "Nice one!",
-    "God must hate me.",
-    "Who has all the twos?",
-    "I needed that!",
-    "Back in a minute.",
-    "Good game!",
-    "One more?",
-)
-
-
-async def _say(client: "Client") -> Outcome:
+async def _say(state: ClientState) -> Outcome:
     async def say(text: str) -> Outcome:
-        await client.request(ask.Chat(text))
+        await state.request(ask.Chat(text))
         return Done()
 
     return Ask("Chat", "What do you want to say?", say)

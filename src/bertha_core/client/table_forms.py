@@ -1,7 +1,7 @@
 """Opening a table, changing one, and starting a game against bots."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
@@ -16,40 +16,38 @@ from bertha_core.client.options import (
     table_options,
 )
 from bertha_core.client.outcomes import Choice, Done, Field, Form, Outcome
+from bertha_core.client.state import ClientState
 from bertha_core.engine.rules import PRESETS, Rules, preset_name
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import TableView
 
-if TYPE_CHECKING:
-    from bertha_core.client.client import Client
-
-Values = dict[str, Any]
+FormValues = dict[str, Any]
 
 
-async def open_table(client: "Client") -> Outcome:
-    async def submit(values: Values) -> Outcome:
+async def open_table(state: ClientState) -> Outcome:
+    async def submit(values: FormValues) -> Outcome:
         table = {key: values[key] for key in TABLE_OPTIONS}
         create = ask.Create(rules=asdict(_rules(values)), **table)
-        await create_table(client, create, values["bots"], values["level"])
+        await create_table(state, create, values["bots"], values["level"])
         return Done()
 
-    def options(values: Values) -> list[Option]:
-        first, private, others = _table_options(client, values)
+    def options(values: FormValues) -> list[Option]:
+        first, private, others = _table_options(state, values)
         counts = {count: str(count) for count in range(values["seats"])}
         bots = Option("bots", "Bots", counts, "Seats still empty at the start get bots too.")
         return [*first, bots, LEVEL, *private, PRESET, *RULE_OPTIONS.values(), *others]
 
-    values = asdict(ask.Create()) | _rule_values(client.last_rules)
-    values |= {"bots": 0, "level": client.prefs.bot_level}
+    values = asdict(ask.Create()) | _rule_values(state.last_rules)
+    values |= {"bots": 0, "level": state.prefs.bot_level}
     return _form("Open a table", "Open the table", options, values, submit)
 
 
-async def change_table(client: "Client") -> Outcome:
-    """Only what the person changed is sent, so that a change by someone else meanwhile stays."""
-    view = client.table
+async def change_table(state: ClientState) -> Outcome:
+    """The form that changes a table. It sends only what was changed, so others' changes stay."""
+    view = state.table
     before = table_values(view) | _rule_values(view.rules)
 
-    async def submit(values: Values) -> Outcome:
+    async def submit(values: FormValues) -> Outcome:
         changes = {key: values[key] for key in TABLE_OPTIONS if values[key] != before[key]}
         if _rules(values) != view.rules:
             changes["rules"] = asdict(_rules(values))
@@ -58,14 +56,14 @@ async def change_table(client: "Client") -> Outcome:
         if values["slow"] != view.slow:
             changes["clock"] = values["clock"]
         if changes:
-            await client.request(ask.Configure(**changes))
+            await state.request(ask.Configure(**changes))
         if clock is None:
             return Done()
-        await client.request(ask.Propose("clock", clock=clock))
+        await state.request(ask.Propose("clock", clock=clock))
         return Done("The clock changes once everyone has agreed.")
 
-    def options(values: Values) -> list[Option]:
-        first, private, others = _table_options(client, values)
+    def options(values: FormValues) -> list[Option]:
+        first, private, others = _table_options(state, values)
         if not view.play:
             return [*first, *private, PRESET, *RULE_OPTIONS.values(), *others]
         if view.you == view.host:
@@ -75,58 +73,58 @@ async def change_table(client: "Client") -> Outcome:
     return _form("Change the table", "Make these changes", options, before, submit)
 
 
-async def play_now(client: "Client") -> Outcome:
-    async def submit(values: Values) -> Outcome:
-        rules = replace(client.last_rules, contracts=values["length"])
-        await client.prefer(bot_level=values["level"])
-        await play_bots(client, ask.Create(rules=asdict(rules), private=True), values["level"])
+async def play_now(state: ClientState) -> Outcome:
+    async def submit(values: FormValues) -> Outcome:
+        rules = replace(state.last_rules, contracts=values["length"])
+        await state.prefer(bot_level=values["level"])
+        await play_bots(state, ask.Create(rules=asdict(rules), private=True), values["level"])
         return Done()
 
-    values = {"length": client.last_rules.contracts, "level": client.prefs.bot_level}
+    values = {"length": state.last_rules.contracts, "level": state.prefs.bot_level}
     return _form("Play now against bots", "Deal", lambda _: [LENGTH, LEVEL], values, submit)
 
 
-async def create_table(client: "Client", create: ask.Create, bots: int, level: Level) -> None:
-    await client.request(create)
+async def create_table(state: ClientState, create: ask.Create, bots: int, level: Level) -> None:
+    await state.request(create)
     for _ in range(min(bots, create.seats - 1)):
-        await client.request(ask.AddBot(level))
+        await state.request(ask.AddBot(level))
 
 
-async def play_bots(client: "Client", create: ask.Create, level: Level) -> None:
-    await create_table(client, create, create.seats - 1, level)
-    await client.request(ask.Start())
+async def play_bots(state: ClientState, create: ask.Create, level: Level) -> None:
+    await create_table(state, create, create.seats - 1, level)
+    await state.request(ask.Start())
 
 
-def table_values(view: TableView) -> Values:
+def table_values(view: TableView) -> FormValues:
     """The value of each of TABLE_OPTIONS."""
     values = {key: getattr(view, key) for key in TABLE_OPTIONS if key != "seats"}
     return values | {"seats": len(view.chairs)}
 
 
-def _table_options(client: "Client", values: Values) -> tuple[list[Option], ...]:
-    """Those that the start fixes, who may watch, and how the game is run."""
+def _table_options(state: ClientState, values: FormValues) -> tuple[list[Option], ...]:
+    """The table's options in three groups: fixed at the start, privacy, and the rest."""
     options = table_options(slow=values["slow"], contracts=values["contracts"])
-    if not client.address:  # Nobody else can connect, to watch or to be waited for.
+    if not state.address:  # Nobody else can connect, to watch or to be waited for.
         del options["private"], options["slow"]
     first = [options.pop(key) for key in ("slow", "seats") if key in options]
     private = [options.pop("private")] if "private" in options else []
     return first, private, list(options.values())
 
 
-def _rule_values(rules: Rules) -> Values:
+def _rule_values(rules: Rules) -> FormValues:
     return asdict(rules) | {"preset": preset_name(rules)}
 
 
-def _rules(values: Values) -> Rules:
+def _rules(values: FormValues) -> Rules:
     return Rules(**{key: values[key] for key in RULE_OPTIONS})
 
 
 def _form(
     title: str,
     button: str,
-    options: Callable[[Values], list[Option]],
-    values: Values,
-    submit: Callable[[Values], Awaitable[Outcome]],
+    options: Callable[[FormValues], list[Option]],
+    values: FormValues,
+    submit: Callable[[FormValues], Awaitable[Outcome]],
 ) -> Form:
     async def change(key: str, value: Any) -> Form:
         changed = values | {key: value}

@@ -43,7 +43,7 @@ class Latest(Struct, frozen=True):
 
 
 def tracker(play: View, *, coach: bool) -> Tracker:
-    """It knows only the public log and your own cards."""
+    """Count the cards that have gone by, from the public log and your own hand alone."""
     memory = Memory(play)
     return Tracker(
         pile=tuple(memory.pile),

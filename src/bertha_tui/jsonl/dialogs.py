@@ -18,6 +18,7 @@ from bertha_core.client.outcomes import (
 )
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.guidance import Answer
+from bertha_tui.qr import qr_grid
 
 _T = TypeVar("_T")
 _MOST_OPEN = 8
@@ -111,9 +112,7 @@ def _encoded(dialog: Dialog) -> dict[str, Any]:
 def encoded_part(part: Part) -> object:
     if not isinstance(part, Qr):
         return part
-    import segno  # Slow to import, and seldom needed.
-
-    rows = ["".join(map(str, row)) for row in segno.make_qr(part.text).matrix]
+    rows = ["".join("1" if dark else "0" for dark in row) for row in qr_grid(part.text)]
     return {"kind": "qr", "text": part.text, "rows": rows}
 
 

@@ -7,10 +7,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from bertha_core.client.client import Client, News
+from bertha_core.client.client import Client
 from bertha_core.client.login import log_in
 from bertha_core.client.login_target import LoginTarget
 from bertha_core.client.public_address import PublicAddress
+from bertha_core.client.state import Update
 from bertha_core.engine.cards import Card
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import guidance as guided
@@ -133,25 +134,25 @@ class _Front:
 
     async def _tell(self, reply: dict[str, Any] | None = None) -> None:
         async with self._telling:
-            news = await self._client.catch_up()
-            self._ended |= any(isinstance(each, Farewell) for each in news.messages)
-            text = self._events(news) if self._picked is None else self._guidance(news)
+            update = await self._client.catch_up()
+            self._ended |= any(isinstance(each, Farewell) for each in update.messages)
+            text = self._events(update) if self._picked is None else self._guidance(update)
             if reply is not None:
                 text += line(reply)
             if text:
                 has_pty = self._connection.login.term is not None
                 self._connection.write(text.replace("\n", "\r\n") if has_pty else text)
 
-    def _events(self, news: News) -> str:
+    def _events(self, update: Update) -> str:
         text = ""
-        for event in news.events:
+        for event in update.events:
             if isinstance(event, TableView):
                 text += line({"event": "view", "view": flat_view(event)})
             elif type(event) not in _TOPICS or _TOPICS[type(event)] in self._followed:
                 text += line(event)
         return text
 
-    def _guidance(self, news: News) -> str:
+    def _guidance(self, update: Update) -> str:
         """It holds the view, so it comes in place of that event, and only if it has changed."""
         client, text = self._client, ""
         if client.profile:
@@ -162,9 +163,9 @@ class _Front:
             was, self._guidance_sent = self._guidance_sent, hash(text)
             if was == self._guidance_sent:
                 text = ""
-        if news.ring:
+        if update.ring:
             text += line({"event": "ring"})
-        return text + "".join(map(line, news.messages))
+        return text + "".join(map(line, update.messages))
 
 
 def _refused(refusal: Refusal) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import zlib
 from typing import Any
 
 from bertha_core.client.action import Action
-from bertha_core.client.client import Client
+from bertha_core.client.client import CANNOT_NOW, TABLE_CHANGED, Client
 from bertha_core.client.laying import with_more
 from bertha_core.client.outcomes import Outcome
 from bertha_core.engine.laying import staged, without
@@ -46,13 +46,15 @@ def encoded_action(action: Action) -> dict[str, Any]:
 
 
 async def act(client: Client, request: Act) -> Outcome:
-    lapsed = Refusal("changed", "The table has changed since you chose that, so nothing was done.")
+    lapsed = Refusal("changed", TABLE_CHANGED)
     named = [action for action in client.actions(request.picked) if action.id == request.action]
     if request.basis is not None and request.basis not in map(_basis, named):
         raise lapsed
     if request.label is None:
+        if not named:
+            raise Refusal("not_now", CANNOT_NOW)
         return await client.choose(
-            request.action, request.picked, meld=request.meld, end=request.end, seat=request.seat
+            named[0].id, request.picked, meld=request.meld, end=request.end, seat=request.seat
         )
     for action in named:
         if action.label == request.label:

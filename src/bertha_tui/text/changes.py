@@ -5,28 +5,30 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bertha_core.client.client import Client
-from bertha_core.client.local_table import LocalTable
-from bertha_core.client.narration import latest_turns, listed, turns, who
+from bertha_core.client.flows.review import Playback
+from bertha_core.client.narration import latest_turns, turns, who
 from bertha_core.client.situation import held_for
+from bertha_core.client.state import ClientState, LocalTable
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import label, labels
 from bertha_core.engine.log import Discarded, Drew, TurnedUp
-from bertha_core.engine.phrasing import counted
+from bertha_core.engine.phrasing import counted, listed
 from bertha_core.engine.rules import in_words
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import Chair, TableView
 from bertha_tui.text import describe
 from bertha_tui.text.describe import sentence
-from bertha_tui.text.hand import HandReader
+from bertha_tui.text.hand_reader import HandReader
 
 # The hub tells of a change to these in a notice, which also says who made it.
 _ANNOUNCED = ("slow", "clock", "pace", "coach")
 
 
 class Changes:
-    def __init__(self, client: Client, hand: HandReader) -> None:
-        self._client, self._hand = client, hand
+    """Remembers the last view that was told, and puts what is new in the next into sentences."""
+
+    def __init__(self, state: ClientState, hand: HandReader) -> None:
+        self._state, self._hand = state, hand
         self._last: TableView | None = None
         # How many of this deal's log entries, and of its melds, have been told.
         self._entries = self._melds = 0
@@ -35,13 +37,13 @@ class Changes:
         last, self._last = self._last, view
         if view is None or view == last:
             return []
-        local = self._client.local
-        if local and view.play and self._client.situation().kind == "replay":
+        local = self._state.local
+        if isinstance(local, Playback) and view.play:
             was = last.play if last and last.game == view.game else None
             return list(_replayed(local, was, view.play))
         if last is None or (last.game, last.you is None) != (view.game, view.you is None):
             return list(self._arrival(view))
-        lines = [*_seating(last, view), *_house(last, view)]
+        lines = [*_changed_seating(last, view), *_changed_settings(last, view)]
         if view.play:
             lines += self._game(last.play, view, view.play)
         if view.play and view.play == last.play and view.tray != last.tray:
@@ -49,20 +51,20 @@ class Changes:
         return lines
 
     def _arrival(self, view: TableView) -> Iterator[str]:
-        if local := self._client.local:
+        if local := self._state.local:
             yield f"{local.title}. Type close to end it."
         else:
             yield f"You are {'watching' if view.you is None else 'at'} table {view.table}."
-            if self._client.missed:
+            if self._state.missed:
                 yield "Since your last move:"
-                yield from map(sentence, self._client.missed)
+                yield from map(sentence, self._state.missed)
         if not (play := view.play):
-            yield describe.company(view)
+            yield describe.seating(view)
             yield from describe.house_rules(view)
             yield " ".join(describe.table_settings(view))
             return
         if play.deal == 1 and len(play.log) == 1:
-            yield describe.company(view)
+            yield describe.seating(view)
             yield from self._game(None, view, play)
             return
         self._entries, self._melds = len(play.log), len(play.melds)
@@ -119,7 +121,7 @@ class Changes:
     def _own_cards(self, was: View, view: TableView, play: View) -> Iterator[str]:
         gained = tuple((Counter(play.hand) - Counter(was.hand)).elements())
         if play.drawn and gained == (play.drawn,):
-            yield self._hand.company_of(play.drawn, play.hand)
+            yield self._hand.neighbours_of(play.drawn, play.hand)
         elif gained:  # As when a bot has played for you.
             yield f"New among your cards: {labels(gained)}."
         if play.drawn and was.drawn and was.melds != play.melds:
@@ -128,7 +130,7 @@ class Changes:
 
 
 def _replayed(replay: LocalTable, was: View | None, play: View) -> Iterator[str]:
-    """A replay can jump either way, so each stop is told by itself."""
+    """Tell one position of a replay. It can jump either way, so each is told by itself."""
     view = replay.view
     if was is None or was.deal != play.deal:
         yield f"{replay.title}, {replay.progress}."
@@ -162,10 +164,10 @@ def _new_melds(view: TableView, play: View, new: range) -> Iterator[str]:
             yield f"{who(view, owner)} started {melds}."
 
 
-def _seating(last: TableView, view: TableView) -> Iterator[str]:
+def _changed_seating(last: TableView, view: TableView) -> Iterator[str]:
     before = {chair.name: chair for chair in last.chairs if chair.name}
     if (last.names, held_for(last)) != (view.names, held_for(view)):
-        yield describe.company(view)
+        yield describe.seating(view)
     for seat, chair in enumerate(view.chairs):
         if chair.name in before:
             yield from _presence(before[chair.name], chair, yours=seat == view.you, slow=view.slow)
@@ -187,7 +189,7 @@ def _presence(was: Chair, chair: Chair, *, yours: bool, slow: bool) -> Iterator[
         yield f"{chair.name} cut the deck."
 
 
-def _house(last: TableView, view: TableView) -> Iterator[str]:
+def _changed_settings(last: TableView, view: TableView) -> Iterator[str]:
     before = [*in_words(last.rules).values(), *describe.table_settings(last, but=_ANNOUNCED)]
     now = [*in_words(view.rules).values(), *describe.table_settings(view, but=_ANNOUNCED)]
     yield from (f"Changed: {line}" for line in now if line not in before)

@@ -9,7 +9,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_tui.terminal.input_reader import InputReader
 from bertha_tui.terminal.keys import Input, Key, Paste
 from bertha_tui.terminal.line_editor import LineEditor
-from bertha_tui.text.echo import Echo
+from bertha_tui.terminal.width import cropped, letters, text_width
 from bertha_tui.transport.connection import Connection
 
 _NARROWEST = 20
@@ -23,6 +23,8 @@ class Signal(Enum):
 
 
 class Console:
+    """Reads typed lines from a connection, and writes lines to it."""
+
     def __init__(self, connection: Connection, on_key: Callable[[], None]) -> None:
         self.connection = connection
         self.has_pty = connection.login.term is not None
@@ -35,7 +37,7 @@ class Console:
         self._last_enter = -math.inf
 
     async def read(self) -> str | Signal:
-        """Keys typed ahead are echoed only here, so each line shows above its own answer."""
+        """Read a line. Keys typed ahead are echoed only here, so each shows above its answer."""
         await self.connection.pace()
         while True:
             await self.connection.drain()
@@ -51,7 +53,7 @@ class Console:
                 return result
 
     def write(self, lines: list[str]) -> None:
-        """A half-typed line is shown again below whatever interrupted it."""
+        """Write lines. A half-typed line is shown again below them."""
         if not lines:
             return
         if not self.has_pty:
@@ -62,7 +64,7 @@ class Console:
         self._show_line()
 
     def wrapped(self, text: str) -> list[str]:
-        """Broken between words, where a terminal would break it in the middle of one."""
+        """Break a sentence between words, since a terminal would break it in the middle of one."""
         if not self.has_pty:
             return [text]
         return textwrap.wrap(text, self._width, break_long_words=False, break_on_hyphens=False)
@@ -126,3 +128,48 @@ class Console:
     def _too_long(self) -> Refusal:
         limit = self.connection.limits.paste_length
         return Refusal("too_long", f"A line can have at most {limit} characters.")
+
+
+class Echo:
+    """Shows a line as it is edited, with nothing but characters, backspaces and new rows.
+
+    A backspace cannot go up a row, so when the cursor leaves one row it is given a new one.
+    """
+
+    def __init__(self) -> None:
+        # Where in the line the terminal's current row starts, what it shows, and the cursor's cell.
+        self._start, self._shown, self._column = 0, "", 0
+
+    def update(self, text: str, cursor: int, width: int) -> str:
+        """What to send so that the terminal shows this text, with its cursor at this index."""
+        sent = ""
+        if cursor < self._start:
+            sent = self.end_row()
+            self._start = cursor - len(cropped(text[:cursor][::-1], width // 2))
+        while text_width(text[self._start : cursor]) > width:
+            row = cropped(text[self._start :], width) or text[self._start]
+            start = self._start + len(row)
+            sent += self._draw(row, row) + self.end_row()
+            self._start = start
+        return sent + self._draw(cropped(text[self._start :], width), text[self._start : cursor])
+
+    def end_row(self) -> str:
+        """Go to a fresh row. The next update shows its line from the start."""
+        self._start, self._shown, self._column = 0, "", 0
+        return "\r\n"
+
+    def _draw(self, row: str, before_cursor: str) -> str:
+        old, new = letters(self._shown), letters(row)
+        kept = 0
+        while kept < min(len(old), len(new)) and old[kept] == new[kept]:
+            kept += 1
+        while text_width("".join(new[:kept])) > self._column:
+            kept -= 1  # The only way to the right is to write the letters again.
+        column = text_width(before_cursor)
+        if row == self._shown:
+            new = letters(before_cursor) if column > self._column else new[:kept]
+        sent = "\b" * (self._column - text_width("".join(new[:kept]))) + "".join(new[kept:])
+        rubbed_out = " " * (text_width(self._shown) - text_width(row))
+        sent += rubbed_out + "\b" * (text_width("".join(new) + rubbed_out) - column)
+        self._shown, self._column = row, column
+        return sent

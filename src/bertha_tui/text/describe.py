@@ -1,26 +1,35 @@
-"""How things stand at a table, in sentences."""
+"""How things stand at a table, in sentences; and their cards respelled for one reader."""
 
+import re
+import unicodedata
 from collections.abc import Container
 from time import time
 from typing import Any
 
-from bertha_core.client.narration import duration, listed, seat_status, who
+from bertha_core.client.narration import seat_status, who
 from bertha_core.client.options import Option, table_options
 from bertha_core.client.results import deal_result, game_result
 from bertha_core.client.situation import held_for
 from bertha_core.client.table_forms import table_values
-from bertha_core.engine.cards import label, labels
+from bertha_core.engine.cards import RANK_NAMES, SUIT_NAMES, SUIT_SIGNS, label, labels, parse_card
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.melds import TableMeld, meld_text
 from bertha_core.engine.moves import Add, Lay
-from bertha_core.engine.phrasing import counted
+from bertha_core.engine.phrasing import counted, listed, rounded_down, span
 from bertha_core.engine.rules import in_words, preset_name
 from bertha_core.engine.scoring import Row
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import Chair, TableView
+from bertha_tui.terminal.look import Symbols
+
+_CARD = r"((?:10|[2-9AJQK])[♣♦♥♠])(?:\((10|[2-9AJQK])\))?"
+_IN_A_LIST = re.compile(rf"(?<!\w){_CARD}(?:( \+ | )(?=(?:10|[2-9AJQK])[♣♦♥♠]))?")
+_LETTERS = str.maketrans({sign: letter for letter, sign in SUIT_SIGNS.items()})
+# A screen reader pauses at a comma, and runs words together without one.
+_PAUSES = {None: "", " ": ", ", " + ": "; and "}
+
 
 TYPING_CARDS = "Type a card as 10h, kd or king of diamonds. Type hand to hear your cards again."
-_UNITS = {"s": "second", "m": "minute", "h": "hour", "d": "day"}
 
 
 def sentence(text: str) -> str:
@@ -58,9 +67,9 @@ def piles(play: View) -> str:
 
 
 def _absence(chair: Chair) -> str:
-    length = duration(time() - (chair.away_since or time()))
+    length = span(rounded_down(time() - (chair.away_since or time())))
     state = "away" if chair.away == "stepped away" else chair.away
-    return f"{state} for {counted(int(length[:-1]), _UNITS[length[-1]])}"
+    return f"{state} for {length}"
 
 
 def _player(view: TableView, seat: int) -> str:
@@ -76,7 +85,7 @@ def _player(view: TableView, seat: int) -> str:
     return f"{who(view, seat)} ({', '.join(remarks)})" if remarks else who(view, seat)
 
 
-def company(view: TableView) -> str:
+def seating(view: TableView) -> str:
     seated = [_player(view, seat) for seat, name in enumerate(view.names) if name]
     sentences = [f"Seated: {listed(seated)}."]
     if held := held_for(view):
@@ -115,7 +124,7 @@ def setting(option: Option, value: Any) -> str:
 
 
 def table_settings(view: TableView, but: Container[str] = ()) -> list[str]:
-    """All but the number of seats, which is told with the company."""
+    """The table's settings, but for the number of seats, which `seating` tells."""
     values = table_values(view)
     options = table_options(slow=view.slow, contracts=view.rules.contracts)
     keys = [key for key in options if key != "seats" and key not in but]
@@ -149,3 +158,24 @@ def results(view: TableView) -> list[str]:
     ]
     lines += [f"{each.title}: {each.text}." for each in game.story]
     return [*lines, f"The game's id is {view.game}."] if view.game else lines
+
+
+def respelled(text: str, symbols: Symbols, *, words: bool) -> str:
+    """Write the cards in a sentence as this reader wants: 10♥, 10h or ten of hearts."""
+    if words:
+        return _IN_A_LIST.sub(_in_words, text)
+    if symbols != "unicode":
+        return _IN_A_LIST.sub(lambda found: found[0].translate(_LETTERS), text)
+    return text
+
+
+def in_ascii(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.translate(_LETTERS))
+    bare = "".join(char for char in letters if not unicodedata.combining(char))
+    return bare.encode("ascii", "replace").decode()
+
+
+def _in_words(found: re.Match[str]) -> str:
+    card, stands_for, gap = parse_card(found[1]), found[2], found[3]
+    place = f" as {RANK_NAMES[stands_for.replace('10', 'T')]}" if stands_for else ""
+    return f"{RANK_NAMES[card[0]]} of {SUIT_NAMES[card[1]]}{place}{_PAUSES[gap]}"

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import TypeVar
 
 from bertha_core.client.client import Client
-from bertha_core.client.notes import Note, notes
+from bertha_core.client.notes import TableNote, notes
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
 from bertha_core.protocol.events import Event, Farewell, InLobby, Notice, Said
@@ -15,9 +15,9 @@ from bertha_core.protocol.views import TableView
 from bertha_tui.terminal.look import Symbols, detect
 from bertha_tui.text.changes import Changes
 from bertha_tui.text.console import Console, Signal
-from bertha_tui.text.hand import HandReader
+from bertha_tui.text.describe import in_ascii, respelled
+from bertha_tui.text.hand_reader import HandReader
 from bertha_tui.text.prompts import prompt
-from bertha_tui.text.spelling import in_ascii, respelled
 from bertha_tui.transport.connection import Connection
 
 _T = TypeVar("_T")
@@ -31,12 +31,15 @@ class Goodbye(Exception):
         self.told = told
 
 
-class Overtaken(Exception):
+class QuestionLapsed(Exception):
     """The table has moved on, and the question that was being answered has passed."""
 
 
 class Dialogue:
-    """`is_command` tells a line that withdraws a question from one that only misses its answer."""
+    """What every command is given: the client, and the means to speak and to read a line.
+
+    `is_command` tells a line that withdraws a question from one that only misses its answer.
+    """
 
     def __init__(
         self, client: Client, connection: Connection, is_command: Callable[[Client, str], bool]
@@ -52,7 +55,7 @@ class Dialogue:
         self.prompted_at = 0.0
         self._look = detect(connection.login)
         self._changes = Changes(client, self.hand)
-        self._notes: tuple[Note, ...] = ()
+        self._notes: tuple[TableNote, ...] = ()
         self._prompt = ""
         self._prompt_is_due = False
         self._is_greeted = False
@@ -76,7 +79,7 @@ class Dialogue:
         self.quote(*(part for line in spelled for part in self.console.wrapped(line)))
 
     def quote(self, *lines: str) -> None:
-        """Left as it is, neither respelled nor wrapped: people's words, and lines to be copied."""
+        """Write lines neither respelled nor wrapped: people's words, and lines to be copied."""
         written = list(map(in_ascii, lines)) if self.symbols == "ascii" else list(lines)
         self._said.extend(written)
         self.console.write(written)
@@ -120,11 +123,11 @@ class Dialogue:
 
     async def _tell_news(self) -> None:
         client = self.client
-        news = await client.catch_up()
+        update = await client.catch_up()
         if client.profile and not self._is_greeted:
             self._greet()
-        for event in news.events:
-            if event in news.messages:
+        for event in update.events:
+            if event in update.messages:
                 self._tell_message(event)
             elif isinstance(event, TableView | InLobby) and not client.local:
                 self._tell_changes(event if isinstance(event, TableView) else None)
@@ -134,7 +137,7 @@ class Dialogue:
             if note not in before and note.kind != "tray":  # The hand's reader tells of the tray.
                 self.say(note.text)
                 self._prompt_is_due |= note.kind == "lesson"
-        if news.ring:
+        if update.ring:
             self.console.ring()
             self.repeat_prompt()
 
@@ -179,25 +182,25 @@ class Dialogue:
         if self.unread:
             line, self.unread = self.unread, ""
             return line
-        typed = await self.hearing(self.console.read())
+        typed = await self.telling_news_during(self.console.read())
         if typed is Signal.INTERRUPT:
             view = self.client.view
             self.say("Press Ctrl+C again, or type quit, to go.")
             if view and view.game and view.you is not None:
                 self.say("Your seat is kept, unless you type leave first.")
-            typed = await self.hearing(self.console.read())
+            typed = await self.telling_news_during(self.console.read())
         if isinstance(typed, Signal):
             raise Goodbye
         return typed
 
-    async def hearing(
+    async def telling_news_during(
         self,
         work: Awaitable[_T],
         *,
         prompting: bool = True,
         stands: Callable[[], bool] = lambda: True,
     ) -> _T:
-        """Await something, and tell the news meanwhile. Overtaken once `stands` is false."""
+        """Await `work`, and tell the news meanwhile. Raises QuestionLapsed once `stands` fails."""
         task = asyncio.ensure_future(work)
         try:
             while not task.done():
@@ -210,7 +213,7 @@ class Dialogue:
                     break
                 await self.catch_up(prompting=False)
                 if not (stands() or task.done()):
-                    raise Overtaken
+                    raise QuestionLapsed
                 if prompting:
                     await self.catch_up()
             return task.result()

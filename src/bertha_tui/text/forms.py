@@ -17,7 +17,7 @@ _DONE = ("done", "go", "ok", "okay", "save", "start")
 
 
 class FillingIn(Question):
-    """`before` is this form as it was last said, so that only its changes are said again."""
+    """A form as a question. `before` is how it was last said, so that only changes are repeated."""
 
     def __init__(self, talk: Dialogue, form: Form, before: Form | None) -> None:
         super().__init__(talk)

@@ -3,13 +3,14 @@
 from bertha_core.client.client import Client
 from bertha_core.client.login import log_in
 from bertha_core.client.login_target import LoginTarget
+from bertha_core.client.narration import seat_is_kept
 from bertha_core.client.outcomes import Ask
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.link import Link
+from bertha_tui.text.answering import follow
 from bertha_tui.text.commands.dispatch import carry_out, is_command
 from bertha_tui.text.dialogue import Dialogue, Goodbye
-from bertha_tui.text.outcomes import follow
 from bertha_tui.transport.connection import Connection
 
 
@@ -18,14 +19,14 @@ async def run_text(
 ) -> None:
     talk = Dialogue(Client(link, public_address, "text"), connection, is_command)
     try:
-        await _enter(talk, target)
-        await _converse(talk)
+        await _log_in(talk, target)
+        await _take_commands(talk)
     except Goodbye as goodbye:
         if not goodbye.told:
-            _part(talk)
+            _say_goodbye(talk)
 
 
-async def _enter(talk: Dialogue, target: LoginTarget) -> None:
+async def _log_in(talk: Dialogue, target: LoginTarget) -> None:
     outcome = await log_in(talk.client, target)
     if isinstance(outcome, Ask):
         talk.say("Welcome to Big Bertha, a game of rummy. Type a line, then press Enter.")
@@ -39,7 +40,7 @@ async def _enter(talk: Dialogue, target: LoginTarget) -> None:
     talk.say(remark)
 
 
-async def _converse(talk: Dialogue) -> None:
+async def _take_commands(talk: Dialogue) -> None:
     while True:
         await talk.catch_up(prompting=not talk.unread)
         try:
@@ -49,11 +50,11 @@ async def _converse(talk: Dialogue) -> None:
             talk.repeat_prompt()
 
 
-def _part(talk: Dialogue) -> None:
+def _say_goodbye(talk: Dialogue) -> None:
     talk.client.show_local(None)
     view = talk.client.view
     if view and view.you is not None and view.phase != "over":
-        talk.say(f"Your seat at table {view.table} is kept.")
+        talk.say(seat_is_kept(view))
         if talk.client.profile and talk.client.profile.guest:
             talk.quote_way_back()
     talk.say("Goodbye.")

@@ -1,5 +1,6 @@
 """The one line that says how things stand, and what to type next."""
 
+from bertha_core.client.action import ActionId
 from bertha_core.client.client import Client
 
 _LOBBY = (
@@ -7,7 +8,7 @@ _LOBBY = (
     "join and a table's code, tables to list them, menu, or help."
 )
 # What to type for an action, where there is something handier than the words of its id.
-_WORDS = {
+_WORDS: dict[ActionId, str] = {
     "draw_stock": "draw",
     "draw_discard": "take",
     "lay_best": "best for the best lay",
@@ -28,7 +29,7 @@ _WORDS = {
     "say": "say and a message",
 }
 # These are refused until cards are named.
-_NEED_CARDS = {"meld", "add", "swap"}
+_NEED_CARDS: set[ActionId] = {"meld", "add", "swap"}
 
 
 def prompt(client: Client) -> str:
@@ -46,12 +47,12 @@ def prompt(client: Client) -> str:
 
 
 def id_words(id: str) -> str:
-    """Every action can be typed as these."""
+    """The words to type for an action: its id, with spaces."""
     return id.replace("_", " ")
 
 
 def either(options: list[str]) -> str:
-    """Draw or take. The last comma is for options that have an "and" of their own."""
+    """Join options with "or", after a comma where an option has several words."""
     *others, last = options
     if not others:
         return last

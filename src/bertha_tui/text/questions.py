@@ -4,18 +4,35 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from bertha_core.client.outcomes import Ask, Choice, Choose, Confirm, Done, Outcome, Qr, Show
+from bertha_core.client.outcomes import (
+    Ask,
+    Chart,
+    Choice,
+    Choose,
+    Confirm,
+    Copy,
+    Done,
+    Grid,
+    Outcome,
+    Part,
+    Qr,
+    Show,
+    Text,
+)
 from bertha_core.protocol.sanitize import folded
+from bertha_tui.qr import qr_lines
 from bertha_tui.text import typed
 from bertha_tui.text.describe import sentence
 from bertha_tui.text.dialogue import Dialogue
-from bertha_tui.text.parts import qr_lines, say_part
 
 NextStep = Callable[[], Awaitable[Outcome]]
 
 
 class Question:
-    """One that `insists` holds back the usual prompt, and says so when it is withdrawn."""
+    """A dialog, as words to say and a way to read the answer.
+
+    One that `insists` holds back the usual prompt, and says so when it is withdrawn.
+    """
 
     insists = True
     # What to type. With none, there is nothing to answer.
@@ -83,7 +100,7 @@ class Reading(Question):
         if self._show.title:
             self.talk.say(sentence(self._show.title))
         for part in self._show.parts:
-            say_part(self.talk, part)
+            _say_part(self.talk, part)
         self.talk.say(*numbered(self._choices), self.how)
 
     def answer(self, line: str) -> NextStep | None:
@@ -92,12 +109,13 @@ class Reading(Question):
     async def _draw_codes(self) -> Outcome:
         for part in self._show.parts:
             if isinstance(part, Qr):
-                self.talk.quote(*qr_lines(part.text, only_ascii=self.talk.symbols == "ascii"))
+                only_ascii = self.talk.symbols == "ascii"
+                self.talk.quote(*qr_lines(part.text, light_ink=True, only_ascii=only_ascii))
         return replace(self._show, title="", parts=()) if self._show.choices else Done()
 
 
 class OpenQuestion(Question):
-    """Any line is its answer, but for a few words."""
+    """A question that any line answers, except "cancel"."""
 
     def __init__(self, talk: Dialogue, ask: Ask) -> None:
         super().__init__(talk)
@@ -145,3 +163,22 @@ def chosen(talk: Dialogue, choices: Sequence[Choice], line: str, first: int = 1)
 def has_words(label: str, text: str) -> bool:
     words = set(map(folded, text.split()))
     return bool(words) and words <= set(map(folded, label.split()))
+
+
+def _say_part(talk: Dialogue, part: Part) -> None:
+    """Say one part of a page. A QR code is left out: a screen reader can make nothing of it."""
+    match part:
+        case Text(text):
+            talk.say(sentence(text) if part.style == "heading" else text)
+        case Copy(text):
+            talk.quote(*text.splitlines())
+        case Chart(title, _, words):
+            talk.say(sentence(title), words)
+        case Grid((first, *headings), rows):
+            for name, *cells in rows:
+                figures = (
+                    f"{heading.lower()} {cell}".strip()
+                    for heading, cell in zip(headings, cells, strict=False)
+                    if cell not in ("", "-")
+                )
+                talk.say(f"{first} {name}: {', '.join(figures)}.".strip())

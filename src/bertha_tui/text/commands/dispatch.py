@@ -5,16 +5,15 @@ from difflib import get_close_matches
 from functools import partial
 
 from bertha_core.client.client import Client
-from bertha_core.client.lobby import go_to
+from bertha_core.client.flows.lobby import go_to
 from bertha_core.client.outcomes import Outcome
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.protocol import codes
 from bertha_tui.text import typed
-from bertha_tui.text.commands.actions import act, offered
-from bertha_tui.text.commands.command import CommandHandler
-from bertha_tui.text.commands.guide import TOPICS
+from bertha_tui.text.answering import follow
+from bertha_tui.text.commands.command import CommandHandler, act
+from bertha_tui.text.commands.help import TOPICS
 from bertha_tui.text.dialogue import Dialogue
-from bertha_tui.text.outcomes import follow
 from bertha_tui.text.prompts import id_words
 
 COMMANDS = {
@@ -42,17 +41,17 @@ async def _outcome(talk: Dialogue, line: str) -> Outcome | None:
     client = talk.client
     if not line.strip("/ "):
         talk.repeat_prompt()
-        return await client.choose("go_on") if offered(client, "go_on") else None
+        return await client.choose("go_on") if client.legal("go_on") else None
     if found := _find(client, line):
         handler, rest = found
         return await handler(talk, rest)
     if code := _table_code(client, line):
         return await go_to(client, code)
-    raise Refusal("unknown_command", _guess(client, line))
+    raise Refusal("unknown_command", _why_not_a_command(client, line))
 
 
 def _handlers(client: Client) -> dict[str, CommandHandler]:
-    """Where an action's words are a command too, the command does the action, and takes more."""
+    """Every command and action, by name. A command wins over an action of the same name."""
     actions = {id_words(each.id): partial(act, id=each.id) for each in client.actions()}
     return actions | {name: command.handler for name, command in COMMANDS.items()}
 
@@ -70,16 +69,16 @@ def _find(client: Client, line: str) -> tuple[CommandHandler, str] | None:
 
 
 def _table_code(client: Client, line: str) -> str | None:
-    """In the lobby, a code is a command by itself, or as the line of a pasted invitation."""
-    return None if client.view or _near(client, line) else codes.table_in(line)
+    """The table that a line names, in the lobby: a bare code, or a line of an invitation."""
+    return None if client.view or _similar_commands(client, line) else codes.table_in(line)
 
 
-def _near(client: Client, word: str) -> list[str]:
+def _similar_commands(client: Client, word: str) -> list[str]:
     names = [name for name in _handlers(client) if len(name) > 2]
     return get_close_matches(word[:20].lower(), names, 1, 0.7)
 
 
-def _guess(client: Client, line: str) -> str:
+def _why_not_a_command(client: Client, line: str) -> str:
     try:
         cards = typed.cards(typed.words_of(line), client.hand) if client.hand else ()
     except Refusal:
@@ -87,7 +86,7 @@ def _guess(client: Client, line: str) -> str:
     if cards:
         return f"Say what to do first: {'meld' if cards[1:] else 'discard or add'}, then the cards."
     word = line.split()[0]
-    if near := _near(client, word):
+    if near := _similar_commands(client, word):
         advice = f"Did you mean {near[0]}?"
     elif word.isalpha() and not any(map(str.isascii, word)):
         advice = "Commands are in English letters. Change your keyboard, or type 0 for the menu."

@@ -5,20 +5,21 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from bertha_core.client import devices, history, table_forms
+from bertha_core.client import table_forms
 from bertha_core.client.client import Client
-from bertha_core.client.lobby import go_to, standing_of
-from bertha_core.client.narration import listed
+from bertha_core.client.flows import account, history
+from bertha_core.client.flows.lobby import go_to
 from bertha_core.client.options import LEVEL, TABLE_OPTIONS
 from bertha_core.client.outcomes import Done, Outcome, Show
+from bertha_core.client.status import lobby_line
+from bertha_core.engine.phrasing import listed
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.engine.rules import PRESETS
 from bertha_core.protocol import codes
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import Listing
 from bertha_tui.text import typed
-from bertha_tui.text.commands.actions import act
-from bertha_tui.text.commands.command import HelpTopic
+from bertha_tui.text.commands.command import HelpTopic, act
 from bertha_tui.text.dialogue import Dialogue, Goodbye
 
 TOPIC = HelpTopic("lobby")
@@ -93,7 +94,9 @@ async def lobby(talk: Dialogue, rest: str) -> Outcome:
 @TOPIC.command("leave", "give up your seat for good.")
 async def leave(talk: Dialogue, rest: str) -> Outcome:
     ids = {action.id for action in talk.client.actions()}
-    return await act(talk, "", next((id for id in ("close", "leave") if id in ids), "step_out"))
+    if "close" in ids:
+        return await act(talk, "", "close")
+    return await act(talk, "", "leave" if "leave" in ids else "step_out")
 
 
 TOPIC.action(
@@ -129,19 +132,19 @@ async def standings(talk: Dialogue, rest: str) -> Outcome:
     "me", "whoami", "devices",
 )  # fmt: skip
 async def code(talk: Dialogue, rest: str) -> Outcome:
-    return await devices.way_back(talk.client)
+    return await account.way_back(talk.client)
 
 
 @TOPIC.command("rename", "change your name, between games.")
 async def rename(talk: Dialogue, rest: str) -> None:
     if not rest:
         raise Refusal("usage", "Put your new name after it, as in: rename Nana.")
-    talk.quote(f"You are now {(await talk.client.request(ask.Rename(rest))).name}.")
+    talk.quote((await account.rename(talk.client, rest)).message)
 
 
 @TOPIC.command("link", "a one-time code that makes another device's key yours too.")
 async def link(talk: Dialogue, rest: str) -> Outcome:
-    return await devices.link_device(talk.client)
+    return await account.link_device(talk.client)
 
 
 @TOPIC.command("quit", "disconnect. Your seat is kept.", "exit", "q", "bye", "goodbye", "logout")
@@ -207,4 +210,4 @@ def _only_table(client: Client) -> str:
 
 
 def _listing(table: Listing) -> str:
-    return f"{table.table}: {listed(table.players)}. {standing_of(table)}"
+    return f"{table.table}: {listed(table.players)}. {lobby_line(table)}"

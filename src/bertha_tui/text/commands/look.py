@@ -4,7 +4,7 @@ import asyncio
 
 from bertha_core.client.client import Client
 from bertha_core.client.hand import progress
-from bertha_core.client.narration import turns, who
+from bertha_core.client.narration import NO_COACH, turns, who
 from bertha_core.client.outcomes import Done, Outcome
 from bertha_core.client.situation import has_free_seat
 from bertha_core.client.tracker import tracker
@@ -13,8 +13,7 @@ from bertha_core.engine.cards import labels, rank_plural
 from bertha_core.engine.laying import without
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_tui.text import describe, typed
-from bertha_tui.text.commands.actions import act
-from bertha_tui.text.commands.command import HelpTopic
+from bertha_tui.text.commands.command import HelpTopic, act
 from bertha_tui.text.describe import sentence
 from bertha_tui.text.dialogue import Dialogue
 
@@ -55,7 +54,7 @@ async def discards(talk: Dialogue, rest: str) -> None:
 @TOPIC.command("unseen hearts", "with the coach on, the cards of a suit or rank yet to be seen.")
 async def unseen(talk: Dialogue, rest: str) -> None:
     if (counts := tracker(talk.play, coach=talk.client.table.coach).unseen) is None:
-        raise Refusal("no_coach", "This table plays without the coach.")
+        raise Refusal("no_coach", NO_COACH)
     word = typed.bare(rest)
     if not (wanted := typed.suit(word) or typed.rank(word)):
         raise Refusal("usage", "Name a suit or a rank, as in: unseen hearts, or unseen nines.")
@@ -74,7 +73,7 @@ async def table(talk: Dialogue, rest: str) -> None:
     if view.play:
         talk.say(*describe.table(view, view.play))
     else:
-        talk.say(f"Table {view.table}.", describe.company(view))
+        talk.say(f"Table {view.table}.", describe.seating(view))
     talk.repeat_prompt()
 
 
@@ -152,7 +151,7 @@ async def wait(talk: Dialogue, rest: str) -> None:
     if talk.console.has_pty:
         talk.repeat_prompt()
     else:
-        await talk.hearing(awaited())
+        await talk.telling_news_during(awaited())
 
 
 def _has_nothing_to_wait_for(client: Client) -> bool:

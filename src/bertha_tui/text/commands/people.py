@@ -2,15 +2,15 @@
 
 from functools import partial
 
+from bertha_core.client.action import ActionId
 from bertha_core.client.outcomes import Choice, Choose, Done, Outcome
 from bertha_core.client.table_actions import QUICK_PHRASES
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.requests import Chat, GetChats
 from bertha_tui.text import typed
-from bertha_tui.text.commands.actions import act, offered
-from bertha_tui.text.commands.command import HelpTopic
+from bertha_tui.text.answering import follow
+from bertha_tui.text.commands.command import HelpTopic, act
 from bertha_tui.text.dialogue import Dialogue
-from bertha_tui.text.outcomes import follow
 
 TOPIC = HelpTopic("people")
 
@@ -56,10 +56,10 @@ TOPIC.action(
 @TOPIC.command("back", "tell them that you are back. In the lobby, go back to your table.")
 async def back(talk: Dialogue, rest: str) -> Outcome:
     talk.repeat_prompt()
-    if offered(talk.client, "back_to"):
+    if talk.client.legal("back_to"):
         return await act(talk, rest, "back_to")
     # Typing the word is usually enough, since any key ends an absence.
-    return await act(talk, "", "back") if offered(talk.client, "back") else Done()
+    return await act(talk, "", "back") if talk.client.legal("back") else Done()
 
 
 @TOPIC.command(
@@ -104,8 +104,8 @@ async def disagree(talk: Dialogue, rest: str) -> Outcome:
     return await _vote(talk, "vote_no")
 
 
-async def _vote(talk: Dialogue, id: str) -> Outcome:
-    if not offered(talk.client, id):
+async def _vote(talk: Dialogue, id: ActionId) -> Outcome:
+    if not talk.client.legal(id):
         raise Refusal("not_now", "Nothing is being asked of you just now.")
     if talk.console.has_pty and talk.console.line_began < talk.prompted_at:
         raise Refusal("changed", "This question came while you were typing, so that is no vote.")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bertha_core.client.flows.account import CHAT_MUTED
 from bertha_core.client.notices import notices
 from bertha_core.client.options import PLAYER_OPTIONS
 from bertha_core.client.outcomes import Done, Outcome
@@ -45,7 +46,7 @@ async def bell(talk: Dialogue, rest: str) -> Outcome:
 @TOPIC.command("mute", "stop hearing the chat.")
 async def mute(talk: Dialogue, rest: str) -> Outcome:
     await talk.client.prefer(muted=typed.switch(rest, default=True))
-    return Done("The chat is muted." if talk.client.prefs.muted else "You hear the chat.")
+    return Done(CHAT_MUTED if talk.client.prefs.muted else "You hear the chat.")
 
 
 @TOPIC.command("unmute", "hear it again.")

@@ -13,8 +13,7 @@ from bertha_core.engine.rules import PRESETS, Rules, in_words, preset
 from bertha_core.protocol.requests import AddBot
 from bertha_core.protocol.sanitize import folded
 from bertha_tui.text import describe, typed
-from bertha_tui.text.commands.actions import act
-from bertha_tui.text.commands.command import HelpTopic
+from bertha_tui.text.commands.command import HelpTopic, act
 from bertha_tui.text.dialogue import Dialogue
 from bertha_tui.text.forms import value_of
 

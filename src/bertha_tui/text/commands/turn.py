@@ -12,10 +12,9 @@ from bertha_core.engine.laying import staged
 from bertha_core.engine.melds import End
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_tui.text import describe, typed
-from bertha_tui.text.commands.actions import act, among, is_still_offered, offered
-from bertha_tui.text.commands.command import HelpTopic
+from bertha_tui.text.answering import follow
+from bertha_tui.text.commands.command import HelpTopic, act
 from bertha_tui.text.dialogue import Dialogue
-from bertha_tui.text.outcomes import follow
 
 TOPIC = HelpTopic("turn")
 
@@ -51,7 +50,7 @@ async def take(talk: Dialogue, rest: str) -> Outcome:
 )  # fmt: skip
 async def meld(talk: Dialogue, rest: str) -> Outcome | None:
     client = talk.client
-    if not rest and offered(client, "lay"):
+    if not rest and client.legal("lay"):
         return await client.choose("lay")
     if not rest and client.table.coach:
         return await best(talk, rest)
@@ -107,19 +106,19 @@ async def undo(talk: Dialogue, rest: str) -> Outcome:
 async def best(talk: Dialogue, rest: str) -> Outcome:
     client = talk.client
     await client.await_outlook()
-    if not (found := offered(client, "lay_best")):
+    if not (found := client.legal("lay_best")):
         return await act(talk, "", "lay_best", _NO_DEAL)
     action = found[0]
     assert action.tray
 
     async def lay_it() -> Outcome:
         await client.do(action)
-        await _lay_if_whole(talk)
+        await _lay_if_legal(talk)
         return Done()
 
     kept = sorted_hand(staged(talk.play.position, action.tray).hand, "suit")
     question = f"The best lay is {describe.lay(action.tray)}. You would keep {labels(kept)}."
-    return Confirm(f"{question} Lay it?", lay_it, stands=lambda: is_still_offered(client, action))
+    return Confirm(f"{question} Lay it?", lay_it, stands=lambda: bool(client.still_offered(action)))
 
 
 @TOPIC.command("discard kd", "throw a card, which ends your turn.", "x", "throw", "throw away")
@@ -131,7 +130,7 @@ async def discard(talk: Dialogue, rest: str) -> Outcome:
         example = sorted_hand(hand, "suit")[0]
         raise Refusal("usage", f"Name one card, as in: discard {label(example)}.")
     # A card that waits in the tray cannot be picked, but it is offered.
-    found = [action for action in offered(client, "discard") if action.cards == cards]
+    found = [action for action in client.legal("discard") if action.cards == cards]
     return await (client.do(found[0]) if found else client.choose("discard", cards))
 
 
@@ -150,14 +149,14 @@ async def go_on(talk: Dialogue, rest: str) -> Outcome:
 
 
 async def _check_drawn(talk: Dialogue) -> None:
-    """Give the client's reason why no card can be played, before any fault in naming one."""
+    """Refuse if no card can be played yet, so that this is said before any fault in a card."""
     if not talk.play.drawn:
         await act(talk, "", "discard")
 
 
 @asynccontextmanager
 async def _laying(talk: Dialogue) -> AsyncIterator[None]:
-    """All that one command puts in the tray is one step, which is taken whole or not at all."""
+    """Make one step of all that a command puts in the tray, and undo it all on a refusal."""
     await _check_drawn(talk)
     client, play = talk.client, talk.play
     steps = client.table.tray
@@ -169,14 +168,14 @@ async def _laying(talk: Dialogue) -> AsyncIterator[None]:
         raise
     if len(client.table.tray) > len(steps) + 1:
         await client.keep_tray((*steps, client.tray))
-    await _lay_if_whole(talk)
+    await _lay_if_legal(talk)
 
 
-async def _lay_if_whole(talk: Dialogue) -> None:
+async def _lay_if_legal(talk: Dialogue) -> None:
     client = talk.client
     if client.local:
         await talk.catch_up(prompting=False)  # A lesson has something to say at this step.
-    if offered(client, "lay"):
+    if client.legal("lay"):
         await client.choose("lay")
 
 
@@ -199,7 +198,7 @@ async def _one_meld(talk: Dialogue, words: list[str]) -> Outcome:
         ways = as_typed[:1] or ways
     if len(ways) == 1 and len(ways[0].cards) == len(cards):  # No card goes unless it was named.
         return await client.do(ways[0])
-    return among(client, ways)
+    return client.ask_which(ways)
 
 
 def _cards_and_meld(

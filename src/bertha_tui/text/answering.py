@@ -7,7 +7,7 @@ from bertha_core.client.outcomes import Ask, Choose, Confirm, Dialog, Done, Form
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.text import typed
 from bertha_tui.text.console import Signal
-from bertha_tui.text.dialogue import Dialogue, Goodbye, Overtaken
+from bertha_tui.text.dialogue import Dialogue, Goodbye, QuestionLapsed
 from bertha_tui.text.forms import FillingIn
 from bertha_tui.text.questions import OpenQuestion, Question, Reading, WhichOne, YesOrNo
 
@@ -16,7 +16,10 @@ _REACTION_SECONDS = 2.0
 
 
 async def follow(talk: Dialogue, outcome: Outcome, first_answer: str = "") -> Done:
-    """Refused if a question is withdrawn. `first_answer` is what was typed after the command."""
+    """Put each question that comes of an action, until it is done. Refused if one is withdrawn.
+
+    `first_answer` is what was typed after the command.
+    """
     previous: Dialog | None = None
     while not isinstance(outcome, Done):
         question = _question(talk, outcome, previous)
@@ -48,14 +51,14 @@ def _question(talk: Dialogue, dialog: Dialog, previous: Dialog | None) -> Questi
 
 
 async def _answered(talk: Dialogue, question: Question, stands: Callable[[], bool]) -> Outcome:
-    """Any other command withdraws the question, and is then carried out."""
+    """Read lines until one answers. Any other command withdraws the question, and runs next."""
     while True:
         try:
             line = await _read(talk, question, stands)
             if line is not None and (answer := question.answer(line)):
                 talk.start_answer()
                 return await answer()
-        except Overtaken:
+        except QuestionLapsed:
             talk.is_late_answer = _late_answers(talk, question)
             if not question.insists:
                 return Done()
@@ -96,8 +99,10 @@ def _is_another_command(talk: Dialogue, question: Question, line: str) -> bool:
 async def _read(talk: Dialogue, question: Question, stands: Callable[[], bool]) -> str | None:
     """The next line, or None for Ctrl+C."""
     if not stands():
-        raise Overtaken
-    line = await talk.hearing(talk.console.read(), prompting=not question.insists, stands=stands)
+        raise QuestionLapsed
+    line = await talk.telling_news_during(
+        talk.console.read(), prompting=not question.insists, stands=stands
+    )
     if line is Signal.END:
         raise Goodbye
     if talk.client.is_attending:
@@ -110,7 +115,10 @@ async def _read(talk: Dialogue, question: Question, stands: Callable[[], bool]) 
 
 
 def _late_answers(talk: Dialogue, question: Question) -> Callable[[str], bool]:
-    """Without a pty a line comes all at once, and nothing tells when it was begun."""
+    """A test of whether the next line was meant for this question, which has just lapsed.
+
+    Without a pty a line comes all at once, and nothing tells when it was begun.
+    """
     console, passed = talk.console, monotonic()
 
     def is_late_answer(line: str) -> bool:

@@ -1,24 +1,23 @@
 """The coach's review in words and charts, and a deal's costliest choices on the table as it was."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from bertha_core.bots.review import DealReview, Decision, GameReview, describe, view_at
-from bertha_core.client.action import Action
-from bertha_core.client.local_table import LocalTable
+from bertha_core.client.action import Action, ActionId
 from bertha_core.client.outcomes import Chart, Done, Grid, Outcome, Part, Show, Text
 from bertha_core.client.situation import Situation
+from bertha_core.client.state import ClientState, LocalTable
 from bertha_core.engine.cards import Card
 from bertha_core.engine.moves import Discard, Lay, Move
 from bertha_core.engine.phrasing import counted
 from bertha_core.protocol.requests import GetReview
 from bertha_core.protocol.views import TableView
 
-if TYPE_CHECKING:
-    from bertha_core.client.client import Client
+REPORT_TITLE = "Was it me or the cards?"
 
 
 def remark(decision: Decision) -> str:
@@ -33,14 +32,14 @@ def remark(decision: Decision) -> str:
 
 
 def cards_in(decision: Decision) -> frozenset[Card]:
-    """Those of the better move, or else of the one played."""
+    """The cards to light up: those of the better move, or else of the one played."""
     move: Move = decision.better if decision.better and decision.blamed else decision.played
     if isinstance(move, Discard):
         return frozenset({move.card})
     return frozenset(move.cards if isinstance(move, Lay) else ())
 
 
-def chances_chart(title: str, deals: Sequence[DealReview], at: tuple[int, int] | None) -> Chart:
+def chances_chart(whose: str, deals: Sequence[DealReview], at: tuple[int, int] | None) -> Chart:
     """The chance of making the contract, turn by turn. `at` is a deal and a place in its log."""
     values: list[float] = []
     starts, marks, cursor = [], [], None
@@ -58,11 +57,12 @@ def chances_chart(title: str, deals: Sequence[DealReview], at: tuple[int, int] |
         for deal in deals
         if not at or at[0] == deal.deal
     )
+    title = f"{whose} chance of making the contract"
     return Chart(title, tuple(values), words, tuple(starts), tuple(sorted(set(marks))), cursor)
 
 
 def report(review: GameReview, seat: int) -> tuple[Part, ...]:
-    """Was it me or the cards? Everyone's figures, and then this seat's deal by deal."""
+    """Everyone's accuracy and luck in a game, and then this seat's deal by deal."""
     own = review.seats[seat]
     everyone = tuple(
         (each.name, f"{each.accuracy:.0f} {each.accuracy_words}", each.luck_words)
@@ -75,17 +75,17 @@ def report(review: GameReview, seat: int) -> tuple[Part, ...]:
     return (
         Text(f"{own.name}: {own.verdict}", "heading"),
         Grid(("Player", "Accuracy", "Luck"), everyone),
-        chances_chart(f"{own.name}'s chance of making the contract", own.deals, None),
+        chances_chart(f"{own.name}'s", own.deals, None),
         Grid(("Deal", "Accuracy", "Luck"), deals),
     )
 
 
-async def review_deal(client: "Client") -> Outcome:
-    view = replace(client.table, play=client.table.last_result or client.table.play)
-    deal = (await client.request(GetReview())).deal
+async def review_deal(state: ClientState) -> Outcome:
+    view = replace(state.table, play=state.table.last_result or state.table.play)
+    deal = (await state.request(GetReview())).deal
     if not deal.costliest():
         return _summary(deal)
-    client.show_local(CostliestChoices(view, deal))
+    state.show_local(CostliestChoices(view, deal))
     return Done()
 
 
@@ -93,34 +93,77 @@ def _summary(deal: DealReview) -> Show:
     slips = sum(each.blamed for each in deal.decisions)
     found = f"The coach found {counted(slips, 'slip')}." if slips else "The coach found no slip."
     figures = f"Accuracy {deal.accuracy:.0f}: {deal.accuracy_words}. Luck: {deal.luck_words}."
-    chart = chances_chart("Your chance of making the contract", [deal], None)
+    chart = chances_chart("Your", [deal], None)
     return Show(
         "The coach looks back", (Text(deal.verdict, "heading"), Text(figures), Text(found), chart)
     )
 
 
-class CostliestChoices(LocalTable):
+class Playback(LocalTable, ABC):
+    """A past game or deal that is stepped through. `_at` is the position on show."""
+
+    _at = 0
+
+    @abstractmethod
+    def situation(self) -> Situation: ...
+
+    @abstractmethod
+    def actions(self) -> list[Action]: ...
+
+    @abstractmethod
+    def _go_to(self, at: int) -> None: ...
+
+    @abstractmethod
+    async def _report(self, state: ClientState) -> Outcome: ...
+
+    def _steps(
+        self,
+        forward: ActionId,
+        back: ActionId,
+        unit: str,
+        stops: Sequence[int],
+        why_not: str | None = None,
+    ) -> Iterator[Action]:
+        """The two actions that go to the next of these positions, and to the previous one."""
+        later = next((at for at in stops if at > self._at), None)
+        earlier = next((at for at in reversed(stops) if at < self._at), None)
+        for id, way, stop in ((forward, "next", later), (back, "previous", earlier)):
+            text = f"{way.capitalize()} {unit}"
+            if stop is None:
+                yield Action(id, text, why_not=why_not or f"There is no {way} {unit}.")
+            else:
+                yield Action(id, text, flow=partial(self._go, stop))
+
+    def _report_action(self, why_not: str | None = None) -> Action:
+        return Action("report", "Accuracy and luck", flow=self._report, why_not=why_not)
+
+    async def _go(self, at: int, state: ClientState) -> Outcome:
+        self._go_to(at)
+        return Done()
+
+
+class CostliestChoices(Playback):
+    """A deal's worst choices, each shown on the table as it was."""
+
     title = "Review"
 
     def __init__(self, ended: TableView, deal: DealReview) -> None:
         self._ended, self._deal, self._choices = ended, deal, deal.costliest()
         self._go_to(0)
 
-    def situation(self, of_the_turn: Situation) -> Situation:
+    def situation(self) -> Situation:
         is_last = self._at == len(self._choices) - 1
+        suggested: tuple[ActionId, ...]
         suggested = ("close", "report") if is_last else ("next_mistake", "report", "close")
         sentence = f"Your turn {self._choices[self._at].turn}, as it was. {self._deal.verdict}"
         return Situation("replay", sentence, suggested)
 
-    def actions(self, of_the_turn: list[Action]) -> list[Action]:
-        report = Action("report", "Accuracy and luck", flow=self._report)
-        return [*self._steps(), report]
-
-    def _steps(self) -> Iterator[Action]:
-        for way, at in (("next", self._at + 1), ("previous", self._at - 1)):
-            why_not = None if 0 <= at < len(self._choices) else f"There is no {way} slip."
-            flow = partial(self._go, at)
-            yield Action(f"{way}_mistake", f"{way.capitalize()} slip", flow=flow, why_not=why_not)
+    def actions(self) -> list[Action]:
+        slips = range(len(self._choices))
+        return [
+            *self._steps("next_mistake", "previous_mistake", "slip", slips),
+            self._report_action(),
+        ]
 
     def _go_to(self, at: int) -> None:
         self._at, decision, ended = at, self._choices[at], self._ended
@@ -132,9 +175,5 @@ class CostliestChoices(LocalTable):
         self.note, self.lit = remark(decision), cards_in(decision)
         self.progress = f"slip {at + 1} of {len(self._choices)}"
 
-    async def _go(self, at: int, client: "Client") -> Outcome:
-        self._go_to(at)
-        return Done()
-
-    async def _report(self, client: "Client") -> Outcome:
+    async def _report(self, state: ClientState) -> Outcome:
         return _summary(self._deal)

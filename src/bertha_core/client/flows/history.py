@@ -3,22 +3,20 @@
 from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING
 
 from bertha_core.client.action import Action
-from bertha_core.client.judging import review_deal
+from bertha_core.client.flows.review import REPORT_TITLE, review_deal
+from bertha_core.client.narration import NO_COACH
 from bertha_core.client.outcomes import Chart, Choice, Grid, Outcome, Part, Show, Text
 from bertha_core.client.replay import open_replay
+from bertha_core.client.state import ClientState
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.phrasing import counted
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.history import Career, PastGame, Standing
 from bertha_core.protocol.views import TableView
 
-if TYPE_CHECKING:
-    from bertha_core.client.client import Client
-
-# A game's luck is seldom further from nothing than this, in contracts.
+# A game's luck is seldom further from zero than this, in contracts.
 _MOST_LUCK = 3
 
 
@@ -32,21 +30,21 @@ def history_actions(view: TableView | None, *, online: bool) -> Iterator[Action]
         return
     ended = view.last_result or view.play
     if ended and not ended.in_play and view.you is not None:
-        why_not = None if view.coach else "This table plays without the coach."
+        why_not = None if view.coach else NO_COACH
         yield Action("review", "Review of the deal", "cards", flow=review_deal, why_not=why_not)
     if view.phase == "over" and (view.you is not None or not view.private):
         flow = partial(open_replay, game=view.game, seat=view.you or 0)
         about = "Replay the game, with everyone's accuracy and luck."
-        yield Action("review_game", "Was it me or the cards?", "cards", flow=flow, about=about)
+        yield Action("review_game", REPORT_TITLE, "cards", flow=flow, about=about)
 
 
-async def history(client: "Client") -> Outcome:
-    career = (await client.request(ask.History())).history
+async def history(state: ClientState) -> Outcome:
+    career = (await state.request(ask.History())).history
     if not career.played:
         return Show("Your games", (Text("You have not finished a game yet. Each is kept here."),))
     about = "Your rivals, each of the ten hands, and your form over time."
     figures = Choice("More figures", partial(_figures, career), about)
-    games = (_past_game(client, game) for game in career.games)
+    games = (_past_game(state, game) for game in career.games)
     return Show("Your games", _summary(career), (figures, *games))
 
 
@@ -85,7 +83,7 @@ def _over_time(career: Career) -> Iterator[Chart]:
         yield Chart("Luck, game by game: halfway up is fair", tuple(heights), words)
 
 
-def _past_game(client: "Client", game: PastGame) -> Choice:
+def _past_game(state: ClientState, game: PastGame) -> Choice:
     result = f"{'won' if game.won else 'lost'} with {game.score}"
     if game.cut_short:
         result += ", cut short"
@@ -94,13 +92,13 @@ def _past_game(client: "Client", game: PastGame) -> Choice:
         judged = f" Accuracy {game.accuracy:.0f}, luck {game.luck:+.1f}."
     return Choice(
         f"{datetime.fromtimestamp(game.ended):%d %b %Y}: {result}",
-        partial(open_replay, client, game.game, game.seat),
+        partial(open_replay, state, game.game, game.seat),
         f"{', '.join(game.players)}.{judged} Game {game.game}.",
     )
 
 
-async def standings(client: "Client") -> Outcome:
-    rows = (await client.request(ask.Standings())).standings
+async def standings(state: ClientState) -> Outcome:
+    rows = (await state.request(ask.Standings())).standings
     if not rows:
         return Show("Standings", (Text("Nobody has finished a game here yet."),))
     ranked = sorted(rows, key=lambda row: (not row.rated, -row.rating))
@@ -110,7 +108,7 @@ async def standings(client: "Client") -> Outcome:
     )
     parts = (
         Grid(("Player", "Rating", "Wins"), results),
-        Grid(("Player", "Points", "Accuracy", "Luck"), tuple(map(_form, ranked))),
+        Grid(("Player", "Points", "Accuracy", "Luck"), tuple(map(_recent_figures, ranked))),
         Text(
             "Points are for a deal, and low is good. Accuracy and luck are of the last 20 games. "
             "Luck is in contracts a game.",
@@ -120,7 +118,7 @@ async def standings(client: "Client") -> Outcome:
     return Show("Standings", parts)
 
 
-def _form(row: Standing) -> tuple[str, ...]:
+def _recent_figures(row: Standing) -> tuple[str, ...]:
     if row.accuracy is None:
         return row.name, f"{row.points_a_deal:.0f}", "-", "-"
     return row.name, f"{row.points_a_deal:.0f}", f"{row.accuracy:.0f}", f"{row.luck:+.1f}"

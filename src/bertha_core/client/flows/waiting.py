@@ -1,22 +1,19 @@
 """What can be done at a table before its game starts."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from bertha_core.client import table_forms
-from bertha_core.client.action import Action, sending
-from bertha_core.client.narration import listed
+from bertha_core.client.action import Action, ActionId, sending
 from bertha_core.client.options import LEVEL
 from bertha_core.client.outcomes import Ask, Done, Outcome
 from bertha_core.client.situation import has_free_seat, held_for
+from bertha_core.client.state import ClientState
+from bertha_core.engine.phrasing import listed
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import TableView
 
-if TYPE_CHECKING:
-    from bertha_core.client.client import Client
-
 _FULL = "Every seat at this table is taken."
-_FOR_THE_HOST = {
+_FOR_THE_HOST: dict[ActionId, str] = {
     "start": "Start the game",
     "add_bot": "Add a bot",
     "remove": "Remove from the table",
@@ -72,9 +69,9 @@ def _hosting(view: TableView) -> Iterator[Action]:
     yield Action("change_table", _FOR_THE_HOST["change_table"], flow=table_forms.change_table)
 
 
-async def _cut(client: "Client") -> Outcome:
+async def _cut(state: ClientState) -> Outcome:
     async def cut(text: str) -> Outcome:
-        await client.request(ask.Cut(text))
+        await state.request(ask.Cut(text))
         return Done("You have cut the deck.")
 
     return Ask(
@@ -82,5 +79,5 @@ async def _cut(client: "Client") -> Outcome:
         "Type anything at all. It is mixed into every shuffle, so that nobody can have chosen the "
         "cards beforehand. The game's record will show it.",
         cut,
-        about=f"The shuffle's seal, which the record must match: {client.table.commitment}",
+        about=f"The shuffle's seal, which the record must match: {state.table.commitment}",
     )

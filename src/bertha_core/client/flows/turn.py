@@ -1,4 +1,4 @@
-"""Drawing, laying and discarding: what is legal, and what is worth a second thought."""
+"""Drawing, laying, discarding and arranging cards: what is legal, and what asks first."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,19 +6,27 @@ from msgspec.structs import replace
 
 from bertha_core.bots.coach import Outlook
 from bertha_core.client import laying
-from bertha_core.client.action import Action
+from bertha_core.client.action import Action, ActionId
+from bertha_core.client.hand import grouped
+from bertha_core.client.narration import NO_COACH
+from bertha_core.client.outcomes import Done, Outcome
+from bertha_core.client.state import ClientState
 from bertha_core.engine.cards import Card, is_two, label, labels
-from bertha_core.engine.laying import Position, staged, without
-from bertha_core.engine.melds import MIN_MELD, End, Meld, meld_text
-from bertha_core.engine.moves import Add, Discard, Draw, Lay
-from bertha_core.engine.options import adds_for, melds_from, swaps_for
+from bertha_core.engine.laying import NO_SWAPS, Position, staged, without
+from bertha_core.engine.melds import MIN_MELD, Meld, meld_text
+from bertha_core.engine.moves import Discard, Draw, Lay
+from bertha_core.engine.options import adds_for, melds_from, melds_with, swaps_for
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
 from bertha_core.protocol.prefs import Prefs
+from bertha_core.protocol.requests import GetHint
 from bertha_core.protocol.views import TableView
 
-_DRAWS = {"draw_stock": "Draw from the stock", "draw_discard": "Take the discard"}
-_PLAYS = {
+_DRAWS: dict[ActionId, str] = {
+    "draw_stock": "Draw from the stock",
+    "draw_discard": "Take the discard",
+}
+_PLAYS: dict[ActionId, str] = {
     "lay": "Lay the tray",
     "lay_best": "Best lay",
     "meld": "Make a meld",
@@ -31,7 +39,7 @@ _PLAYS = {
 def turn_actions(
     view: TableView, tray: Lay, picked: tuple[Card, ...], outlook: Outlook | None, prefs: Prefs
 ) -> list[Action]:
-    """Every id here is always present, if only to say why not."""
+    """The moves of a turn. Each id is always listed, with a `why_not` if it cannot be done."""
     play = view.play
     assert play
     if why_not := _why_not_your_turn(view, play):
@@ -64,11 +72,11 @@ def _why_not_your_turn(view: TableView, play: View) -> str | None:
     return None if play.your_turn else "It is not your turn yet."
 
 
-def _refused(named: dict[str, str], why_not: str) -> list[Action]:
+def _refused(named: dict[ActionId, str], why_not: str) -> list[Action]:
     return [Action(id, label, "turn", why_not=why_not) for id, label in named.items()]
 
 
-def _cannot(id: str, why_not: str) -> Action:
+def _cannot(id: ActionId, why_not: str) -> Action:
     return Action(id, _PLAYS[id], "turn", why_not=why_not)
 
 
@@ -88,7 +96,7 @@ def _lay(position: Position, tray: Lay) -> Action:
 
 def _best_lay(view: TableView, position: Position, outlook: Outlook | None) -> Action:
     if not view.coach:
-        return _cannot("lay_best", "This table plays without the coach.")
+        return _cannot("lay_best", NO_COACH)
     if not outlook:
         return _cannot("lay_best", "The coach is still thinking. Try again.")
     if not (lay := outlook.lay):
@@ -97,8 +105,8 @@ def _best_lay(view: TableView, position: Position, outlook: Outlook | None) -> A
     return Action("lay_best", _PLAYS["lay_best"], "turn", lay, lay, about=laying.tray_text(lay))
 
 
-def _staging(position: Position, tray: Lay, more: Lay, action: Action) -> Action:
-    """This action, putting more in the tray. If that makes a whole lay, it is a move too."""
+def _into_tray(position: Position, tray: Lay, more: Lay, action: Action) -> Action:
+    """Make the action put `more` in the tray. If the lay is then legal, it is the request too."""
     try:
         lay = laying.with_more(position, tray, more)
     except Refusal as refusal:
@@ -111,7 +119,7 @@ def _melds(position: Position, tray: Lay, picked: tuple[Card, ...]) -> Iterator[
     if not picked:
         melds, why_not = [], "Pick the cards for a meld first."
     elif len(picked) < MIN_MELD:
-        melds = laying.melds_with(position, tray, picked)
+        melds = melds_with(position, tray, picked)
         why_not = f"Your cards make no set or run with {labels(picked)}."
     else:
         try:
@@ -123,7 +131,7 @@ def _melds(position: Position, tray: Lay, picked: tuple[Card, ...]) -> Iterator[
     for meld in melds:
         text = f"{meld.kind.capitalize()} {meld_text(meld)}"
         action = Action("meld", text, "turn", cards=meld.cards, which="Which meld do you mean?")
-        yield _staging(position, tray, Lay(melds=(meld,)), action)
+        yield _into_tray(position, tray, Lay(melds=(meld,)), action)
 
 
 def _adds(position: Position, tray: Lay, picked: tuple[Card, ...]) -> Iterator[Action]:
@@ -147,12 +155,12 @@ def _adds(position: Position, tray: Lay, picked: tuple[Card, ...]) -> Iterator[A
             end=add.end,
             which=f"Where does {label(add.card)} go?",
         )
-        yield _staging(position, tray, Lay(adds=(add,)), action)
+        yield _into_tray(position, tray, Lay(adds=(add,)), action)
 
 
 def _swaps(position: Position, tray: Lay, picked: tuple[Card, ...]) -> Iterator[Action]:
     if not position.rules.swap_twos:
-        yield _cannot("swap", "At this table a two stays where it was laid.")
+        yield _cannot("swap", NO_SWAPS)
         return
     after = staged(position, tray)
     swaps = [swap for card in dict.fromkeys(picked) for swap in swaps_for(after, card)]
@@ -169,19 +177,7 @@ def _swaps(position: Position, tray: Lay, picked: tuple[Card, ...]) -> Iterator[
             meld=swap.meld,
             which=f"Where does {label(swap.card)} go?",
         )
-        yield _staging(position, tray, Lay(swaps=(swap,)), action)
-
-
-def why_not_there(position: Position, card: Card, meld: int, end: End | None) -> str:
-    """Why this card cannot be added to this meld, in the engine's words."""
-    ends: tuple[End, ...] = (end,) if end else ("low", "high")
-    reasons = []
-    for each in ends:
-        try:
-            staged(position, Lay(adds=(Add(meld, card, each),)))
-        except Refusal as refusal:
-            reasons.append(refusal.message)
-    return " ".join(dict.fromkeys(reasons)) or f"{label(card)} cannot go there."
+        yield _into_tray(position, tray, Lay(swaps=(swap,)), action)
 
 
 def _discards(
@@ -198,12 +194,12 @@ def _discards(
             "turn",
             Discard(card),
             cards=(card,),
-            confirm=_second_thought(position, tray, card, outlook, prefs),
+            confirm=_discard_warning(position, tray, card, outlook, prefs),
             which="Which card do you throw?",
         )
 
 
-def _second_thought(
+def _discard_warning(
     position: Position, tray: Lay, card: Card, outlook: Outlook | None, prefs: Prefs
 ) -> str | None:
     name = label(card)
@@ -223,3 +219,47 @@ def _second_thought(
         if outlook and outlook.lay:
             return f"You could still lay {labels(outlook.lay.cards)}. Discard {name} anyway?"
     return f"Discard {name}?" if prefs.confirm == "always" else None
+
+
+def hand_actions(view: TableView) -> Iterator[Action]:
+    """What can be done with one's own cards at any time in a deal."""
+    if not (view.play and view.play.in_play and view.you is not None):
+        return
+    no_coach = None if view.coach else NO_COACH
+    no_tray = None if view.tray else "The tray is empty, and a move that is made stays made."
+    yield Action("take_back", "Take back", "turn", flow=_take_back, why_not=no_tray)
+    yield Action("clear_tray", "Empty the tray", "turn", flow=_clear_tray, why_not=no_tray)
+    yield Action("hint", "Hint", "cards", flow=_hint, why_not=no_coach)
+    yield Action("sort", "Sort by suit or by rank", "cards", flow=_sort)
+    yield Action("group", "Group by the best plan", "cards", flow=_group, why_not=no_coach)
+
+
+async def _take_back(state: ClientState) -> Outcome:
+    await state.keep_tray(state.table.tray[:-1])
+    return Done()
+
+
+async def _clear_tray(state: ClientState) -> Outcome:
+    await state.keep_tray(())
+    return Done()
+
+
+async def _hint(state: ClientState) -> Outcome:
+    hint = await state.request(GetHint())
+    return Done(hint.text, hint.move.card if isinstance(hint.move, Discard) else None)
+
+
+async def _sort(state: ClientState) -> Outcome:
+    """The first use undoes an order made by hand. After that, each switches suit and rank."""
+    if state.table.order:
+        await state.arrange(())
+    else:
+        await state.prefer(sort="suit" if state.prefs.sort == "rank" else "rank")
+    return Done()
+
+
+async def _group(state: ClientState) -> Outcome:
+    if (outlook := await state.await_outlook()) and (play := state.table.play):
+        groups = grouped(play.position, outlook)
+        await state.arrange(tuple(card for group in groups for card in group.cards), groups)
+    return Done()

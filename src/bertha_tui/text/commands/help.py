@@ -1,17 +1,26 @@
-"""The help, and how the game is played."""
+"""The help, the numbered menu of actions, and how the game is played."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from bertha_core.client.action import Action, ActionId
 from bertha_core.client.narration import HOW_TO_PLAY
-from bertha_core.client.outcomes import Outcome
+from bertha_core.client.outcomes import Choice, Choose, Outcome, Show, Text
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_tui.text import typed
 from bertha_tui.text.commands import lobby, look, people, settings, table, turn
-from bertha_tui.text.commands.actions import act, offered
-from bertha_tui.text.commands.command import HelpTopic
-from bertha_tui.text.commands.menu import menu
+from bertha_tui.text.commands.command import HelpTopic, act
 from bertha_tui.text.describe import TYPING_CARDS, sentence
 from bertha_tui.text.dialogue import Dialogue
 from bertha_tui.text.prompts import id_words
+
+# These only move cards about, which a listener would not notice. The commands read them out.
+_READ_OUT: dict[ActionId, Callable[[Dialogue, str], Awaitable[Outcome]]] = {
+    "sort": look.sort,
+    "group": look.plan,
+}
+
 
 TOPIC = HelpTopic("help")
 TOPICS = (turn.TOPIC, look.TOPIC, people.TOPIC, table.TOPIC, lobby.TOPIC, settings.TOPIC, TOPIC)
@@ -66,7 +75,7 @@ async def help_with(talk: Dialogue, rest: str) -> None:
 @TOPIC.command("menu", "all that you can do just now, as a numbered list.", "0", "actions")
 async def show_menu(talk: Dialogue, rest: str) -> Outcome:
     await talk.client.await_outlook()
-    return menu(talk)
+    return _menu(talk)
 
 
 @TOPIC.command("cancel", "withdraw a question.")
@@ -88,9 +97,39 @@ async def tutorial(talk: Dialogue, rest: str) -> Outcome:
 @TOPIC.command("learn", "how the game is played, and then the lesson.")
 async def learn(talk: Dialogue, rest: str) -> Outcome | None:
     await how(talk, rest)
-    return await tutorial(talk, rest) if offered(talk.client, "learn") else None
+    return await tutorial(talk, rest) if talk.client.legal("learn") else None
 
 
 @TOPIC.command("contracts", "the ten hands.", "hands")
 async def contracts(talk: Dialogue, rest: str) -> None:
     talk.say(*(f"Hand {number}: {contract}." for number, contract in CONTRACTS.items()))
+
+
+def _menu(talk: Dialogue) -> Choose:
+    """Every action as a numbered list. A number keeps its action even if the table changes."""
+    client = talk.client
+    choices: list[Choice] = []
+    refused: dict[str, list[str]] = {}
+    for id, action in {each.id: each for each in client.actions()}.items():
+        actions, words = client.legal(id), id_words(id)
+        if not actions:
+            refused.setdefault(action.why_not or "", []).append(words)
+        elif id in _READ_OUT:
+            choices.append(Choice(_label(action), partial(_READ_OUT[id], talk, "")))
+        elif len(actions) > 1 and action.cards:
+            choices.append(Choice(words.capitalize(), partial(_open, client.ask_which(actions))))
+        else:
+            choices += [Choice(_label(each), partial(client.do, each)) for each in actions]
+    if refused:
+        reasons = (Text(f"{', '.join(ids).capitalize()}: {why}") for why, ids in refused.items())
+        choices.append(Choice("What must wait, and why", partial(_open, Show("", tuple(reasons)))))
+    return Choose("The menu. The words in brackets work without it too.", tuple(choices))
+
+
+async def _open(outcome: Outcome) -> Outcome:
+    return outcome
+
+
+def _label(action: Action) -> str:
+    words = id_words(action.id)
+    return action.label if action.label.lower() == words else f"{action.label} ({words})"

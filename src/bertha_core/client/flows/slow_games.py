@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from math import inf
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -11,35 +9,17 @@ from bertha_core.client.action import Action, sending
 from bertha_core.client.narration import time_left
 from bertha_core.client.outcomes import Ask, Done, Grid, Outcome, Show, Text
 from bertha_core.client.results import deal_result
+from bertha_core.client.state import ClientState
+from bertha_core.client.status import next_game
 from bertha_core.engine.cards import labels
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.replies import TablesReply
 from bertha_core.protocol.sanitize import folded
-from bertha_core.protocol.views import Listing, TableView
-
-if TYPE_CHECKING:
-    from bertha_core.client.client import Client
+from bertha_core.protocol.views import TableView
 
 _DAYS_IN = {"": 1, "d": 1, "day": 1, "days": 1, "w": 7, "week": 7, "weeks": 7}
-
-
-def by_urgency(tables: tuple[Listing, ...]) -> list[Listing]:
-    """Those that wait for you first, the nearest deadline before the others."""
-    return sorted(
-        tables, key=lambda each: (False, each.deadline or inf) if needs_you(each) else (True, inf)
-    )
-
-
-def needs_you(table: Listing) -> bool:
-    return table.slow and (table.your_turn or table.your_vote)
-
-
-def next_game(tables: TablesReply, view: TableView | None) -> Listing | None:
-    """The slow game that most needs this person, apart from the one that they are at."""
-    others = (each for each in by_urgency(tables.yours) if not view or each.table != view.table)
-    return next(filter(needs_you, others), None)
 
 
 def slow_actions(view: TableView | None, tables: TablesReply) -> Iterator[Action]:
@@ -59,14 +39,14 @@ def slow_actions(view: TableView | None, tables: TablesReply) -> Iterator[Action
     if tables.holiday:
         about = f"It has {time_left(tables.holiday)} to run."
         yield Action(
-            "end_holiday", "End my holiday", "you", flow=partial(_take, days=0), about=about
+            "end_holiday", "End my holiday", "you", flow=partial(_set_holiday, days=0), about=about
         )
     if tables.holiday or any(each.slow for each in tables.yours):
         about = "Stop your clocks in every game over days."
-        yield Action("holiday", "Go on holiday", "you", flow=_holiday, about=about)
+        yield Action("holiday", "Go on holiday", "you", flow=_ask_days, about=about)
 
 
-async def _last_result(client: "Client", view: TableView) -> Outcome:
+async def _last_result(state: ClientState, view: TableView) -> Outcome:
     result = deal_result(replace(view, play=view.last_result))
     assert result
     rows = tuple(
@@ -78,9 +58,9 @@ async def _last_result(client: "Client", view: TableView) -> Outcome:
     return Show(result.headline, (Text(result.yours), grid, heading, *caught))
 
 
-async def _holiday(client: "Client") -> Outcome:
+async def _ask_days(state: ClientState) -> Outcome:
     async def answer(typed: str) -> Outcome:
-        return await _take(client, _days(typed.strip() or "7"))
+        return await _set_holiday(state, _days(typed.strip() or "7"))
 
     return Ask(
         "Go on holiday",
@@ -92,7 +72,7 @@ async def _holiday(client: "Client") -> Outcome:
 
 
 def _days(typed: str) -> int:
-    """10, "10 days" or "2 weeks"."""
+    """Read a length of holiday: 10, "10 days" or "2 weeks"."""
     number = typed[: len(typed) - len(typed.lstrip("0123456789"))]
     unit = typed.removeprefix(number).strip()
     is_whole = 0 < len(number) < 4 and not any(char.isdigit() for char in unit)
@@ -104,9 +84,9 @@ def _days(typed: str) -> int:
     raise Refusal("usage", f"{quoted(typed)} will not do for a holiday. {allowed}")
 
 
-async def _take(client: "Client", days: int) -> Outcome:
-    holiday = (await client.request(ask.TakeHoliday(days))).holiday
-    client.tables = replace(client.tables, holiday=holiday)
+async def _set_holiday(state: ClientState, days: int) -> Outcome:
+    holiday = (await state.request(ask.TakeHoliday(days))).holiday
+    state.tables = replace(state.tables, holiday=holiday)
     if not days:
         return Done("Your holiday is over, and your clocks are running.")
     return Done(f"Your clocks are stopped for {counted(days, 'day')}.")

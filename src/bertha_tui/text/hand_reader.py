@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bertha_core.client.client import Client
+from bertha_core.client.state import ClientState
 from bertha_core.engine.arranging import arranged, sorted_hand
 from bertha_core.engine.cards import RANK_NAMES, SUIT_NAMES, Card, is_two, labels, rank_plural
 from bertha_core.engine.laying import staged
@@ -16,11 +16,11 @@ _TWOS = "twos"
 
 
 class HandReader:
-    """It reads by suit, unless the player has asked for ranks or has arranged the cards."""
+    """Puts a hand into sentences: by suit, unless the player asked for ranks or arranged it."""
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, state: ClientState) -> None:
         self.by_rank = False
-        self._client = client
+        self._state = state
 
     def whole(self, view: TableView, play: View) -> list[str]:
         """What waits in the tray, and what is still held."""
@@ -33,7 +33,7 @@ class HandReader:
         suits = [self._group(name, cards) for name in groups]
         return [*self.tray(view, play), f"You hold {count}.", *suits]
 
-    def company_of(self, card: Card, cards: Sequence[Card]) -> str:
+    def neighbours_of(self, card: Card, cards: Sequence[Card]) -> str:
         """The cards that a new one could go with: those of its suit, and those of its rank."""
         of_rank = sorted_hand((each for each in cards if each[0] == card[0]), "suit")
         suit = self._group(_group_of(card), cards)
@@ -59,11 +59,11 @@ class HandReader:
         return f"Twos: {labels(members)}." if name == _TWOS else self._named(name, members)
 
     def _named(self, suit_name: str, cards: Sequence[Card]) -> str:
-        """In words, the suit is said once and not after every card."""
+        """One suit's cards. In words, the suit is said once and not after every card."""
         if not cards:
             return f"You hold no {suit_name}."
         cards = sorted_hand(cards, "suit")
-        if self._client.prefs.words:
+        if self._state.prefs.words:
             return f"{suit_name.capitalize()}: {', '.join(RANK_NAMES[card[0]] for card in cards)}."
         return f"{suit_name.capitalize()}: {labels(cards)}."
 

@@ -1,0 +1,342 @@
+"""What one person has seen of the game, and their link to the hub."""
+
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar, overload
+
+from msgspec.structs import replace
+
+from bertha_core.bots.coach import Outlook
+from bertha_core.client.hand import Group, still_grouped
+from bertha_core.client.narration import NO_TABLE, missed, unread
+from bertha_core.client.outcomes import Chart
+from bertha_core.client.public_address import PublicAddress
+from bertha_core.engine.arranging import arranged, sorted_hand
+from bertha_core.engine.cards import Card
+from bertha_core.engine.laying import Position, staged
+from bertha_core.engine.log import Discarded
+from bertha_core.engine.moves import Lay, Move
+from bertha_core.engine.options import adds_for, swaps_for
+from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.rules import Rules
+from bertha_core.protocol import requests as ask
+from bertha_core.protocol.events import (
+    Event,
+    Farewell,
+    InLobby,
+    Message,
+    Notice,
+    OutlookReady,
+    ProfileChanged,
+    Said,
+)
+from bertha_core.protocol.link import Link
+from bertha_core.protocol.prefs import Prefs, patched
+from bertha_core.protocol.replies import OutlookReply, Reply, TablesReply
+from bertha_core.protocol.views import ChatLine, Profile, TableView
+
+FrontEnd = Literal["screen", "text", "page"]
+_R = TypeVar("_R", bound=Reply)
+
+
+@dataclass
+class Update:
+    """What the hub has sent since the last look. `messages` are the `events` to show as lines."""
+
+    events: list[Event] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
+    ring: bool = False
+
+
+class LocalTable:
+    """A table that is shown in place of the hub's: a lesson or a replay."""
+
+    view: TableView
+    # For the heading, such as "Lesson" and "step 3 of 22".
+    title: str
+    progress: str
+    # A sentence or two to show on the table, and the cards that they name.
+    note = ""
+    lit: frozenset[Card] = frozenset()
+    # Every seat's cards, where all are open.
+    hands: tuple[tuple[Card, ...], ...] = ()
+    # The seat to draw nearest the reader, where none is theirs.
+    near_seat: int | None = None
+    outlook: Outlook | None = None
+    chart: Chart | None = None
+
+    def answer(self, request: ask.Request) -> Reply | None:
+        """The reply, or None if the request is for the hub."""
+        return None
+
+
+class ClientState:
+    """The game as one person has seen it. The hub's changes are taken in only by `catch_up`.
+
+    So a front end calls that after each action and whenever `wait_for_news` returns, then draws.
+    `address` is None for a game in the local terminal.
+    """
+
+    def __init__(self, link: Link, address: PublicAddress | None, front_end: FrontEnd) -> None:
+        self.address, self.front_end = address, front_end
+        self.profile: Profile | None = None
+        self.prefs = Prefs()
+        self.tables = TablesReply((), ())
+        self.local: LocalTable | None = None
+        self.is_attending = self.is_newcomer = False
+        # The command or code that brings this player back, unless only a fresh link will.
+        self.way_back: str | None = None
+        # What happened at this table before the person came back to it, until their next move.
+        self.missed: list[str] = []
+        self._link = link
+        self._view: TableView | None = None
+        self._chat: tuple[ChatLine, ...] = ()
+        self._outlook: OutlookReady | OutlookReply | None = None
+        self._groups: tuple[Group, ...] = ()
+        self._unsaved_prefs: dict[str, Any] = {}
+        self._rung_for: Hashable = None
+
+    @property
+    def view(self) -> TableView | None:
+        """The table to show: a lesson or a replay if one is open. None in the lobby."""
+        return self.local.view if self.local else self._view
+
+    @property
+    def table(self) -> TableView:
+        if not (view := self.view):
+            raise Refusal("no_table", NO_TABLE)
+        return view
+
+    @property
+    def hidden_view(self) -> TableView | None:
+        """The hub's table, while a lesson or a replay is shown in its place."""
+        return self._view if self.local else None
+
+    @property
+    def place(self) -> Hashable:
+        """Where the person is: it differs for the lobby, a waiting room, a game and a lesson."""
+        return self.local or (self._view and (self._view.table, self._view.play is not None))
+
+    @property
+    def name(self) -> str:
+        return self.profile.name if self.profile else ""
+
+    @property
+    def last_rules(self) -> Rules:
+        return (self.profile and self.profile.last_rules) or Rules()
+
+    @property
+    def chat(self) -> tuple[ChatLine, ...]:
+        return () if self.prefs.muted or self.local else self._chat
+
+    @property
+    def tray(self) -> Lay:
+        return self.view.tray[-1] if self.view and self.view.tray else Lay()
+
+    @property
+    def position(self) -> Position | None:
+        """The hand and the melds, as they would be with the tray's cards in their places."""
+        play = self.view and self.view.play
+        return staged(play.position, self.tray) if play and play.you is not None else None
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        """The cards that are not in the tray, in the order that the player holds them."""
+        if not (position := self.position):
+            return ()
+        if order := self.table.order:
+            return arranged(position.hand, order)
+        return sorted_hand(position.hand, self.prefs.sort)
+
+    @property
+    def groups(self) -> tuple[Group, ...]:
+        """Labelled stretches of the hand from its start, since it was last grouped."""
+        return still_grouped(self._groups, self.hand) if self.view and self.view.order else ()
+
+    @property
+    def outlook(self) -> Outlook | None:
+        """The coach's outlook for the table as it stands, once that has come."""
+        if self.local:
+            return self.local.outlook
+        view, known = self._view, self._outlook
+        if not (view and view.play and view.coach and known):
+            return None
+        is_current = (known.deal, known.moves) == (view.play.deal, len(view.play.log))
+        return known.outlook if is_current else None
+
+    @property
+    def latest_outlook(self) -> Outlook | None:
+        """The coach's last outlook in this deal. Drawing one a moment old avoids a flicker."""
+        view, known = self.view, self._outlook
+        if self.local or not (view and view.play and view.play.in_play and view.coach and known):
+            return self.outlook
+        return known.outlook if known.deal == view.play.deal else None
+
+    def fits(self, card: Card) -> frozenset[int]:
+        """With the coach on, the melds that this card could be added to or swapped into."""
+        if not ((position := self.position) and self.table.coach):
+            return frozenset()
+        melds = {add.meld for add in adds_for(position, card)}
+        if position.rules.swap_twos:
+            melds |= {swap.meld for swap in swaps_for(position, card)}
+        return frozenset(melds)
+
+    def login_command(self, code: str) -> str:
+        """What to type in a terminal to come in with this code, to text mode if that is in use."""
+        if not (address := self.address):
+            return code
+        if self.front_end != "text":
+            return address.command(code)
+        if address.relayed:
+            return address.command(f"text {code}")
+        return f"{address.command(code)} text"
+
+    # Talking to the hub.
+
+    @overload
+    async def request(self, request: ask.Asking[_R]) -> _R: ...
+    @overload
+    async def request(self, request: Move) -> Reply: ...
+    async def request(self, request: Any) -> Reply:
+        if self.local and (reply := self.local.answer(request)) is not None:
+            return reply
+        answer: Reply = await self._link.request(request)
+        return answer
+
+    async def attend(self, *, newcomer: bool = False) -> None:
+        """Start following the profile, the lobby, the chat and the outlook. It needs a hello."""
+        await self._link.request(ask.Follow(frozenset({"profile", "lobby", "outlook"})))
+        self.is_attending, self.is_newcomer = True, newcomer
+        if self.address:
+            way = await self._link.request(ask.GetWayBack())
+            line = way.token if self.front_end == "page" else self.login_command(way.token)
+            self.way_back = None if way.keys_only else line
+        if self._unsaved_prefs:
+            await self.prefer()
+
+    async def prefer(self, **changes: Any) -> None:
+        """Change preferences. Any that cannot be saved yet still hold for this connection."""
+        self.prefs = patched(self.prefs, changes)
+        self._unsaved_prefs |= changes
+        with suppress(Refusal):
+            self.prefs = (await self._link.request(ask.SetPrefs(self._unsaved_prefs))).prefs
+            self._unsaved_prefs = {}
+
+    async def arrange(self, cards: Sequence[Card], groups: tuple[Group, ...] = ()) -> None:
+        """Hold the cards in this order; with none, sorted."""
+        await self._keep(ask.Arrange(tuple(cards)), order=tuple(cards))
+        self._groups = groups
+
+    async def keep_tray(self, steps: tuple[Lay, ...]) -> None:
+        await self._keep(ask.KeepTray(steps), tray=steps)
+
+    async def _keep(self, request: ask.Arrange | ask.KeepTray, **change: Any) -> None:
+        """Send a change that the hub stores without sending a view, and make it here too."""
+        before = self._view
+        await self.request(request)
+        if not self.local and self._view and before and self._view.play == before.play:
+            self._view = replace(self._view, **change)
+
+    async def await_outlook(self) -> Outlook | None:
+        """The coach's outlook for the table as it stands, asked for if it has not come yet."""
+        view = self.view
+        if not self.outlook and view and view.coach and view.you is not None and not self.local:
+            with suppress(Refusal):
+                self._outlook = await self._link.request(ask.GetOutlook())
+        return self.outlook
+
+    def show_local(self, table: LocalTable | None) -> None:
+        self.local, self._groups = table, ()
+
+    def touch(self) -> None:
+        """The person did something, so they are not away."""
+        self._link.touch()
+
+    def has_news(self) -> bool:
+        return self._link.has_news()
+
+    async def wait_for_news(self) -> None:
+        await self._link.wait_for_news()
+
+    async def catch_up(self) -> Update:
+        """Take in all that the hub has sent, and say what to show and whether to ring."""
+        update, before = Update(self._link.take_news()), self._view
+        for event in update.events:
+            self._take(event, update)
+        view = self._view
+        has_moved = (before and before.game) != (view and view.game)
+        if has_moved:
+            self._chat, self.missed = (), missed(view) if view else []
+            if view and view.last_result:  # `missed` tells of the deals that ended here.
+                update.messages = [each for each in update.messages if not _is_result(each, view)]
+        elif before and view and before.last_move != view.last_move:
+            self.missed = []
+        reason = _reason_to_ring(view)
+        is_awaited = reason is not None and reason != self._rung_for
+        has_started = view and view.play and not (before and before.play)
+        if is_awaited or has_started:
+            self.local = None  # The real table comes before a lesson or a replay.
+        self._rung_for, update.ring = reason, (update.ring or is_awaited) and self.prefs.bell
+        if self.is_attending:
+            with suppress(Refusal):  # Such as a server that is stopping: its farewell says so.
+                await self._fetch(update, has_moved=has_moved)
+        return update
+
+    def _take(self, event: Event, update: Update) -> None:
+        match event:
+            case TableView():
+                if not self._view or self._view.game != event.game or self._view.you != event.you:
+                    self._outlook = None
+                self._view = event
+            case InLobby():
+                self._view = None
+            case OutlookReady():
+                self._outlook = event
+            case ProfileChanged(profile):
+                self.profile, self.prefs = profile, patched(profile.prefs, self._unsaved_prefs)
+            case Said(name) if self.prefs.muted and name != self.name:
+                pass
+            case Said() | Notice() | Farewell():
+                update.messages.append(event)
+                update.ring |= isinstance(event, Notice) and event.code == "nudge"
+
+    async def _fetch(self, update: Update, *, has_moved: bool) -> None:
+        """Ask the hub for what these events have outdated: the lobby's tables and the chat."""
+        if InLobby() in update.events:
+            self.tables = await self._link.request(ask.Tables())
+        if not (view := self._view):
+            return
+        if view.slow and view.you is not None and view in update.events:
+            self.tables = await self._link.request(ask.Tables())  # For the next game that waits.
+        if has_moved or any(isinstance(each, Said) for each in update.events):
+            self._chat = (await self._link.request(ask.GetChats())).chats
+        if has_moved:
+            self.missed += unread(view, self.chat)
+
+
+def _is_result(message: Message, view: TableView) -> bool:
+    """Whether this message tells how a deal ended at this table."""
+    if not isinstance(message, Notice):
+        return False
+    return message.code == "deal_ended" and message.table == view.table
+
+
+def _reason_to_ring(view: TableView | None) -> Hashable:
+    """What the table waits for from this person, if anything. The bell rings when it changes."""
+    if view is None or view.you is None:
+        return None
+    if view.question and view.you in view.question.awaiting:
+        return view.game, view.question.motion, view.question.by
+    if not (play := view.play):
+        is_full = view.host == view.you and "" not in view.names and not view.slow
+        has_company = sum(not chair.bot for chair in view.chairs) > 1
+        return (view.game, "full") if is_full and has_company else None
+    if view.adjourned or view.chairs[view.you].stand_in:
+        return None
+    if play.your_turn:
+        turns = sum(isinstance(entry, Discarded) for entry in play.log)
+        return view.game, play.deal, turns
+    if not play.in_play and play.turn != view.you and not view.chairs[view.you].ready:
+        return view.game, play.deal, "ended"
+    return None
