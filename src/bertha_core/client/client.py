@@ -79,7 +79,7 @@ class Client(ClientState):
 
     async def choose(
         self,
-        id: ActionId | tuple[ActionId, ...],
+        id: str | tuple[str, ...],
         picked: Sequence[Card] = (),
         *,
         meld: int | None = None,
@@ -98,11 +98,12 @@ class Client(ClientState):
         async def run(action: Action) -> Outcome:
             outcome = await self.do(action)
             rest = tuple((Counter(picked) - Counter(action.cards)).elements())
-            if action.meld is not None and rest and any(map(fits, self.legal(*ids, picked=rest))):
+            if action.meld is not None and rest and any(map(fits, self.legal(*known, picked=rest))):
                 return await self.choose(ids, rest, meld=meld, end=end, seat=seat)
             return outcome
 
         named = [action for action in self.actions(picked) if action.id in ids]
+        known = {action.id for action in named}
         fitting = list(filter(fits, named))
         if not (legal := [action for action in fitting if not action.why_not]):
             if named and named[0].id == "add" and not fitting and meld is not None and picked:

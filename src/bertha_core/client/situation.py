@@ -32,7 +32,7 @@ class Situation(Struct, frozen=True):
 
     kind: SituationKind
     sentence: str
-    suggested: tuple[ActionId, ...] = ()
+    suggested: tuple[str, ...] = ()
     yours: bool = False
     awaited: tuple[int, ...] = ()
     advice: str = ""
