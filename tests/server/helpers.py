@@ -106,10 +106,10 @@ async def gets_in(server, key, **hello):
     return reply["ok"]
 
 
-def failed_start(server, *flags, env=None):
+def failed_start(server, *flags, **options):
     """A start that must be refused."""
     where = ["--data", server.data, "--hostkeys", server.hostkeys]
-    done = bertha("serve", "--host", "127.0.0.1", "--port", 0, *where, *flags, env=env)
+    done = bertha("serve", "--host", "127.0.0.1", "--port", 0, *where, *flags, **options)
     assert done.returncode and "Traceback" not in done.stderr, done.stderr
     return done
 

@@ -25,7 +25,7 @@ DAY = 86_400
 def test_seven_days_and_four_weeks_are_kept():
     first, kept = datetime(2026, 1, 1, 3, tzinfo=UTC).timestamp(), []
     for at in range(int(first), int(first) + 90 * DAY, DAY // 2):
-        kept.append(history.Made(at, None))
+        kept.append(history.BackupFile(at, None))
         kept = [each for each in kept if each not in history.outdated(kept)]
     days = [datetime.fromtimestamp(each.at, UTC).strftime("%m-%d") for each in kept]
     assert days[:4] == ["03-08", "03-15", "03-22", "03-24"]
@@ -85,7 +85,7 @@ async def test_a_new_server_backs_up_at_once_for_its_first_player_and_after_play
 async def test_a_start_backs_up_only_what_is_new_and_worth_having(tmp_path):
     async def backups_after_a_start(server, **flags):
         given = {"config": os.devnull, "data": str(server.data), "backups": str(usb), **flags}
-        with closing(AutomaticBackups(load(given, {}), server.hostkeys)) as backups:
+        with closing(AutomaticBackups(load(given), server.hostkeys)) as backups:
             running = asyncio.create_task(backups.run())
             await asyncio.sleep(0)
             await backups.rescue()  # It waits behind the first look.

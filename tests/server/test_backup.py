@@ -184,7 +184,7 @@ def test_a_backup_is_restored_as_people_hand_it_back(games, tmp_path, form):
     new = Server(tmp_path / "new")
     said = admin(new, "restore", handed_back(form, tmp_path / "games.zip", tmp_path / "back"))
     assert "were not restored: port" in said
-    settings = load({"config": os.devnull, "data": str(new.data)}, {})
+    settings = load({"config": os.devnull, "data": str(new.data)})
     assert (settings.phrase, settings.max_sessions, settings.port) == ('râpure "pie"', 9, 2222)
     assert settings.authorized_keys == new.data / "authorized_keys"
     assert settings.authorized_keys.read_text() == (games.folder / "family").read_text()
@@ -229,7 +229,7 @@ async def test_through_a_pipe_with_a_phrase_that_only_the_server_was_given(serve
     made = cli("admin", "--data", old.data, "backup", "-")
     where = ["--data", new.data, "--hostkeys", new.hostkeys]
     assert cli("admin", *where, "restore", "-", input=made.stdout_bytes).exit_code == 0
-    assert load({"config": os.devnull, "data": str(new.data)}, {}).phrase == "hodge podge"
+    assert load({"config": os.devnull, "data": str(new.data)}).phrase == "hodge podge"
     assert (new.hostkeys / "ssh_host_ecdsa_key").exists()
 
 

@@ -1,15 +1,10 @@
-import getpass
 import os
 import re
 import shutil
 import socket
 import subprocess
-import tempfile
-from pathlib import Path
 
-import pytest
-
-from bertha_tui.server import folders, systemd
+from bertha_tui.server import folders
 from tests.server.helpers import cli
 from tests.support.server import Server
 
@@ -63,37 +58,17 @@ def test_a_nearly_full_disk(tmp_path, monkeypatch):
     assert "Only 3 MB is free" in doctor(Server(tmp_path))["free space"]
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can check as another user")
-def test_root_checks_with_the_rights_of_the_servers_user():
-    with tempfile.TemporaryDirectory() as name:
-        server, keys = Server(Path(name)), Path(name, "keys")
-        server.data.mkdir()
-        for path in (server.folder, server.data):
-            os.chown(path, 4321, 4321)
-        keys.touch(mode=0o600)
-        assert "runs as user 4321" in doctor(server, "--authorized-keys", keys)["access"]
-        keys.chmod(0o644)
-        assert doctor(server, "--authorized-keys", keys) == {}
+def test_it_says_whose_rights_it_checked_with(tmp_path, monkeypatch):
+    owner = tmp_path.stat().st_uid
+    monkeypatch.setattr(os, "geteuid", lambda: owner + 1)
+    said = cli("doctor", "--host", "127.0.0.1", "--port", 0, "--data", tmp_path).output
+    assert re.search(f"^note   data .* sudo -u '#{owner}' bertha doctor$", said, re.M)
 
 
-def test_what_the_installed_unit_hides_or_overrides_is_a_fault(tmp_path, monkeypatch):
-    server, keys = Server(tmp_path), tmp_path / "keys"
-    keys.touch()
-    monkeypatch.setattr(folders, "SERVICE_DATA", server.data)
+def test_a_system_file_that_names_other_games_than_the_services(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "SERVICE_UNIT", tmp_path / "big-bertha.service")
-    monkeypatch.setattr(folders, "SERVICE_USER", getpass.getuser())
-    monkeypatch.setattr(systemd, "_HIDDEN", (tmp_path,))
-    server.data.mkdir()
-    folders.SERVICE_UNIT.write_text(cli("service").output)
-    flags = ("--authorized-keys", keys, "--backups", tmp_path / "usb")
-
-    faults = doctor(server, *flags)
-    assert "keeps its host key in" in faults["host key"] and "hides" in faults["access"]
-    assert "may not write" in faults["backups"]
-    folders.SERVICE_UNIT.write_text(cli("service", "--backups", tmp_path / "usb").output)
-    assert "backups" not in doctor(server, *flags)
-
     monkeypatch.setattr(folders, "SERVICE_SETTINGS", tmp_path / "system.toml")
+    folders.SERVICE_UNIT.touch()
     folders.SERVICE_SETTINGS.write_text('data = "elsewhere"\nhost = "127.0.0.1"\nport = 0')
     assert "not the service's games" in cli("doctor", "--config", folders.SERVICE_SETTINGS).output
 

@@ -17,12 +17,9 @@ def start(tmp_path, monkeypatch):
     """The fingerprints that a start would show, from a clone or from an install."""
     data = tmp_path / "data"
 
-    def start(clone=None, installed_from=None, **flags):
+    def start(clone=None, **flags):
         monkeypatch.setattr(folders, "default_hostkeys", lambda _: (clone or data) / "hostkeys")
-        monkeypatch.setattr(host_keys, "_installed_from", lambda: installed_from)
-        folder, keys = host_keys.settle(
-            load({"config": os.devnull, "data": str(data), **flags}, {})
-        )
+        folder, keys = host_keys.load(load({"config": os.devnull, "data": str(data), **flags}))
         found = host_keys.fingerprints(host_keys.read_keys(folder))
         last_start.write(data, last_start.LastStart(str(folder), found))
         return [key.get_fingerprint() for key in keys]
@@ -59,18 +56,20 @@ def test_naming_another_key_is_refused(start, tmp_path):
     assert known in refused.value.message
 
 
-def test_version_1_games_keep_the_key_in_the_clone_that_was_installed(start, tmp_path):
-    shutil.copy(VERSION_1, tmp_path / "data" / "bertha.sqlite3")
-    known = host_key(tmp_path / "clone" / "hostkeys").get_fingerprint()
-    assert start(installed_from=tmp_path / "clone")[0] == known
-
-
-def test_version_1_games_whose_key_cannot_be_found_start_with_a_warning(start, tmp_path, caplog):
+def test_version_1_games_wait_for_their_key_or_for_the_hosts_word(start, tmp_path):
     shutil.copy(VERSION_1, tmp_path / "data" / "bertha.sqlite3")
     where = ["--data", tmp_path / "data", "--hostkeys", tmp_path / "none"]
     assert "FAULT  host key" in cli("doctor", "--host", "127.0.0.1", "--port", 0, *where).output
-    start()
-    assert "With a new host key" in caplog.text
+    with pytest.raises(Refusal, match="in the clone that you served from"):
+        start()
+
+    known = host_key(tmp_path / "clone" / "hostkeys").get_fingerprint()
+    assert start(hostkeys=str(tmp_path / "clone" / "hostkeys"))[0] == known
+    assert start()[0] == known
+
+    (tmp_path / "data" / "last-start.json").unlink()
+    said = cli("admin", *where, "accept-host-key", "--yes").output
+    assert start(hostkeys=str(tmp_path / "none"))[0] in said and known not in said
 
 
 def test_a_lost_key_stops_the_start_until_the_host_accepts_another(server):

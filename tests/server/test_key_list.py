@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.server.key_list import KeyList, Keys, append, one_key
+from bertha_tui.server.key_list import KeyList, ParsedKeys, append, one_key
 from tests.server.helpers import line_for
 from tests.support.json_client import asyncssh, new_key
 from tests.support.terminal import need
@@ -23,6 +23,8 @@ BLOCK = KEYS[1].export_public_key("rfc4716").decode()
         f"{TWO}{ONE}",
         f"{ONE} nana@laptop{TWO} jo@phone",
         f"{ONE} my-ssh-key{TWO}",
+        f"{ONE} my-ssh-rsa-key{TWO}",
+        f"{ONE} Léo's phone\nno-pty {TWO} Zoë",
         f"{ONE} nana@laptop\ufeff{TWO}",
         f"{ONE} nana@laptop{BLOCK}",
         f"{BLOCK.strip()}{ONE}",
@@ -34,7 +36,7 @@ BLOCK = KEYS[1].export_public_key("rfc4716").decode()
     ],
 )
 def test_both_keys_are_found(text):
-    found = Keys(text, "keys")
+    found = ParsedKeys(text, "keys")
     assert (found.fingerprints, found.faults, found.warnings) == (BOTH, [], [])
 
 
@@ -46,7 +48,7 @@ def test_puttygens_saved_public_key(tmp_path):
     printed = subprocess.check_output([puttygen, private, "-l"], text=True).split()[2]
     (tmp_path / "keys").write_text(saved, newline="\r\n")
     assert one_key(str(tmp_path / "keys")) == printed
-    assert f"line {saved.count(chr(10)) + 1}," in Keys(saved + "oops", "keys").faults[0]
+    assert f"line {saved.count(chr(10)) + 1}," in ParsedKeys(saved + "oops", "keys").faults[0]
     with pytest.raises(Refusal, match="private key"):
         KeyList(private)
 

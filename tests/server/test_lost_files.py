@@ -16,7 +16,7 @@ from tests.server.helpers import (
     seated,
     with_version_1_games,
 )  # fmt: skip
-from tests.support.json_client import JsonClient, connect
+from tests.support.json_client import JsonClient
 from tests.support.server import Server, bertha
 
 
@@ -63,22 +63,15 @@ async def test_lost_games_do_not_start_as_a_new_server(server):
     assert listed(server.start(), "players") == []
 
 
-async def test_a_start_on_a_full_disk_says_so_and_plays_on_once_there_is_room(tmp_path):
-    if not hasattr(resource, "prlimit"):
-        pytest.skip("needs Linux's prlimit")
-    roomy = resource.getrlimit(resource.RLIMIT_FSIZE)
-
+async def test_a_start_on_a_full_disk_is_refused_and_loses_nothing(tmp_path):
     def fill():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, roomy[1]))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
-    with with_version_1_games(Server(tmp_path, preexec_fn=fill)) as server:
-        assert "the disk is full" in server.banner
-        assert "the disk is full" in admin(server, "status", ok=False)
-        async with connect(server.port) as conn:
-            assert "disk is full" in (await conn.run("text")).stderr
+    server = with_version_1_games(Server(tmp_path))
+    said = failed_start(server, preexec_fn=fill).stderr
+    assert "the disk is full" in said and said.endswith("Make room, and start again.\n")
 
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, roomy)
-        assert "is ready" in server.process.stdout.readline()
+    with server:
         await seated(server, "Nana")
         assert len(listed(server, "tables")) == 3
     assert len(list((server.data / "backups").glob("before-upgrade-*.zip"))) == 1

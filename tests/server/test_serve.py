@@ -32,10 +32,12 @@ def test_the_first_run_prints_the_way_in_and_makes_a_key_that_is_kept(serve):
 def test_what_stops_a_start_is_one_line(server, tmp_path):
     (tmp_path / "file").touch()
     usual = {"--host": "127.0.0.1", "--port": 0, "--data": tmp_path, "--hostkeys": tmp_path}
+    new = {"--data": tmp_path / "new"}
     for change, said in (
         ({"--port": server.port}, f"Port {server.port} is in use"),
         ({"--data": tmp_path / "file" / "data"}, "Cannot write to the data folder"),
-        ({"--hostkeys": tmp_path / "file" / "keys"}, "Cannot keep the host key"),
+        ({"--hostkeys": tmp_path / "none"}, "but no host key in"),
+        (new | {"--hostkeys": tmp_path / "file" / "keys"}, "Cannot keep the host key"),
         ({"--data": server.data}, "in use by another"),
     ):
         done = bertha("serve", *(word for pair in (usual | change).items() for word in pair))

@@ -1,13 +1,16 @@
+import os
 import re
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.limits import Limits
 from bertha_tui.server import folders
-from bertha_tui.server.address import split_address
+from bertha_tui.server.setting_values import split_address
 from bertha_tui.server.settings import TYPES, load
+from bertha_tui.server.startup import warnings_for
 from tests.server.helpers import cli
 
 FILE = '# Our server\nport = 2200\nphrase = "crème brûlée"\ndata = "games"\nmax_sessions = 7\n'
@@ -17,7 +20,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 def loaded(tmp_path, content, env=None, **flags):
     file = tmp_path / "bertha.toml"
     file.write_bytes(content.encode() if isinstance(content, str) else content)
-    return load({"config": str(file), **flags}, env or {})
+    with patch.dict(os.environ, env or {}):
+        return load({"config": str(file), **flags})
 
 
 def test_flags_beat_the_environment_which_beats_the_file(tmp_path):
@@ -30,11 +34,11 @@ def test_flags_beat_the_environment_which_beats_the_file(tmp_path):
 def test_the_file_is_found_without_being_named(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.setattr(folders, "SERVICE_SETTINGS", tmp_path / "system.toml")
-    assert load({}, {}).port == 2222
+    assert load({}).port == 2222
     (tmp_path / "system.toml").write_text("port = 1")
-    assert load({}, {}).port == 1
+    assert load({}).port == 1
     (tmp_path / "big-bertha.toml").write_text("port = 2")
-    assert load({}, {}).port == 2
+    assert load({}).port == 2
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -61,7 +65,7 @@ def test_a_file_saved_on_windows_means_the_same(tmp_path, encoding, ending):
         ('phrase = ""', "phrase must be text with a letter or digit"),
         ("port = 1\nphrase = “curly”", "line 2"),
         ("port =\xa022", "no-break space"),
-        (b"\xff\xfep", "Save it as UTF-8"),
+        ("port = 22".encode("utf-16")[:-1], "Save it as UTF-8"),
     ],
 )
 def test_a_mistake_names_the_key_and_what_is_allowed(tmp_path, content, said):
@@ -154,40 +158,28 @@ def test_on_a_mac_both_places_are_read_and_its_own_first(tmp_path, monkeypatch):
     for port, folder in enumerate((dot_config, library)):
         folder.mkdir()
         (folder / "big-bertha.toml").write_text(f"port = {port}")
-        assert load({}, {}).port == port
-    assert ".config/big-bertha.toml is not read" in load({}, {}).sources.warnings[0]
+        assert load({}).port == port
+    assert ".config/big-bertha.toml is not read" in load({}).sources.warnings[0]
 
 
-def test_a_file_that_version_1_did_not_read_does_not_strand_its_games(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setattr(folders, "version_1_settings_files", lambda: ())
-    monkeypatch.setattr(folders, "default_data", lambda: tmp_path / "Library")
-    for name in (".config", "Library", "games"):
-        (tmp_path / name).mkdir()
-    (tmp_path / ".config/big-bertha.toml").write_text('data = "~/games"\nphrase = "hodge podge"')
-    assert load({}, {}).data == tmp_path / "games"
-
-    (database := tmp_path / "Library/bertha.sqlite3").touch()
-    settings = load({}, {})
-    assert (settings.data, settings.phrase) == (tmp_path / "Library", "hodge podge")
-    assert "stop the server and move them" in settings.sources.warnings[0]
-
-    database.rename(tmp_path / "games/bertha.sqlite3")
-    assert load({}, {}).data == tmp_path / "games"
+def test_a_file_that_points_away_from_the_games_says_where_they_are(tmp_path, monkeypatch):
+    monkeypatch.setattr(folders, "default_data", lambda: tmp_path)
+    assert warnings_for(loaded(tmp_path, FILE)) == []
+    (tmp_path / "bertha.sqlite3").touch()
+    assert f"has no games, but {tmp_path} has" in warnings_for(loaded(tmp_path, FILE))[0]
 
 
-@pytest.mark.parametrize("written", ["$HOME/games", "${HOME}/games"])
-def test_a_variable_in_a_path_is_filled_in_unless_games_are_under_its_name(tmp_path, written):
-    line, env = f'data = "{written}"', {"HOME": "/home/nana"}
-    assert loaded(tmp_path, line, env).data == Path("/home/nana/games")
-    with pytest.raises(Refusal, match=r"needs \$HOME, which is not set"):
-        loaded(tmp_path, line)
+@pytest.mark.parametrize("written", ["$GAMES/ours", "${GAMES}/ours"])
+def test_a_variable_in_a_path_is_filled_in_and_hides_no_games(tmp_path, written):
+    line, env = f'data = "{written}"', {"GAMES": "/home/nana"}
+    assert loaded(tmp_path, line, env).data == Path("/home/nana/ours")
+    for unset in ({}, {"GAMES": ""}):
+        with pytest.raises(Refusal, match=r"needs \$\{?GAMES\}?, which is not set"):
+            loaded(tmp_path, line, unset)
     assert loaded(tmp_path, 'data = "pay$day"').data == tmp_path / "pay$day"
     (tmp_path / written).mkdir(parents=True)
-    assert "$HOME is not set" in loaded(tmp_path, line).sources.warnings[0]
-    settings = loaded(tmp_path, line, env)
-    assert settings.data == tmp_path / written
-    assert "If you meant /home/nana/games" in settings.sources.warnings[0]
+    with pytest.raises(Refusal, match="means /home/nana/ours, so move"):
+        loaded(tmp_path, line, env)
 
 
 def test_a_variable_of_the_hosts_own_near_a_new_setting_stops_nothing(tmp_path):

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from random import randrange
 
+from bertha_tui.transport.ssh.hostkey import host_key
 from tests.support import luck
 
 BERTHA = [sys.executable, "-m", "bertha_tui"]
@@ -54,6 +55,8 @@ class Server:
 
     def start(self):
         """Return once it has printed its fingerprint, which is when it is listening."""
+        if (self.data / "bertha.sqlite3").exists() and not self.hostkeys.exists():
+            host_key(self.hostkeys)  # Games that a test wrote by itself need a key too.
         command = [*self.bertha, "serve", "--host", "127.0.0.1", "--port", str(self.port)]
         command += ["--data", str(self.data), "--hostkeys", str(self.hostkeys), *self.flags]
         with (self.folder / "log").open("a") as log:

@@ -15,6 +15,7 @@ from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.engine.rules import MAX_SEATS, Rules
 from bertha_core.engine.shuffle import SECRET_BYTES, Shuffler, commitment
 from bertha_core.store.record import FORMAT, VERSION, Record, lines_for
+from bertha_core.store.textfile import read_mailed
 
 MAX_RECORD_BYTES = 2_000_000
 
@@ -39,6 +40,11 @@ class _Line(NamedTuple):
 
     def fault(self, cause: str) -> Refusal:
         return Refusal("bad_record", f"Line {self.number}: {cause}")
+
+
+def read_record_file(name: str) -> Record:
+    """The checked record in a file or a saved mail. "-" is standard input."""
+    return read_record(read_mailed(name, MAX_RECORD_BYTES))
 
 
 def read_record(text: str) -> Record:

@@ -1,42 +1,56 @@
 """Text files as people save and mail them, in whatever editor they had."""
 
-import codecs
 import email
-import re
 import sys
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 from bertha_core.engine.refusal import Refusal
 
-_ENCODED_MAIL = re.compile(rb"(?im)^content-transfer-encoding: *(base64|quoted-printable)")
+# Left to choose among all encodings, the library reads a short Western file as Czech or Japanese.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _MOST_BYTES = 1_000_000
 
 
-def encoding_of(start: bytes) -> str:
-    """The encoding that a file's first four bytes give away."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # With no byte order mark, the zero half of the first letter gives UTF-16 away.
-    if start[:2].count(0) == 1:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8"
-
-
 def read_text(path: Path) -> str:
-    """A file that a person wrote, with plain line endings and no byte order mark."""
-    text = _decoded(_read(path, _MOST_BYTES), "strict")
-    if text is None or "\0" in text:
-        raise Refusal("bad_file", f"Cannot read {path} as text. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """The text of a file that a person wrote, with plain line endings and no byte order mark."""
+    return str(_text_in(path)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def append_text(path: Path, text: str) -> None:
+    """Add to a text file, in the encoding that it has."""
+    old = _text_in(path)
+    encoding = old.encoding
+    if encoding in ("utf_16", "utf_32"):  # These would write a second byte order mark.
+        encoding += "_le" if old.raw[0] == 0xFF else "_be"
+    with path.open("ab") as file:
+        file.write(text.encode(encoding))
 
 
 def read_mailed(name: str, most_bytes: int) -> str:
-    """A file that may be a saved message, or standard input for "-". Bad bytes are marked."""
+    """The text of a file, or of a saved mail's body and attachments. "-" is standard input."""
     data = _read(None if name == "-" else Path(name), most_bytes)
-    return "\n".join(_decoded(part, "replace") or "" for part in _parts(data))
+    try:
+        mail = email.message_from_bytes(data)
+        parts = [part.get_payload(decode=True) for part in mail.walk()] if mail.keys() else [data]
+    except RecursionError:
+        raise Refusal("bad_file", "That mail has too many mails inside it.") from None
+    texts = (_decoded(part) for part in parts if isinstance(part, bytes))
+    return "\n".join(str(text) for text in texts if text is not None)
+
+
+def _text_in(path: Path) -> CharsetMatch:
+    text = _decoded(_read(path, _MOST_BYTES))
+    if text is None or "\0" in str(text):
+        raise Refusal("bad_file", f"Cannot read {path} as text. Save it as UTF-8.")
+    return text
+
+
+def _decoded(data: bytes) -> CharsetMatch | None:
+    # The default threshold takes a few accents or suit signs in a row for noise.
+    return from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
 
 
 def _read(path: Path | None, most_bytes: int) -> bytes:
@@ -50,23 +64,3 @@ def _read(path: Path | None, most_bytes: int) -> bytes:
         limit = f"the limit is {most_bytes:,} bytes"
         raise Refusal("bad_file", f"{named}That file is too large: {limit}.")
     return data
-
-
-def _parts(data: bytes) -> list[bytes]:
-    """The body and attachments of a message saved from a mail program; else just the file."""
-    if not _ENCODED_MAIL.search(data):
-        return [data]
-    try:
-        parts = [part.get_payload(decode=True) for part in email.message_from_bytes(data).walk()]
-    except RecursionError:
-        return [data]
-    return [part for part in parts if isinstance(part, bytes)]
-
-
-def _decoded(data: bytes, errors: str) -> str | None:
-    encoding = encoding_of(data[:4])
-    # What is not UTF-8 was most likely saved as "ANSI" on Windows.
-    for name, handling in ((encoding, "strict"), (encoding.replace("utf-8", "cp1252"), errors)):
-        with suppress(UnicodeError):
-            return data.decode(name, handling).removeprefix("\ufeff")
-    return None

@@ -1,23 +1,25 @@
-"""The `bertha` command. Each subcommand is the `command` of the module that bears its name."""
+"""The `bertha` command. Each subcommand is imported only when it is run."""
 
-from importlib import import_module
+import io
+import sys
+from pkgutil import resolve_name
 
 import click
 
 from bertha_core.engine.refusal import Refusal
 
-# Named here so that `bertha --help` imports none of them, and each command only its own.
+# Each command's place and summary, so that `bertha --help` imports none of them.
 _COMMANDS = {
-    "serve": "Run the server that players reach with ssh.",
-    "play": "Play in this terminal against bots.",
-    "solve": "Find the best lay for a hand.",
-    "arena": "Play bots against each other and print their win rates.",
-    "replay": "Step through a game record, or verify it.",
-    "analyse": "Judge each player's accuracy and luck in a game record.",
-    "admin": "Look after a running server.",
-    "doctor": "Check that this machine is ready to host.",
-    "service": "Print a systemd unit for this install.",
-    "relay": "Pass a login from the machine's own sshd to the game.",
+    "serve": ("hosting:serve", "Run the server that players reach with ssh."),
+    "play": ("play:command", "Play in this terminal against bots."),
+    "solve": ("solve:command", "Find the best lay for a hand."),
+    "arena": ("arena:command", "Play bots against each other and print their win rates."),
+    "replay": ("replay:command", "Step through a game record, or verify it."),
+    "analyse": ("analyse:command", "Judge each player's accuracy and luck in a game record."),
+    "admin": ("admin:command", "Look after a running server."),
+    "doctor": ("hosting:doctor", "Check that this machine is ready to host."),
+    "service": ("hosting:service", "Print a systemd unit for this install."),
+    "relay": ("relay:command", "Pass a login from the machine's own sshd to the game."),
 }
 
 
@@ -28,12 +30,12 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = resolve_name(f"{__name__}.{_COMMANDS[cmd_name][0]}")
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl(list(_COMMANDS.items()))
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -46,3 +48,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="big-bertha")
 def main() -> None:
     """Big Bertha, a family contract rummy from Nova Scotia, played over SSH."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name or a suit sign that the console lacks must not stop a report.
+        sys.stdout.reconfigure(errors="replace")

@@ -11,13 +11,13 @@ import msgspec
 from rich.cells import cell_len
 
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.cli.options import setting_options
-from bertha_tui.server import admin_protocol, key_list, last_start
-from bertha_tui.server.admin_protocol import AdminReply, AdminRequest, Row, Verb
+from bertha_tui.cli.hosting import setting_options
+from bertha_tui.server import admin_protocol, folders, last_start
+from bertha_tui.server.admin_protocol import AdminReply, AdminRequest, AdminRow, Verb
 from bertha_tui.server.settings import Settings, load
 
-# What only a stopped server, a backup or a restore needs is imported there: a container's health
-# check runs this module twice a minute.
+# What only some commands need is imported in them, because a container's health check runs this
+# module twice a minute.
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 _ADDRESS = click.option("--address", is_flag=True, help="NAME is a network address.")
@@ -61,6 +61,12 @@ def _ask(settings: Settings, request: AdminRequest) -> AdminReply:
             age = history.age_in_words(latest)
             raise Refusal(refusal.code, f"{refusal.message} Last backup: {age}.") from None
         raise
+
+
+def _fingerprint(words: tuple[str, ...]) -> str:
+    from bertha_tui.server import key_list
+
+    return key_list.one_key(" ".join(words))
 
 
 def _add_listing(verb: Verb, text: str) -> None:
@@ -135,7 +141,7 @@ def rename(settings: Settings, name: str, new_name: str) -> None:
 @click.pass_obj
 def add_key(settings: Settings, name: str, key: tuple[str, ...]) -> None:
     """Let a key log in as a player. KEY is a fingerprint, a line or a file."""
-    request = AdminRequest("add-key", name, value=key_list.one_key(" ".join(key)))
+    request = AdminRequest("add-key", name, value=_fingerprint(key))
     click.echo(_ask(settings, request).message)
 
 
@@ -143,8 +149,7 @@ def add_key(settings: Settings, name: str, key: tuple[str, ...]) -> None:
 @click.pass_obj
 def remove_key(settings: Settings, name: str, key: tuple[str, ...]) -> None:
     """Take a key, or a browser, from a player."""
-    given = " ".join(key)
-    device = given if given.startswith("browser-") else key_list.one_key(given)
+    device = key[0] if key[0].startswith("browser-") else _fingerprint(key)
     click.echo(_ask(settings, AdminRequest("remove-key", name, value=device)).message)
 
 
@@ -152,7 +157,9 @@ def remove_key(settings: Settings, name: str, key: tuple[str, ...]) -> None:
 @click.pass_obj
 def admit(settings: Settings, key: tuple[str, ...]) -> None:
     """Add a refused key to the key list, by its fingerprint in the log."""
-    fingerprint = key_list.one_key(" ".join(key))
+    from bertha_tui.server import key_list
+
+    fingerprint = _fingerprint(key)
     if not (path := last_start.as_served(settings).authorized_keys):
         raise Refusal("no_key_list", "This server has no key list, so it refuses no key.")
     if key_list.append(path, fingerprint):
@@ -226,13 +233,13 @@ def accept_host_key(settings: Settings) -> None:
     from bertha_tui.server import data_folder, host_keys
     from bertha_tui.server.backup.making import failing_as
 
-    if not last_start.read(settings.data):
+    if not (last_start.read(settings.data) or (settings.data / folders.DATABASE).exists()):
         raise Refusal("no_games", f"No server has run on {settings.data}. Give the right --data.")
     with failing_as("Cannot change the host key"), data_folder.held(settings.data):
         click.echo(f"Tell the players the new fingerprint: {host_keys.accept(settings)}")
 
 
-def _cells(row: Row) -> list[str]:
+def _cells(row: AdminRow) -> list[str]:
     cells = []
     for value in row.values():
         text = ", ".join(value) if isinstance(value, list) else value

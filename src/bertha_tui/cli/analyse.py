@@ -1,7 +1,5 @@
 """`bertha analyse`: judge a finished game's record."""
 
-import sys
-
 import click
 import msgspec
 from rich.cells import cell_len, set_cell_size
@@ -18,8 +16,7 @@ from bertha_core.bots.review import (
 )
 from bertha_core.engine.phrasing import counted
 from bertha_core.store.record import Record
-from bertha_core.store.record_reader import MAX_RECORD_BYTES, read_record
-from bertha_core.store.textfile import read_mailed
+from bertha_core.store.record_reader import read_record_file
 
 _COSTLIEST = 3
 
@@ -35,13 +32,11 @@ def command(file: str, as_json: bool) -> None:
       ssh -p 2222 play@host export GAME > game.txt
       bertha analyse game.txt
     """
-    review = _reviewed(read_record(read_mailed(file, MAX_RECORD_BYTES)))
+    review = _reviewed(read_record_file(file))
     if as_json:
         click.echo(msgspec.json.encode({"seats": [_for_programs(seat) for seat in review.seats]}))
     else:
-        # Suit signs and names that the output's encoding lacks must not stop the report.
-        encoding = sys.stdout.encoding or "utf-8"
-        click.echo(_for_people(review).encode(encoding, "replace").decode(encoding))
+        click.echo(_for_people(review))
 
 
 def _reviewed(record: Record) -> GameReview:

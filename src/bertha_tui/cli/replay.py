@@ -11,8 +11,7 @@ from bertha_core.engine.phrasing import counted
 from bertha_core.engine.shuffle import commitment
 from bertha_core.protocol.sanitize import inert
 from bertha_core.store.record import Record, write_record
-from bertha_core.store.record_reader import MAX_RECORD_BYTES, read_record
-from bertha_core.store.textfile import read_mailed
+from bertha_core.store.record_reader import read_record_file
 
 
 @click.command("replay")
@@ -26,15 +25,15 @@ def command(file: str, verify: bool) -> None:
       ssh -p 2222 play@host export GAME > game.txt
       bertha replay game.txt --verify
     """
-    record = read_record(read_mailed(file, MAX_RECORD_BYTES))
+    record = read_record_file(file)
     if verify:
-        _print(_verdict(record))
+        click.echo(_verdict(record))
     elif _has_terminal():
         from bertha_tui.server.solo import show_replay
 
         show_replay(record)
     else:
-        _print(write_record(record))
+        click.echo(write_record(record), nl=False)
 
 
 def _verdict(record: Record) -> str:
@@ -54,7 +53,7 @@ def _verdict(record: Record) -> str:
         lines += [f"  {inert(cut)}" for cut in record.shuffler.cuts]
     else:
         lines.append("Nobody cut, so this shows only that the deck did not change after that.")
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines)
 
 
 def _has_terminal() -> bool:
@@ -68,9 +67,3 @@ def _has_terminal() -> bool:
         os.dup2(keyboard, sys.stdin.fileno())
         os.close(keyboard)
     return True
-
-
-def _print(text: str) -> None:
-    """A name that the output's encoding lacks must not fail a sound record."""
-    encoding = sys.stdout.encoding or "utf-8"
-    click.echo(text.encode(encoding, "replace").decode(encoding), nl=False)

@@ -17,7 +17,6 @@ from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import PRESETS, preset
 from bertha_core.solver import best_lay, distance, outs
-from bertha_core.store.textfile import encoding_of
 
 _MOST_CARDS = HAND_SIZE + 1
 _LONGEST_LINE = 4096
@@ -77,7 +76,8 @@ def _lines() -> Iterator[str]:
     stream = sys.stdin.buffer
     if not isinstance(stream, io.BufferedReader):
         stream = io.BufferedReader(stream)
-    text = io.TextIOWrapper(stream, encoding_of(stream.peek(4)), errors="replace")
+    # Each line is answered as it comes, and charset-normalizer would need the whole input first.
+    text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), errors="replace")
     while line := text.readline(_LONGEST_LINE + 1):
         rest = line
         while rest and not rest.endswith("\n"):

@@ -14,7 +14,7 @@ from bertha_core.hub.players.auth import Family
 from bertha_core.store.database import check_not_emptied
 from bertha_tui.server import data_folder, last_start
 from bertha_tui.server.access import family_of
-from bertha_tui.server.admin_protocol import AdminReply, AdminRequest, Row
+from bertha_tui.server.admin_protocol import AdminReply, AdminRequest, AdminRow
 from bertha_tui.server.backup import history, making
 from bertha_tui.server.backup.automatic import AutomaticBackups, back_up_before_upgrade
 from bertha_tui.server.files import acting_as
@@ -58,9 +58,9 @@ class RunningAdmin:
                 return AdminReply(_link(hub, self._addresses.for_players, request.subject))
         return await _about_games(hub, self._addresses.for_players, request)
 
-    async def _status(self) -> Row:
+    async def _status(self) -> AdminRow:
         hub, addresses = self._hub, self._addresses
-        row: Row = {"version": version("big-bertha"), "pid": os.getpid()}
+        row: AdminRow = {"version": version("big-bertha"), "pid": os.getpid()}
         row["minutes up"] = int(monotonic() - self._started) // 60
         row["port"] = addresses.port
         if link := addresses.direct.link():
@@ -118,7 +118,7 @@ def _link(hub: Hub, address: PublicAddress, name: str) -> str:
 
 def _settings(settings: Settings, heading: str) -> AdminReply:
     origins, file = settings.sources.origins, settings.sources.file
-    rows: list[Row] = [
+    rows: list[AdminRow] = [
         {"setting": key, "value": settings.shown(key), "from": origins.get(key, "default")}
         for key in sorted(TYPES, key=lambda key: (key not in origins, key))
     ]

@@ -15,9 +15,9 @@ Verb = Literal[
     "unban", "close", "announce", "new-code", "link", "rename", "add-key", "remove-key", "forget",
     "rescue",
 ]  # fmt: skip
-Row = dict[str, str | int | float | list[str] | None]
+AdminRow = dict[str, str | int | float | list[str] | None]
 
-_PATIENCE = 120
+_TIMEOUT_SECONDS = 120
 
 
 class AdminRequest(Struct, frozen=True):
@@ -31,7 +31,7 @@ class AdminRequest(Struct, frozen=True):
 
 class AdminReply(Struct, frozen=True):
     message: str = ""
-    rows: list[Row] = []
+    rows: list[AdminRow] = []
     refused: bool = False
 
 
@@ -40,7 +40,7 @@ def send(data: Path, request: AdminRequest) -> AdminReply:
     try:
         line = msgspec.json.encode(request) + b"\n"
         with connected_socket(data / folders.ADMIN_SOCKET) as server:
-            server.settimeout(_PATIENCE)
+            server.settimeout(_TIMEOUT_SECONDS)
             server.sendall(line)
             with server.makefile("rb") as lines:
                 reply = msgspec.json.decode(lines.readline(), type=AdminReply)

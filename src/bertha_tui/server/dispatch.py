@@ -1,10 +1,12 @@
-"""Hands each connection to the front end that it asked for."""
+"""Hands each connection to the front end that it asked for, or prints `status` or `export`."""
 
 import logging
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 from bertha_core.client.login_target import login_target
 from bertha_core.client.public_address import PublicAddress
+from bertha_core.client.status import status_line
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.hub import Hub
 from bertha_core.hub.players import account
@@ -13,9 +15,10 @@ from bertha_core.hub.session import Session
 from bertha_core.hub.tasks import log_fault
 from bertha_core.protocol import codes
 from bertha_core.protocol.events import Farewell
+from bertha_core.protocol.requests import Hello
 from bertha_tui.app.run import run_app
+from bertha_tui.jsonl.encode import line
 from bertha_tui.jsonl.front import run_json
-from bertha_tui.server import one_shot
 from bertha_tui.text.front import run_text
 from bertha_tui.transport.connection import Connection
 
@@ -23,6 +26,7 @@ log = logging.getLogger("bertha")
 
 _VERBS = ("json", "text", "export", "status")
 _LONGEST_COMMAND = 500
+_UNKNOWN = "You are not known here. Use a key or a personal code that has played."
 _USAGE = (
     "This is Big Bertha, a card game, and it runs no programs. After the address you can put "
     "nothing, a table's code, text, json, status, or export GAME."
@@ -35,7 +39,7 @@ async def receive(hub: Hub, public_address: PublicAddress | None, connection: Co
     try:
         if hub.stopping:
             raise Refusal("stopping", "The server is stopping. Your game is saved.")
-        _thin_the_doorway(hub, visitor)
+        _drop_oldest_pending(hub, visitor)
         with closing(Session(hub, visitor)) as session:
             await _front_end(session, public_address, connection)
             if player := session.player:
@@ -51,8 +55,8 @@ async def receive(hub: Hub, public_address: PublicAddress | None, connection: Co
         connection.finish(status)
 
 
-def _thin_the_doorway(hub: Hub, visitor: Visitor) -> None:
-    """A full server lets people in to show that they hold a seat, but not without number."""
+def _drop_oldest_pending(hub: Hub, visitor: Visitor) -> None:
+    """Limit the visitors who have yet to log in: a full server lets them in to show a seat."""
     limits, home = hub.limits, visitor.household
     neighbours = {session for session in hub.sessions if session.household == home}
     for sessions, most in (
@@ -84,12 +88,48 @@ async def _front_end(
     if verb == "json" and not words:
         await run_json(session, connection, target, public_address)
     elif verb == "export" and len(words) == 1:
-        await one_shot.export(session, connection, rest, target.token)
+        await _export(session, connection, rest, target.token)
     elif verb == "status" and all(_is_json(word) or codes.is_token(word) for word in words):
-        await one_shot.status(session, connection, target.token, as_json=any(map(_is_json, words)))
+        await _status(session, connection, target.token, as_json=any(map(_is_json, words)))
     elif verb not in ("", "text") or not is_understood:
         raise Refusal("usage", _USAGE)
     elif verb == "text" or not full_screen:
         await run_text(session, connection, public_address, target)
     else:
         await run_app(session, connection, public_address, target)
+
+
+async def _export(session: Session, connection: Connection, game: str, token: str | None) -> None:
+    """Print a record and end. Like `_status`, it neither enrols nor seats anyone."""
+    with _without_asking_the_phrase():
+        _print(connection, await session.export(game, Hello(token=token)))
+
+
+async def _status(
+    session: Session, connection: Connection, token: str | None, *, as_json: bool
+) -> None:
+    hub = session.hub
+    with _without_asking_the_phrase():
+        player = await session.recognise(Hello(token=token))
+    if player is None:
+        connection.complain(_UNKNOWN)
+    yours = await hub.directory.of(player.id) if player else []
+    if as_json:
+        _print(connection, line(yours))
+    else:
+        _print(connection, "".join(f"{status_line(each, hub.clock.unix())}\n" for each in yours))
+
+
+def _print(connection: Connection, text: str) -> None:
+    connection.write(text.replace("\n", "\r\n") if connection.login.term else text)
+
+
+@contextmanager
+def _without_asking_the_phrase() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code != "phrase_needed":
+            raise
+        message = "This server is private. Use a key or a personal code that has played here."
+        raise Refusal(refusal.code, message) from None

@@ -16,7 +16,7 @@ def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
             file.write(content)
         with suppress(PermissionError):  # A FAT disk has no modes.
             Path(name).chmod(mode)
-        hand_over(Path(name))
+        give_to_folder_owner(Path(name))
         move_into_place(Path(name), path)
     finally:
         Path(name).unlink(missing_ok=True)
@@ -44,20 +44,15 @@ def _sync(path: Path) -> None:
 def make_folder(folder: Path) -> None:
     if not folder.is_dir():
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        hand_over(folder)
+        give_to_folder_owner(folder)
 
 
-def hand_over(path: Path) -> None:
-    """What root puts in the service's folder must belong to the service."""
+def give_to_folder_owner(path: Path) -> None:
+    """Give a file that root made to the owner of its folder, such as the service's user."""
     if os.geteuid() == 0:
         owner = path.parent.stat()
         with suppress(PermissionError):  # A FAT disk has no owners.
             os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
-
-
-def nearest(path: Path) -> Path:
-    """The path, or the closest folder above it that exists."""
-    return next(each for each in (path, *path.parents) if each.exists())
 
 
 @contextmanager

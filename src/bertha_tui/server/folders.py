@@ -36,8 +36,5 @@ def settings_files() -> tuple[Path, ...]:
     """The first of these that exists is read."""
     # Where the platform's folder is another, as on macOS, ~/.config is looked in as well.
     dot_config = Path(os.path.expanduser("~/.config/big-bertha.toml"))  # noqa: PTH111
-    return tuple(dict.fromkeys((*version_1_settings_files(), dot_config)))
-
-
-def version_1_settings_files() -> tuple[Path, ...]:
-    return platformdirs.user_config_path() / "big-bertha.toml", SERVICE_SETTINGS
+    own = platformdirs.user_config_path() / "big-bertha.toml"
+    return tuple(dict.fromkeys((own, SERVICE_SETTINGS, dot_config)))

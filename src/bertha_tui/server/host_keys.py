@@ -1,13 +1,10 @@
 """Finding the host keys that this server's players know, wherever the settings point today."""
 
-import json
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
 
 import bertha_tui.transport.ssh  # noqa: F401  (imports asyncssh without its warnings)
 
@@ -18,12 +15,14 @@ from msgspec.structs import replace
 from bertha_core.engine.refusal import Refusal
 from bertha_core.store.database import storage_refusal
 from bertha_tui.server import folders, last_start
-from bertha_tui.server.files import hand_over, make_folder, write_whole
+from bertha_tui.server.files import give_to_folder_owner, make_folder, write_whole
 from bertha_tui.server.settings import Settings
 from bertha_tui.transport.host_key_files import HOST_KEY, host_key_files
 from bertha_tui.transport.ssh.hostkey import host_keys
 
 log = logging.getLogger("bertha")
+
+_ON_PURPOSE = "To change the key on purpose, run `bertha admin accept-host-key`."
 
 
 class Located(NamedTuple):
@@ -33,67 +32,49 @@ class Located(NamedTuple):
     warning: str | None = None
 
 
-class Settled(NamedTuple):
+class HostKeys(NamedTuple):
+    """The keys to serve with, the Ed25519 one first, and their folder."""
+
     folder: Path
     loaded: list[asyncssh.SSHKey]
 
 
 def locate(settings: Settings) -> Located:
-    """Changes nothing. Refuses if a start would show players a key other than the last one."""
+    """Find the key that players know, changing nothing. Refuses if a start would show another."""
     wanted, last = settings.hostkeys, last_start.read(settings.data)
-    others = [settings.data / folders.HOSTKEYS]
-    if not _is_chosen(settings) and (checkout := _installed_from()):
-        others.append(checkout / folders.HOSTKEYS)
     if not (last and (known := last.fingerprints.get(HOST_KEY))):
-        return _without_a_record(settings, others)
+        if (settings.data / folders.DATABASE).exists() and not _has_key(wanted):
+            raise Refusal(
+                "host_key_changed",
+                f"There are games in {settings.data}, but no host key in {wanted}. Point hostkeys "
+                "at the folder that has it, such as hostkeys/ in the clone that you served from. "
+                f"{_ON_PURPOSE}",
+            )
+        return Located(wanted)
     if fingerprints(read_keys(wanted)).get(HOST_KEY) == known:
         return Located(wanted)
-    for folder in (Path(last.hostkeys), *others):
+    for folder in (Path(last.hostkeys), settings.data / folders.HOSTKEYS):
         if _fingerprint_in(folder) != known:
             continue
         if not _has_key(wanted):
-            return _kept(folder, wanted) if _is_chosen(settings) else Located(folder)
+            warning = f"{wanted} has no host key, so the one in {folder} is kept."
+            return Located(folder, warning if _is_chosen(settings) else None)
         if _is_chosen(settings):
             raise _changed(wanted, known, f"Point hostkeys at {folder}, which has it")
         return Located(folder, f"The host key in {wanted} is not used: players know {folder}'s.")
     raise _changed(wanted, known, "Point hostkeys at it, or restore a backup")
 
 
-def _without_a_record(settings: Settings, others: list[Path]) -> Located:
-    wanted = settings.hostkeys
-    if not (settings.data / folders.DATABASE).exists():
-        return Located(wanted)
-    holders = [folder for folder in others if _fingerprint_in(folder)]
-    if not _has_key(wanted):
-        if holders:
-            return _kept(holders[0], wanted)
-        return Located(
-            wanted,
-            f"There are games in {settings.data} but there is no host key in {wanted}. With a new "
-            "host key, the SSH client of everyone who has played refuses to connect. Look for "
-            "hostkeys/ in the clone that you served from, and point hostkeys at it. If the server "
-            "has started since, run `bertha admin accept-host-key` too.",
-        )
-    own, beside = _fingerprint_in(wanted), settings.data / folders.HOSTKEYS
-    if beside in holders and _fingerprint_in(beside) != own:
-        return Located(wanted, f"The host key in {wanted} is used, but {beside} has another.")
-    return Located(wanted)
-
-
-def _kept(folder: Path, wanted: Path) -> Located:
-    return Located(folder, f"{wanted} has no host key, so the one in {folder} is kept.")
-
-
 def _changed(folder: Path, known: str, fix: str) -> Refusal:
     return Refusal(
         "host_key_changed",
         f"{folder / HOST_KEY} is missing, damaged or not the host key that players know "
-        f"({known}). {fix}. To change the key on purpose, run `bertha admin accept-host-key`.",
+        f"({known}). {fix}. {_ON_PURPOSE}",
     )
 
 
-def settle(settings: Settings) -> Settled:
-    """The keys to serve with, and their folder. They are made if the server has never had any."""
+def load(settings: Settings) -> HostKeys:
+    """Read the keys that players know, or make them if the server has never had any."""
     folder, warning = locate(settings)
     last = last_start.read(settings.data)
     if last:
@@ -114,14 +95,14 @@ def settle(settings: Settings) -> Settled:
     for name, known in last.fingerprints.items() if last else ():
         if now.get(name) != known:
             log.warning("warning: The host key %s has changed from %s.", folder / name, known)
-    return Settled(folder, keys)
+    return HostKeys(folder, keys)
 
 
 def accept(settings: Settings) -> str:
     """Make the key in the settings' folder, or a new one, the server's. Gives its fingerprint."""
     fingerprint = host_keys(settings.hostkeys)[0].get_fingerprint()
     for path in (settings.hostkeys, *host_key_files(settings.hostkeys)):
-        hand_over(path)
+        give_to_folder_owner(path)
     start = last_start.LastStart(str(settings.hostkeys), fingerprints(read_keys(settings.hostkeys)))
     if last := last_start.read(settings.data):
         start = replace(last, hostkeys=start.hostkeys, fingerprints=start.fingerprints)
@@ -181,13 +162,3 @@ def _is_chosen(settings: Settings) -> bool:
 
 def _has_key(folder: Path) -> bool:
     return HOST_KEY in read_keys(folder)
-
-
-def _installed_from() -> Path | None:
-    """The clone that pip installed this from, where `./run serve` may have made the key."""
-    origin = json.loads(distribution("big-bertha").read_text("direct_url.json") or "{}")
-    url = urlsplit(origin.get("url", ""))
-    # An editable install is the clone itself, whose key may belong to other games.
-    if url.scheme != "file" or origin.get("dir_info", {}).get("editable"):
-        return None
-    return Path(unquote(url.path))

@@ -1,21 +1,23 @@
 """The addresses that players are told, and the lines that `serve` prints for the host."""
 
+import socket
+from contextlib import suppress
 from dataclasses import replace
 
 from bertha_core.client.public_address import PublicAddress
 from bertha_tui.server.access import access_in_words
-from bertha_tui.server.address import own_address, split_address
+from bertha_tui.server.setting_values import split_address
 from bertha_tui.server.settings import Settings
 
 
 def public_host(settings: Settings) -> str:
     if settings.public_address:
         return split_address(settings.public_address)[0]
-    return own_address(settings.hosts[0])
+    return _own_address(settings.hosts[0])
 
 
 class Addresses:
-    """`port` is the one that was bound, and `url` is the page's, if it is served."""
+    """The ways in to a server. `port` is the one that was bound, and `url` is the page's."""
 
     def __init__(self, settings: Settings, port: int, fingerprint: str, url: str | None) -> None:
         public = settings.public_address
@@ -50,3 +52,14 @@ def banner(settings: Settings, addresses: Addresses) -> str:
     lines.append(f"Settings file: {settings.sources.file or 'none'}")
     lines.append(f"Host key fingerprint: {direct.fingerprint}")
     return "\n".join(lines)
+
+
+def _own_address(bound: str) -> str:
+    """The address that was bound, or else this machine's on the LAN."""
+    if bound not in ("", "0.0.0.0", "::"):
+        return bound
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        # Connecting a datagram socket sends nothing. It only asks the system for a route.
+        probe.connect(("192.0.2.1", 9))
+        return str(probe.getsockname()[0])
+    return socket.gethostname()

@@ -1,22 +1,27 @@
 """The family's `authorized_keys` file. An edit takes effect at the next login."""
 
-import base64
 import logging
 import os
 import re
-from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+import bertha_tui.transport.ssh  # noqa: F401  (imports asyncssh without its warnings)
+
+# isort: split
+import asyncssh
+
 from bertha_core.engine.refusal import Refusal
-from bertha_core.store.textfile import encoding_of, read_text
-from bertha_tui.transport.fingerprint import fingerprint
+from bertha_core.store.textfile import append_text, read_text
 
 log = logging.getLogger("bertha")
 
-_TYPE = r"(?:sk-)?(?:ssh|ecdsa)-[\w@.-]{3,60}?"
+# These find the keys in a text, and asyncssh reads each. Its own reader of `authorized_keys` skips
+# a bad line in silence, and takes a line with an accent in its comment for one.
+_ALGORITHM = r"ssh-(?:ed25519|ed448|rsa|dss)|ecdsa-sha2-nistp\d+"
+_TYPE = rf"(?:sk-)?(?:{_ALGORITHM})(?:-cert-v01)?(?:@openssh\.com)?"
 # Not anchored to a space: a key appended to a file with no final newline follows on directly.
-_KEY = re.compile(rf"{_TYPE}\s+(AAAA[A-Za-z0-9+/]+?=*)(?={_TYPE}\s+AAAA|[^A-Za-z0-9+/=]|$)")
+_KEY = re.compile(rf"({_TYPE})\s+(AAAA[A-Za-z0-9+/]+?=*)(?={_TYPE}\s+AAAA|[^A-Za-z0-9+/=]|$)")
 # RFC 4716, which PuTTYgen's "Save public key" writes.
 _BLOCK = re.compile(
     r"^(?P<before>.*?)-+ ?BEGIN SSH2 PUBLIC KEY ?-+(?P<body>(?:(?!BEGIN SSH2)[\s\S])*?)"
@@ -29,12 +34,12 @@ _PRIVATE = re.compile(r"PRIVATE KEY|PuTTY-User-Key-File")
 
 
 class KeyList:
-    """`warnings` name the lines that are allowed but let nobody in."""
+    """The keys that may log in. `warnings` name the lines that let nobody in."""
 
     def __init__(self, path: Path) -> None:
         """At the start a bad line is refused, because the host is there to put it right."""
         self._path, self._text = path, read_text(path)
-        found = Keys(self._text, path)
+        found = ParsedKeys(self._text, path)
         if found.faults:
             raise Refusal("bad_keys", found.faults[0])
         self._keys, self.warnings = found.fingerprints, found.warnings
@@ -49,14 +54,14 @@ class KeyList:
             log.error("key list: %s", refusal.message)
             return False
         if text != self._text:
-            found = Keys(text, self._path)
+            found = ParsedKeys(text, self._path)
             self._text, self._keys = text, found.fingerprints
             for fault in (found.faults + found.warnings)[:3]:
                 log.error("key list: %s", fault)
         return key in self._keys
 
 
-class Keys:
+class ParsedKeys:
     """The public keys in a text, in the forms in which people send and paste them."""
 
     def __init__(self, text: str, source: object) -> None:
@@ -88,19 +93,20 @@ class Keys:
             self.faults.append(_not_a_key(line, where))
         start = 0
         for each in found:
-            key, options = _fingerprint(each[1]), line[start : each.start()]
-            is_first, start = each is found[0], each.end()
-            if key is None:
-                (self.faults if is_first else self.warnings).append(_not_a_key(line, where))
-            elif "cert-authority" in options.lower() or "-cert-v01@" in each[0]:
+            options, start, is_first = line[start : each.start()], each.end(), each is found[0]
+            if not is_first and options.rstrip().endswith("#"):
+                return  # The rest of the line is a key that was commented out.
+            if "cert-authority" in options.lower() or "-cert-v01@" in each[1]:
                 self.warnings.append(
                     f"{where} is a certificate or a cert-authority, which lets nobody in. "
                     "List each player's own key."
                 )
-            elif not is_first and options.rstrip().endswith("#"):
-                return  # The rest of the line is a key that was commented out.
+            elif key := _public_key(f"{each[1]} {each[2]}"):
+                self.fingerprints.add(key.get_fingerprint())
+            elif each[1] == "ssh-dss":
+                self.warnings.append(f"{where} is a DSA key, which is too old to let anybody in.")
             else:
-                self.fingerprints.add(key)
+                (self.faults if is_first else self.warnings).append(_not_a_key(line, where))
 
 
 def _not_a_key(line: str, where: str) -> str:
@@ -112,29 +118,28 @@ def _not_a_key(line: str, where: str) -> str:
     )
 
 
-def _fingerprint(encoded: str) -> str | None:
-    """The type is taken from the key itself: the word before it may have a comment stuck to it."""
-    return fingerprint(f"{_type_of(encoded)} {encoded}")
-
-
-def _type_of(encoded: str) -> str:
-    with suppress(ValueError):
-        blob = base64.b64decode(encoded)
-        return blob[4 : 4 + int.from_bytes(blob[:4])].decode()
-    return "ssh-unknown"
+def _public_key(text: str) -> asyncssh.SSHKey | None:
+    try:
+        return asyncssh.import_public_key(text.encode(errors="replace"))
+    except ValueError:
+        return None
 
 
 def _as_one_line(block: re.Match[str]) -> str:
     """The block as OpenSSH would write it, padded so that later lines keep their numbers."""
-    lines = block["body"].replace("\\\n", "").split("\n")  # A header may be continued.
-    encoded = "".join(line.strip().lstrip("# ") for line in lines if ":" not in line)
-    return f"{block['before']} {_type_of(encoded)} {encoded}" + "\n" * block[0].count("\n")
+    body = "\n".join(line.strip().lstrip("# ") for line in block["body"].split("\n"))
+    key = _public_key(f"---- BEGIN SSH2 PUBLIC KEY ----{body}---- END SSH2 PUBLIC KEY ----")
+    if key is None:
+        return block[0]
+    key.set_comment(None)
+    line = key.export_public_key().decode().strip()
+    return f"{block['before']} {line}" + "\n" * block[0].count("\n")
 
 
 def one_key(given: str) -> str:
     """The fingerprint of a key that the host has typed, pasted, or named the file of."""
     text = read_text(Path(given)) if os.path.isfile(given) else given  # noqa: PTH113
-    keys = Keys(text, "What you gave")
+    keys = ParsedKeys(text, "What you gave")
     if len(keys.fingerprints) == 1 and not keys.faults:
         return keys.fingerprints.pop()
     if _PRIVATE.search(text):
@@ -147,19 +152,13 @@ def one_key(given: str) -> str:
 
 def append(path: Path, key: str) -> bool:
     """Add a fingerprint to the list, in the file's own encoding. False if it is there already."""
-    if key in Keys(text := read_text(path), path).fingerprints:
+    if key in ParsedKeys(text := read_text(path), path).fingerprints:
         return False
     line = f"{key} admitted on {date.today()}\n"
     if text and not text.endswith("\n"):
         line = "\n" + line
     try:
-        with path.open("a+b") as file:
-            file.seek(0)
-            start = file.read(4)
-            encoding = encoding_of(start)
-            if encoding in ("utf-16", "utf-32"):  # These would write a second byte order mark.
-                encoding += "-le" if start[0] == 0xFF else "-be"
-            file.write(line.encode(encoding))
+        append_text(path, line)
     except OSError as error:
         raise Refusal("bad_keys", f"Cannot add to {path}: {error.strerror}.") from None
     return True

@@ -5,14 +5,15 @@ import logging
 import resource
 import signal
 import sys
-from collections.abc import Callable
-from contextlib import AsyncExitStack, closing, suppress
-from functools import partial
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from pathlib import Path
 
 import uvloop
 
 from bertha_core.cpu.share import charge_tasks
 from bertha_core.hub.hub import Hub, open_hub
+from bertha_tui import web
 from bertha_tui.server import data_folder, host_keys, startup, watchdog
 from bertha_tui.server.access import family_of
 from bertha_tui.server.admin_commands import RunningAdmin
@@ -20,12 +21,10 @@ from bertha_tui.server.admin_server import admin_socket
 from bertha_tui.server.backup.automatic import AutomaticBackups, back_up_before_upgrade
 from bertha_tui.server.dispatch import receive
 from bertha_tui.server.folders import DATABASE
-from bertha_tui.server.full_disk import once_there_is_room
 from bertha_tui.server.invitations import Addresses, banner, public_host
 from bertha_tui.server.logs import log_loop_fault, start_logging
 from bertha_tui.server.notices.routes import senders
 from bertha_tui.server.settings import Settings
-from bertha_tui.server.web import serving_web
 from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.relay.server import relaying
 from bertha_tui.transport.ssh.listener import listening
@@ -61,25 +60,18 @@ async def _serve(
 
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
-        when_possible = partial(once_there_is_room, settings=settings, stop=stop, say=say)
-
-        async def open_games() -> Hub:
-            await asyncio.to_thread(back_up_before_upgrade, settings)
-            return await enter(open_hub(settings.data / DATABASE, limits, family))
-
         stack.enter_context(data_folder.held(settings.data))
         data_folder.check_games_are_there(settings.data)
-        for warning in startup.surprises(settings):
+        for warning in startup.warnings_for(settings):
             log.warning("warning: %s", warning)
-        keys = await when_possible(partial(asyncio.to_thread, host_keys.settle, settings))
-        hub = await when_possible(open_games)
-        if keys is None or hub is None:
-            return
+        keys = await asyncio.to_thread(host_keys.load, settings)
+        await asyncio.to_thread(back_up_before_upgrade, settings)
+        hub = await enter(open_hub(settings.data / DATABASE, limits, family))
         accept = _Connections(hub)
         port = await enter(
             listening(settings.hosts, settings.port, keys.loaded, hub.auth, limits, accept)
         )
-        url = await enter(serving_web(settings, hub, public_host(settings), accept))
+        url = await enter(_serving_web(settings, hub, public_host(settings), accept))
         addresses = Addresses(settings, port, keys.loaded[0].get_fingerprint(), url)
         await enter(hub.notices.sending(senders(settings, addresses.for_players)))
         accept.addresses.set_result(addresses)
@@ -96,6 +88,28 @@ async def _serve(
         await stop.wait()
         watchdog.notify("STOPPING=1")
         await accept.say_goodbye()
+
+
+@asynccontextmanager
+async def _serving_web(
+    settings: Settings, hub: Hub, host: str, serve: Callable[[Connection], None]
+) -> AsyncIterator[str | None]:
+    """Serve the page, if there is a web port, and give its address as people are told it."""
+    if settings.web_port is None:
+        yield None
+        return
+    # Only a server with a web port pays for importing aiohttp.
+    from bertha_tui.transport.http.guards import Guards
+    from bertha_tui.transport.http.listener import listening
+    from bertha_tui.transport.http.site import Site
+
+    guards = Guards(settings.public_url, settings.trusted_networks)
+    site = Site(
+        Path(web.__file__).parent / "static", guards, hub.limits, serve, hub.journal.can_save
+    )
+    async with listening(settings.hosts, settings.web_port, site, guards, hub.limits) as port:
+        name = f"[{host}]" if ":" in host else host
+        yield settings.public_url or (f"http://{name}" if port == 80 else f"http://{name}:{port}")
 
 
 class _Connections:

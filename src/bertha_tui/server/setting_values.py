@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from email.utils import parseaddr
-from ipaddress import ip_network
+from ipaddress import IPv6Address, ip_network
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -11,7 +11,6 @@ import msgspec
 from msgspec.inspect import FloatType, IntType, UnionType, type_info
 
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_tui.server.address import split_address
 
 # Never printed or logged. The mail server's URL can hold a password.
 SECRETS = ("phrase", "ntfy_token", "smtp_url")
@@ -19,6 +18,7 @@ PATHS = ("data", "hostkeys", "authorized_keys", "relay_socket", "backups")
 _LISTS = ("host", "trusted_proxy")
 _OFF = ("off", "false", "no", "none", "0")
 _ON = ("on", "true", "yes", "1")
+_HOST_AND_PORT = re.compile(r"(?:\[(?P<v6>[^]]+)]|(?P<name>\w[\w.-]*))(?::(?P<port>[0-9]{1,5}))?")
 
 
 def checked(key: str, kind: Any, value: object, where: str) -> Any:
@@ -39,10 +39,10 @@ def checked(key: str, kind: Any, value: object, where: str) -> Any:
             raise ValueError("empty")
         return _TEXTS[key].read(text)
     except (msgspec.ValidationError, ValueError):
-        raise bad_value(key, kind, value, where) from None
+        raise _bad_value(key, kind, value, where) from None
 
 
-def bad_value(key: str, kind: Any, value: object, where: str) -> Refusal:
+def _bad_value(key: str, kind: Any, value: object, where: str) -> Refusal:
     allowed = _TEXTS[key].allowed if key in _TEXTS else _allowed_number(kind)
     if key in SECRETS or "@" in str(value):
         return Refusal("bad_setting", f"{where} must be {allowed}.")
@@ -55,6 +55,16 @@ def key_named(written: str) -> str:
 
 def addresses_in(text: str) -> list[str]:
     return text.replace(",", " ").replace("[", "").replace("]", "").split()
+
+
+def split_address(text: str) -> tuple[str, int | None]:
+    """`host`, `host:port`, `2001:db8::1` or `[2001:db8::1]:port`; else a ValueError."""
+    if not (found := _HOST_AND_PORT.fullmatch(text)):
+        return str(IPv6Address(text)), None
+    port = int(found["port"]) if found["port"] else None
+    if port is not None and not 0 < port < 65536:
+        raise ValueError("no such port")
+    return found["name"] or str(IPv6Address(found["v6"])), port
 
 
 def _host(text: str) -> str:
@@ -116,27 +126,29 @@ def _sender(text: str) -> str:
     return text
 
 
-class _Text(NamedTuple):
+class _TextSetting(NamedTuple):
+    """What a setting may be, in words, and the function that checks and tidies it."""
+
     allowed: str
     read: Callable[[str], object] = str
 
 
-_TEXTS = dict.fromkeys(PATHS, _Text("a path")) | {
-    "backups": _Text('a path, or "off"'),
-    "host": _Text('addresses of this machine, such as "127.0.0.1, ::1"', _host),
-    "public_address": _Text("a host, host:port or [IPv6]:port", _public_address),
-    "phrase": _Text("text with a letter or digit in it, in quotes in a file", _phrase),
-    "relay_user": _Text("the name of a user of this machine"),
-    "public_url": _Text("a URL such as https://cards.example.org", _web_url),
-    "trusted_proxy": _Text('IP addresses or networks, such as "127.0.0.1, ::1"', _proxies),
-    "ntfy_server": _Text("a URL with no password in it, such as https://ntfy.sh", _web_url),
-    "ntfy_token": _Text("an access token, with no spaces", _token),
-    "smtp_url": _Text(
+_TEXTS = dict.fromkeys(PATHS, _TextSetting("a path")) | {
+    "backups": _TextSetting('a path, or "off"'),
+    "host": _TextSetting('addresses of this machine, such as "127.0.0.1, ::1"', _host),
+    "public_address": _TextSetting("a host, host:port or [IPv6]:port", _public_address),
+    "phrase": _TextSetting("text with a letter or digit in it, in quotes in a file", _phrase),
+    "relay_user": _TextSetting("the name of a user of this machine"),
+    "public_url": _TextSetting("a URL such as https://cards.example.org", _web_url),
+    "trusted_proxy": _TextSetting('IP addresses or networks, such as "127.0.0.1, ::1"', _proxies),
+    "ntfy_server": _TextSetting("a URL with no password in it, such as https://ntfy.sh", _web_url),
+    "ntfy_token": _TextSetting("an access token, with no spaces", _token),
+    "smtp_url": _TextSetting(
         "a URL such as smtp://user:password@mail.example.org:587, or the same with smtps://, "
         "with any / ? # or space in the password written as %2F %3F %23 or %20",
         _smtp_url,
     ),
-    "mail_from": _Text("a mail address, such as cards@example.org", _sender),
+    "mail_from": _TextSetting("a mail address, such as cards@example.org", _sender),
 }
 
 

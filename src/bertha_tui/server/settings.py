@@ -10,21 +10,16 @@ from pathlib import Path
 from string import Template
 from typing import Annotated, Any
 
+import click
 import msgspec
+from click.core import ParameterSource
 from msgspec import Meta, Struct
 
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.limits import Limits, Seconds
 from bertha_core.store.textfile import read_text
 from bertha_tui.server import folders
-from bertha_tui.server.setting_values import (
-    PATHS,
-    SECRETS,
-    addresses_in,
-    bad_value,
-    checked,
-    key_named,
-)
+from bertha_tui.server.setting_values import PATHS, SECRETS, addresses_in, checked, key_named
 
 _PREFIX = "BERTHA_"
 # Settings as a file would give them.
@@ -102,23 +97,40 @@ TYPES = {
 _VITAL = ("data", "hostkeys", "host", "port", "public_address", "phrase", "authorized_keys")
 
 
-def load(flags: Mapping[str, str | None], environ: Mapping[str, str] = os.environ) -> Settings:
-    """`flags` may have `config`, the file to read."""
-    reader = _Reader(environ)
-    if file := _settings_file(flags.get("config"), environ):
-        reader.read_file(file)
-    reader.read_environment()
-    reader.read_flags(flags)
-    is_named = bool(flags.get("config") or environ.get(f"{_PREFIX}CONFIG"))
-    if file and not is_named and file not in folders.version_1_settings_files():
-        reader.keep_games_in_place(file)
-    values = reader.values
-    data = values.setdefault("data", folders.default_data())
-    if os.path.lexists(data / folders.RESTORED_SETTINGS):
-        restored = _Reader(environ)
-        restored.read_file(data / folders.RESTORED_SETTINGS)
-        values = restored.values | values
-        reader.origins = restored.origins | reader.origins
+def flag_for(key: str) -> str:
+    return "--" + key.replace("_", "-")
+
+
+def _variable_for(key: str) -> str:
+    return _PREFIX + key.upper()
+
+
+class _Option(click.Option):
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        """click skips an empty variable, so an empty BERTHA_PHRASE would let everyone in."""
+        return os.environ.get(str(self.envvar))
+
+
+_PARSER = click.Command(
+    "settings",
+    params=[
+        _Option([flag_for(key)], envvar=_variable_for(key), type=click.UNPROCESSED) for key in TYPES
+    ],
+)
+
+
+def load(flags: Mapping[str, str | None]) -> Settings:
+    """The settings, checked. `flags` are those of a command, and may have `config`."""
+    warnings = _misspelt_variables()
+    files = _settings_files(flags.get("config"))
+    file = files[0] if files else None
+    warnings += [f"{other} is not read, because {file} comes first." for other in files[1:]]
+    values, origins = _read(flags, file)
+    data = values.get("data", folders.default_data())
+    if os.path.lexists(restored := data / folders.RESTORED_SETTINGS):
+        restored_values, restored_origins = _read(flags, restored)
+        values, origins = restored_values | values, restored_origins | origins
+    values["data"] = data
     values.setdefault("hostkeys", folders.default_hostkeys(data))
     values.setdefault("backups", data / folders.BACKUPS)
     # A host who makes room for a crowd means it to be able to log in, too.
@@ -129,124 +141,86 @@ def load(flags: Mapping[str, str | None], environ: Mapping[str, str] = os.enviro
         values.setdefault(waiting, max(getattr(Limits(), waiting), values.get(playing, 0)))
     if values.get("smtp_url") and not values.get("mail_from"):
         raise Refusal("bad_setting", "smtp_url needs mail_from, the address that mail comes from.")
-    if file and not is_named:
-        for other in _existing_files()[1:]:
-            reader.warnings.append(f"{other} is not read, because {file} comes first.")
-    return Settings(**values, sources=Sources(file, reader.origins, reader.warnings))
+    return Settings(**values, sources=Sources(file, origins, warnings))
 
 
-def _settings_file(flag: str | None, environ: Mapping[str, str]) -> Path | None:
-    if named := flag or environ.get(f"{_PREFIX}CONFIG"):
-        return Path(named).expanduser().absolute()
-    return next(iter(_existing_files()), None)
-
-
-def _existing_files() -> list[Path]:
+def _settings_files(flag: str | None) -> list[Path]:
+    """The file that was named, or else those that exist in the usual places."""
+    if named := flag or os.environ.get(_variable_for("config")):
+        return [Path(named).expanduser().absolute()]
     # Not Path.exists, which raises for a home folder that the service may not look into.
     return [path for path in folders.settings_files() if os.path.lexists(path)]
 
 
-class _Reader:
-    """Gathers settings. What is read later wins."""
-
-    def __init__(self, environ: Mapping[str, str]) -> None:
-        self.values: dict[str, Any] = {}
-        self.origins: dict[str, str] = {}
-        self.warnings: list[str] = []
-        self._environ = environ
-
-    def read_file(self, file: Path) -> None:
-        for written, value in _table_in(file).items():
-            key = key_named(written)
-            if key not in TYPES:
-                near = get_close_matches(key, TYPES, 1)
-                guess = f"Did you mean {near[0]}? " if near else ""
-                raise Refusal(
-                    "bad_setting",
-                    f"{file}: there is no setting {quoted(written)}. {guess}"
-                    f"The settings, under no [heading], are: {', '.join(sorted(TYPES))}.",
-                )
-            self._set(key, value, f"{file}: {key}", file.parent)
-            self.origins[key] = str(file)
-
-    def read_environment(self) -> None:
-        for name, text in self._environ.items():
-            if not name.startswith(_PREFIX):
+def _read(
+    flags: Mapping[str, str | None], file: Path | None
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """The value of each setting that was given, and the flag, variable or file that gave it."""
+    words = [f"{flag_for(key)}={flags[key]}" for key in TYPES if flags.get(key) is not None]
+    parsed = _PARSER.make_context(None, words, default_map=_table_in(file) if file else {})
+    values, origins = {}, {}
+    for key, given in parsed.params.items():
+        folder = Path()
+        match parsed.get_parameter_source(key):
+            case ParameterSource.COMMANDLINE:
+                where = origins[key] = flag_for(key)
+            case ParameterSource.ENVIRONMENT:
+                where = origins[key] = _variable_for(key)
+            case ParameterSource.DEFAULT_MAP if file:
+                where, origins[key], folder = f"{file}: {key}", str(file), file.parent
+            case _:
                 continue
-            key = name.removeprefix(_PREFIX).lower()
-            if key in TYPES:
-                self._set(key, text, name, Path())
-                self.origins[key] = name
-            # The environment is shared with other programs, so only a near miss is remarked on.
-            elif near := get_close_matches(key, TYPES, 1, cutoff=0.8):
-                message = f"There is no setting {name}. Did you mean {_PREFIX}{near[0].upper()}?"
-                if near[0] in _VITAL:
-                    raise Refusal("bad_setting", message)
-                self.warnings.append(message)
+        values[key] = checked(key, TYPES[key], given, where)
+        if key in PATHS and values[key] is not None:
+            values[key] = _full_path(values[key], folder, where)
+    return values, origins
 
-    def read_flags(self, flags: Mapping[str, str | None]) -> None:
-        for key, text in flags.items():
-            if key != "config" and text is not None:
-                flag = "--" + key.replace("_", "-")
-                self._set(key, text, flag, Path())
-                self.origins[key] = flag
 
-    def keep_games_in_place(self, file: Path) -> None:
-        """Version 1 did not read this file, so its games are where the defaults put them."""
-        if self.origins.get("data") != str(file):
-            return
-        named, default = self.values["data"], folders.default_data()
-        if _has_games(default) and not _has_games(named):
-            for key in ("data", "hostkeys"):
-                if self.origins.get(key) == str(file):
-                    del self.values[key], self.origins[key]
-            self.warnings.append(
-                f"{file} says that data is {named}, but the games are in {default}, which is used. "
-                "To change, stop the server and move them."
-            )
+def _full_path(text: str, folder: Path, where: str) -> Path:
+    """The path with `~` and variables filled in. A relative one starts from `folder`."""
+    filled = Template(text).safe_substitute({name: it for name, it in os.environ.items() if it})
+    if unset := re.search(r"(?:^|/)(\$\{?\w+\}?)", filled):
+        message = f"{where} needs {unset[1]}, which is not set. Write the path in full."
+        raise Refusal("bad_setting", message)
+    try:
+        path = (folder / Path(filled).expanduser()).absolute()
+    except RuntimeError:  # There is no such ~user.
+        raise Refusal("bad_setting", f"{where} must be a path, not {quoted(text)}.") from None
+    if filled != text and os.path.lexists(as_written := (folder / text).absolute()):
+        raise Refusal("bad_setting", f"{where} means {path}, so move {as_written} there.")
+    return path
 
-    def _set(self, key: str, given: object, where: str, base: Path) -> None:
-        value = checked(key, TYPES[key], given, where)
-        if key in PATHS and value is not None:
-            try:
-                value = self._path(value, where, base)
-            except RuntimeError:  # There is no such ~user.
-                raise bad_value(key, TYPES[key], given, where) from None
-        self.values[key] = value
 
-    def _path(self, text: str, where: str, base: Path) -> Path:
-        """Variables are filled in, unless something is kept under the name as it is written."""
-        literal = (base / Path(text).expanduser()).absolute()
-        if not (names := Template(text).get_identifiers()):
-            return literal
-        if unset := [name for name in names if not self._environ.get(name)]:
-            if text.startswith("$") and not os.path.lexists(literal):
-                message = f"{where} needs ${unset[0]}, which is not set. Write the path in full."
+def _misspelt_variables() -> list[str]:
+    """Warnings. The environment is shared with other programs, so only a near miss gets one."""
+    warnings = []
+    for name in os.environ:
+        if not name.startswith(_PREFIX) or name in map(_variable_for, TYPES):
+            continue
+        if near := get_close_matches(name.removeprefix(_PREFIX).lower(), TYPES, 1, cutoff=0.8):
+            message = f"There is no setting {name}. Did you mean {_variable_for(near[0])}?"
+            if near[0] in _VITAL:
                 raise Refusal("bad_setting", message)
-            self.warnings.append(f"{where} is taken as {literal}, since ${unset[0]} is not set.")
-            return literal
-        filled = (
-            base / Path(Template(text).safe_substitute(self._environ)).expanduser()
-        ).absolute()
-        if not os.path.lexists(literal):
-            return filled
-        self.warnings.append(
-            f"{where} is taken as {literal}, which exists. "
-            f"If you meant {filled}, stop the server and move it there."
-        )
-        return literal
-
-
-def _has_games(data: Path) -> bool:
-    return os.path.lexists(data / folders.DATABASE)
+            warnings.append(message)
+    return warnings
 
 
 def _table_in(file: Path) -> dict[str, Any]:
     text = read_text(file)
     try:
-        return tomllib.loads(text)
+        table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         hint = 'Write each setting as port = 2222 or phrase = "some words", with straight quotes.'
         if re.search("[\xa0\u202f\u200b]", text):
             hint = "It has a no-break space, as text copied from a web page can: retype the line."
         raise Refusal("bad_setting", f"{file} is not TOML: {error}. {hint}") from None
+    for written in table:
+        if key_named(written) not in TYPES:
+            near = get_close_matches(key_named(written), TYPES, 1)
+            guess = f"Did you mean {near[0]}? " if near else ""
+            raise Refusal(
+                "bad_setting",
+                f"{file}: there is no setting {quoted(written)}. {guess}"
+                f"The settings, under no [heading], are: {', '.join(sorted(TYPES))}.",
+            )
+    return {key_named(written): value for written, value in table.items()}

@@ -1,6 +1,7 @@
-"""What is checked and put by before the games are opened, and what SIGHUP reads again."""
+"""The warnings that a start gives, and the settings that SIGHUP reads again."""
 
 import logging
+import os
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ log = logging.getLogger("bertha")
 RELOADABLE = ("phrase", "authorized_keys", "backups", "backup_seconds")
 
 
-def surprises(settings: Settings) -> list[str]:
+def warnings_for(settings: Settings) -> list[str]:
     """What looks wrong about a start with these settings, though it does not stop one."""
     warnings = list(settings.sources.warnings)
     last = last_start.read(settings.data)
@@ -26,6 +27,13 @@ def surprises(settings: Settings) -> list[str]:
     if was_family_only and not last_start.is_family_only(settings.given()):
         warnings.append("This server was family-only when it last ran, and is open to anyone.")
     is_new = not (settings.data / folders.DATABASE).exists()
+    usual = folders.default_data()
+    is_from_file = settings.sources.origins.get("data") == str(settings.sources.file)
+    if is_new and is_from_file and os.path.lexists(usual / folders.DATABASE):
+        warnings.append(
+            f"{settings.data} has no games, but {usual} has. To play those, stop the server and "
+            f"take data out of {settings.sources.file}."
+        )
     if is_new and settings.backups and (earlier := history.automatic(settings.backups)):
         warnings.append(
             f"{settings.data} has no games, so this is a new server, with no players. To have "

@@ -3,8 +3,6 @@
 import os
 import shlex
 import sys
-from contextlib import suppress
-from itertools import pairwise
 from pathlib import Path
 
 from bertha_tui.server import folders
@@ -82,7 +80,7 @@ def system_unit(settings: Settings) -> str:
     for folder in (hostkeys, backups):
         if folder and not folder.is_relative_to(data):
             # The dash lets the game start while that disk is unplugged.
-            directive = "BindPaths" if is_hidden(folder) else "ReadWritePaths"
+            directive = "BindPaths" if _is_hidden(folder) else "ReadWritePaths"
             paths.append(f"{directive}={_word(f'-{folder}')}")
     shown = "".join(f"{line}\n" for line in paths)
     return f"""\
@@ -166,46 +164,15 @@ Match User {user}
 """
 
 
-def is_hidden(path: Path) -> bool:
+def _is_hidden(path: Path) -> bool:
     return any(map(path.is_relative_to, _HIDDEN))
-
-
-class InstalledUnit:
-    """The system unit as it stands, with its drop-in files."""
-
-    def __init__(self) -> None:
-        unit = folders.SERVICE_UNIT
-        self.exists = unit.is_file()
-        self._words: dict[str, list[str]] = {}
-        for file in (unit, *sorted(Path(f"{unit}.d").glob("*.conf"))) if self.exists else ():
-            for line in file.read_text(errors="replace").splitlines():
-                name, _, value = line.strip().partition("=")
-                with suppress(ValueError):
-                    words = shlex.split(value.replace("%%", "%"))
-                    # An empty value clears those before it.
-                    self._words[name] = self._words.get(name, []) + words if words else []
-
-    def flag(self, name: str) -> str | None:
-        words = self._words.get("ExecStart", [])
-        return dict(pairwise(words)).get(name)
-
-    def may_write(self, path: Path) -> bool:
-        directives = ["BindPaths"] if is_hidden(path) else ["BindPaths", "ReadWritePaths"]
-        return path.is_relative_to(folders.SERVICE_DATA) or self._names(path, directives)
-
-    def may_read(self, path: Path) -> bool:
-        return not is_hidden(path) or self._names(path, ["BindPaths", "BindReadOnlyPaths"])
-
-    def _names(self, path: Path, directives: list[str]) -> bool:
-        named = (word for each in directives for word in self._words.get(each, []))
-        return any(path.is_relative_to(word.lstrip("-+").partition(":")[0]) for word in named)
 
 
 def _hidden_parts() -> list[Path]:
     parts = {Path(sys.prefix), Path(sys.base_prefix), Path(__file__).parents[2]}
     parts |= {part.resolve() for part in parts}
     outermost = [part for part in parts if not parts & set(part.parents)]
-    return sorted(part for part in outermost if is_hidden(part))
+    return sorted(part for part in outermost if _is_hidden(part))
 
 
 def _word(text: str) -> str:

@@ -8,8 +8,8 @@ from bertha_core.client.notices import notices
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.notices.sender import Letter, SendError
 from bertha_core.protocol import requests as ask
-from bertha_tui.server.notices.checks import check_mail, check_ntfy
 from bertha_tui.server.notices.mail import MailSender
+from bertha_tui.server.notices.routes import check_mail, check_ntfy
 from bertha_tui.server.settings import Settings
 from tests.client.people import person
 from tests.hub.club import play, until

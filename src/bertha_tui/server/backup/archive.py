@@ -1,6 +1,5 @@
 """What a backup holds, written as one zip file and read back in the forms that people keep it."""
 
-import json
 import os
 import shutil
 import sqlite3
@@ -8,12 +7,14 @@ import time
 import tomllib
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
+
+import tomli_w
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.store.database import check_version, read_only
@@ -35,7 +36,7 @@ _Members = dict[PurePosixPath, Callable[[], IO[bytes]]]
 
 @dataclass(frozen=True)
 class Backup:
-    """`database` is a scratch copy. `settings` is None in a backup made by version 1."""
+    """A backup's parts. `database` is a scratch copy. Version 1 saved no `settings`."""
 
     database: Path
     keys: dict[str, bytes]
@@ -73,7 +74,7 @@ def database_damage(path: Path) -> str | None:
 def pack(backup: Backup, file: IO[bytes]) -> None:
     small = dict(backup.keys)
     if backup.settings is not None:
-        small[SETTINGS] = as_toml(backup.settings).encode()
+        small[SETTINGS] = tomli_w.dumps(backup.settings).encode()
     if backup.key_list is not None:
         small[KEY_LIST] = backup.key_list.encode()
     with zipfile.ZipFile(file, "w") as archive:
@@ -90,12 +91,6 @@ def _entry(name: str) -> zipfile.ZipInfo:
     entry.compress_type = zipfile.ZIP_DEFLATED
     entry.external_attr = 0o100600 << 16  # So that unzip, too, keeps it private.
     return entry
-
-
-def as_toml(values: Mapping[str, object]) -> str:
-    # A JSON string is a TOML string too, but for the delete character.
-    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
-    return "".join(lines).replace("\x7f", "\\u007f")
 
 
 def is_part(name: str) -> bool:

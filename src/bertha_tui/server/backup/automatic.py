@@ -76,7 +76,7 @@ def _copy_before_upgrade(settings: Settings, folder: Path, name: str) -> Path:
     return file
 
 
-class _Done(NamedTuple):
+class _LastBackup(NamedTuple):
     """When the backups were last brought up to date, and how the server stood then."""
 
     at: float
@@ -105,7 +105,7 @@ class AutomaticBackups:
         self._thread = ThreadPoolExecutor(1, "backup")
         self._recorded: Settings | None = None
         self._rescued: Path | None = None
-        self._done: _Done | None = None
+        self._done: _LastBackup | None = None
         self._paused_in: tuple[Settings, Path | None] | None = None
         self._paused_until = 0.0
         self._record_start()
@@ -123,7 +123,7 @@ class AutomaticBackups:
                 await asyncio.sleep(_RETRY_SECONDS)
             await asyncio.sleep(min(_LOOK_SECONDS, self.settings.backup_seconds))
 
-    async def latest_good(self) -> history.Made | None:
+    async def latest_good(self) -> history.BackupFile | None:
         settings = self.settings
         return await asyncio.to_thread(
             history.latest_good, settings.data, settings.backups, self._start.tag
@@ -165,20 +165,20 @@ class AutomaticBackups:
         """Daily, and for the first player, a change of settings, or a start that follows play."""
         now, tag, done = time.time(), self._start.tag, self._done
         has_players = bool(self._db.execute("SELECT 1 FROM players LIMIT 1").fetchall())
-        if done and done == _Done(done.at, settings, has_players) and self._is_fresh(done.at):
+        if done and done == _LastBackup(done.at, settings, has_players) and self._is_fresh(done.at):
             return  # The folder is not read, so that its disk can sleep.
         own = history.automatic(folder, tag)
         if done is None and self._starts_as_before and (latest := self._up_to_date(own)):
-            self._done = _Done(latest.at, settings, has_players)
+            self._done = _LastBackup(latest.at, settings, has_players)
             return
         # An empty server's backup must not pass for the latest of a lost server that it follows.
         if has_players or history.automatic(folder) == own:
             make_folder(folder)
             making.save(self._gather, folder / history.automatic_name(now, tag))
-            _clear_away(folder, tag, now)
-        self._done = _Done(now, settings, has_players)
+            _prune(folder, tag, now)
+        self._done = _LastBackup(now, settings, has_players)
 
-    def _up_to_date(self, backups: list[history.Made]) -> history.Made | None:
+    def _up_to_date(self, backups: list[history.BackupFile]) -> history.BackupFile | None:
         """The latest good backup, if it is fresh and nobody has played since."""
         good = (each for each in backups if self._is_fresh(each.at) and is_intact(each.file))
         latest = next(good, None)
@@ -211,7 +211,7 @@ class AutomaticBackups:
         return backup
 
 
-def _clear_away(folder: Path, tag: str, now: float) -> None:
+def _prune(folder: Path, tag: str, now: float) -> None:
     """A spoilt backup takes no good one's place, and nor does one that is dated in the future."""
     past = [each for each in history.automatic(folder, tag) if each.at <= now]
     for each in history.outdated(each for each in past if is_intact(each.file)):

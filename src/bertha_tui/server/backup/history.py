@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from bertha_core.engine.phrasing import rounded_down, span
 from bertha_tui.server import folders, last_start
 from bertha_tui.server.backup.archive import is_intact
 from bertha_tui.server.files import write_whole
@@ -17,7 +18,9 @@ DAILY, WEEKLY = 7, 4
 _STAMP = "%Y-%m-%d-%H%M%SZ"
 
 
-class Made(NamedTuple):
+class BackupFile(NamedTuple):
+    """A backup on the disk, and when it was made."""
+
     at: float
     file: Path
 
@@ -30,18 +33,18 @@ def automatic_name(at: float, tag: str) -> str:
     return f"bertha-{stamp(at)}-{tag}.zip"
 
 
-def automatic(folder: Path, tag: str = "*") -> list[Made]:
+def automatic(folder: Path, tag: str = "*") -> list[BackupFile]:
     """One server's automatic backups, or every server's, the latest first."""
     found = []
     with suppress(OSError):
         for file in folder.glob(f"bertha-*-{tag}.zip"):
             with suppress(ValueError):
                 when = datetime.strptime(file.name.rpartition("-")[0], f"bertha-{_STAMP}")
-                found.append(Made(when.replace(tzinfo=UTC).timestamp(), file))
+                found.append(BackupFile(when.replace(tzinfo=UTC).timestamp(), file))
     return sorted(found, reverse=True)
 
 
-def outdated(backups: Iterable[Made]) -> list[Made]:
+def outdated(backups: Iterable[BackupFile]) -> list[BackupFile]:
     """All but the last of each of 7 days, and the last of each of 4 weeks before those.
 
     Only days and weeks that have a backup count, so a server that was off for a year loses none.
@@ -70,27 +73,26 @@ def note_by_hand(data: Path, file: Path) -> None:
         write_whole(data / folders.LAST_BACKUP, note.encode())
 
 
-def latest_good(data: Path, folder: Path | None, tag: str | None) -> Made | None:
+def latest_good(data: Path, folder: Path | None, tag: str | None) -> BackupFile | None:
     """The latest backup, automatic or the host's own, that still reads back whole."""
     made = automatic(folder, tag) if folder and tag else []
     with suppress(OSError, ValueError, KeyError, TypeError):
         note = json.loads((data / folders.LAST_BACKUP).read_bytes())
-        made.append(Made(float(note["at"]), Path(note["file"])))
+        made.append(BackupFile(float(note["at"]), Path(note["file"])))
     return next((each for each in sorted(made, reverse=True) if is_intact(each.file)), None)
 
 
-def latest_for(settings: Settings) -> Made | None:
+def latest_for(settings: Settings) -> BackupFile | None:
     """The same, for a command that runs beside the server."""
     last = last_start.read(settings.data)
     folder = last_start.as_served(settings).backups
     return latest_good(settings.data, folder, last.tag if last else None)
 
 
-def age_in_words(backup: Made | None) -> str:
+def age_in_words(backup: BackupFile | None) -> str:
     if backup is None:
         return "none"
     seconds = time.time() - backup.at
-    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * length:
-            return f"{int(seconds // length)} {unit} ago"
-    return "a minute ago or less"
+    if seconds < 120:
+        return "a minute ago or less"
+    return f"{span(rounded_down(seconds, at_least=2))} ago"

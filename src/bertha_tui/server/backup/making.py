@@ -41,7 +41,7 @@ def gather(settings: Settings, scratch: Path) -> Backup:
         folder = host_keys.locate(settings).folder
     except Refusal as refusal:
         # The games need saving all the more, so long as the key that players know is at hand.
-        if refusal.code != "host_key_changed" or not last:
+        if refusal.code != "host_key_changed" or not last or not last.fingerprints:
             raise
         folder, known = Path(last.hostkeys), last.fingerprints[HOST_KEY]
         if host_keys.fingerprints(host_keys.read_keys(folder)).get(HOST_KEY) != known:

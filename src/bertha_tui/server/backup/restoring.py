@@ -8,6 +8,8 @@ from pathlib import Path
 from time import strftime
 from typing import IO
 
+import tomli_w
+
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.limits import Limits
 from bertha_core.store.database import locked
@@ -16,7 +18,7 @@ from bertha_tui.server import data_folder, folders, host_keys, last_start
 from bertha_tui.server.backup import archive
 from bertha_tui.server.backup.archive import Backup
 from bertha_tui.server.backup.making import failing_as, scratch_in
-from bertha_tui.server.files import hand_over, make_folder, move_into_place, write_whole
+from bertha_tui.server.files import give_to_folder_owner, make_folder, move_into_place, write_whole
 from bertha_tui.server.setting_values import PATHS, checked
 from bertha_tui.server.settings import TYPES, Settings, Values
 from bertha_tui.transport.host_key_files import HOST_KEY
@@ -34,7 +36,7 @@ def restore(source: Path | IO[bytes], settings: Settings, *, replace: bool) -> l
         locked(database),
         scratch_in(data) as scratch,
     ):
-        hand_over(database.with_suffix(".lock"))
+        give_to_folder_owner(database.with_suffix(".lock"))
         backup = _unpacked(source, scratch)
         files = {settings.hostkeys / name: key for name, key in backup.keys.items()}
         files |= _settings_files(backup, data)
@@ -67,12 +69,12 @@ def _settings_files(backup: Backup, data: Path) -> dict[Path, bytes]:
         if key in _PORTABLE:
             values[key] = checked(key, TYPES[key], value, f"The backup's {key}")
     if backup.key_list is not None or "authorized_keys" in (backup.settings or {}):
-        # If the list could not be read when the backup was made, an empty one keeps the gate shut.
+        # If the list could not be read when the backup was made, an empty one lets nobody in.
         files[data / folders.KEY_LIST] = (backup.key_list or "").encode()
         values["authorized_keys"] = folders.KEY_LIST
     if values:
         heading = "# From a backup. The settings file, variables and flags all come before this.\n"
-        files[data / folders.RESTORED_SETTINGS] = (heading + archive.as_toml(values)).encode()
+        files[data / folders.RESTORED_SETTINGS] = (heading + tomli_w.dumps(values)).encode()
     return files
 
 
@@ -89,7 +91,7 @@ def _in_the_way(backup: Backup, settings: Settings, files: dict[Path, bytes]) ->
 def _swap(
     backup: Backup, settings: Settings, files: dict[Path, bytes], aside: dict[Path, Path]
 ) -> None:
-    """The database goes in last, so that no start finds it without its key and its gate."""
+    """The database goes in last, so that no start finds it without its host key and its phrase."""
     database = settings.data / folders.DATABASE
     new = [path for path in (*files, database) if path in aside or not path.exists()]
     moved = []
@@ -100,7 +102,7 @@ def _swap(
         for path, content in files.items():
             write_whole(path, content)
         move_into_place(backup.database, database)
-        hand_over(database)
+        give_to_folder_owner(database)
         fingerprints = host_keys.fingerprints(host_keys.read_keys(settings.hostkeys))
         last_start.write(settings.data, last_start.LastStart(str(settings.hostkeys), fingerprints))
     except BaseException:
