@@ -1,13 +1,13 @@
 import pytest
 
-from bertha_core.hub.process_pool import ProcessPool
+from bertha_core.hub.worker import Worker
 from tests.hub.club import Club
 
 
 @pytest.fixture(scope="session")
 def pool():
     """One real pool for every hub, because starting a process costs more than most tests."""
-    pool = ProcessPool(1)
+    pool = Worker()
     yield pool
     pool.close()
 

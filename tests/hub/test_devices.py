@@ -7,7 +7,7 @@ import pytest
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.players import account
 from bertha_core.hub.players.auth import Family, Visitor
-from bertha_core.hub.players.device import HOST, Device
+from bertha_core.hub.players.devices import HOST, Device
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Farewell
 from tests.engine.playing import refused
@@ -129,7 +129,7 @@ async def test_removing_a_key_ends_the_browsers_that_it_admitted(club, listed, r
     if removed_from == "list":
         listed.clear()
     else:
-        await account.remove_device(club.hub, ann.session.player, Device("key", "SHA256:ann"))
+        await club.hub.accounts.remove_device(ann.session.player, Device("key", "SHA256:ann"))
         await club.person("Ann again", "SHA256:ann")
     for person in (phone, nana):
         assert await farewell(person) == "device_removed"

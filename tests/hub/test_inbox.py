@@ -1,6 +1,6 @@
 import asyncio
 
-from bertha_core.hub.inbox import Inbox
+from bertha_core.hub.players.online import Inbox
 
 
 async def test_a_change_that_is_not_urgent_can_be_taken_at_once_and_wakes_later():

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.store import finished
-from bertha_core.store.loading import played
+from bertha_core.store.games import played
 from bertha_core.store.record import Record
 from bertha_core.store.saved import Result, Seat, TableState
 from tests.engine.playing import random_play

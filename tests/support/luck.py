@@ -21,11 +21,10 @@ def seed_the_hub(monkeypatch, seed):
 
 
 if __name__ == "__main__":
-    from bertha_core.hub import hub
-    from bertha_core.hub.tables import runner
+    from bertha_core.hub.tables import directory, runner
     from bertha_tui.cli import main
 
     # Codes and ids stay random: a server that is started again must not repeat them.
-    hub.secrets = SimpleNamespace(token_bytes=Random(LUCK).randbytes)
+    directory.secrets = SimpleNamespace(token_bytes=Random(LUCK).randbytes)
     runner.secrets = SimpleNamespace(randbits=Random(LUCK).getrandbits)
     main(prog_name="bertha")

@@ -7,41 +7,44 @@ from time import time
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.hub import Hub
 from bertha_core.hub.players.auth import household
-from bertha_core.hub.session import Session
+from bertha_core.hub.players.online import Visit
+from bertha_core.hub.tables import actions, rematch
 from bertha_core.protocol import codes
 from bertha_core.protocol.events import Farewell, Notice
 from bertha_core.protocol.sanitize import cleaned
+from bertha_core.store import games
 from bertha_core.store.saved import Player
 
 log = logging.getLogger("bertha")
 
-Row = dict[str, str | int | float | list[str] | None]
+# One line of a command's output, by column.
+AdminRow = dict[str, str | int | float | list[str] | None]
 
 
-async def status(hub: Hub) -> Row:
+async def status(hub: Hub) -> AdminRow:
     return {
-        "connected": len(hub.sessions),
+        "connected": len(hub.online.visits),
         "tables": len(await hub.journal.open_tables()),
         "players": len(hub.roster),
     }
 
 
-def who(hub: Hub) -> list[Row]:
+def who(hub: Hub) -> list[AdminRow]:
     return [
         {
-            "name": player.name if (player := hub.roster.get(session.player_id)) else "",
-            "address": session.visitor.address,
-            "login": "key" if session.visitor.key else "guest",
-            "table": session.table.state.code if session.table else "",
-            "minutes": int(time() - session.since) // 60,
+            "name": player.name if (player := hub.roster.get(visit.player_id)) else "",
+            "address": visit.visitor.address,
+            "login": "key" if visit.visitor.key else "guest",
+            "table": visit.inbox.table or "",
+            "minutes": int(time() - visit.since) // 60,
         }
-        for session in sorted(hub.sessions, key=lambda session: session.since)
+        for visit in sorted(hub.online.visits, key=lambda visit: visit.since)
     ]
 
 
-async def tables(hub: Hub) -> list[Row]:
+async def tables(hub: Hub) -> list[AdminRow]:
     """Every unfinished table, in memory or not."""
-    connected = {table.state.code: len(table.presence.inboxes) for table in hub.tables}
+    connected = {table.state.code: len(table.presence.inboxes) for table in hub.directory.loaded}
     return [
         {
             "table": state.code,
@@ -56,7 +59,7 @@ async def tables(hub: Hub) -> list[Row]:
     ]
 
 
-def bans(hub: Hub) -> list[Row]:
+def bans(hub: Hub) -> list[AdminRow]:
     names = sorted(player.name for player in hub.roster if player.banned)
     return [
         {"kind": kind, "banned": each}
@@ -66,18 +69,18 @@ def bans(hub: Hub) -> list[Row]:
 
 
 def kick(hub: Hub, subject: str, *, address: bool) -> str:
-    name, sessions = _connections(hub, subject, address=address)
-    if not sessions:
+    name, visits = _connections(hub, subject, address=address)
+    if not visits:
         raise Refusal("not_connected", f"{name} is not connected.")
-    _dismiss(sessions, Farewell("kicked", "The host has disconnected you. Your game is saved."))
+    _dismiss(hub, visits, Farewell("kicked", "The host has disconnected you. Your game is saved."))
     log.info("admin kicked %r", name)
     return f"Disconnected {name}."
 
 
 async def ban(hub: Hub, subject: str, *, address: bool) -> str:
     await _set_ban(hub, subject, address=address, banned=True)
-    name, sessions = _connections(hub, subject, address=address)
-    _dismiss(sessions, Farewell("banned", "The host has barred you from this server."))
+    name, visits = _connections(hub, subject, address=address)
+    _dismiss(hub, visits, Farewell("banned", "The host has barred you from this server."))
     log.info("admin banned %r", name)
     return f"Banned {name}."
 
@@ -92,7 +95,7 @@ async def unban(hub: Hub, subject: str, *, address: bool) -> str:
 
 
 async def close_table(hub: Hub, code: str) -> str:
-    async with hub.locked(code) as table:
+    async with hub.directory.locked(code) as table:
         if table is None:
             raise Refusal("no_such_table", f"There is no table {quoted(codes.tidy(code))} here.")
         await table.delete(Notice("closed", "The host has closed this table."))
@@ -103,32 +106,34 @@ async def close_table(hub: Hub, code: str) -> str:
 def announce(hub: Hub, text: str) -> str:
     line = cleaned(text, "message", hub.limits.chat_length)
     # Not to those who have yet to get in: on a family's server they are shown nothing.
-    inside = [session for session in hub.sessions if session.player_id]
-    for session in inside:
-        session.inbox.put(Notice("announcement", f"From the host: {line}"))
+    inside = [visit for visit in hub.online.visits if visit.player_id]
+    for visit in inside:
+        visit.inbox.put(Notice("announcement", f"From the host: {line}"))
     log.info("admin made an announcement")
     return f"Connections told: {len(inside)}."
 
 
 async def new_code(hub: Hub, name: str) -> Player:
-    """Whoever had come in on the old code is put out, in case it was stolen and not lost."""
+    """Give a new personal code. Whoever came in on the old is put out, as it may be stolen."""
     player = hub.roster.find(name)
     player = await hub.roster.new_code(player.id)
-    _, sessions = _connections(hub, player.name, address=False)
-    by_code = [session for session in sessions if session.visitor.key not in player.keys]
-    _dismiss(by_code, Farewell("new_code", "Your personal code has changed. Ask the host for it."))
+    _, visits = _connections(hub, player.name, address=False)
+    by_code = [visit for visit in visits if visit.visitor.key not in player.keys]
+    _dismiss(
+        hub, by_code, Farewell("new_code", "Your personal code has changed. Ask the host for it.")
+    )
     log.info("admin gave %r a new code", player.name)
     return player
 
 
 async def forget(hub: Hub, name: str) -> str:
-    """Bots take the player's seats, and finished games keep their moves but lose the name."""
+    """Delete a player. Bots take their seats, and finished games lose only the name."""
     player = hub.roster.find(name)
     # Barred first, so that they cannot sit down somewhere while this is under way.
     await hub.roster.update(player.id, banned=True)
-    _, sessions = _connections(hub, player.name, address=False)
-    _dismiss(sessions, Farewell("forgotten", "The host has deleted your data."))
-    await hub.forget_at_tables(player)
+    _, visits = _connections(hub, player.name, address=False)
+    _dismiss(hub, visits, Farewell("forgotten", "The host has deleted your data."))
+    await _forget_at_tables(hub, player)
     await hub.roster.forget(player)
     log.info("admin deleted a player")
     return f"Deleted {player.name}. Earlier backups and logs still have the name."
@@ -144,18 +149,18 @@ async def _set_ban(hub: Hub, subject: str, *, address: bool, banned: bool) -> No
     hub.auth.bans = addresses
 
 
-def _connections(hub: Hub, subject: str, *, address: bool) -> tuple[str, list[Session]]:
+def _connections(hub: Hub, subject: str, *, address: bool) -> tuple[str, list[Visit]]:
     if address:
         home = _household(subject)
-        return home, [session for session in hub.sessions if session.household == home]
+        return home, [visit for visit in hub.online.visits if visit.household == home]
     player = hub.roster.find(subject)
-    return player.name, hub.online.sessions_of(player.id)
+    return player.name, hub.online.visits_of(player.id)
 
 
-def _dismiss(sessions: list[Session], farewell: Farewell) -> None:
-    for session in sessions:
-        session.step_out()
-        session.inbox.put(farewell)
+def _dismiss(hub: Hub, visits: list[Visit], farewell: Farewell) -> None:
+    for visit in visits:
+        hub.directory.step_out(visit)
+        visit.inbox.put(farewell)
 
 
 def _household(text: str) -> str:
@@ -166,3 +171,15 @@ def _household(text: str) -> str:
     if network.prefixlen < (32 if network.version == 4 else 64):
         raise Refusal("bad_address", "Give one IPv4 address, or an IPv6 address or its /64.")
     return household(str(network.network_address))
+
+
+async def _forget_at_tables(hub: Hub, player: Player) -> None:
+    """Give up every seat of the player's, and take their lines out of the chat in memory."""
+    for state in await hub.journal.tables_of(player.id):
+        await rematch.release(hub.directory, player, state.code)
+        async with hub.directory.locked(state.code) as table:
+            if table:
+                await actions.leave(table, player.id)
+    await hub.journal.run(games.remove_chat_by, player.id)
+    for table in hub.directory.loaded:
+        table.chat.forget(player.id)

@@ -7,17 +7,16 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_core.hub.admin import Row
+from bertha_core.hub.admin import AdminRow
 from bertha_core.hub.hub import Hub
-from bertha_core.hub.players import account
-from bertha_core.hub.players.device import HOST, Device, devices_of
-from bertha_core.hub.players.spelling import unaccented
+from bertha_core.hub.players.devices import HOST, Device, devices_of
+from bertha_core.hub.players.roster import unaccented
 from bertha_core.store.saved import Player
 
 log = logging.getLogger("bertha")
 
 
-async def players(hub: Hub) -> list[Row]:
+async def players(hub: Hub) -> list[AdminRow]:
     finished, unfinished = await hub.journal.browse(_games_by_player)
     return [
         {
@@ -31,7 +30,7 @@ async def players(hub: Hub) -> list[Row]:
     ]
 
 
-def refused_keys(hub: Hub) -> list[Row]:
+def refused_keys(hub: Hub) -> list[AdminRow]:
     return [
         {"key": each.key, "address": each.address, "at": _local_time(each.at)}
         for each in hub.auth.refused_keys
@@ -40,11 +39,11 @@ def refused_keys(hub: Hub) -> list[Row]:
 
 
 async def rename(hub: Hub, name: str, new_name: str) -> str:
-    """Their seats at unfinished tables take the new name. Finished games keep the old."""
+    """Rename a player, at their unfinished tables too. Finished games keep the old name."""
     player = hub.roster.find(name)
     renamed = await hub.roster.rename(player.id, new_name)
     for listed in await hub.journal.open_tables(player.id):
-        async with hub.locked(listed.code) as table:
+        async with hub.directory.locked(listed.code) as table:
             if table:
                 state = table.state
                 for index, seat in state.humans.items():
@@ -67,12 +66,12 @@ async def add_key(hub: Hub, name: str, key: str) -> str:
 
 
 async def remove_key(hub: Hub, name: str, device_id: str) -> str:
-    """A browser is removed in the same way, by the id that `players` shows."""
+    """Remove a key or a browser, by the id that `players` shows."""
     player = hub.roster.find(name)
     device = next((each for each in devices_of(player) if each.id == device_id), None)
     if device is None:
         raise Refusal("no_such_device", f"{player.name} has no device {quoted(device_id, 60)}.")
-    await account.remove_device(hub, player, device)
+    await hub.accounts.remove_device(player, device)
     log.info("admin removed %s from %r", device.id, player.name)
     lines = [f"{device.id} is no longer {player.name}'s."]
     if hub.auth.family.lists(device.id):

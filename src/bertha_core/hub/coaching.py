@@ -9,24 +9,24 @@ from bertha_core.bots import coach
 from bertha_core.engine.laying import Position
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
-from bertha_core.hub.process_pool import ProcessPool
 from bertha_core.hub.tasks import Tasks
+from bertha_core.hub.worker import Worker
 from bertha_core.protocol import replies
 from bertha_core.protocol.events import OutlookReady
 from bertha_core.protocol.views import TableView
 
 
 class Coaching:
-    """An outlook is worked out once for each position. `ready` is called when one is."""
+    """One connection's coach. It works out each outlook once, and then calls `ready`."""
 
-    def __init__(self, pool: ProcessPool, tasks: Tasks, ready: Callable[[], None]) -> None:
-        self._pool, self._tasks, self._ready = pool, tasks, ready
+    def __init__(self, worker: Worker, tasks: Tasks, ready: Callable[[], None]) -> None:
+        self._worker, self._tasks, self._ready = worker, tasks, ready
         self._position: Position | None = None
         self._work: asyncio.Task[coach.Outlook] | None = None
-        self._owed: View | None = None
+        self._wanted: View | None = None
 
     async def hint(self, view: TableView) -> replies.HintReply:
-        hint = await self._pool.run(coach.hint, coached(view, in_play=True), view.names)
+        hint = await self._worker.run(coach.hint, coached(view, in_play=True), view.names)
         return replies.HintReply(hint.move, hint.text)
 
     async def outlook(self, view: TableView) -> replies.OutlookReply:
@@ -35,19 +35,19 @@ class Coaching:
         return replies.OutlookReply(outlook, play.deal, len(play.log))
 
     def follow(self, view: TableView | None) -> None:
-        """Owe an outlook for this view, if it has one, and for no earlier view."""
-        self._owed = None
+        """Start on the outlook for this view, if it has one, and drop any earlier view's."""
+        self._wanted = None
         if view and view.coach and view.play and view.play.in_play and view.you is not None:
-            self._owed = view.play
+            self._wanted = view.play
             self._working_on(view.play.position)
 
     def take_event(self) -> OutlookReady | None:
-        if not (play := self._owed):
+        if not (play := self._wanted):
             return None
         work = self._working_on(play.position)
         if not work.done():
             return None
-        self._owed = None
+        self._wanted = None
         if work.cancelled() or work.exception():
             return None
         return OutlookReady(work.result(), play.deal, len(play.log))
@@ -62,13 +62,14 @@ class Coaching:
 
     async def _think(self, position: Position) -> coach.Outlook:
         try:
-            return await self._pool.run(coach.outlook, position)
+            return await self._worker.run(coach.outlook, position)
         except Exception:
-            self._owed = self._position = None  # The next to ask tries again.
+            self._wanted = self._position = None  # The next to ask tries again.
             raise
 
 
 def coached(view: TableView, *, in_play: bool) -> View:
+    """The player's view of the deal, or a Refusal if the coach cannot help with it now."""
     if not view.coach:
         raise Refusal("coach_off", "This table plays without the coach.")
     if view.play is None or view.you is None:

@@ -1,4 +1,4 @@
-"""Token buckets: a burst at once, then a steady rate."""
+"""The rate limiter: a token bucket, which allows a burst at once and then a steady rate."""
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.clock import SYSTEM_CLOCK, Clock
@@ -40,7 +40,7 @@ class Bucket:
 
 
 class Allowance:
-    """A bucket for each address."""
+    """At most `count` in `seconds` for each key, such as an address. More are refused."""
 
     def __init__(
         self, count: int, seconds: float, message: str, clock: Clock = SYSTEM_CLOCK
@@ -48,16 +48,14 @@ class Allowance:
         self._clock = clock
         self._count, self._seconds, self._message = count, seconds, message
         self._buckets: dict[str, Bucket] = {}
-        self._prune_at = 1000
 
-    def check(self, address: str) -> None:
-        if address in self._buckets and self._buckets[address].level < 1:
+    def check(self, key: str) -> None:
+        if key in self._buckets and self._buckets[key].level < 1:
             raise Refusal("rate_limited", self._message)
 
-    def spend(self, address: str) -> None:
-        self.check(address)
-        if len(self._buckets) >= self._prune_at:
-            self._buckets = {key: each for key, each in self._buckets.items() if not each.is_full}
-            self._prune_at = 1000 + 2 * len(self._buckets)
-        fresh = Bucket(self._count, self._count / self._seconds, self._clock)
-        self._buckets.setdefault(address, fresh).take()
+    def spend(self, key: str) -> None:
+        self.check(key)
+        if key not in self._buckets:
+            self._buckets = {who: each for who, each in self._buckets.items() if not each.is_full}
+            self._buckets[key] = Bucket(self._count, self._count / self._seconds, self._clock)
+        self._buckets[key].take()

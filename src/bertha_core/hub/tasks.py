@@ -20,6 +20,8 @@ def log_fault(where: str, error: BaseException) -> None:
 
 
 class Tasks:
+    """Background tasks, which are all cancelled when the hub closes."""
+
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
 

@@ -1,7 +1,7 @@
 """The hub's one way to the disk. Writes run on one thread, in the order they were asked for.
 
-Players and games are stored here. Any other kind of thing has a module of its own, of plain
-functions that take the connection first: `Journal.run` and `Journal.browse` call them.
+Players and games are stored here. For the rest, `games`, `finished`, `players` and `outbox` have
+plain functions that take the connection first: `Journal.run` and `Journal.browse` call them.
 """
 
 import logging
@@ -17,20 +17,16 @@ from msgspec.structs import replace
 
 from bertha_core.engine.game import Game
 from bertha_core.engine.moves import Step
-from bertha_core.store import missed, schedule
-from bertha_core.store.database import opened, read_only
-from bertha_core.store.loading import Damage, Loaded, loaded_at, state_at
+from bertha_core.store import games
+from bertha_core.store.database import DatabaseThread, opened, read_only
+from bertha_core.store.games import Damage, Loaded, Write, as_json, loaded_at, state_at, write_table
+from bertha_core.store.players import add_missed_damage
 from bertha_core.store.saved import Player, Result, TableState
-from bertha_core.store.worker import Worker
-from bertha_core.store.writing import as_json, write_table
 
 log = logging.getLogger("bertha")
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
-
-# More to write in a table's own transaction. If it raises, nothing is stored.
-Write = Callable[[sqlite3.Connection], object]
 
 
 def _transaction(
@@ -49,10 +45,10 @@ class Journal:
         with ExitStack() as stack:
             self._db = stack.enter_context(opened(path))
             self._past = stack.enter_context(closing(read_only(path)))
-            self._writer = stack.enter_context(closing(Worker(self._db, "journal")))
-            self._reader = stack.enter_context(closing(Worker(self._past, "archive")))
+            self._writer = stack.enter_context(closing(DatabaseThread(self._db, "journal")))
+            self._reader = stack.enter_context(closing(DatabaseThread(self._past, "archive")))
             self.starts: int = self._db.execute("SELECT starts FROM server").fetchone()[0]
-            self.uptime = schedule.uptime(self._db)
+            self.uptime = games.uptime(self._db)
             self._stack = stack.pop_all()
 
     def close(self) -> None:
@@ -208,7 +204,7 @@ class Journal:
                 if not db.in_transaction:
                     with db:
                         db.execute("UPDATE games SET status = 'damaged' WHERE rowid = ?", (row,))
-                        missed.add_damaged(db, game, code)
+                        add_missed_damage(db, game, code)
                         for name in ("open_seats", "held_seats", "wakeups"):
                             db.execute(f"DELETE FROM {name} WHERE game = ?", (game,))
             self.report_damage(game, damage)

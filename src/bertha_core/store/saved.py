@@ -32,7 +32,7 @@ class Unconfirmed(Struct, frozen=True):
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
-    """`keys` are SSH fingerprints. `admitted` says that the join phrase has been given."""
+    """A player. `keys` are SSH fingerprints, and `admitted` means they gave the join phrase."""
 
     id: str
     name: str

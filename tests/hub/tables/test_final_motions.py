@@ -193,7 +193,7 @@ async def test_a_borrowers_yes_is_not_the_owners(club):
 async def test_forgetting_a_borrower_leaves_the_owner_their_seat(club):
     first, second, third = await club.trio()
     seat, di = first.seat, await lend(club, first, second, third)
-    async with club.hub.locked(second.view.table) as table:
+    async with club.hub.directory.locked(second.view.table) as table:
         await actions.leave(table, di.session.player_id)
     assert (await first.connect()).seat == seat
 

@@ -34,14 +34,14 @@ async def test_a_private_table_wakes_only_its_own_peoples_lobbies(club):
         assert was_woken(bob)
     await club.pass_time(HOUR)
     assert not was_woken(di)
-    assert await listed(di) is before
+    assert await listed(di) == before
 
 
-async def test_lobbies_share_one_list_that_follows_every_change(club):
+async def test_lobbies_show_the_same_list_which_follows_every_change(club):
     di, ed = [await in_the_lobby(await club.person(name)) for name in ("Di", "Ed")]
     people = await club.trio()
     host = next(person for person in people if person.name == "Ann")
-    assert was_woken(di) and await listed(di) is await listed(ed)
+    assert was_woken(di) and await listed(di) == await listed(ed)
     await people[0].do(Draw("stock"))
     assert (was_woken(di), [each.phase for each in await listed(di)]) == (False, ["play"])
     for private in (True, False):

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bertha_core.engine.moves import Draw
-from bertha_core.hub.inbox import Inbox
+from bertha_core.hub.players.online import Inbox
 from bertha_core.hub.tables import runner
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Farewell, Said

@@ -20,7 +20,7 @@ class Listener:
         self.stored, self.latest = {}, None
 
     def writes(self, calls):
-        return [lambda db: self.stored.update({(c.player, c.key): c for c in calls.calls})]
+        return [lambda db: self.stored.update({(c.player, c.key): c for c in calls.reasons})]
 
     def changed(self, calls):
         self.latest = calls
@@ -31,7 +31,7 @@ class Listener:
 
 async def test_a_whole_game_in_which_no_two_people_are_ever_connected_together(club):
     luck, listener = Random(1), Listener()
-    club.hub.shared.observers.append(listener)
+    club.hub.directory.observers.append(listener)
     people, code, ids = [Person(club, name) for name in ("Ann", "Bob", "Cy")], None, []
     for person in people:
         await person.connect()
@@ -65,7 +65,7 @@ async def test_a_whole_game_in_which_no_two_people_are_ever_connected_together(c
             assert club.hub.tables == []
             await club.close()
             club.clock.advance(luck.choice([1, 3 * DAY]))
-            (await club.open()).hub.shared.observers.append(listener)
+            (await club.open()).hub.directory.observers.append(listener)
             restarts += 1
 
     state, steps = await finished_game(club.hub.journal, game)
@@ -91,20 +91,20 @@ async def test_a_whole_game_in_which_no_two_people_are_ever_connected_together(c
 
 
 async def test_a_live_table_calls_only_someone_who_has_dropped(club):
-    club.hub.shared.observers.append(listener := Listener())
+    club.hub.directory.observers.append(listener := Listener())
     first, second, _ = await club.trio()
-    assert listener.latest.calls == ()
+    assert listener.latest.reasons == ()
     first.drop()
-    (turn,) = listener.latest.calls
+    (turn,) = listener.latest.reasons
     assert (turn.player, turn.kind, turn.attention) == (first.session.player_id, "turn", "absent")
     await second.do(ask.Nudge())
-    assert [call.kind for call in listener.latest.calls] == ["turn", "nudge"]
+    assert [call.kind for call in listener.latest.reasons] == ["turn", "nudge"]
 
 
 async def test_someone_away_from_a_slow_table_is_nudged_once_a_turn_and_not_on_holiday(club):
     people = await club.table("Ann", "Bob", "Cy", start=False, slow=True)
     first = people.pop(people[0].view.play.turn)
-    club.hub.shared.observers.append(Listener())
+    club.hub.directory.observers.append(Listener())
     await first.do(ask.StepOut())
     await first.do(ask.TakeHoliday(1))
     with refused("nobody_to_nudge"):
@@ -119,7 +119,7 @@ async def test_someone_away_from_a_slow_table_is_nudged_once_a_turn_and_not_on_h
 async def test_what_an_observer_writes_stands_or_falls_with_the_move(club):
     people = await club.table("Ann", "Bob", "Cy", start=False, slow=True)
     first = people[people[0].view.play.turn]
-    club.hub.shared.observers.append(listener := Listener())
+    club.hub.directory.observers.append(listener := Listener())
 
     def fail(db):
         raise Refusal("storage", "The outbox is broken.")

@@ -1,39 +1,49 @@
 """What a player can ask about games that have been played, and who may see what."""
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 
 from bertha_core.bots.review import sentences
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.archive import jobs
-from bertha_core.hub.archive.reviewer import Reviewer
+from bertha_core.hub.archive.reviewer import Reviewer, finished_record
 from bertha_core.hub.archive.standings import Standings
 from bertha_core.hub.coaching import coached
-from bertha_core.hub.players.auth import Visitor
-from bertha_core.hub.process_pool import ProcessPool
+from bertha_core.hub.players.auth import Auth, Visitor
+from bertha_core.hub.players.online import Visit
+from bertha_core.hub.players.roster import Roster
+from bertha_core.hub.tables.directory import Directory
 from bertha_core.hub.tables.views import table_view
+from bertha_core.hub.tasks import Tasks
+from bertha_core.hub.worker import Worker
 from bertha_core.protocol import codes, replies
 from bertha_core.protocol import requests as ask
 from bertha_core.store import finished
-from bertha_core.store.loading import Damage
+from bertha_core.store.games import Damage, Stored
+from bertha_core.store.journal import Journal
+from bertha_core.store.record import write_record
 from bertha_core.store.saved import Player
-
-if TYPE_CHECKING:
-    from bertha_core.hub.hub import Hub
-    from bertha_core.hub.session import Session
 
 
 class Archive:
-    def __init__(self, hub: "Hub", pool: ProcessPool) -> None:
-        self._hub, self._pool = hub, pool
-        self._standings = Standings(lambda: hub.directory.games_ended)
-        self.reviewer = Reviewer(hub.journal, pool, hub.tasks, self._standings)
+    """Answers requests for histories, standings, records and reviews."""
+
+    def __init__(
+        self,
+        journal: Journal,
+        roster: Roster,
+        auth: Auth,
+        directory: Directory,
+        worker: Worker,
+        tasks: Tasks,
+    ) -> None:
+        self._journal, self._roster, self._auth = journal, roster, auth
+        self._directory, self._worker = directory, worker
+        self._standings = Standings(lambda: directory.games_ended)
+        self.reviewer = Reviewer(journal, worker, tasks, self._standings)
 
     async def answer(
-        self, session: "Session", player: Player, request: ask.ArchiveRequest
+        self, visit: Visit, player: Player, request: ask.ArchiveRequest
     ) -> replies.Reply:
-        browse, standings = self._hub.journal.browse, self._standings
+        browse, standings = self._journal.browse, self._standings
         match request:
             case ask.History():
                 self.reviewer.start()
@@ -42,45 +52,49 @@ class Archive:
                 self.reviewer.start()
                 return replies.StandingsReply(await browse(standings.table, self._name))
             case ask.Export(game):
-                return replies.ExportReply(await self.record_text(session.visitor, player, game))
+                return replies.ExportReply(await self.record_text(visit.visitor, player, game))
             case ask.GetReview():
-                view = table_view(session.here(), player.id)
+                view = table_view(self._directory.here(visit), player.id)
                 # At a slow table the next deal has begun by the time a player sees the last.
                 ended = replace(view, play=view.last_result or view.play)
                 play = coached(ended, in_play=False)
                 deal = await self.reviewer.deal(view.game, play, view.names)
                 return replies.ReviewReply(sentences(deal), deal)
             case ask.Analyse(typed):
-                game = await self._allowed(session.visitor, player, typed)
-                return replies.AnalyseReply(await self.reviewer.game(game, session.inbox))
+                game = await self._allowed(visit.visitor, player, typed)
+                return replies.AnalyseReply(await self.reviewer.game(game, visit.inbox))
 
     async def record_text(self, visitor: Visitor, player: Player | None, typed: str) -> str:
-        journal, game = self._hub.journal, await self._allowed(visitor, player, typed)
+        journal, game = self._journal, await self._allowed(visitor, player, typed)
         try:
             rows = await journal.browse(finished.rows_of, game)
-            return await self._pool.run_long(jobs.record_text, rows)
+            return await self._worker.run_long(_record_text, rows)
         except Damage as damage:
             journal.report_damage(game, damage)
             raise _no_such_game() from None
 
     async def _allowed(self, visitor: Visitor, player: Player | None, typed: str) -> str:
         """The id of a game that is over, and that this player may look into."""
-        self._hub.auth.check_guess(visitor, "game id")
-        state = await self._hub.journal.browse(finished.state_of, codes.tidy(typed))
+        self._auth.check_guess(visitor, "game id")
+        state = await self._journal.browse(finished.state_of, codes.tidy(typed))
         if not state or (state.private and not (player and player.id in state.sat)):
-            self._hub.auth.wrong_guess(visitor, "game id")
+            self._auth.wrong_guess(visitor, "game id")
             raise _no_such_game()
-        self._hub.auth.check_guess(visitor, "game id")  # Again, for guesses made all at once.
+        self._auth.check_guess(visitor, "game id")  # Again, for guesses made all at once.
         return state.game
 
     def _name(self, player: str) -> str | None:
-        return found.name if (found := self._hub.roster.get(player)) else None
+        return found.name if (found := self._roster.get(player)) else None
 
 
 def _no_such_game() -> Refusal:
-    """One answer for every case, so that it tells nothing about a private game."""
+    """The one refusal for every case, so that it tells nothing about a private game."""
     return Refusal(
         "no_such_game",
         "There is no finished game with that id. A game has a record once it is over, "
         "and a private table's is only for its players.",
     )
+
+
+def _record_text(rows: Stored) -> str:
+    return write_record(finished_record(rows))

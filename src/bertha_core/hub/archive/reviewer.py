@@ -1,41 +1,55 @@
-"""Making reviews, in a process of their own and in small pieces, so that nothing waits for one."""
+"""Making reviews, in a process of their own and a deal at a time, so that no move waits."""
 
 import asyncio
+from collections.abc import Sequence
+from statistics import fmean
+
+from msgspec.structs import replace
 
 from bertha_core.bots import review
-from bertha_core.bots.review import DealReview, GameReview
+from bertha_core.bots.review import DealReview, GameReview, SeatReview, final_views, game_review
+from bertha_core.bots.review.grading import summary
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
-from bertha_core.hub.archive import jobs, own_choices
 from bertha_core.hub.archive.standings import Standings
-from bertha_core.hub.inbox import Inbox
-from bertha_core.hub.process_pool import ProcessPool
+from bertha_core.hub.players.online import Inbox
 from bertha_core.hub.tasks import Tasks, log_fault
+from bertha_core.hub.worker import Worker
 from bertha_core.protocol.events import ANALYSED
-from bertha_core.store import finished, reviews, stand_ins
+from bertha_core.store import finished
+from bertha_core.store.finished import ByBot
+from bertha_core.store.games import Damage, Stored, played
 from bertha_core.store.journal import Journal
-from bertha_core.store.loading import Damage
+from bertha_core.store.record import Record, record_of
+
+# Where no choice was the player's, the accuracy is the bot's, and these words say so.
+_NOT_YOURS = {"accuracy_words": "by a bot", "verdict": "It was not you: a bot played your cards."}
 
 
 class Reviewer:
-    """Games that someone waits for come first. Then the rest, latest first, for the standings."""
+    """Reviews first the games that someone waits for, then the rest, for the standings."""
 
     def __init__(
-        self, journal: Journal, pool: ProcessPool, tasks: Tasks, standings: Standings
+        self, journal: Journal, worker: Worker, tasks: Tasks, standings: Standings
     ) -> None:
-        self._journal, self._pool, self._tasks, self._standings = journal, pool, tasks, standings
+        self._journal, self._worker, self._tasks, self._standings = (
+            journal,
+            worker,
+            tasks,
+            standings,
+        )
         # One game for each connection, so that nobody can fill the queue.
         self._waiting: dict[Inbox, str] = {}
         self._failed: set[str] = set()
         self._work: asyncio.Task[None] | None = None
 
     async def deal(self, game: str, view: View, names: tuple[str, ...]) -> DealReview:
-        judged = await self._pool.run(review.review_deal, view, names)
-        return own_choices.of_deal(judged, await self._journal.browse(stand_ins.in_game, game))
+        judged = await self._worker.run(review.review_deal, view, names)
+        return _own_part_of_deal(judged, await self._journal.browse(finished.moves_by_bot, game))
 
     async def game(self, game: str, inbox: Inbox) -> GameReview | None:
         """The review if it has been made. If not, the inbox is told when it has."""
-        if kept := await self._journal.browse(reviews.load, game):
+        if kept := await self._journal.browse(finished.load_review, game):
             return kept
         if game in self._failed:
             self._failed.remove(game)
@@ -70,18 +84,18 @@ class Reviewer:
                 inbox.put(ANALYSED)
 
     async def _review(self, game: str) -> bool:
-        """False if it gave way to a game that someone waits for."""
+        """Make and store a review. False if it gave way to a game that someone waits for."""
         journal = self._journal
-        if await journal.browse(reviews.load, game):
+        if await journal.browse(finished.load_review, game):
             return True
         rows = await journal.browse(finished.rows_of, game)
         names, deals = rows.state.names, []
-        for view in await self._pool.run_long(jobs.views_to_review, rows):
+        for view in await self._worker.run_long(_views_to_review, rows):
             if self._waiting and game not in self._waiting.values():
                 return False
-            deals.append(await self._pool.run(review.review_deal, view, names))
-        by_bot = await journal.browse(stand_ins.in_game, game)
-        await journal.run(reviews.save, game, own_choices.of_game(names, deals, by_bot))
+            deals.append(await self._worker.run(review.review_deal, view, names))
+        by_bot = await journal.browse(finished.moves_by_bot, game)
+        await journal.run(finished.save_review, game, _own_part_of_game(names, deals, by_bot))
         return True
 
     def _note_failure(self, game: str, error: Exception) -> None:
@@ -90,3 +104,41 @@ class Reviewer:
             self._journal.report_damage(game, error)
         elif not isinstance(error, Refusal):
             log_fault(f"the review of game {game}", error)
+
+
+def _own_part_of_deal(deal: DealReview, by_bot: ByBot) -> DealReview:
+    """The review less a stand-in's moves: a person answers only for their own."""
+    flags = by_bot.get((deal.deal, deal.seat), [])
+    if not any(flags):
+        return deal
+    own = tuple(each for each, flag in zip(deal.decisions, flags, strict=True) if not flag)
+    if not own:
+        return replace(deal, decisions=(), **_NOT_YOURS)
+    return replace(deal, decisions=own, **summary(own, deal.luck, deals=1))
+
+
+def _own_part_of_game(
+    names: Sequence[str], deals: Sequence[DealReview], by_bot: ByBot
+) -> GameReview:
+    whole = game_review(names, [_own_part_of_deal(deal, by_bot) for deal in deals])
+    played = {seat for _, seat in by_bot}
+    seats = (
+        _all_by_bot(each) if seat in played and not each.decisions else each
+        for seat, each in enumerate(whole.seats)
+    )
+    return replace(whole, seats=tuple(seats))
+
+
+def _all_by_bot(seat: SeatReview) -> SeatReview:
+    accuracy = round(fmean(deal.accuracy for deal in seat.deals), 1)
+    return replace(seat, accuracy=accuracy, **_NOT_YOURS)
+
+
+def _views_to_review(rows: Stored) -> list[View]:
+    record = finished_record(rows)
+    return final_views(len(record.names), record.rules, record.shuffler, record.steps)
+
+
+def finished_record(rows: Stored) -> Record:
+    """Play a finished game again, to make its record. It is slow, so a worker runs it."""
+    return record_of(rows.state, played(rows).steps)

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from bertha_core.protocol.history import Career, PastGame, Rival, Standing, Tries
-from bertha_core.store import finished, reviews
+from bertha_core.store import finished
 from bertha_core.store.finished import FinishedGame
 from bertha_core.store.saved import Result
 
@@ -55,7 +55,7 @@ class _Figures:
 
 
 class Standings:
-    """Every method takes the journal's read-only connection, and so runs on that one thread."""
+    """Everyone's figures. Each method is for `Journal.browse`, so they all run on one thread."""
 
     def __init__(self, games_ended: Callable[[], int]) -> None:
         """Finished games are looked for only when `games_ended` has changed."""
@@ -149,7 +149,7 @@ class Standings:
         return figures[seat] if seat < len(figures) and seat not in game.stood_in else None
 
     def _catch_up(self, db: sqlite3.Connection) -> None:
-        for number, game, figures in reviews.figures_after(db, self._latest_review):
+        for number, game, figures in finished.review_figures_after(db, self._latest_review):
             self._latest_review, self._reviewed[game] = number, figures
         if (ended := self._games_ended()) == self._ended_when_read:
             return

@@ -17,7 +17,7 @@ from bertha_core.protocol.replies import NotifyReply
 from bertha_core.protocol.requests import Notify
 from bertha_core.protocol.sanitize import inert
 from bertha_core.protocol.views import Route
-from bertha_core.store.mailed_codes import Quota
+from bertha_core.store.outbox import Quota
 from bertha_core.store.saved import Contact, Player, Unconfirmed
 
 _HOUR, _DAY = 3600, 86_400
@@ -61,7 +61,7 @@ class Contacts:
 
     async def _turn_on(self, player: Player, contact: Contact) -> Player:
         player = await self._roster.update(player.id, contact=contact, unconfirmed=None)
-        await self._notices.call(player.id, "test")
+        await self._notices.queue(player.id, "test")
         return player
 
     async def _mail_code(self, player: Player, address: str) -> Player:
@@ -74,7 +74,7 @@ class Contacts:
         code = waiting.code if waiting and waiting.address == address else _new_code()
         unconfirmed = Unconfirmed(address, code, self._clock.unix() + _HOUR)
         player = await self._roster.update(player.id, unconfirmed=unconfirmed)
-        await self._notices.call(player.id, "confirm")
+        await self._notices.queue(player.id, "confirm")
         return player
 
     async def _count_code(self, player: Player, address: str) -> None:
@@ -132,7 +132,7 @@ def mail_address(typed: str) -> str:
 
 
 def _mailbox(address: str) -> str:
-    """The same for all the spellings that commonly reach one person. It is stored, so is a hash."""
+    """A hash that is the same for all the spellings of an address that reach one person."""
     name, _, domain = address.partition("@")
     plainest = f"{name.partition('+')[0].replace('.', '')}@{domain}"
     return hashlib.sha256(plainest.encode()).hexdigest()
@@ -148,5 +148,5 @@ def _address_by(route: Route, player: Player) -> str | None:
 
 
 def new_topic() -> str:
-    """A topic is as good as a password, and is typed on a phone."""
+    """A random ntfy topic. It is as good as a password, and is typed on a phone."""
     return f"bertha-{codes.new_code(_TOPIC_LENGTH).lower()}"

@@ -2,15 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from math import inf
-from typing import TYPE_CHECKING
 
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.notices import letters
+from bertha_core.hub.clock import Clock
+from bertha_core.hub.notices import wording
 from bertha_core.hub.notices.sender import (
     Letter,
     RecipientBusyError,
@@ -18,13 +18,13 @@ from bertha_core.hub.notices.sender import (
     Sender,
     SendError,
 )
-from bertha_core.hub.tasks import log_fault
+from bertha_core.hub.players.online import Online
+from bertha_core.hub.players.roster import Roster
+from bertha_core.hub.tasks import Tasks, log_fault
 from bertha_core.protocol.views import Route
 from bertha_core.store import outbox
-from bertha_core.store.outbox import Entry
-
-if TYPE_CHECKING:
-    from bertha_core.hub.hub import Hub
+from bertha_core.store.journal import Journal
+from bertha_core.store.outbox import QueuedNotice
 
 log = logging.getLogger("bertha")
 
@@ -34,7 +34,7 @@ _CONNECTED_SECONDS = 60
 # How often to see whether a connected player has gone, while a notice is held for them.
 _LOOK_AGAIN_SECONDS = 2
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 5, 1800
-_STALE_NEWS_SECONDS = 7 * 86_400
+_STALE_REPORT_SECONDS = 7 * 86_400
 _FINISH_SECONDS = 5
 
 
@@ -49,21 +49,34 @@ class _Backoff:
 
 
 class Delivery:
-    def __init__(self, hub: "Hub", route: Route, sender: Sender) -> None:
-        self._hub, self._route, self._sender = hub, route, sender
+    """Sends the notices of one route. `is_watching` takes a player's id and a table's code."""
+
+    def __init__(
+        self,
+        journal: Journal,
+        roster: Roster,
+        online: Online,
+        is_watching: Callable[[str, str], bool],
+        clock: Clock,
+        route: Route,
+        sender: Sender,
+    ) -> None:
+        self._journal, self._roster, self._online = journal, roster, online
+        self._is_at_table, self._clock = is_watching, clock
+        self._route, self._sender = route, sender
         self._woken = asyncio.Event()
         self._is_stopping = False
-        self._first_seen: dict[Entry, float] = {}
+        self._first_seen: dict[QueuedNotice, float] = {}
         # Dealt with, but not yet stored as such. A full disk must not make them go again.
-        self._finished: set[Entry] = set()
+        self._finished: set[QueuedNotice] = set()
         self._route_backoff = _Backoff()
         self._backoffs: dict[str, _Backoff] = {}
         self._sent = self._failed = 0
         self._last_failure = ""
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
-        task = self._hub.tasks.start(self._run())
+    async def running(self, tasks: Tasks) -> AsyncIterator[None]:
+        task = tasks.start(self._run())
         try:
             yield
         finally:
@@ -77,8 +90,8 @@ class Delivery:
         self._woken.set()
 
     async def status(self) -> str:
-        entries = await self._hub.journal.run(outbox.unsent)
-        waiting = sum(self._recipient(entry) is not None for entry in entries)
+        queued = await self._journal.run(outbox.unsent)
+        waiting = sum(self._recipient(item) is not None for item in queued)
         counts = f"{self._sent} sent since the start, {waiting} waiting"
         if self._route_backoff.failures:
             return f"FAILING: {self._last_failure}; {counts}"
@@ -87,7 +100,7 @@ class Delivery:
         return counts
 
     async def _run(self) -> None:
-        clock = self._hub.clock
+        clock = self._clock
         while not self._is_stopping:
             self._woken.clear()
             try:
@@ -102,36 +115,36 @@ class Delivery:
                 await clock.wait(self._woken, again - clock.monotonic())
 
     async def _send_next(self) -> float:
-        """Send one letter, if one is ready. Gives the moment at which to try again."""
+        """Send one notice, if one is ready. Gives the moment at which to try again."""
         await self._store_finished()
-        entries = await self._hub.journal.run(outbox.unsent)
-        now = self._hub.clock.monotonic()
-        self._first_seen = {entry: self._first_seen.get(entry, now) for entry in entries}
-        # A confirmation is a letter by itself, since its address is not yet the player's.
-        bundles: dict[tuple[str, bool], list[Entry]] = {}
-        for entry in entries:
-            if self._is_obsolete(entry):
-                self._finished.add(entry)
-            elif recipient := self._recipient(entry):
-                bundles.setdefault((recipient, entry.kind == "confirm"), []).append(entry)
+        queued = await self._journal.run(outbox.unsent)
+        now = self._clock.monotonic()
+        self._first_seen = {item: self._first_seen.get(item, now) for item in queued}
+        # A confirmation is a notice by itself, since its address is not yet the player's.
+        bundles: dict[tuple[str, bool], list[QueuedNotice]] = {}
+        for item in queued:
+            if self._is_obsolete(item):
+                self._finished.add(item)
+            elif recipient := self._recipient(item):
+                bundles.setdefault((recipient, item.kind == "confirm"), []).append(item)
         again = now if self._finished else inf
         for (recipient, _), bundle in bundles.items():
             own = self._backoffs.get(recipient, _Backoff())
             backoff = max(self._route_backoff.until, own.until)
-            ready = min(self._ready_at(entry) for entry in bundle)
+            ready = min(self._ready_at(item) for item in bundle)
             if max(ready, backoff) <= now and not self._is_stopping:
-                unseen = [entry for entry in bundle if not self._is_watching(entry)]
+                unseen = [item for item in bundle if not self._is_watching(item)]
                 await self._send(recipient, unseen)
                 await self._store_finished()
                 return now
-            if self._hub.online.sessions_of(bundle[0].player):
+            if self._online.visits_of(bundle[0].player):
                 ready = min(ready, now + _LOOK_AGAIN_SECONDS)
             again = min(again, max(ready, backoff))
         return again
 
-    async def _send(self, recipient: str, entries: list[Entry]) -> None:
+    async def _send(self, recipient: str, queued: list[QueuedNotice]) -> None:
         try:
-            await self._sender.send(recipient, self._letter(entries))
+            await self._sender.send(recipient, self._worded(queued))
         except SendError as error:
             self._note_failure(recipient, error)
             if not isinstance(error, RejectedError):
@@ -142,7 +155,7 @@ class Delivery:
             self._sent += 1
         self._route_backoff = _Backoff()
         self._backoffs.pop(recipient, None)
-        self._finished.update(entries)
+        self._finished.update(queued)
 
     def _note_failure(self, recipient: str, error: SendError) -> None:
         if not (self._route_backoff.failures and str(error) == self._last_failure):
@@ -151,48 +164,48 @@ class Delivery:
         backoff = self._route_backoff
         if isinstance(error, RecipientBusyError):
             backoff = self._backoffs.setdefault(recipient, _Backoff())
-        backoff.extend(self._hub.clock.monotonic(), error.wait)
+        backoff.extend(self._clock.monotonic(), error.wait)
 
     async def _store_finished(self) -> None:
         if self._finished:
-            await self._hub.journal.run(outbox.finish, list(self._finished))
+            await self._journal.run(outbox.finish, list(self._finished))
             self._finished.clear()
 
-    def _letter(self, entries: list[Entry]) -> Letter:
-        player = self._hub.roster.get(entries[0].player)
-        if entries[0].kind == "confirm" and player and player.unconfirmed:
-            return letters.confirmation(player.unconfirmed.code)
-        return letters.letter_for(entries, self._hub.clock.unix())
+    def _worded(self, queued: list[QueuedNotice]) -> Letter:
+        player = self._roster.get(queued[0].player)
+        if queued[0].kind == "confirm" and player and player.unconfirmed:
+            return wording.confirmation(player.unconfirmed.code)
+        return wording.combined(queued, self._clock.unix())
 
-    def _recipient(self, entry: Entry) -> str | None:
+    def _recipient(self, item: QueuedNotice) -> str | None:
         """Its topic or address, if it goes by this route."""
-        player = self._hub.roster.get(entry.player)
+        player = self._roster.get(item.player)
         if player is None:
             return None
-        if entry.kind == "confirm":
+        if item.kind == "confirm":
             waiting = player.unconfirmed
             return waiting.address if waiting and self._route == "mail" else None
         contact = player.contact
         return contact.address if contact and contact.route == self._route else None
 
-    def _is_obsolete(self, entry: Entry) -> bool:
-        player, now = self._hub.roster.get(entry.player), self._hub.clock.unix()
+    def _is_obsolete(self, item: QueuedNotice) -> bool:
+        player, now = self._roster.get(item.player), self._clock.unix()
         if player is None or player.banned:
             return True
-        if entry.kind == "confirm":
+        if item.kind == "confirm":
             return player.unconfirmed is None or player.unconfirmed.expires < now
-        if entry.kind in letters.SEEN_AT_THE_TABLE and self._is_watching(entry):
+        if item.kind in wording.SEEN_AT_THE_TABLE and self._is_watching(item):
             return True
-        is_stale = entry.kind in outbox.NEWS and now - entry.at > _STALE_NEWS_SECONDS
+        is_stale = item.kind in outbox.REPORTS and now - item.at > _STALE_REPORT_SECONDS
         return is_stale or player.contact is None
 
-    def _is_watching(self, entry: Entry) -> bool:
-        return self._hub.attention(entry.player, entry.table or "") == "active"
+    def _is_watching(self, item: QueuedNotice) -> bool:
+        return self._is_at_table(item.player, item.table or "")
 
-    def _ready_at(self, entry: Entry) -> float:
-        if entry.table is None:
+    def _ready_at(self, item: QueuedNotice) -> float:
+        if item.table is None:
             return -inf
-        if self._is_watching(entry):
+        if self._is_watching(item):
             return inf
-        is_connected = self._hub.online.sessions_of(entry.player)
-        return self._first_seen[entry] + (_CONNECTED_SECONDS if is_connected else _GATHER_SECONDS)
+        is_connected = self._online.visits_of(item.player)
+        return self._first_seen[item] + (_CONNECTED_SECONDS if is_connected else _GATHER_SECONDS)

@@ -12,11 +12,8 @@ from msgspec import Struct
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.clock import Clock
 from bertha_core.hub.limits import Limits, Timing
-from bertha_core.hub.players import refusals
-from bertha_core.hub.players.device import HOST, Device
-from bertha_core.hub.players.links import LinkCode, LinkCodes
-from bertha_core.hub.players.roster import Roster
-from bertha_core.hub.players.spelling import unaccented
+from bertha_core.hub.players.devices import HOST, Device, LinkCode, LinkCodes
+from bertha_core.hub.players.roster import Roster, unaccented
 from bertha_core.hub.rate import Allowance
 from bertha_core.protocol import codes
 from bertha_core.protocol.requests import Hello
@@ -178,7 +175,7 @@ class Auth:
                 self.wrong_guess(visitor, "personal code")
         self._check_family(visitor, hello, player, link)
         if is_wrong:
-            raise refusals.unknown_code(_code_in(hello.token or ""))
+            raise _unknown_code(_code_in(hello.token or ""))
         if player is None:
             return None
         if player.banned:
@@ -199,7 +196,7 @@ class Auth:
             link = self._link_in(visitor, hello.token, hello.invite)
             self._check_family(visitor, hello, None, link)  # Its code may have been used since.
             if hello.exact and (holder := self._roster.by_name(inert(hello.name[:200]))):
-                raise refusals.name_taken(holder.name, keys_only=self.family.keys_only)
+                raise _name_taken(holder.name, keys_only=self.family.keys_only)
             with self._spending(link):
                 player = await self._roster.enrol(
                     hello.name,
@@ -275,7 +272,7 @@ class Auth:
                 self.note_refused(visitor.key, visitor.address)
             else:
                 log.warning("unlisted key from %s: it has none", visitor.address)
-            raise refusals.not_family(visitor.device)
+            raise _not_family(visitor.device)
         if family.phrase is not None and not (player and player.admitted):
             if hello.phrase is None:
                 raise Refusal("phrase_needed", "This server is private. Give the join phrase.")
@@ -305,3 +302,29 @@ def _code_in(token: str) -> str:
 def _banned(visitor: Visitor) -> Refusal:
     log.warning("banned visitor from %s", visitor.address)
     return Refusal("banned", "The host has barred you from this server.")
+
+
+def _unknown_code(code: str) -> Refusal:
+    if codes.is_link_code(code):
+        return Refusal("bad_token", "That link has been used, or is too old. Get a fresh one.")
+    return Refusal("bad_token", "That personal code is not known here. Check each letter.")
+
+
+def _name_taken(name: str, *, keys_only: bool) -> Refusal:
+    host_gives = "a link" if keys_only else "a new code"
+    return Refusal(
+        "name_taken",
+        f"The name {name} is taken. If it is yours, give your personal code, use Link a device "
+        f"on a device that you play on, or ask the host for {host_gives}. "
+        "Or choose another name: a guest can then ask their table for their seat back.",
+    )
+
+
+def _not_family(device: Device | None) -> Refusal:
+    if device is None:
+        way_in = "Ask its host to add your key. If you have none, ssh-keygen makes one."
+    elif device.kind == "browser":
+        way_in = "Ask its host, or someone who plays here, for a fresh link."
+    else:
+        way_in = f"Ask its host to add your key, {device.id}, or for a link to your player."
+    return Refusal("not_family", f"This server is private. {way_in}")

@@ -1,7 +1,9 @@
 """The players, and the names and credentials by which each is found."""
 
 import asyncio
+import re
 import secrets
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, count
 from typing import Any
@@ -10,8 +12,7 @@ from msgspec.structs import replace
 
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.clock import SYSTEM_CLOCK, Clock
-from bertha_core.hub.players.device import Device, devices_of, with_device, without_devices
-from bertha_core.hub.players.spelling import unaccented
+from bertha_core.hub.players.devices import Device, devices_of, with_device, without_devices
 from bertha_core.protocol import codes
 from bertha_core.protocol.prefs import patched
 from bertha_core.protocol.sanitize import cleaned, folded
@@ -25,6 +26,11 @@ _MOST_BROWSERS = 20
 # A visit this soon after the last is not worth a write to the disk.
 _SAME_VISIT_SECONDS = 60
 _RESERVED = {folded(name) for name in ("You", "Former player", *BOT_NAMES)}
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Letters that Unicode does not take apart into a plain letter and an accent.
+_PLAIN = str.maketrans(
+    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "\u0131": "i"}
+)
 
 
 class Roster:
@@ -224,3 +230,8 @@ def _handles(player: Player) -> Iterator[tuple[str, str]]:
     yield "name", folded(player.name)
     yield "token", codes.tidy(player.token)
     yield from devices_of(player)
+
+
+def unaccented(text: str) -> str:
+    """The text less its letter case, spaces, punctuation and accents."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", folded(text))).translate(_PLAIN)

@@ -9,18 +9,22 @@ from bertha_core.engine.laying import staged
 from bertha_core.engine.moves import Discard, Draw, Lay, Move, Play
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import view
-from bertha_core.hub.tables import absences, announcing, loans, seating, settings, voting
+from bertha_core.hub.missed import changed_settings, missed_at
+from bertha_core.hub.tables import loans, seating, slow, voting, waiting
 from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tables.views import unseen_result
+from bertha_core.hub.tables.waiting import NoticeReason
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Notice, Said
 from bertha_core.protocol.sanitize import cleaned
-from bertha_core.store.saved import Player
+from bertha_core.protocol.views import AwayReason
+from bertha_core.store.saved import Player, Seat
 
 CUT_LENGTH = 200
 
 
 async def act(table: Table, player: Player, request: ask.TableRequest) -> None:
+    """Carry out one request of a player or a spectator, or refuse it."""
     index = table.state.seat_of(player.id)
     match request:
         case ask.Chat(text):
@@ -31,13 +35,15 @@ async def act(table: Table, player: Player, request: ask.TableRequest) -> None:
             await leave(table, player.id)
         case _ if index is None:
             raise Refusal("not_seated", "You are watching this table, not playing at it.")
+        case Draw() | Lay() | Discard():
+            await _play(table, index, request)
         case ask.Configure() | ask.StandIn() if table.state.stage == "over":
             raise Refusal("game_over", "The game is over.")
         case ask.Configure(seats=None, rules=None, private=None, coach=None, slow=None):
-            await settings.configure(table, player, request)
+            await _configure(table, player, request)
         case ask.Configure():
             _check_host(table, index)
-            await settings.configure(table, player, request)
+            await _configure(table, player, request)
         case ask.AddBot() | ask.Remove() | ask.Start():
             _check_host(table, index)
             await _as_host(table, index, request)
@@ -47,6 +53,16 @@ async def act(table: Table, player: Player, request: ask.TableRequest) -> None:
             await voting.withdraw(table, player)
         case _:
             await _as_player(table, index, request)
+
+
+async def _play(table: Table, index: int, move: Move) -> None:
+    if table.state.adjourned:
+        raise Refusal("adjourned", "This game is adjourned. Resume it first.")
+    deal = apply(_game(table), Play(index, move)).deal
+    seat = table.state.humans[index]
+    order = arranged(deal.hands[index], seat.order) if seat.order else ()
+    seat = replace(seat, order=order, seen=(deal.number, len(deal.log)))
+    await table.commit(table.state.with_seat(index, seat), Play(index, move))
 
 
 async def leave(table: Table, player: str) -> None:
@@ -70,11 +86,11 @@ async def _vacate(table: Table, index: int, *, removed: bool = False) -> None:
         await table.delete(closed, leaver=seat.player)
         return
     absent = [who for who in seat.holders if who not in table.presence.inboxes]
-    news = [announcing.news(state, who, "removed") for who in absent if removed]
-    await table.commit(state, news=news)
-    notice = Notice("removed", "You were removed from that table.") if removed else None
+    missed = [missed_at(state, who, "removed") for who in absent if removed]
+    await table.commit(state, missed=missed)
+    message = Notice("removed", "You were removed from that table.") if removed else None
     for who in seat.holders:
-        table.detach(who, notice)
+        table.detach(who, message)
         table.presence.forget(who)
     if state.stage == "playing":
         bot = seating.seat_at(state, index).name
@@ -102,8 +118,8 @@ async def _as_host(table: Table, index: int, request: ask.AddBot | ask.Remove | 
         case ask.AddBot(level):
             await table.commit(seating.with_bot(state, level))
         case ask.Start():
-            news = [announcing.news(state, who, "left_out") for who in state.held]
-            await table.commit(seating.started(state), news=news)
+            missed = [missed_at(state, who, "left_out") for who in state.held]
+            await table.commit(seating.started(state), missed=missed)
         case ask.Remove(other, meant):
             seating.check_waiting(state)
             seat = seating.seat_at(state, other)
@@ -115,16 +131,14 @@ async def _as_host(table: Table, index: int, request: ask.AddBot | ask.Remove | 
                 await _vacate(table, other, removed=True)
                 table.keep_out(seat.player)
             else:
-                news = [announcing.news(state, seat.held_for, "removed")] if seat.held_for else []
-                await table.commit(seating.vacated(state, other), news=news)
+                missed = [missed_at(state, seat.held_for, "removed")] if seat.held_for else []
+                await table.commit(seating.vacated(state, other), missed=missed)
 
 
 async def _as_player(table: Table, index: int, request: ask.TableRequest) -> None:
     state = table.state
     seat = state.humans[index]
     match request:
-        case Draw() | Lay() | Discard():
-            await _play(table, index, request)
         case ask.Cut(text):
             seating.check_waiting(state)
             cut = cleaned(text, "cut", CUT_LENGTH)
@@ -149,9 +163,9 @@ async def _as_player(table: Table, index: int, request: ask.TableRequest) -> Non
             table.publish()
         case ask.StandIn(other):
             _game(table)
-            await absences.ask_for_stand_in(table, index, other)
+            await _ask_for_stand_in(table, index, other)
         case ask.Nudge():
-            await absences.nudge(table, index)
+            await _nudge(table, index)
         case ask.Resume():
             await table.commit(replace(state, adjourned=False))
 
@@ -162,18 +176,8 @@ def _game(table: Table) -> Game:
     return table.game
 
 
-async def _play(table: Table, index: int, move: Move) -> None:
-    if table.state.adjourned:
-        raise Refusal("adjourned", "This game is adjourned. Resume it first.")
-    deal = apply(_game(table), Play(index, move)).deal
-    seat = table.state.humans[index]
-    order = arranged(deal.hands[index], seat.order) if seat.order else ()
-    seat = replace(seat, order=order, seen=(deal.number, len(deal.log)))
-    await table.commit(table.state.with_seat(index, seat), Play(index, move))
-
-
 async def _ready(table: Table, index: int) -> None:
-    """At a slow table the next deal has started already, so this says only "I have seen that"."""
+    """Be ready for the next deal. At a slow table it has begun, so mark the result as seen."""
     game, seat = _game(table), table.state.humans[index]
     if game.phase == "scored":
         seat = replace(seat, ready=True, seen=(game.deal.number + 1, 0))
@@ -182,3 +186,89 @@ async def _ready(table: Table, index: int) -> None:
     else:
         raise Refusal("not_scored", "There is no deal to be ready for just now.")
     await table.commit(table.state.with_seat(index, seat))
+
+
+async def _ask_for_stand_in(table: Table, asker: int, index: int) -> None:
+    state = table.state
+    seat = seating.seat_at(state, index)
+    if index == asker or (
+        seat.player and waiting.may_be_stood_in_for(state, table.presence, index)
+    ):
+        await stand_in(table, index, "stepped away")
+    elif not state.slow or seat.bot:
+        raise Refusal("not_away", f"{seat.name} is not away.")
+    elif state.clock:
+        raise Refusal("not_away", f"A bot plays for {seat.name} only when a deadline passes.")
+    else:
+        wait = "has left the table waiting for seven days, holidays apart"
+        raise Refusal("not_away", f"A bot can stand in only once {seat.name} {wait}.")
+
+
+async def stand_in(table: Table, index: int, reason: AwayReason) -> None:
+    """Let a bot play a person's seat until they are back."""
+    seat, presence = table.state.humans[index], table.presence
+    active = presence.last_active(seat)
+    standing_in = replace(seat, stand_in=True, missed_turn=seat.silent_since is not None)
+    await table.commit(table.state.with_seat(index, standing_in), quietly=True)
+    if presence.last_active(seat) == active:  # No key was pressed while the disk was busy.
+        presence.mark_away(seat, reason)
+    table.publish()
+
+
+async def _nudge(table: Table, index: int) -> None:
+    state, presence, shared = table.state, table.presence, table.shared
+    awaited = waiting.for_moves(state, table.game, presence)
+    seats = {
+        n: state.humans[n] for n in awaited if n != index and _can_hear(table, state.humans[n])
+    }
+    if not seats:
+        raise Refusal("nobody_to_nudge", "The table is not waiting for anyone who could hear it.")
+    now = shared.uptime.now()
+    due = {n: seat for n, seat in seats.items() if table.next_nudge.get(n, now) <= now}
+    if not due:
+        raise Refusal("rate_limited", "They have just been nudged. Give them a moment.")
+    if (turn := state.turn) and not presence.sitter(state.humans[turn.seat]):
+        if turn.nudged:
+            raise Refusal("rate_limited", "They have been nudged once in this turn already.")
+        await table.commit(replace(state, turn=replace(turn, nudged=True)), quietly=True)
+    nudger, reasons = state.humans[index], []
+    for other, seat in due.items():
+        table.next_nudge[other] = now + shared.timing.nudge
+        if sitter := presence.sitter(seat):
+            message = f"{nudger.name} nudges you: the table is waiting."
+            presence.inboxes[sitter].put(Notice("nudge", message))
+        elif table.game:
+            key = f"{state.game} nudge {slow.turn_key(table.game)}"
+            reasons.append(
+                NoticeReason(seat.people[-1], "nudge", key, "absent", by=nudger.people[-1])
+            )
+    if reasons:
+        table.publish(reasons)
+
+
+def _can_hear(table: Table, seat: Seat) -> bool:
+    """Whether a nudge can reach them: at the table or, unless on holiday, by a notice."""
+    if table.presence.sitter(seat):
+        return True
+    shared, player = table.shared, seat.people[-1]
+    if table.state.slow and shared.holiday_ends(player):
+        return False
+    return any(observer.reaches(player) for observer in table.observers)
+
+
+async def _configure(table: Table, player: Player, request: ask.Configure) -> None:
+    was, state = table.state, seating.configured(table.state, request)
+    changes = list(changed_settings(was, state, player.id))
+    await table.commit(state, missed=table.for_the_absent(*changes))
+    if state.private and not was.private:
+        _send_strangers_away(table)
+    table.announce(changes)
+
+
+def _send_strangers_away(table: Table) -> None:
+    """Send spectators away. They saw the code while it was public, so they are kept out too."""
+    state = table.state
+    for who in list(table.presence.inboxes):
+        if who not in (*state.holders, *state.sat, *state.held):
+            table.detach(who, Notice("removed", "The players have made that table private."))
+            table.keep_out(who)

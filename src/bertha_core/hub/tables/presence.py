@@ -1,23 +1,56 @@
 """Who is at a table right now. None of it is stored: a restart finds everyone disconnected."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bertha_core.hub.inbox import Inbox
-from bertha_core.hub.tables.shared import Shared
-from bertha_core.protocol.events import Message
+from bertha_core.hub.clock import Clock, Uptime
+from bertha_core.hub.limits import Limits, Timing
+from bertha_core.hub.missed import MissedMessages
+from bertha_core.hub.players.online import Inbox, Online
+from bertha_core.hub.players.roster import Roster
+from bertha_core.protocol.events import Notice, Said
 from bertha_core.protocol.views import AwayReason
+from bertha_core.store.journal import Journal
+from bertha_core.store.players import Holiday
 from bertha_core.store.saved import Seat, TableState
 
 
+@dataclass(frozen=True)
+class Shared:
+    """What every table is given: the disk, the players, the limits and the time."""
+
+    journal: Journal
+    roster: Roster
+    limits: Limits
+    timing: Timing
+    clock: Clock
+    uptime: Uptime
+    online: Online
+    missed: MissedMessages
+    # The numbers that views carry, which only rise.
+    seq: Iterator[int]
+    holidays: dict[str, Holiday] = field(default_factory=dict)
+
+    def holiday_at(self, seat: Seat) -> Holiday:
+        """The holiday of whoever plays this person's seat."""
+        return self.holidays.get(seat.people[-1], Holiday())
+
+    def holiday_ends(self, player: str) -> float | None:
+        """The Unix time at which the player's holiday ends, if they are on one."""
+        until = self.holidays.get(player, Holiday()).until
+        return self.uptime.as_unix(until) if until > self.uptime.now() else None
+
+
 class Absence(NamedTuple):
-    """`since` is Unix time, and only for showing."""
+    """Why someone is away. `since` is Unix time, and only for showing."""
 
     reason: AwayReason
     since: float
 
 
 class Presence:
-    """Keyed by player id, so it holds while seats are renumbered before the start."""
+    """Who is connected to one table, and who is away. By player id, since seats can move."""
 
     def __init__(self, shared: Shared, state: TableState) -> None:
         self.shared = shared
@@ -94,6 +127,6 @@ class Presence:
         here = self.present(state) or self.connected(state)
         return creator if creator in here or not here else here[0]
 
-    def tell_all(self, message: Message) -> None:
+    def tell_all(self, message: Said | Notice) -> None:
         for inbox in self.inboxes.values():
             inbox.put(message)

@@ -15,10 +15,11 @@ from bertha_core.engine.log import Laid
 from bertha_core.engine.moves import Discard, Draw, Move, NextDeal, Play
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View, view
-from bertha_core.hub.process_pool import NoAnswer, ProcessPool
-from bertha_core.hub.tables import absences, announcing, loans, seating, slow, voting, waiting
+from bertha_core.hub.missed import missed_at
+from bertha_core.hub.tables import actions, loans, seating, slow, voting, waiting
 from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tasks import log_fault
+from bertha_core.hub.worker import NoAnswer, Worker
 from bertha_core.protocol.events import Notice
 
 Duty = tuple[float, Callable[[], Awaitable[None]]]
@@ -57,8 +58,8 @@ def _next_deal_is_due(table: Table) -> bool:
 class TableRunner:
     """One task a table. It sleeps until the table changes or its next duty falls due."""
 
-    def __init__(self, table: Table, pool: ProcessPool) -> None:
-        self._table, self._pool = table, pool
+    def __init__(self, table: Table, worker: Worker) -> None:
+        self._table, self._worker = table, worker
         self._shared, self._timing = table.shared, table.shared.timing
 
     async def run(self) -> None:
@@ -115,7 +116,7 @@ class TableRunner:
         if state.clock and table.presence.connected(state):
             for index in waiting.for_moves(state, table.game, table.presence):
                 due = self._awaited_since(index) + state.clock
-                yield due, partial(absences.stand_in, table, index, "idle")
+                yield due, partial(actions.stand_in, table, index, "idle")
 
     def _slow_duties(self) -> Iterator[Duty]:
         state = self._table.state
@@ -158,7 +159,7 @@ class TableRunner:
             return _BotsTurn(0, game, level)
         if not table.presence.connected(state):
             return None
-        return _BotsTurn(table.moved_at + state.pace * _share(game), game, level)
+        return _BotsTurn(table.moved_at + state.pace * _part_of_turn(game), game, level)
 
     async def _play(self, game: Game, level: Level) -> None:
         """The bot thinks without the lock, so that people can chat and come back meanwhile."""
@@ -168,11 +169,11 @@ class TableRunner:
             if table.closed or table.game is not game or not self._bots_turn():
                 return
             state, seat = table.state, seating.seat_at(table.state, index)
-            news = [
-                replace(announcing.news(state, who, "stood_in"), deal=game.deal.number)
+            missed = [
+                replace(missed_at(state, who, "stood_in"), deal=game.deal.number)
                 for who in seat.people
             ]
-            await table.commit(state, Play(index, move), stand_in=not seat.bot, news=news)
+            await table.commit(state, Play(index, move), stand_in=not seat.bot, missed=missed)
             if state.turn and state.turn.handed_over and isinstance(move, Discard):
                 self._shared.missed.fetch_soon(seat.people)
 
@@ -180,11 +181,11 @@ class TableRunner:
         """A fault in a bot must not cost the family its evening: any legal move will do."""
         seen = view(game, game.deal.turn)
         try:
-            move = await self._pool.run(choose, level, seen, secrets.randbits(32))
+            move = await self._worker.run(choose, level, seen, secrets.randbits(32))
             apply(game, Play(game.deal.turn, move))
             return move
         except NoAnswer:
-            pass  # The pool has logged it.
+            pass  # The worker has logged it.
         except Exception as error:
             log_fault(f"the {level} bot", error)
         return _plain_move(seen)
@@ -210,8 +211,8 @@ class TableRunner:
         await self._table.commit(replace(state, turn=replace(turn, handed_over=True)))
 
     async def _expire(self) -> None:
-        notice = Notice("closed", "That game never started, so its table has closed.")
-        await self._table.delete(notice, "expired")
+        message = Notice("closed", "That game never started, so its table has closed.")
+        await self._table.delete(message, "expired")
 
     async def _clear_up(self) -> None:
         state = self._table.state
@@ -227,6 +228,6 @@ def _plain_move(seen: View) -> Move:
     return Discard(next((card for card in reversed(seen.hand) if not is_two(card)), seen.hand[-1]))
 
 
-def _share(game: Game) -> float:
+def _part_of_turn(game: Game) -> float:
     """The part of its turn's time that a bot lets pass before this move."""
     return 0.25 if isinstance(game.deal.log[-1], Laid) else 0.5

@@ -1,11 +1,12 @@
-"""Who sits where: pure functions from one state of a table to the next."""
+"""A table's seats and settings: pure functions from one state of it to the next."""
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from bertha_core.bots.levels import Level
 from bertha_core.engine.game import check_seats
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.players.roster import BOT_NAMES
+from bertha_core.protocol.requests import LONGEST_LIVE_CLOCK, Configure, check_clock, chosen_rules
 from bertha_core.store.saved import Player, Seat, TableState
 
 
@@ -95,3 +96,41 @@ def resized(seats: tuple[Seat | None, ...], count: int) -> tuple[Seat | None, ..
             raise Refusal("bad_seats", f"More than {count} people are seated. Remove one first.")
         del kept[spare[-1]]
     return tuple(kept)
+
+
+def made_slow(state: TableState) -> TableState:
+    """The table once the motion `slow` has passed. It waits for everyone from then on."""
+    seats = tuple(seat and replace(seat, stand_in=False) for seat in state.seats)
+    return replace(state, slow=True, clock=0, adjourned=False, seats=seats)
+
+
+def with_slow_clock(state: TableState, clock: int | None) -> TableState:
+    """The table once the motion `clock` has passed."""
+    if not state.slow:
+        raise Refusal("not_slow", "At a live table, any player can set the clock with no vote.")
+    if clock is None:
+        raise Refusal("bad_request", "Say how long the clock should be, in seconds.")
+    check_clock(clock, slow=True)
+    if clock == state.clock:
+        raise Refusal("no_change", "That is the clock already.")
+    return replace(state, clock=clock)
+
+
+def configured(state: TableState, request: Configure) -> TableState:
+    """The table with the settings that the request names."""
+    changes = {key: value for key, value in asdict(request).items() if value is not None}
+    if request.rules is not None:
+        check_waiting(state)
+        changes["rules"] = chosen_rules(request.rules)
+    if request.seats is not None:
+        check_waiting(state)
+        changes["seats"] = resized(state.seats, request.seats)
+    if request.slow not in (None, state.slow):
+        check_waiting(state)
+        if state.clock != LONGEST_LIVE_CLOCK:  # The one length that both kinds of table have.
+            changes.setdefault("clock", 0)
+    after = replace(state, **changes)
+    check_clock(after.clock, slow=after.slow)
+    if state.slow and state.stage != "waiting" and after.clock != state.clock:
+        raise Refusal("vote_needed", "In a game over days, only a vote changes the clock.")
+    return after

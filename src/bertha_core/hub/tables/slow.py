@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from bertha_core.engine.game import Game
 from bertha_core.engine.log import Discarded
-from bertha_core.hub.tables.presence import Presence
-from bertha_core.hub.tables.shared import Shared
+from bertha_core.hub.tables.presence import Presence, Shared
 from bertha_core.store.saved import Seat, TableState, Turn
 
 

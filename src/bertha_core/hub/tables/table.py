@@ -1,45 +1,51 @@
-"""One table: its stored state, its game, and the one path by which either changes."""
+"""One table: its stored state, its game, its chat, and the one path by which they change."""
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
 from bertha_core.engine.game import Game, replayed
-from bertha_core.engine.moves import NextDeal, Step
+from bertha_core.engine.moves import NextDeal, Play, Step
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.inbox import Inbox
-from bertha_core.hub.tables import announcing, slow, waiting
-from bertha_core.hub.tables.calls import Call, Calls, calls_of
-from bertha_core.hub.tables.chat import Chat
-from bertha_core.hub.tables.presence import Presence
-from bertha_core.hub.tables.shared import Shared
-from bertha_core.hub.tables.stepping import after_steps, results_of, with_progress
+from bertha_core.hub.missed import message_for, missed_at, missed_results
+from bertha_core.hub.players.online import Inbox
+from bertha_core.hub.tables import slow, waiting
+from bertha_core.hub.tables.presence import Presence, Shared
+from bertha_core.hub.tables.waiting import NoticeReason, NoticeReasons, Observer, notice_reasons
 from bertha_core.protocol.events import Notice
-from bertha_core.store import missed, schedule
-from bertha_core.store.journal import Write
-from bertha_core.store.loading import Loaded
-from bertha_core.store.missed import Missed
-from bertha_core.store.saved import TableState
+from bertha_core.protocol.views import ChatLine
+from bertha_core.store import games, players
+from bertha_core.store.games import Loaded, Write
+from bertha_core.store.journal import Journal
+from bertha_core.store.players import Missed
+from bertha_core.store.saved import Player, Progress, Result, Seat, TableState
 
 log = logging.getLogger("bertha")
 
 
 class Table:
-    """Hold `lock` from reading `state` or `game` until `commit` returns. Times are in uptime."""
+    """A table in memory. Its times are in uptime.
+
+    Hold `lock` from reading `state` or `game` until `commit` returns.
+    """
 
     def __init__(
         self,
         shared: Shared,
         loaded: Loaded,
+        observers: Sequence[Observer],
         on_publish: Callable[[TableState, TableState], None],
         on_close: Callable[["Table"], None],
     ) -> None:
         self.shared, self._on_publish, self._on_close = shared, on_publish, on_close
         self.state, self.game, self.last_ended = loaded.state, loaded.game, loaded.last_ended
+        self.observers = observers
         self.lock = asyncio.Lock()
         self.presence = Presence(shared, self.state)
         self.chat = Chat(self.state, loaded.lines)
@@ -64,22 +70,22 @@ class Table:
         *steps: Step,
         quietly: bool = False,
         stand_in: bool = False,
-        news: Sequence[Missed] = (),
+        missed: Sequence[Missed] = (),
         also: Sequence[Write] = (),
     ) -> None:
         """Apply, await the journal, publish. If either of the first two fails, nothing changed.
 
-        `news` is stored with the change, and `stand_in` marks the steps as a bot's for a person.
+        `missed` is stored with the change, and `stand_in` marks the steps as a bot's for a person.
         """
         was, before = self.state, self.game
         for who in self.presence.inboxes.keys() & state.holders:
             self.chat.mark_read(who)
         game = None if state.stage == "waiting" else replayed(before or state.opening(), steps)
-        state = replace(after_steps(state, before, game, steps), updated=self.shared.clock.unix())
+        state = replace(_after_steps(state, before, game, steps), updated=self.shared.clock.unix())
         if game and was.stage != "over":
-            results = announcing.results(state, before, game)
-            news = [*news, *(each for each in results if self._would_miss(each))]
-        state = await self._store(state, game, steps, stand_in=stand_in, news=news, also=also)
+            results = missed_results(state, before, game)
+            missed = [*missed, *(each for each in results if self._would_miss(each))]
+        state = await self._store(state, game, steps, stand_in=stand_in, missed=missed, also=also)
         if state.stage != was.stage:
             log.info("game %s %s", state.game, "ended" if state.stage == "over" else "started")
         if game is not before or (state.adjourned, state.clock) != (was.adjourned, was.clock):
@@ -88,7 +94,7 @@ class Table:
             self.last_ended = before
         self.state, self.game = state, game
         # That a bot stood in is told when the player is back, and not move by move.
-        self.shared.missed.fetch_soon(each.player for each in news if each.kind != "stood_in")
+        self.shared.missed.fetch_soon(each.player for each in missed if each.kind != "stood_in")
         if not quietly:
             self.publish()
 
@@ -106,7 +112,8 @@ class Table:
         """Store the table, since its times have changed though its state has not."""
         self.state = await self._store(self.state, self.game)
 
-    def publish(self, nudges: Sequence[Call] = (), *, urgent: bool = True) -> None:
+    def publish(self, nudges: Sequence[NoticeReason] = (), *, urgent: bool = True) -> None:
+        """Tell everyone here that their view has changed, and the runner, lobbies and notices."""
         shared, state = self.shared, self.state
         self.seq = next(shared.seq)
         for inbox in self.presence.inboxes.values():
@@ -115,11 +122,11 @@ class Table:
         self.changed.set()
         was, self._published = self._published, state
         self._on_publish(was, state)
-        for observer in () if self.closed else shared.observers:
-            observer.changed(calls_of(was, state, self.game, self.presence, nudges))
+        for observer in () if self.closed else self.observers:
+            observer.changed(notice_reasons(was, state, self.game, self.presence, nudges))
 
     def attach(self, player: str, inbox: Inbox) -> None:
-        """The newest connection to a seat wins it."""
+        """Bring a connection to the table. The newest connection to a seat wins it."""
         if self.presence.inboxes.get(player, inbox) is not inbox:
             self.detach(player, Notice("replaced", "You came to this table from somewhere else."))
         if (index := self.state.seat_of(player)) is not None:
@@ -130,65 +137,74 @@ class Table:
         if not self.presence.connected(self.state):
             self.moved_at = self.shared.uptime.now()  # Clocks do not run while a table is paused.
         self.presence.arrive(player, inbox)
+        inbox.table = self.state.code
         inbox.mark_view()
         self.publish(urgent=False)  # The one who has come is shown the table first.
 
-    def detach(self, player: str, notice: Notice | None = None) -> None:
+    def detach(self, player: str, message: Notice | None = None) -> None:
         if inbox := self.presence.inboxes.get(player):
             if seated := player in self.state.holders:
                 self.chat.mark_read(player)
             self.presence.depart(player, seated=seated)
+            inbox.table = None
             inbox.mark_view()
-            if notice:
-                inbox.put(notice)
+            if message:
+                inbox.put(message)
             self.publish(urgent=False)
 
     def keep_out(self, player: str) -> None:
-        """Long enough for the host to start without them, and short enough to forgive a slip."""
+        """Bar the player for long enough that the host can start without them."""
         self.kept_out_until[player] = self.shared.uptime.now() + self.shared.timing.removed
 
-    def for_the_absent(self, *news: Missed) -> list[Missed]:
-        """Each piece of news, for each person who has a seat here and is not at it."""
+    def for_the_absent(self, *missed: Missed) -> list[Missed]:
+        """A copy of each of these for each person who has a seat here and is not at it."""
         absent = [who for who in self.state.holders if who not in self.presence.inboxes]
-        return [replace(each, player=who) for each in news for who in absent]
+        return [replace(each, player=who) for each in missed for who in absent]
 
-    def close(self, notice: Notice | None = None) -> None:
+    def announce(self, changes: Iterable[Missed]) -> None:
+        """Tell those who are here of changed settings."""
+        for change in changes:
+            self.presence.tell_all(message_for(change, self.shared.roster))
+
+    def close(self, message: Notice | None = None) -> None:
         """Leave memory."""
         self.closed = True
         for player in list(self.presence.inboxes):
-            self.detach(player, notice)
+            self.detach(player, message)
         self.changed.set()
         self._on_close(self)
 
     async def delete(
-        self, notice: Notice, why: missed.Kind = "closed", leaver: str | None = None
+        self, message: Notice, why: players.MissedKind = "closed", leaver: str | None = None
     ) -> None:
-        """Those who are here get the notice, and the absent are told `why` when they come back.
+        """Delete the table. Those here get the message, and the absent are told `why` later.
 
         The table may be going because its last player is the `leaver`, who needs no telling.
         """
         state, shared = self.state, self.shared
         if state.stage != "over":
-            news = [] if leaver else self.for_the_absent(announcing.news(state, "", why))
-            nothing = Calls(state.game, state.code, state.slow, ())
-            writes = [write for observer in shared.observers for write in observer.writes(nothing)]
-            await shared.journal.delete_table(state.game, [partial(missed.add, news=news), *writes])
-            shared.missed.fetch_soon(each.player for each in news)
-            for observer in shared.observers:
+            missed = [] if leaver else self.for_the_absent(missed_at(state, "", why))
+            nothing = NoticeReasons(state.game, state.code, state.slow, ())
+            writes = [write for observer in self.observers for write in observer.writes(nothing)]
+            await shared.journal.delete_table(
+                state.game, [partial(players.add_missed, missed=missed), *writes]
+            )
+            shared.missed.fetch_soon(each.player for each in missed)
+            for observer in self.observers:
                 observer.changed(nothing)
         self.closed = self.deleted = True
         if leaver:
             self.detach(leaver)
-        self.close(notice)
+        self.close(message)
 
     def _would_miss(self, result: Missed) -> bool:
-        """A slow table shows nobody the end of a deal, since the next one starts at once."""
+        """Whether its player would not see this. A slow table shows nobody a deal's end."""
         return result.kind == "deal_ended" or result.player not in self.presence.inboxes
 
     def _with_bookkeeping(self, state: TableState, game: Game | None) -> TableState:
         for index, seat in state.humans.items():
             state = state.with_seat(index, replace(seat, chat_read=self.chat.read_at(seat)))
-        return slow.timed(self.state, with_progress(state, game), game, self.presence)
+        return slow.timed(self.state, _with_progress(state, game), game, self.presence)
 
     async def _store(
         self,
@@ -197,7 +213,7 @@ class Table:
         steps: Sequence[Step] = (),
         *,
         stand_in: bool = False,
-        news: Sequence[Missed] = (),
+        missed: Sequence[Missed] = (),
         also: Sequence[Write] = (),
     ) -> TableState:
         """Write this state and all that goes with it, in one transaction. Gives what was stored."""
@@ -206,14 +222,98 @@ class Table:
         shared = self.shared
         state = self._with_bookkeeping(state, game)
         wakeup = waiting.wakeup(state, game, self.presence)
-        writes: list[Write] = [*also, partial(schedule.set_wakeup, state=state, at=wakeup)]
+        writes: list[Write] = [*also, partial(games.set_wakeup, state=state, at=wakeup)]
         if state.slow or state.ballot:
-            writes.append(partial(schedule.save_uptime, now=shared.uptime.now()))
-        if news:
-            writes.append(partial(missed.add, news=news))
-        for observer in shared.observers:
-            writes += observer.writes(calls_of(self.state, state, game, self.presence))
-        results = results_of(state, game) if game and state.stage == "over" else []
+            writes.append(partial(games.save_uptime, now=shared.uptime.now()))
+        if missed:
+            writes.append(partial(players.add_missed, missed=missed))
+        for observer in self.observers:
+            writes += observer.writes(notice_reasons(self.state, state, game, self.presence))
+        results = _results_of(state, game) if game and state.stage == "over" else []
         await shared.journal.save_table(state, steps, results, stand_in=stand_in, also=writes)
         self._wakeup = wakeup
         return state
+
+
+def _after_steps(
+    state: TableState, before: Game | None, game: Game | None, steps: Sequence[Step]
+) -> TableState:
+    state = replace(state, steps=state.steps + len(steps))
+    if any(isinstance(step, Play) for step in steps):
+        state = _in_every_seat(state, tray=())
+    if NextDeal() in steps:
+        state = _in_every_seat(state, ready=False, order=())
+    if before and game and len(game.sheet) > len(before.sheet):
+        state = replace(_in_every_seat(state, blind=False), objections=())
+    if game and game.phase == "over":
+        state = replace(state, stage="over", adjourned=False, ballot=None)
+    return state
+
+
+def _with_progress(state: TableState, game: Game | None) -> TableState:
+    if not game:
+        return state
+    turn = None if game.deal.is_over else game.deal.turn
+    tallies = game.sheet[-1] if game.sheet else ()
+    return replace(state, progress=Progress(game.phase, game.deal.number, turn, tallies))
+
+
+def _results_of(state: TableState, game: Game) -> list[Result]:
+    return [
+        Result(
+            player=seat.people[-1],
+            won=index in game.winners,
+            score=game.sheet[-1][index].score,
+            tries=tuple((row[index].contract, row[index].down) for row in game.sheet),
+        )
+        for index, seat in state.humans.items()
+    ]
+
+
+def _in_every_seat(state: TableState, **changes: Any) -> TableState:
+    return replace(state, seats=tuple(seat and replace(seat, **changes) for seat in state.seats))
+
+
+class Chat:
+    """A table's chat, and how much of it each player has read."""
+
+    def __init__(self, state: TableState, stored: Iterable[games.StoredChat]) -> None:
+        self._lines = deque(stored, maxlen=games.CHAT_LINES_KEPT)
+        # Lines that were read may since have been forgotten, and their numbers must not return.
+        read = [seat.chat_read for seat in state.humans.values()]
+        self.latest = max([0, *read, *(line.number for line in self._lines)])
+        self._saved = self.latest
+        self._read: dict[str, int] = {}
+
+    def __iter__(self) -> Iterator[ChatLine]:
+        return (ChatLine(line.name, line.text, line.at) for line in self._lines)
+
+    def __getitem__(self, index: int) -> ChatLine:
+        return list(self)[index]
+
+    def mark_read(self, player: str) -> None:
+        """Note that the player has seen it all. Done at a move and on going, not at each line."""
+        self._read[player] = self.latest
+
+    def read_at(self, seat: Seat) -> int:
+        """The number of the last line that this seat's player is known to have been shown."""
+        return max(seat.chat_read, *(self._read.get(who, 0) for who in seat.people))
+
+    def count_after(self, number: int) -> int:
+        return sum(line.number > number for line in self._lines)
+
+    def add(self, player: Player, text: str, at: float) -> None:
+        self.latest += 1
+        self._lines.append(games.StoredChat(self.latest, player.id, player.name, text, at))
+
+    async def save(self, journal: Journal, game: str) -> None:
+        """Store new lines. If the disk is full they wait for a later try, so people can talk."""
+        if self._saved < self.latest:
+            with suppress(Refusal):
+                if unsaved := [line for line in self._lines if line.number > self._saved]:
+                    await journal.run(games.add_chat, game, unsaved)
+                self._saved = self.latest
+
+    def forget(self, player: str) -> None:
+        kept = [line for line in self._lines if line.player != player]
+        self._lines = deque(kept, maxlen=games.CHAT_LINES_KEPT)

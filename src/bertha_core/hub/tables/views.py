@@ -1,13 +1,18 @@
-"""A table as one person may see it. Cards reach it only through the engine's view."""
+"""A table as one person may see it, there or in a list. Cards come only from the engine's view."""
 
 from math import inf
 
+from msgspec.structs import replace
+
+from bertha_core.engine.rules import preset_name
+from bertha_core.engine.scoring import contracts_made, ranks
 from bertha_core.engine.shuffle import commitment
 from bertha_core.engine.view import View, view
 from bertha_core.hub.tables import loans, slow, waiting
+from bertha_core.hub.tables.presence import Shared
 from bertha_core.hub.tables.table import Table
-from bertha_core.protocol.views import Chair, OpenVote, StandingNo, TableView
-from bertha_core.store.saved import Seat
+from bertha_core.protocol.views import Chair, Listing, OpenVote, StandingNo, TableView
+from bertha_core.store.saved import Seat, TableState
 
 
 def table_view(table: Table, player: str) -> TableView:
@@ -100,3 +105,55 @@ def _chair(table: Table, index: int) -> Chair:
         holiday=shared.holiday_ends(seat.people[-1]) if state.slow else None,
         declined=seat.people[-1] in table.declined,
     )
+
+
+def listing(state: TableState) -> Listing:
+    """A table as a list shows it. That needs only its state, so no game is loaded for a list."""
+    row = state.progress.tallies if state.progress else ()
+    return Listing(
+        table=state.code,
+        seats=len(state.seats),
+        phase=state.progress.phase if state.progress else state.stage,
+        players=state.names,
+        free=state.seats.count(None),
+        preset=preset_name(state.rules),
+        adjourned=state.adjourned,
+        slow=state.slow,
+        deal=state.progress.deal if state.progress else 0,
+        updated=state.updated,
+        contracts=len(state.rules.contracts),
+        made=tuple(contracts_made(tally, state.rules) for tally in row),
+        scores=tuple(tally.score for tally in row),
+        places=ranks(row, state.rules) if row else (),
+    )
+
+
+def own_listing(state: TableState, player: str, shared: Shared) -> Listing:
+    """The listing for someone who has a seat there, or one held for them."""
+    seat = state.seat_of(player)
+    turn = state.progress.turn if state.progress and not state.adjourned else None
+    handed_over = state.turn is not None and state.turn.handed_over
+    return replace(
+        listing(state),
+        phase=state.stage,
+        you=seat,
+        turn=None if handed_over else turn,
+        your_turn=seat is not None and seat == turn and not handed_over,
+        your_vote=state.slow and seat in state.yet_to_agree,
+        deadline=slow.unix_deadline(state, shared),
+        held=player in state.held,
+    )
+
+
+def is_public(state: TableState) -> bool:
+    return not state.private and state.stage != "over"
+
+
+def has_new_outline(was: TableState, state: TableState) -> bool:
+    """Whether the change is more than a move or a vote, which only its players' lobbies show."""
+    return _outline(was) != _outline(state)
+
+
+def _outline(state: TableState) -> tuple[object, ...]:
+    seats = (state.names, len(state.seats), state.seats.count(None))
+    return seats, state.stage, state.rules, state.private, state.adjourned, state.slow

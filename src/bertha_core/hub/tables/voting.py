@@ -9,24 +9,24 @@ from msgspec.structs import replace
 
 from bertha_core.engine.game import apply
 from bertha_core.engine.moves import LastDeal, Step
-from bertha_core.engine.phrasing import counted
+from bertha_core.engine.phrasing import span
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.tables import announcing, loans, seating, settings, waiting
+from bertha_core.hub.missed import changed_settings, missed_at
+from bertha_core.hub.tables import loans, seating, waiting
 from bertha_core.hub.tables.table import Table
 from bertha_core.protocol.events import Notice
 from bertha_core.protocol.requests import Propose, Vote
 from bertha_core.protocol.views import FINAL_MOTIONS, SEAT_MOTIONS
-from bertha_core.store import stand_ins
-from bertha_core.store.journal import Write
-from bertha_core.store.missed import Missed
+from bertha_core.store import games
+from bertha_core.store.games import Write, seat_limit
+from bertha_core.store.players import Missed
 from bertha_core.store.saved import Ballot, Objection, Player, TableState
-from bertha_core.store.seat_limit import seat_limit
 
 
 class _Outcome(NamedTuple):
     state: TableState
     steps: Sequence[Step] = ()
-    news: Sequence[Missed] = ()
+    missed: Sequence[Missed] = ()
     also: Sequence[Write] = ()
 
 
@@ -116,16 +116,16 @@ async def carry(table: Table) -> None:
             await drop(table, was, "Nobody answered, so nothing changes.")
         return
     state = replace(outcome.state, ballot=None)
-    changes = list(announcing.changed_settings(was, state, None))
-    news = [*outcome.news, *table.for_the_absent(*changes)]
+    changes = list(changed_settings(was, state, None))
+    missed = [*outcome.missed, *table.for_the_absent(*changes)]
     try:
-        await table.commit(state, *outcome.steps, news=news, also=outcome.also)
+        await table.commit(state, *outcome.steps, missed=missed, also=outcome.also)
     except Refusal as refusal:
         if refusal.code != "too_many_tables":
             raise
         await drop(table, was, "They have seats at too many tables to take another.")
     else:
-        settings.announce(table, changes)
+        table.announce(changes)
 
 
 def _with_yes(state: TableState, ballot: Ballot, player: str) -> TableState:
@@ -154,9 +154,9 @@ def _outcome(table: Table, state: TableState) -> _Outcome:
         case "slow":
             if state.slow:
                 raise Refusal("already_slow", "This game is played over days already.")
-            return _Outcome(settings.made_slow(state))
+            return _Outcome(seating.made_slow(state))
         case "clock":
-            return _Outcome(settings.with_slow_clock(state, ballot.clock))
+            return _Outcome(seating.with_slow_clock(state, ballot.clock))
         case "seat" | "reclaim":
             return _seating(table, state, ballot)
 
@@ -168,14 +168,14 @@ def _seating(table: Table, state: TableState, ballot: Ballot) -> _Outcome:
         raise Refusal("gone", f"{asker.name if asker else 'Whoever asked'} has gone.")
     also: list[Write] = [seat_limit(asker.id, table.shared.limits.tables_per_player)]
     if ballot.motion == "seat":
-        news = [] if is_here else [announcing.news(state, asker.id, "seated")]
+        missed = [] if is_here else [missed_at(state, asker.id, "seated")]
         after = seating.taken_over(state, ballot.seat, asker)
         assert ballot.seat is not None
-        also.append(partial(stand_ins.mark_all_so_far, game=state.game, seat=ballot.seat))
+        also.append(partial(games.mark_moves_as_bots, game=state.game, seat=ballot.seat))
     else:
-        after, news = loans.lent(table, state, ballot, asker)
+        after, missed = loans.lent(table, state, ballot, asker)
         _check_all_can_answer(table, state, ballot)
-    return _Outcome(after, (), news, also)
+    return _Outcome(after, (), missed, also)
 
 
 def _check_all_can_answer(table: Table, state: TableState, ballot: Ballot) -> None:
@@ -190,5 +190,5 @@ def _check_all_can_answer(table: Table, state: TableState, ballot: Ballot) -> No
             raise Refusal("said_no", f"{seat.name} said no. {stands}")
         if not presence.sitter(seat):
             left = ceil(presence.gone_at(seat) - table.shared.uptime.now())
-            wait = f"Ask again in {counted(left, 'second')}."
+            wait = f"Ask again in {span(left)}."
             raise Refusal("just_dropped", f"{seat.name} has only just disconnected. {wait}")

@@ -1,13 +1,21 @@
-"""Whom a table is waiting for, to move or to vote, and when it need wait no longer."""
+"""Whom a table is waiting for, to move or to vote, and so who should be sent a notice."""
 
+from collections.abc import Iterator, Sequence
 from math import inf
+from typing import Literal, Protocol
+
+from msgspec import Struct
 
 from bertha_core.bots.levels import Level
 from bertha_core.engine.game import Game
 from bertha_core.hub.tables import slow
 from bertha_core.hub.tables.presence import Presence
 from bertha_core.protocol.views import FINAL_MOTIONS
+from bertha_core.store.games import Write
+from bertha_core.store.outbox import NoticeKind
 from bertha_core.store.saved import Ballot, Seat, TableState
+
+Attention = Literal["absent", "idle", "active"]
 
 
 def bot_level(state: TableState, presence: Presence, index: int) -> Level | None:
@@ -88,3 +96,98 @@ def _vote_ends(state: TableState, presence: Presence) -> float:
         return inf
     seats = [state.humans[index] for index in state.yet_to_agree]
     return max((slow.silent_at(seat, presence) for seat in seats), default=0)
+
+
+class NoticeReason(Struct, frozen=True):
+    """One reason to send a player a notice. It holds no card.
+
+    `key` is the same for as long as the reason is, across restarts too, and is never used again.
+    `deadline` is Unix time. `by` has the ids of who proposed or nudged.
+    """
+
+    player: str
+    kind: NoticeKind
+    key: str
+    attention: Attention
+    deadline: float | None = None
+    by: str | None = None
+
+
+class NoticeReasons(Struct, frozen=True):
+    """Every reason for a notice that one table has now.
+
+    A turn, reminder or vote that is not here has been answered. `started`, `ended` and `nudge`
+    are here only for the change that causes them.
+    """
+
+    game: str
+    table: str
+    slow: bool
+    reasons: tuple[NoticeReason, ...]
+    names: tuple[str, ...] = ()
+    winners: tuple[str, ...] = ()
+
+
+class Observer(Protocol):
+    """What tables tell of their reasons for notices. It runs under their lock, so is quick."""
+
+    def writes(self, reasons: NoticeReasons) -> Sequence[Write]:
+        """What to store in the same transaction as a change, which may yet fail."""
+
+    def changed(self, reasons: NoticeReasons) -> None:
+        """A change has been stored, or someone has come, gone, fallen idle or nudged."""
+
+    def reaches(self, player: str) -> bool:
+        """Whether a notice would get to this player while they are not connected."""
+
+
+def attention(presence: Presence, player: str) -> Attention:
+    """Absent from this table; at it, with no key pressed for a minute; or active there."""
+    if player not in presence.inboxes:
+        return "absent"
+    silent = presence.shared.uptime.now() - presence.heard[player]
+    return "idle" if silent >= presence.shared.timing.inattentive else "active"
+
+
+def notice_reasons(
+    was: TableState,
+    state: TableState,
+    game: Game | None,
+    presence: Presence,
+    nudges: Sequence[NoticeReason] = (),
+) -> NoticeReasons:
+    """Who should be sent a notice, and why. At a live table, only those who are not at it."""
+    reasons = [
+        reason
+        for reason in _reasons(was, state, game, presence)
+        if state.slow or reason.attention == "absent"
+    ]
+    winners = tuple(state.names[index] for index in game.winners) if game else ()
+    return NoticeReasons(
+        state.game, state.code, state.slow, (*reasons, *nudges), state.names, winners
+    )
+
+
+def _reasons(
+    was: TableState, state: TableState, game: Game | None, presence: Presence
+) -> Iterator[NoticeReason]:
+    def reason(
+        index: int, kind: NoticeKind, key: str, deadline: float | None = None, by: str | None = None
+    ) -> NoticeReason:
+        player = state.humans[index].people[-1]
+        key = f"{state.game} {kind} {key}".strip()
+        return NoticeReason(player, kind, key, attention(presence, player), deadline, by)
+
+    if state.stage != was.stage:
+        for index in state.humans:
+            yield reason(index, "ended" if state.stage == "over" else "started", "")
+    # A live table with nobody at it is paused, and waits for no turn.
+    if game and not game.deal.is_over and (state.slow or presence.connected(state)):
+        deadline = slow.unix_deadline(state, presence.shared)
+        for index in for_moves(state, game, presence):
+            yield reason(index, "turn", slow.turn_key(game), deadline)
+            if state.turn and state.turn.reminded:
+                yield reason(index, "reminder", slow.turn_key(game), deadline)
+    if state.slow and (ballot := state.ballot):
+        for index in for_votes(state, presence):
+            yield reason(index, "vote", str(ballot.number), by=ballot.by)

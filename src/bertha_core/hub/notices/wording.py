@@ -1,17 +1,17 @@
-"""The words of a notice. Everything that is due for one player becomes one letter."""
+"""The words of a notice. Everything that is due for one player is sent as one."""
 
 from collections.abc import Sequence
 
 from bertha_core.engine.phrasing import listed, roughly
 from bertha_core.hub.notices.sender import Letter
-from bertha_core.hub.tables.calls import Calls
-from bertha_core.store.outbox import Entry, Kind
+from bertha_core.hub.tables.waiting import NoticeReasons
+from bertha_core.store.outbox import NoticeKind, QueuedNotice
 
 # Whoever is active at the table has been shown these there, and needs no notice of them.
 SEEN_AT_THE_TABLE = ("started", "ended", "nudge")
 
 # The most pressing first.
-_TITLES: dict[Kind, str] = {
+_TITLES: dict[NoticeKind, str] = {
     "reminder": "Your time is running out at table {table}",
     "turn": "Your turn at table {table}",
     "nudge": "Table {table} is waiting for you",
@@ -24,9 +24,9 @@ _TITLES: dict[Kind, str] = {
 _MOST_BYTES = 2000
 
 
-def sentence(calls: Calls, kind: Kind, by: str) -> str:
-    """`by` is the name of whoever proposed or nudged."""
-    table = f"table {calls.table} ({', '.join(calls.names)})"
+def sentence(reasons: NoticeReasons, kind: NoticeKind, by: str) -> str:
+    """One reason in words. `by` is the name of whoever proposed or nudged."""
+    table = f"table {reasons.table} ({', '.join(reasons.names)})"
     match kind:
         case "nudge":
             return f"{by} is waiting for you at {table}."
@@ -34,25 +34,25 @@ def sentence(calls: Calls, kind: Kind, by: str) -> str:
             return f"{by} has called a vote at {table}."
         case "started":
             return f"The game at {table} has started."
-        case "ended" if calls.winners:
-            return f"{listed(calls.winners)} won the game at {table}."
+        case "ended" if reasons.winners:
+            return f"{listed(reasons.winners)} won the game at {table}."
         case "ended":
             return f"The game at {table} is over."
         case _:
             return f"It is your turn at {table}."
 
 
-def letter_for(entries: Sequence[Entry], now: float) -> Letter:
-    entries = sorted(entries, key=lambda entry: list(_TITLES).index(entry.kind))
-    reminded = {entry.game for entry in entries if entry.kind == "reminder"}
-    entries = [each for each in entries if each.kind != "turn" or each.game not in reminded]
+def combined(queued: Sequence[QueuedNotice], now: float) -> Letter:
+    queued = sorted(queued, key=lambda item: list(_TITLES).index(item.kind))
+    reminded = {item.game for item in queued if item.kind == "reminder"}
+    queued = [each for each in queued if each.kind != "turn" or each.game not in reminded]
     text = ""
-    for index, entry in enumerate(entries):
+    for index, item in enumerate(queued):
         if len(text.encode()) > _MOST_BYTES:
-            text += f"There are {len(entries) - index} more."
+            text += f"There are {len(queued) - index} more."
             break
-        text += f"{_line(entry, now)}\n"
-    tables, first = {entry.table for entry in entries if entry.table}, entries[0]
+        text += f"{_line(item, now)}\n"
+    tables, first = {item.table for item in queued if item.table}, queued[0]
     if len(tables) > 1:
         return Letter(f"News from {len(tables)} of your tables", text.strip())
     return Letter(_TITLES[first.kind].format(table=first.table), text.strip(), first.table)
@@ -66,9 +66,9 @@ def confirmation(code: str) -> Letter:
     return Letter("Your code for Big Bertha's notices", text, is_confirmation=True)
 
 
-def _line(entry: Entry, now: float) -> str:
-    if entry.kind == "test":
+def _line(item: QueuedNotice, now: float) -> str:
+    if item.kind == "test":
         return "This is a test. You will be told here when a game needs you."
-    if entry.deadline and entry.deadline > now:
-        return f"{entry.sentence} You have {roughly(entry.deadline - now)}."
-    return entry.sentence
+    if item.deadline and item.deadline > now:
+        return f"{item.sentence} You have {roughly(item.deadline - now)}."
+    return item.sentence

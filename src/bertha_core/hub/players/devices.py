@@ -1,18 +1,68 @@
-"""One-use codes that let a device in: as a player who is here already, or as a newcomer."""
+"""A player's devices (SSH keys and browsers), and the one-use codes that let a new one in."""
 
-from typing import NamedTuple
+import hashlib
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from bertha_core.hub.clock import Clock
-from bertha_core.hub.players.device import HOST
 from bertha_core.protocol import codes
+from bertha_core.store.saved import Player
 
+# The sponsor of a device that the host let in. Any other sponsor is a listed key's fingerprint.
+HOST = "host"
 # For a code that is sent to somebody else, who may not read it until the evening.
 SENT_SECONDS = 24 * 3600
 _INVITATIONS_PER_SPONSOR = 20
 
 
+class Device(NamedTuple):
+    """A key or a browser. `proof` is the key's fingerprint, or the hash of the cookie."""
+
+    kind: Literal["key", "browser"]
+    proof: str
+
+    @property
+    def id(self) -> str:
+        """What a player sees and names it by."""
+        if self.kind == "key":
+            return self.proof
+        return "browser-" + hashlib.sha256(self.proof.encode()).hexdigest()[:12]
+
+
+def devices_of(player: Player) -> list[Device]:
+    keys = [Device("key", key) for key in player.keys]
+    return keys + [Device("browser", browser) for browser in player.browsers]
+
+
+def with_device(player: Player, device: Device, sponsor: str | None) -> Player:
+    """A device that the player has already keeps its sponsor, unless it is given another."""
+    if sponsor:
+        player = replace(player, sponsors=player.sponsors | {device.id: sponsor})
+    if device in devices_of(player):
+        return player
+    if device.kind == "key":
+        return replace(player, keys=(*player.keys, device.proof))
+    return replace(player, browsers=(*player.browsers, device.proof))
+
+
+def without_devices(player: Player, *gone: Device) -> Player:
+    kept = [device for device in devices_of(player) if device not in gone]
+    ids = {device.id for device in kept}
+    return replace(
+        player,
+        keys=tuple(device.proof for device in kept if device.kind == "key"),
+        browsers=tuple(device.proof for device in kept if device.kind == "browser"),
+        sponsors={id: sponsor for id, sponsor in player.sponsors.items() if id in ids},
+        used={id: at for id, at in player.used.items() if id in ids},
+    )
+
+
 class LinkCode(NamedTuple):
-    """With no `player` it admits a newcomer. `sponsor` vouches for the device on a key list."""
+    """A one-use code for `player`, or with none for a newcomer.
+
+    On a server with a key list, `sponsor` is who vouches for the device that uses it.
+    """
 
     code: str
     player: str | None

@@ -1,43 +1,93 @@
-"""The news in a change to a table, and the sentences that tell it."""
+"""What happened to a player's games while they were away, and the messages that tell them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from bertha_core.engine.game import Game
 from bertha_core.engine.phrasing import counted, listed, span
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.players.online import Online, Visit
 from bertha_core.hub.players.roster import Roster
+from bertha_core.hub.tasks import Tasks
 from bertha_core.protocol.events import Notice
-from bertha_core.store.missed import Kind, Missed, Setting
+from bertha_core.store import players
+from bertha_core.store.journal import Journal
+from bertha_core.store.players import Missed, MissedKind, Setting
 from bertha_core.store.saved import TableState
 
 _SETTINGS: tuple[Setting, ...] = ("slow", "clock", "pace", "coach")
 
 
-def news(state: TableState, player: str, kind: Kind) -> Missed:
+class MissedMessages:
+    """Tells each player, once, what they missed. It stays stored until a front end takes it."""
+
+    def __init__(self, journal: Journal, roster: Roster, online: Online, tasks: Tasks) -> None:
+        self._journal, self._roster, self._online, self._tasks = journal, roster, online, tasks
+        # Told, and not yet removed from the disk.
+        self._told: set[int] = set()
+
+    async def fetch(self, player: str) -> None:
+        """Offer what the player missed to each of their connections. The first to take it wins."""
+        with suppress(Refusal):  # It is still stored, for their next visit.
+            stored = await self._journal.run(players.missed_by, player)
+            untold = {number: each for number, each in stored.items() if number not in self._told}
+            for visit in self._online.visits_of(player):
+                visit.inbox.offer(untold)
+
+    def fetch_soon(self, players: Iterable[str]) -> None:
+        for player in set(players):
+            if self._online.visits_of(player):
+                self._tasks.start(self.fetch(player))
+
+    def take(self, visit: Visit) -> list[Notice]:
+        if not (untold := visit.inbox.missed) or not visit.player_id:
+            return []
+        for each in (visit, *self._online.visits_of(visit.player_id)):
+            each.inbox.offer({})
+        self._told.update(untold)
+        self._tasks.start(self.remove_told())
+        return _messages(untold.values(), self._roster)
+
+    async def remove_told(self) -> None:
+        if told := frozenset(self._told):
+            with suppress(Refusal):
+                await self._journal.run(players.remove_missed, told)
+                self._told -= told
+
+
+def missed_at(state: TableState, player: str, kind: MissedKind) -> Missed:
+    """Something that the player missed at this table."""
     return Missed(player, kind, state.game, state.code)
 
 
 def changed_settings(was: TableState, state: TableState, by: str | None) -> Iterator[Missed]:
-    """For nobody in particular. `by` is None if the table voted for the change."""
+    """Each setting that changed, with no player filled in. `by` is None after a vote."""
     for setting in _SETTINGS:
         if (value := getattr(state, setting)) != getattr(was, setting):
-            yield replace(news(state, "", setting), people=(by,) if by else (), value=float(value))
+            yield replace(
+                missed_at(state, "", setting), people=(by,) if by else (), value=float(value)
+            )
 
 
-def results(state: TableState, was: Game | None, game: Game) -> Iterator[Missed]:
+def missed_results(state: TableState, was: Game | None, game: Game) -> Iterator[Missed]:
     """For everyone with a seat: the end of the game or, at a slow table, of a deal."""
     deal_ended = was is not None and len(game.sheet) > len(was.sheet)
     for index, seat in state.humans.items():
         for player in seat.holders:
             if game.winners:
-                ended = replace(news(state, player, "ended"), value=game.sheet[-1][index].score)
+                ended = replace(
+                    missed_at(state, player, "ended"), value=game.sheet[-1][index].score
+                )
                 yield _naming(ended, state, game.winners)
             elif deal_ended and state.slow:
                 row = game.sheet[-1]
                 ended = replace(
-                    news(state, player, "deal_ended"), deal=len(game.sheet), value=row[index].points
+                    missed_at(state, player, "deal_ended"),
+                    deal=len(game.sheet),
+                    value=row[index].points,
                 )
                 yield _naming(ended, state, [n for n, tally in enumerate(row) if tally.out])
 
@@ -51,8 +101,8 @@ def _naming(missed: Missed, state: TableState, indexes: Iterable[int]) -> Missed
     )
 
 
-def notices(missed: Iterable[Missed], roster: Roster) -> list[Notice]:
-    """One for each piece of news, but one for all the deals of a game in which a bot stood in."""
+def _messages(missed: Iterable[Missed], roster: Roster) -> list[Notice]:
+    """A message for each, but only one for all the deals of a game in which a bot stood in."""
     missed = list(missed)
     stood_in: defaultdict[str, list[int]] = defaultdict(list)
     for each in missed:
@@ -61,14 +111,14 @@ def notices(missed: Iterable[Missed], roster: Roster) -> list[Notice]:
     told = []
     for each in missed:
         if each.kind != "stood_in":
-            told.append(notice(each, roster))
+            told.append(message_for(each, roster))
         elif deals := stood_in.pop(each.game, None):
             told.append(Notice("stood_in", _stood_in(each.table, deals), each.table))
     return told
 
 
-def notice(missed: Missed, roster: Roster) -> Notice:
-    """Its code is never one of those that mean "you are no longer at your table"."""
+def message_for(missed: Missed, roster: Roster) -> Notice:
+    """The message that tells it. Its code never means "you are no longer at your table"."""
     names = [_name(who, missed.player, roster) for who in missed.people] + list(missed.bots)
     if missed.kind in _SETTINGS:
         change = _change(missed, listed(names) or "The players")

@@ -1,0 +1,127 @@
+"""Who is connected to the server, and the events that wait for each connection."""
+
+import asyncio
+from collections import deque
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+from math import inf
+
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.clock import Clock, Uptime
+from bertha_core.hub.players.auth import Visitor
+from bertha_core.protocol.events import Farewell, Notice, Said
+from bertha_core.store.players import Missed
+
+_NOT_URGENT_SECONDS = 0.1
+
+
+class Inbox:
+    """What waits for one connection's front end.
+
+    A changed view is only a flag, so a slow reader never builds up a queue of views.
+    """
+
+    def __init__(self) -> None:
+        self.messages: deque[Said | Notice | Farewell] = deque(maxlen=200)
+        self.missed: dict[int, Missed] = {}
+        # The code of the table whose views come here. The table sets it, and clears it.
+        self.table: str | None = None
+        self.view_changed = False
+        self.arrived = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
+
+    def put(self, message: Said | Notice | Farewell) -> None:
+        # Nothing follows a farewell, so that no flood of chat can push it out unread.
+        if not (self.messages and isinstance(self.messages[-1], Farewell)):
+            self.messages.append(message)
+        self.arrived.set()
+
+    def offer(self, missed: dict[int, Missed]) -> None:
+        """What the player has missed, in place of what was offered before."""
+        self.missed = missed
+        if missed:
+            self.arrived.set()
+
+    def mark_view(self, *, urgent: bool = True) -> None:
+        """The table has changed or, for someone who is not at one, the lobby.
+
+        Unless that is `urgent`, a front end that waits for events is woken a moment later.
+        """
+        self.view_changed = True
+        if urgent:
+            self.arrived.set()
+        else:
+            self._loop.call_later(_NOT_URGENT_SECONDS, self._wake_if_unread)
+
+    def _wake_if_unread(self) -> None:
+        if self.view_changed:
+            self.arrived.set()
+
+
+@dataclass(eq=False)
+class Visit:
+    """One connection, as the parts of the hub know it. `since` is Unix time."""
+
+    visitor: Visitor
+    number: int
+    since: float
+    inbox: Inbox = field(default_factory=Inbox)
+    player_id: str | None = None
+    is_open: bool = True
+
+    @cached_property
+    def household(self) -> str:
+        return self.visitor.household
+
+    def check_open(self) -> None:
+        """Refuse a request that was still waiting when its connection dropped."""
+        if not self.is_open:
+            raise Refusal("disconnected", "This connection has closed.")
+
+
+class Online:
+    """Every open connection, at a table or in the lobby."""
+
+    def __init__(self, clock: Clock, uptime: Uptime) -> None:
+        self.visits: set[Visit] = set()
+        self.stopping = False
+        self._clock, self._uptime = clock, uptime
+        self._numbers = count()
+        self._left_at: dict[str, float] = {}
+
+    def open(self, visitor: Visitor) -> Visit:
+        visit = Visit(visitor, next(self._numbers), self._clock.unix())
+        self.visits.add(visit)
+        return visit
+
+    def close(self, visit: Visit) -> None:
+        if visit.is_open and visit.player_id:
+            self._left_at[visit.player_id] = self._uptime.now()
+        visit.is_open = False
+        self.visits.discard(visit)
+
+    def visits_of(self, player: str) -> list[Visit]:
+        return [visit for visit in self.visits if visit.player_id == player]
+
+    def left_at(self, player: str) -> float:
+        """The uptime at which a connection of the player's last closed."""
+        return self._left_at.get(player, -inf)
+
+    def player_changed(self, player: str) -> None:
+        """Wake the player's front ends, which may be showing their name or preferences."""
+        for visit in self.visits_of(player):
+            visit.inbox.arrived.set()
+
+    def lobby_changed(self, only_for: Collection[str] | None = None) -> None:
+        for visit in self.visits:
+            is_in_lobby = visit.player_id and not visit.inbox.table
+            if is_in_lobby and (only_for is None or visit.player_id in only_for):
+                visit.inbox.mark_view()
+
+    def say_goodbye(self) -> None:
+        self.stopping = True
+        message = "The server is stopping. Your game is saved: connect again to carry on."
+        for visit in self.visits:
+            visit.inbox.put(Farewell("stopping", message))
