@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from bertha_core.cpu import share
-from bertha_core.cpu.share import Debts, Share, charge_tasks, charged, context_for
+from bertha_core.cpu.share import Share, charge_tasks, charged, context_for
 
 
 @pytest.fixture
@@ -73,41 +73,6 @@ async def test_those_who_rest_together_have_one_share_between_them(cpu):
         payer.charge(0.2)
     await asyncio.gather(*(payer.rest() for payer in payers))
     assert cpu.rests == pytest.approx([cpu.rests[0] * n for n in (1, 2, 3)])
-
-
-async def test_whoever_connects_again_owes_twice_what_they_owed_and_nobody_else_does(cpu):
-    debts, first, again, other = Debts(), Share(), Share(), Share()
-    first.charge(0.2)
-    debts.leave("Nana", first)
-    debts.leave("Nana", Share())
-    debts.take_up("Hector", other)
-    await other.rest()
-    assert cpu.rests == []
-    debts.take_up("Nana", again)
-    await again.rest()
-    assert cpu.rests == [pytest.approx(0.8)]
-
-
-async def test_of_housemates_who_arrive_together_only_one_takes_up_a_debt(cpu):
-    debts, greedy, housemates = Debts(), Share(), [Share() for _ in range(4)]
-    greedy.charge(1000)
-    debts.leave("home", greedy)
-    for each in housemates:
-        debts.take_up("home", each)
-    await asyncio.gather(*(each.rest() for each in housemates))
-    assert cpu.rests == [3]
-
-
-async def test_a_debt_is_gone_soon_however_often_it_was_handed_on(cpu, monkeypatch):
-    debts = Debts()
-    for _ in range(50):
-        debts.take_up("Nana", brief := Share())
-        brief.charge(0.2)
-        debts.leave("Nana", brief)
-    monkeypatch.setattr(share, "monotonic", lambda: 10)
-    debts.take_up("Nana", later := Share())
-    await later.rest()
-    assert cpu.rests == []
 
 
 async def test_a_charged_task_can_be_cancelled(cpu):

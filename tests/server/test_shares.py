@@ -4,7 +4,7 @@ from tests.server.helpers import eventually
 from tests.support.screen import Screen
 
 
-async def test_a_terminal_in_debt_is_not_drawn_and_can_still_leave(hub):
+async def test_a_terminal_over_its_share_is_not_drawn_and_can_still_leave(hub):
     me = Screen(hub)
     me.connection.share.charge(1000)
     await eventually(lambda: me.connection.on_resize)

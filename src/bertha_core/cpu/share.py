@@ -1,4 +1,4 @@
-"""Each connection pays for the CPU that it causes, and one that is over its share must rest.
+"""Counts the CPU that each connection uses, and makes one that is over its share wait.
 
 Whatever runs in a task or a thread that a connection started is timed and charged to it, so no
 cause of work needs a limit of its own. Others are held up by long stretches of work far more than
@@ -17,7 +17,7 @@ _R = TypeVar("_R")
 
 # Work in stretches of a millisecond may take half a core; in stretches of 16 or more, 3%.
 _SHORT_SECONDS = 0.001
-_HEAVIEST = 16
+_MOST_WEIGHT = 16
 _PER_SECOND = 0.5
 # Enough for several whole screens at once.
 _BURST = 3.0
@@ -25,12 +25,13 @@ _BURST = 3.0
 _HEAVY = 0.3
 # For one that rests alone: a slow machine must not leave a large window deaf for long.
 _LONGEST_REST_SECONDS = 3
-_MOST_REMEMBERED = 1000
 
 _payer: ContextVar["Share | None"] = ContextVar("payer", default=None)
 
 
 class Share:
+    """The CPU time that one connection may still use before it has to rest."""
+
     _resting: ClassVar[set["Share"]] = set()
 
     def __init__(self) -> None:
@@ -38,33 +39,23 @@ class Share:
         # The longest stretch since it last asked little.
         self._longest = 0.0
 
-    def balance(self) -> float:
-        self._refill()
-        return self._balance
-
     def charge(self, seconds: float) -> None:
         self._refill()
         self._longest = max(self._longest, seconds)
-        self._balance -= seconds * min(max(seconds / _SHORT_SECONDS, 1), _HEAVIEST)
-
-    def continue_from(self, earlier: "Share") -> None:
-        """A debt counts twice, for the handshake that came between and was charged to nobody."""
-        left = earlier.balance()
-        self._balance = max(min(left, 2 * left), -_LONGEST_REST_SECONDS * _PER_SECOND)
-        self._longest = earlier._longest
+        self._balance -= seconds * min(max(seconds / _SHORT_SECONDS, 1), _MOST_WEIGHT)
 
     async def rest(self) -> None:
-        """Call before each piece of work. It returns at once for one that has asked little."""
+        """Wait if the share is used up. Call it before each piece of work."""
         self._refill()
         if self._balance < 0:
-            await self._pay_debt()
+            await self._sleep_until_refilled()
         if self._balance < _BURST - _HEAVY:
             await wait_for_heavy_turn(self._longest)
         else:
             self._longest = 0
 
-    async def _pay_debt(self) -> None:
-        """All who do so at once have one share between them."""
+    async def _sleep_until_refilled(self) -> None:
+        """Connections that wait at the same time refill at one share's rate between them."""
         self._resting.add(self)
         try:
             seconds = min(-self._balance / _PER_SECOND, _LONGEST_REST_SECONDS)
@@ -80,39 +71,20 @@ class Share:
         self._at = now
 
 
-class Debts:
-    """Whoever connects again goes on with the balance that they left, and gets no new burst.
-
-    A debt is handed on once, and only when its connection has ended: housemates share an address.
-    """
-
-    def __init__(self) -> None:
-        self._left_by: dict[str, Share] = {}
-
-    def leave(self, who: str, share: Share) -> None:
-        earlier = self._left_by.pop(who, share)
-        self._left_by[who] = min(share, earlier, key=Share.balance)
-        if len(self._left_by) > _MOST_REMEMBERED:
-            del self._left_by[next(iter(self._left_by))]
-
-    def take_up(self, who: str, share: Share) -> None:
-        if earlier := self._left_by.pop(who, None):
-            share.continue_from(earlier)
-
-
 def context_for(share: Share | None) -> Context:
-    """A context that holds nothing but who pays."""
+    """A fresh context, whose tasks are charged to this share."""
     context = Context()
     context.run(_payer.set, share)
     return context
 
 
 def payer() -> Share | None:
+    """The share to which the running task is charged."""
     return _payer.get()
 
 
 def charged(work: Callable[[], _R]) -> Callable[[], _R]:
-    """This work, to be run on a thread at the caller's cost: there too it holds the interpreter."""
+    """Wrap work for a thread, so that its CPU time is charged to the caller's share."""
     share, loop = payer(), asyncio.get_running_loop()
 
     def timed() -> _R:
@@ -127,6 +99,8 @@ def charged(work: Callable[[], _R]) -> Callable[[], _R]:
 
 
 def charge_tasks(loop: asyncio.AbstractEventLoop) -> None:
+    """Make the loop time every task that has a share to charge."""
+
     def create(loop: asyncio.AbstractEventLoop, work: Any, **options: Any) -> "asyncio.Task[Any]":
         context = options.get("context")
         share = payer() if context is None else context.get(_payer)

@@ -25,14 +25,14 @@ def _queues_of(loop: asyncio.AbstractEventLoop) -> _Queues:
 
 
 async def wait_for_turn() -> None:
-    """Call just before a long stretch."""
+    """Let short work go first. Call it just before long work, such as drawing a screen."""
     async with _queues_of(asyncio.get_running_loop()).everyone:
         for _ in range(_STEPS_FOR_SHORT_WORK):
             await asyncio.sleep(0)
 
 
 async def wait_for_heavy_turn(stretch_seconds: float = 0) -> None:
-    """The same for those who ask much. Only one of them at a time stands in front of the rest.
+    """Like `wait_for_turn`, for a busy connection. Only one of those joins the queue at a time.
 
     One whose stretches are very long also lets a move end first, so that none waits for two.
     """
