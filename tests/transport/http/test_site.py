@@ -69,6 +69,32 @@ async def test_the_page_is_served_with_a_strict_policy_and_a_cookie_that_scripts
 async def test_nothing_else_is_served(site, browser, method, path, status):
     async with browser.request(method, site.url + path) as response:
         assert response.status == status
+        assert response.headers["X-Content-Type-Options"] == "nosniff"
+
+
+@pytest.mark.parametrize(
+    ("header", "status"),
+    [
+        (b"Sec-WebSocket-Key: cl\xc3\xa9", 400),
+        (b"Sec-WebSocket-Key: \xff\xfe", 400),
+        (b"Sec-WebSocket-Key: short", 400),
+        (b"Sec-WebSocket-Version: \xff", 400),
+        (b"Sec-WebSocket-Protocol: \xff", 101),
+        (b"Upgrade: \xff", 400),
+        (b"Connection: \xff", 400),
+        (b"Origin: http://\xff", 403),
+        (b"Host: \xff", 101),
+        (b"Cookie: bertha=\xff", 101),
+    ],
+)
+async def test_a_handshake_with_a_garbled_header_is_never_a_fault(site, header, status):
+    usual = [b"Host: a", b"Upgrade: websocket", b"Connection: Upgrade"]
+    usual += [b"Sec-WebSocket-Version: 13", b"Sec-WebSocket-Key: " + b"A" * 22 + b"=="]
+    headers = {line.split(b":")[0]: line for line in (*usual, header)}
+    reader, writer = await asyncio.open_connection("127.0.0.1", site.web_port)
+    writer.write(b"\r\n".join([b"GET /ws HTTP/1.1", *headers.values(), b"", b""]))
+    assert int((await reader.readline()).split()[1]) == status
+    writer.close()
 
 
 async def test_a_browser_comes_back_as_the_same_guest_and_sits_beside_ssh(site, browser):

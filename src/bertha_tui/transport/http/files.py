@@ -17,13 +17,15 @@ _TYPES = {
 
 
 class File:
+    """One file, held in memory both plain and compressed."""
+
     def __init__(self, content: bytes, suffix: str) -> None:
         self._content, self._type = content, _TYPES[suffix]
         self._zipped = gzip.compress(content, mtime=0)
         # Weak, since the same tag serves the compressed form.
         self._tag = f'W/"{hashlib.sha256(content).hexdigest()[:20]}"'
 
-    def response(self, request: web.BaseRequest) -> web.Response:
+    async def serve(self, request: web.Request) -> web.Response:
         """A browser asks each time whether its copy is current, so an upgrade shows at once."""
         headers = {"ETag": self._tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
         if self._tag in request.headers.get(hdrs.IF_NONE_MATCH, ""):

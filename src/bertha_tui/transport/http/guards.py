@@ -19,6 +19,8 @@ _PORTS = {"http": 80, "https": 443}
 
 @dataclass(frozen=True)
 class Guards:
+    """Reads a request's address, origin and cookie, allowing for the host's proxies."""
+
     public_url: str | None
     proxies: Sequence[IPv4Network | IPv6Network]
 
@@ -32,7 +34,7 @@ class Guards:
         return any(address in network for network in self.proxies)
 
     def address(self, request: web.BaseRequest) -> str:
-        """A proxy passes on what its client claimed, so only the entry that it added counts."""
+        """The visitor's address. Of a proxy's list, only the entry that it added is believed."""
         peer = request.remote or ""
         if not self.is_proxy(peer):
             return peer
@@ -43,8 +45,9 @@ class Guards:
             return peer
 
     def is_own_origin(self, request: web.BaseRequest) -> bool:
-        """Cookies reach every port of a host, so the port must match too.
+        """Whether the request comes from this server's own page.
 
+        Cookies reach every port of a host, so the port must match too.
         A browser always names its origin. A request with none is a program's own.
         """
         origin = request.headers.get(hdrs.ORIGIN)
@@ -87,15 +90,15 @@ class Guards:
 
 
 def browser_id(cookie: str) -> str:
-    """What is stored, so that a stolen database opens no browser's seat."""
+    """The hash that is stored for a cookie, so that a stolen database opens no seat."""
     return hashlib.sha256(cookie.encode()).hexdigest()
 
 
-def security_headers(request: web.BaseRequest) -> dict[str, str]:
+async def add_security_headers(request: web.Request, response: web.StreamResponse) -> None:
     # Older Safari does not count a WebSocket as 'self'.
     host = request.host
     sockets = f" ws://{host} wss://{host}" if _HOST_FORM.fullmatch(host) and "[" not in host else ""
-    return {
+    headers = {
         "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
         f"img-src 'self'; manifest-src 'self'; connect-src 'self'{sockets}; "
         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -104,6 +107,7 @@ def security_headers(request: web.BaseRequest) -> dict[str, str]:
         "Cross-Origin-Resource-Policy": "same-origin",
         "Server": "Big Bertha",
     }
+    response.headers.update(headers)
 
 
 def _origin(url: str) -> tuple[str, str, int] | None:

@@ -4,9 +4,10 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from typing import Any
+from functools import partial
 
 from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
 
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import household
@@ -27,53 +28,60 @@ _SILENT = logging.Logger("silent")
 _SILENT.disabled = True
 
 
-class _Server(web.Server):
-    """aiohttp waits for a request's head for ever, and for any number of them."""
+class _HttpConnection(web.RequestHandler):
+    """One connection, counted as pending: aiohttp alone waits for ever for any number of them."""
 
-    def __init__(self, site: Site, guards: Guards, limits: Limits) -> None:
-        options: dict[str, Any] = {
-            "access_log": None,
-            "logger": _SILENT,
-            "max_line_size": _HEADER_BYTES,
-            "max_field_size": _HEADER_BYTES,
-            "max_headers": _MOST_HEADERS,
-            "lingering_time": 0,
-            "auto_decompress": False,
-        }
-        super().__init__(self._answer, **options)
-        self._site, self._guards = site, guards
-        seconds = min(_REQUEST_SECONDS, limits.login_seconds)
-        self._pending = Pending[web.RequestHandler](limits, seconds, _hang_up)
+    def __init__(self, server: web.Server, pending: Pending[web.RequestHandler]) -> None:
+        super().__init__(
+            server,
+            loop=asyncio.get_running_loop(),
+            access_log=_SILENT,
+            logger=_SILENT,
+            max_line_size=_HEADER_BYTES,
+            max_field_size=_HEADER_BYTES,
+            max_headers=_MOST_HEADERS,
+            lingering_time=0,
+            auto_decompress=False,
+        )
+        self._pending = pending
 
-    def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
-        super().connection_made(handler, transport)
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
         peer = transport.get_extra_info("peername")
-        self._pending.add(handler, household(peer[0]) if peer else "", was_served=False)
+        self._pending.add(self, household(peer[0]) if peer else "", was_served=False)
 
-    def connection_lost(
-        self, handler: web.RequestHandler, exc: BaseException | None = None
-    ) -> None:
-        self._pending.discard(handler)
-        super().connection_lost(handler, exc)
+    def connection_lost(self, exc: BaseException | None) -> None:
+        self._pending.discard(self)
+        super().connection_lost(exc)
 
-    async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
-        self._pending.discard(request.protocol)
+
+def _not_pending_while_served(pending: Pending[web.RequestHandler], guards: Guards) -> Middleware:
+    @web.middleware
+    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+        pending.discard(request.protocol)
         try:
-            return await self._site.answer(request)
-        except ConnectionError:
-            raise
-        except Exception as error:
-            log_fault("a web request", error)
-            return web.Response(status=500, text="Something went wrong on the server.")
+            return await handler(request)
         finally:
             if request.transport:
-                home = household(self._guards.address(request))
-                self._pending.add(request.protocol, home, was_served=True)
+                pending.add(request.protocol, household(guards.address(request)), was_served=True)
+
+    return middleware
 
 
-def _hang_up(handler: web.RequestHandler, why: str) -> None:
-    if handler.transport:
-        handler.transport.abort()
+@web.middleware
+async def _log_faults(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except (ConnectionError, web.HTTPException):
+        raise
+    except Exception as error:
+        log_fault("a web request", error)
+        return web.Response(status=500, text="Something went wrong on the server.")
+
+
+def _hang_up(connection: web.RequestHandler, why: str) -> None:
+    if connection.transport:
+        connection.transport.abort()
 
 
 @asynccontextmanager
@@ -81,11 +89,19 @@ async def listening(
     hosts: Sequence[str], port: int, site: Site, guards: Guards, limits: Limits
 ) -> AsyncIterator[int]:
     """Serve the site, and give the port that was bound. An empty host means IPv4 and IPv6."""
-    loop, server, acceptors = asyncio.get_running_loop(), _Server(site, guards, limits), []
+    seconds = min(_REQUEST_SECONDS, limits.login_seconds)
+    pending = Pending[web.RequestHandler](limits, seconds, _hang_up)
+    site.app.middlewares.insert(0, _log_faults)
+    site.app.middlewares.insert(0, _not_pending_while_served(pending, guards))
+    runner = web.AppRunner(site.app, shutdown_timeout=_HANG_UP_SECONDS)
+    await runner.setup()
+    assert runner.server
+    accept = partial(_HttpConnection, runner.server, pending)
+    loop, acceptors = asyncio.get_running_loop(), []
     try:
         for host in hosts:
             try:
-                acceptor = await loop.create_server(server, host or None, port, backlog=512)
+                acceptor = await loop.create_server(accept, host or None, port, backlog=512)
             except OSError as error:
                 raise listen_refusal(error, host, port, "--web-port") from None
             acceptors.append(acceptor)
@@ -94,5 +110,4 @@ async def listening(
     finally:
         for acceptor in acceptors:
             acceptor.close()
-        server.pre_shutdown()
-        await server.shutdown(_HANG_UP_SECONDS)
+        await runner.cleanup()

@@ -12,6 +12,8 @@ from bertha_tui.transport.connection import Connection
 
 
 class SocketWire:
+    """Queues a Connection's output as messages, and feeds it those that arrive."""
+
     def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
         self._socket, self._transport = socket, transport
         self._outgoing: deque[bytes] = deque()
