@@ -9,11 +9,12 @@ import pytest
 
 from bertha_core.hub.limits import Limits
 from bertha_tui.transport.ssh.listener import KEEPALIVE_COUNT
+from bertha_tui.transport.ssh.throttle import Throttle
 from tests.server.helpers import Cable, eventually, listed, seated
 from tests.support.json_client import JsonClient, asyncssh, connect, new_key
 
 MSG_GLOBAL_REQUEST, MSG_CHANNEL_OPEN = 80, 90
-Boolean, String = asyncssh.packet.Boolean, asyncssh.packet.String
+Boolean, String, UInt32 = asyncssh.packet.Boolean, asyncssh.packet.String, asyncssh.packet.UInt32
 
 
 async def hanging(port, source="127.0.0.1"):
@@ -104,7 +105,7 @@ async def test_channels_tables_and_newcomers_are_counted(serve):
     server = serve("--max-channels", 2, "--tables-per-player", 1, "--new-players-per-hour", 3)
     nana = await JsonClient.greeted(server.port, "Nana")
     await nana.conn.create_process("json")
-    with pytest.raises(asyncssh.ChannelOpenError, match="at most 2 sessions"):
+    with pytest.raises(asyncssh.ChannelOpenError, match="Too many open sessions"):
         await nana.conn.create_process("json")
 
     await nana.do("create")
@@ -209,22 +210,40 @@ async def test_refusals_cannot_pile_up_for_a_client_that_does_not_read(serve):
     transport = client.conn._transport
     transport.pause_reading()
     # The refusal of a channel is the longest answer that costs a client so little.
-    request = String("x") + bytes(4) + b"\0\0\x10\0" * 2
+    request = String("x") + UInt32(1) + UInt32(32_768) * 2
     while "it does not read its output" not in server.log:
+        assert "logout" not in server.log or "it does not read" in server.log
         for _ in range(2000):
             client.conn.send_packet(MSG_CHANNEL_OPEN, request)
         await eventually(lambda: not transport.get_write_buffer_size())
 
 
-async def test_answers_cannot_pile_up_behind_an_unfinished_key_exchange(serve):
-    server = serve("--packets-per-second", 1_000_000)
+async def test_a_client_that_starts_a_key_exchange_must_finish_it_before_asking_more(server):
     conn = (await JsonClient.greeted(server.port, "Staller")).conn
     conn._transport.pause_reading()
     conn._send_kexinit()
     conn._kex_complete = True  # So that this client goes on sending.
-    for _ in range(1100):
-        conn.send_packet(MSG_GLOBAL_REQUEST, String("anything"), Boolean(True))
-    await eventually(lambda: "it does not finish its key exchange" in server.log)
+    conn.send_packet(MSG_GLOBAL_REQUEST, String("anything"), Boolean(True))
+    await eventually(lambda: "logout" in server.log)
+    conn.abort()
+
+
+async def test_answers_cannot_pile_up_behind_a_key_exchange_that_the_server_began(caplog):
+    class Throttled(asyncssh.SSHServer):
+        def connection_made(self, conn):
+            Throttle(conn, "here", Limits(packets_per_second=1_000_000))
+
+        def begin_auth(self, username):
+            return False
+
+    options = {"server_factory": Throttled, "server_host_keys": [new_key()], "rekey_bytes": 5000}
+    async with asyncssh.listen("127.0.0.1", 0, **options) as listener:
+        conn = await connect(listener.get_port())
+        conn._transport.pause_reading()
+        for _ in range(1500):
+            conn.send_packet(MSG_GLOBAL_REQUEST, String("anything"), Boolean(True))
+        await eventually(lambda: "it does not finish its key exchange" in caplog.text)
+        conn.abort()
 
 
 async def test_a_new_key_exchange_in_mid_game_is_no_trouble(server):

@@ -5,6 +5,10 @@ import subprocess
 
 import pytest
 
+from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.limits import Limits
+from bertha_tui.transport.ssh.listener import listening
+from tests.server.helpers import eventually
 from tests.support.json_client import JsonClient, asyncssh, connect, new_key
 from tests.support.terminal import key_file, need, ssh
 
@@ -80,6 +84,25 @@ def test_a_key_is_the_same_player_each_time(server, tmp_path):
     for hello in (HELLO, '{"do": "hello"}\n'):
         said = subprocess.run(command, input=hello, capture_output=True, text=True).stdout
         assert '"name":"Visitor"' in said and "token" not in said
+
+
+def bare_server():
+    """The SSH port with no hub behind it, so that a key's login meets a fault."""
+    return listening(["127.0.0.1"], 0, [new_key()], None, Limits(), print)
+
+
+async def test_a_fault_in_a_login_is_logged(caplog):
+    async with bare_server() as port:
+        with pytest.raises((asyncssh.Error, ConnectionError)):
+            await connect(port, "play", new_key())
+        await eventually(lambda: "fault in an SSH connection: AttributeError" in caplog.text)
+
+
+async def test_an_asyncssh_that_has_changed_is_refused_at_the_start(monkeypatch):
+    monkeypatch.setattr(asyncssh.SSHServerConnection, "validate_public_key", lambda self, key: True)
+    with pytest.raises(Refusal, match="validate_public_key has changed"):
+        async with bare_server():
+            pass
 
 
 async def test_no_program_is_run(server, tmp_path):

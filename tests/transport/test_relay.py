@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from bertha_tui.transport.relay.protocol import Frames, Greeting, Kind, framed
+from bertha_tui.transport.relay.protocol import FrameReader, FrameType, Greeting, framed
 from bertha_tui.transport.unix_socket import connected_socket
 from tests.server.helpers import cli, eventually, listed, seated
 from tests.support.json_client import asyncssh, connect, new_key
@@ -127,13 +127,13 @@ async def test_only_the_relay_user_is_believed_about_keys(serve, tmp_path, trust
     key = new_key()
     await seated(server, "Nana", "play", key)
     claim = Greeting("127.0.0.1", 22, key.get_fingerprint(), "json", None, (0, 0), {})
-    sent = framed(Kind.GREETING, msgspec.json.encode(claim))
-    sent += framed(Kind.DATA, b'{"do": "hello"}\n') + framed(Kind.END)
+    sent = framed(FrameType.GREETING, msgspec.json.encode(claim))
+    sent += framed(FrameType.DATA, b'{"do": "hello"}\n') + framed(FrameType.END)
 
     with connected_socket(tmp_path / "relay.sock") as local:
         with suppress(BrokenPipeError):
             local.sendall(sent)
-        answer = b"".join(payload for _, payload in Frames().feed(local.recv(65_536)))
+        answer = b"".join(payload for _, payload in FrameReader().feed(local.recv(65_536)))
 
     assert (b'"Nana"' in answer) == (trusted == USER)
     assert ("relay refused for uid" in server.log) == (trusted != USER)

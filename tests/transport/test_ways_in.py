@@ -1,7 +1,6 @@
 """Real clients get in whatever the order of their keys, their methods or their host key types."""
 
 import json
-import re
 import shlex
 import socket
 import subprocess
@@ -202,7 +201,7 @@ async def test_a_password_after_an_unsigned_key_is_nobody(server):
     assert borrower.accepted and (await visitor.ask("hello"))["error"] == "name_needed"
 
 
-def test_only_a_client_without_ed25519_sees_the_second_host_key(server, tmp_path):
+def test_a_client_without_ed25519_sees_the_second_host_key(server, tmp_path):
     def key_seen(algorithms):
         known = tmp_path / "known"
         known.write_text("")
@@ -212,7 +211,7 @@ def test_only_a_client_without_ed25519_sees_the_second_host_key(server, tmp_path
         assert hello(line, name="Visitor")["ok"]
         return asyncssh.import_public_key(known.read_text().split(" ", 1)[1]).get_fingerprint()
 
-    assert key_seen("ecdsa-sha2-nistp256,ssh-ed25519") == server.fingerprint
+    assert key_seen("ssh-ed25519,ecdsa-sha2-nistp256") == server.fingerprint
     second = key_seen("rsa-sha2-512,ecdsa-sha2-nistp256")
     files = host_key_files(server.hostkeys)
     kept = [asyncssh.read_private_key(path).get_fingerprint() for path in files]
@@ -227,19 +226,15 @@ def test_only_a_client_without_ed25519_sees_the_second_host_key(server, tmp_path
 @pytest.mark.parametrize(
     ("wanted", "agreed"),
     [
-        ("chacha20-poly1305@openssh.com,aes128-ctr,aes128-gcm@openssh.com", "aes128-gcm"),
-        ("aes128-ctr,aes256-gcm@openssh.com", "aes256-gcm"),
-        ("chacha20-poly1305@openssh.com,aes128-ctr", "chacha20-poly1305"),
-        ("aes256-ctr", "aes256-ctr"),
+        ("ecdsa-sha2-nistp256,ssh-ed25519", "ssh-ed25519"),
+        ("rsa-sha2-512,ecdsa-sha2-nistp256", "ecdsa-sha2-nistp256"),
     ],
 )
-def test_a_client_gets_aes_gcm_if_it_has_it_and_else_its_own_choice(
-    server, tmp_path, wanted, agreed
-):
-    flags = ["-c", wanted, "-v", "-E", tmp_path / "log", "-oRekeyLimit=16"]
-    assert hello(command("ssh", server, flags=flags), name="Visitor")["ok"]
-    used = re.findall(r"kex: \S+ cipher: ([\w-]+)", (tmp_path / "log").read_text())
-    assert len(used) > 2 and set(used) == {agreed}
+async def test_a_library_gets_ed25519_if_it_has_it_even_through_a_rekey(server, wanted, agreed):
+    visitor = await JsonClient.open(server.port, server_host_key_algs=wanted, rekey_bytes=100)
+    await visitor.do("hello", name="Visitor")
+    await visitor.do("ping")
+    assert visitor.conn.get_server_host_key().get_algorithm() == agreed
 
 
 def test_a_client_that_waits_for_the_server_to_go_first_is_offered_ed25519(server):
@@ -249,3 +244,24 @@ def test_a_client_that_waits_for_the_server_to_go_first_is_offered_ed25519(serve
         reader.readline()
         offer = reader.read(int.from_bytes(reader.read(4)))
     assert b"\0\0\0\x0bssh-ed25519" in offer
+
+
+@pytest.mark.parametrize(
+    "cipher", ["chacha20-poly1305@openssh.com", "aes128-gcm@openssh.com", "aes256-ctr"]
+)
+def test_each_usual_cipher_works(server, cipher):
+    flags = ["-c", cipher, "-oRekeyLimit=16"]
+    assert hello(command("ssh", server, flags=flags), name="Visitor")["ok"]
+
+
+def test_an_rsa_key_is_the_same_player_when_an_old_client_signs_with_sha1(server, keys):
+    assert hello(command("ssh", server, keys[0]), name="Nana")["ok"]
+    old = command("ssh", server, keys[0], flags=["-oPubkeyAcceptedAlgorithms=ssh-rsa"])
+    assert hello(old).get("name") == "Nana"
+
+
+async def test_a_listed_key_gets_in_after_a_dozen_others(serve, tmp_path, keys):
+    server = serve("--authorized-keys", tmp_path / "keys")
+    ring = [*(Key(tmp_path / f"key{number}") for number in range(12)), keys[2]]
+    await (await library(server, *ring)).do("hello", name="Nana")
+    assert hello(command("ssh", server, *ring))["name"] == "Nana"

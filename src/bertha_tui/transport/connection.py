@@ -1,4 +1,4 @@
-"""One person's connection, whatever carries it: SSH, the sshd relay or the local terminal."""
+"""One person's connection, over SSH, a WebSocket, the sshd relay or the local terminal."""
 
 import asyncio
 import logging
@@ -24,7 +24,7 @@ _SAME_MOMENT_SECONDS = 0.005
 
 
 class Wire(Protocol):
-    """What a transport provides."""
+    """The transport under a Connection. `backlog` is the bytes of output not yet sent."""
 
     def write(self, data: bytes) -> None: ...
     def write_error(self, data: bytes) -> None: ...
@@ -46,11 +46,12 @@ class Login:
 
 
 class Connection:
+    """Input to read and output to write, with the limits that keep one client from the rest."""
+
     def __init__(self, wire: Wire, login: Login, limits: Limits) -> None:
         self.login, self.limits = login, limits
         self.size = _DEFAULT_SIZE
         self.on_resize: Callable[[], None] | None = None
-        self.on_lost: Callable[[], None] | None = None
         self.lost = False
         self.share = Share()
         # When the bytes that `read` last gave reached the server, by `time.monotonic()`.
@@ -83,9 +84,8 @@ class Connection:
         self._readable.set()
 
     def lose(self) -> None:
-        if self.on_lost:
-            self.on_lost()
-        self.lost, self.on_lost = True, None
+        """The client has gone: unread input is dropped, and output goes nowhere."""
+        self.lost = True
         if self._stall:
             self._stall.cancel()
         self._input.clear()
@@ -104,7 +104,7 @@ class Connection:
     # The front end calls these.
 
     async def read(self) -> bytes:
-        """A little input, or nothing once there will be no more."""
+        """The next piece of input, or no bytes once the input has ended."""
         if self._input:
             await asyncio.sleep(0)  # One client's flood must not keep the others waiting.
         await self.wait_for_input()
@@ -170,7 +170,7 @@ class Connection:
             self._wire.finish(status)
 
     def _watch_for_stall(self, taken_before: int | None) -> None:
-        """A front end that waits on a stopped reader hears nothing else, not even a farewell."""
+        """Drop a client that has taken none of its backlog for `stall_seconds`."""
         self._stall = None
         if not self.congested:
             return

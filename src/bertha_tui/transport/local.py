@@ -14,7 +14,7 @@ from bertha_core.hub.players.auth import Visitor
 from bertha_tui.transport.connection import Connection, Login
 
 
-class _Wire:
+class _TerminalWire:
     def __init__(self) -> None:
         self.connection: Connection | None = None
 
@@ -68,7 +68,7 @@ def local_connection(user: str, limits: Limits) -> Iterator[Connection]:
     """The terminal is raw within, and as it was found after."""
     interactive = os.isatty(0) and os.isatty(1)
     term = os.environ.get("TERM", "xterm") if interactive else None
-    wire = _Wire()
+    wire = _TerminalWire()
     login = Login(Visitor("local", "local"), user, "", term, os.environ)
     wire.connection = connection = Connection(wire, login, limits)
     wire.set_reading(True)

@@ -1,4 +1,4 @@
-"""Connections with no session, before their first or after their last: how many, and how long."""
+"""Limits the connections that have no session, before their first or after their last."""
 
 import asyncio
 from collections.abc import Callable, Hashable
@@ -26,7 +26,10 @@ class Pending(Generic[_C]):
         return connection in self._waits
 
     def add(self, connection: _C, household: str, *, was_served: bool) -> None:
-        """At a limit the longest wait is ended, so hanging logins cannot lock a player out."""
+        """Start a connection's wait. If that makes too many, the longest wait is ended.
+
+        So hanging logins cannot lock a player out. Those that were served already go first.
+        """
         self.discard(connection)
         late = "The connection was left idle." if was_served else "The login took too long."
         timer = asyncio.get_running_loop().call_later(self._seconds, self._drop, connection, late)

@@ -1,5 +1,7 @@
 """What sshd runs for its user `play`: a pipe between that login and the game, and no more."""
 
+import base64
+import hashlib
 import os
 import signal
 import socket
@@ -13,10 +15,9 @@ from pathlib import Path
 import msgspec
 
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.transport.fingerprint import fingerprint
-from bertha_tui.transport.relay.protocol import SIZE, Frames, Greeting, Kind, framed
+from bertha_tui.transport import TERMINAL_VARIABLES
+from bertha_tui.transport.relay.protocol import SIZE, FrameReader, FrameType, Greeting, framed
 from bertha_tui.transport.unix_socket import connected_socket
-from bertha_tui.transport.variables import TERMINAL_VARIABLES
 
 
 def relay(path: Path) -> int:
@@ -31,7 +32,7 @@ def relay(path: Path) -> int:
         raise Refusal("not_running", message) from None
     with game, _raw_terminal():
         sender = _Sender(game)
-        sender.send(Kind.GREETING, msgspec.json.encode(greeting))
+        sender.send(FrameType.GREETING, msgspec.json.encode(greeting))
         for job in (sender.pass_keys, sender.pass_sizes):
             threading.Thread(target=job, daemon=True).start()
         with suppress(OSError):
@@ -44,7 +45,7 @@ class _Sender:
     def __init__(self, game: socket.socket) -> None:
         self._game, self._lock = game, threading.Lock()
 
-    def send(self, kind: Kind, payload: bytes = b"") -> None:
+    def send(self, kind: FrameType, payload: bytes = b"") -> None:
         # If the game has hung up, its last words are still there to be read.
         with self._lock, suppress(OSError):
             self._game.sendall(framed(kind, payload))
@@ -52,22 +53,22 @@ class _Sender:
     def pass_keys(self) -> None:
         with suppress(OSError):
             while keys := os.read(0, 16_384):
-                self.send(Kind.DATA, keys)
-        self.send(Kind.END)
+                self.send(FrameType.DATA, keys)
+        self.send(FrameType.END)
 
     def pass_sizes(self) -> None:
         while signal.sigwait({signal.SIGWINCH}):
-            self.send(Kind.RESIZE, SIZE.pack(*_size()))
+            self.send(FrameType.RESIZE, SIZE.pack(*_size()))
 
 
 def _show(game: socket.socket) -> int | None:
-    frames = Frames()
+    frames = FrameReader()
     while data := game.recv(65_536):
         for kind, payload in frames.feed(data):
-            if kind == Kind.EXIT:
+            if kind == FrameType.EXIT:
                 return payload[0]
             while payload:
-                payload = payload[os.write(2 if kind == Kind.ERROR else 1, payload) :]
+                payload = payload[os.write(2 if kind == FrameType.ERROR else 1, payload) :]
     return None
 
 
@@ -81,7 +82,7 @@ def _greeting() -> Greeting:
             "This command is for sshd to run, with ExposeAuthInfo yes. "
             "`bertha service --sshd` prints the lines that it needs.",
         ) from None
-    keys = (fingerprint(proof) for proof in proofs if proof.startswith("publickey "))
+    keys = (_fingerprint(proof) for proof in proofs if proof.startswith("publickey "))
     return Greeting(
         address=address,
         port=int(port),
@@ -91,6 +92,12 @@ def _greeting() -> Greeting:
         size=_size(),
         env={name: _variable(name) for name in TERMINAL_VARIABLES if name in os.environ},
     )
+
+
+def _fingerprint(proof: str) -> str:
+    """Of the key in sshd's `publickey TYPE KEY`. Importing asyncssh would slow every login."""
+    digest = hashlib.sha256(base64.b64decode(proof.split()[2])).digest()
+    return "SHA256:" + base64.b64encode(digest).decode().rstrip("=")
 
 
 def _variable(name: str) -> str:

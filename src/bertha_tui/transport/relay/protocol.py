@@ -11,7 +11,7 @@ _LONGEST = 65_535
 SIZE = struct.Struct("!HH")
 
 
-class Kind(IntEnum):
+class FrameType(IntEnum):
     GREETING = 1
     DATA = 2
     RESIZE = 3
@@ -32,12 +32,14 @@ class Greeting(Struct, frozen=True):
     env: dict[str, str]
 
 
-def framed(kind: Kind, payload: bytes = b"") -> bytes:
+def framed(kind: FrameType, payload: bytes = b"") -> bytes:
     pieces = [payload[at : at + _LONGEST] for at in range(0, len(payload), _LONGEST)] or [b""]
     return b"".join(_HEADER.pack(kind, len(piece)) + piece for piece in pieces)
 
 
-class Frames:
+class FrameReader:
+    """Cuts a stream of bytes into frames."""
+
     def __init__(self) -> None:
         self._pending = bytearray()
 

@@ -16,7 +16,7 @@ from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import Visitor
 from bertha_tui.transport.connection import Connection, Login
-from bertha_tui.transport.relay.protocol import SIZE, Frames, Greeting, Kind, framed
+from bertha_tui.transport.relay.protocol import SIZE, FrameReader, FrameType, Greeting, framed
 from bertha_tui.transport.unix_socket import listening_socket
 
 log = logging.getLogger("bertha")
@@ -49,18 +49,18 @@ async def relaying(path: Path, user: str, limits: Limits, serve: Serve) -> Async
             message = f"Cannot open the relay socket {path}: {error.strerror or error}."
             raise Refusal("relay", message) from None
         server = await asyncio.get_running_loop().create_unix_server(
-            lambda: _Relayed(uid, limits, serve), sock=listener
+            lambda: _RelayWire(uid, limits, serve), sock=listener
         )
         with closing(server):
             yield
 
 
-class _Relayed(asyncio.Protocol):
+class _RelayWire(asyncio.Protocol):
     """One relayed login, as the wire under a Connection."""
 
     def __init__(self, uid: int, limits: Limits, serve: Serve) -> None:
         self._uid, self._limits, self._serve = uid, limits, serve
-        self._frames = Frames()
+        self._frames = FrameReader()
         self._connection: Connection | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -99,20 +99,20 @@ class _Relayed(asyncio.Protocol):
             self._connection = Connection(self, login, self._limits)
             self._connection.resize(*said.size)
             self._serve(self._connection, said.port)
-        elif kind == Kind.DATA:
+        elif kind == FrameType.DATA:
             self._connection.feed(payload)
-        elif kind == Kind.RESIZE:
+        elif kind == FrameType.RESIZE:
             self._connection.resize(*SIZE.unpack(payload))
-        elif kind == Kind.END:
+        elif kind == FrameType.END:
             self._connection.feed_eof()
         else:
             raise ValueError(kind)
 
     def write(self, data: bytes) -> None:
-        self._send(Kind.DATA, data)
+        self._send(FrameType.DATA, data)
 
     def write_error(self, data: bytes) -> None:
-        self._send(Kind.ERROR, data)
+        self._send(FrameType.ERROR, data)
 
     def backlog(self) -> int:
         return self._transport.get_write_buffer_size()
@@ -124,7 +124,7 @@ class _Relayed(asyncio.Protocol):
             self._transport.pause_reading()
 
     def finish(self, status: int) -> None:
-        self._send(Kind.EXIT, bytes([status]))
+        self._send(FrameType.EXIT, bytes([status]))
         self._transport.close()
         self._deadline.cancel()
         self._deadline = self._abort_later()  # Closing waits for a reader, who may never read.
@@ -135,6 +135,6 @@ class _Relayed(asyncio.Protocol):
     def _abort_later(self) -> asyncio.TimerHandle:
         return asyncio.get_running_loop().call_later(self._limits.login_seconds, self.abort)
 
-    def _send(self, kind: Kind, payload: bytes) -> None:
+    def _send(self, kind: FrameType, payload: bytes) -> None:
         if not self._transport.is_closing():
             self._transport.write(framed(kind, payload))

@@ -16,42 +16,40 @@ may have the phrase or a link code, and otherwise it should be told what to do. 
 import asyncssh
 
 from bertha_core.hub.players.auth import Auth
+from bertha_tui.transport.ssh.undocumented import ask_for_another_key, on_valid_signature
 
 _MOST_KEYS_NOTED = 5
-_MOST_OFFERS = 50
 _BANNER = "This server is private. If you are refused, ask its host to add your key, {key}.\n"
 
 
 class KeyChooser:
+    """Follows the keys that one connection offers."""
+
     def __init__(self, conn: asyncssh.SSHServerConnection, auth: Auth, address: str) -> None:
         self._conn, self._auth, self._address = conn, auth, address
         self._unlisted: list[str] = []
         self._current: str | None = None
-        self._offers = 0
-        self._is_final = self._has_come_round = False
+        self._may_finish = self._has_come_round = False
         self._proved: str | None = None
-        # asyncssh tells the server of each key offered, but not whether it came with a signature.
-        self._validate = conn.validate_public_key
-        vars(conn).update(validate_public_key=self._validate_and_note)
+        on_valid_signature(conn, self._note_signature)
 
     def consider(self, key: str) -> bool:
         """Whether the client may go on to sign with this key."""
-        self._current, self._is_final = key, True
+        self._current, self._may_finish = key, True
         if self._auth.welcomes_key(key):
             return True
         is_first = not self._unlisted
-        self._offers += 1
         # Once only: a client that cannot sign with its first key would go round for ever.
-        self._has_come_round |= key in self._unlisted or self._offers > _MOST_OFFERS
+        self._has_come_round |= key in self._unlisted
         if key not in self._unlisted and len(self._unlisted) < _MOST_KEYS_NOTED:
             self._unlisted.append(key)
         software = self._conn.get_extra_info("client_version", "")
         if "OpenSSH" in software:
             if not self._has_come_round:
-                self._conn.send_userauth_failure(partial_success=True)
+                ask_for_another_key(self._conn)
             return self._has_come_round
         if "PuTTY" in software or "dropbear" in software:
-            self._is_final = False
+            self._may_finish = False
             return self._proved is None
         if self._auth.is_worth_trying(key):
             return True
@@ -69,17 +67,13 @@ class KeyChooser:
         return self._proved
 
     def report_refused(self) -> None:
+        """Tell the hub of the unlisted keys that were offered, for the host to see."""
         for key in reversed(self._unlisted):
             self._auth.note_refused(key, self._address)
         self._unlisted.clear()
 
-    async def _validate_and_note(
-        self, username: str, key_data: bytes, signed: bytes, signature: bytes
-    ) -> bool:
-        valid = await self._validate(username, key_data, signed, signature)
-        if not (valid and signed):
-            return valid
+    def _note_signature(self) -> bool:
         self._proved = self._current
-        if not self._is_final:
-            self._conn.send_userauth_failure(partial_success=True)
-        return self._is_final
+        if not self._may_finish:
+            ask_for_another_key(self._conn)
+        return self._may_finish

@@ -1,23 +1,26 @@
-"""The listening socket, and the ways in which it departs from asyncssh's defaults."""
+"""The SSH port, and the options in which it departs from asyncssh's defaults."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import asyncssh
 from asyncssh.kex import get_default_kex_algs
 
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import Auth
+from bertha_tui.transport import TERMINAL_VARIABLES
 from bertha_tui.transport.binding import listen_refusal
 from bertha_tui.transport.connection import Connection
-from bertha_tui.transport.ssh.connections import Connections
-from bertha_tui.transport.ssh.login import Client
+from bertha_tui.transport.ssh.server import OpenConnections, SshServer
+from bertha_tui.transport.ssh.undocumented import check_asyncssh
 
 # A dead connection is found after one interval more than this. TCP repeats a lost probe itself,
 # so one with a long wait does as well as several, and wakes an idle server less often.
 KEEPALIVE_COUNT = 1
 _HANG_UP_SECONDS = 0.3
+# Each unlisted key in a client's agent is one try.
+_MOST_AUTH_TRIES = 50
+_WINDOW_BYTES = 65_536
 # Dropbear's client fails unless curve25519 is first. Big groups and RSA are left out, because
 # a stranger could ask for them again and again, and each holds up every table.
 _KEY_EXCHANGES = ("curve25519-sha256", "mlkem", "ecdh-sha2-nistp", "diffie-hellman-group14-sha256")
@@ -33,7 +36,8 @@ async def listening(
     serve: Callable[[Connection], None],
 ) -> AsyncIterator[int]:
     """Accept logins, and give the port that was bound. An empty host means IPv4 and IPv6."""
-    connections, acceptors = Connections(limits), []
+    check_asyncssh()
+    connections, acceptors = OpenConnections(limits), []
     known = [name.decode() for name in get_default_kex_algs()]
     try:
         for host in hosts:
@@ -41,16 +45,25 @@ async def listening(
                 acceptor = await asyncssh.listen(
                     host,
                     port,
-                    server_factory=lambda: Client(connections, auth, limits, serve),
+                    server_factory=lambda: SshServer(connections, auth, limits, serve),
                     server_host_keys=keys,
                     kex_algs=[n for kind in _KEY_EXCHANGES for n in known if n.startswith(kind)],
+                    # Older phone apps sign with SHA-1, and would otherwise come in as guests.
+                    pubkey_signature_algs="+ssh-rsa",
                     compression_algs=None,
                     gss_host=None,
                     agent_forwarding=False,
                     x11_forwarding=False,
                     line_editor=False,
                     encoding=None,
-                    login_timeout=0,  # Connections times the whole way to a session.
+                    accept_env=TERMINAL_VARIABLES,
+                    window=_WINDOW_BYTES,
+                    max_sessions=limits.max_channels,
+                    max_auth_tries=_MOST_AUTH_TRIES,
+                    # OpenConnections does these two jobs. asyncssh stops counting at the login,
+                    # and refuses the newest connection, so hanging ones would keep players out.
+                    max_startups=None,
+                    login_timeout=0,
                     keepalive_interval=limits.keepalive_seconds,
                     keepalive_count_max=KEEPALIVE_COUNT,
                     reuse_address=True,
@@ -64,8 +77,4 @@ async def listening(
     finally:
         for acceptor in acceptors:
             acceptor.close()
-        # A client that is told to disconnect drops what it has not shown yet, so let it go first.
-        with suppress(TimeoutError):
-            await asyncio.wait_for(connections.empty.wait(), _HANG_UP_SECONDS)
-        for conn in list(connections.open):
-            conn.close()
+        await connections.close(_HANG_UP_SECONDS)
