@@ -6,22 +6,20 @@ For Linux, with Chromium. docs/browser.md describes each figure.
 import argparse
 import asyncio
 import gc
-import random
-import tempfile
-from pathlib import Path
+from random import Random
+from statistics import median
 from time import perf_counter
 
 import aiohttp
 from playwright.async_api import async_playwright, expect
 
-from tests.bench.load import Table, run_load
-from tests.bench.server import median_ms
-from tests.bench.subjects import Bertha
+from bench.clients import Json
+from bench.load import SECONDS_A_MOVE, Table, play
+from bench.servers import Bertha
 from tests.web.visitor import HOST, PHONE, Chromium
 
 FEW, MANY = 20, 200
 TABLES_TIMED = 5
-SECONDS_A_MOVE = 5
 
 _NOTE_TIMES = """
     const now = () => performance.timeOrigin + performance.now();
@@ -32,15 +30,16 @@ _NOTE_TIMES = """
 
 
 class Socket:
-    """What the page says and is told, with no browser: as a Terminal is, with no emulator."""
+    """A WebSocket that sends what the page would, with no browser."""
 
-    def __init__(self, socket):
-        self._socket, self._replies = socket, asyncio.Queue()
+    def __init__(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        self._socket, self._replies = socket, asyncio.Queue[Json]()
         self._reading = asyncio.create_task(self._read())
-        self.guidance = self.moved_at = None
+        self.guidance: Json = {}
+        self.moved_at = 0.0
         self.moved = asyncio.Event()
 
-    async def _read(self):
+    async def _read(self) -> None:
         async for frame in self._socket:
             arrived, message = perf_counter(), frame.json()
             if "ok" in message:
@@ -52,16 +51,16 @@ class Socket:
                 self.guidance = message
 
     @staticmethod
-    def _moves(guidance):
+    def _moves(guidance: Json) -> object:
         return guidance and guidance["view"] and guidance["view"]["log"]
 
-    async def do(self, do, **fields):
+    async def do(self, do: str, **fields: object) -> Json:
         await self._socket.send_json({"do": do, **fields})
         reply = await self._replies.get()
         assert reply["ok"], reply
         return reply
 
-    async def move(self):
+    async def move(self) -> None:
         """Draw, or discard and say yes if asked, as the terminals do."""
         if self.guidance["view"]["phase"] == "draw":
             await self.do("act", action="draw_stock")
@@ -71,7 +70,7 @@ class Socket:
             await self.do("answer", dialog=reply["dialog"]["number"])
 
 
-async def table_of_sockets(http, url):
+async def table_of_sockets(http: aiohttp.ClientSession, url: str) -> list[Socket]:
     sockets, code = [], None
     for _ in range(4):
         socket = Socket(await http.ws_connect(f"{url}/ws"))
@@ -84,7 +83,7 @@ async def table_of_sockets(http, url):
     return sockets
 
 
-async def timed_move(sockets):
+async def timed_move(sockets: list[Socket]) -> float:
     for each in sockets:
         each.moved.clear()
     sent = perf_counter()
@@ -93,7 +92,7 @@ async def timed_move(sockets):
     return max(each.moved_at for each in sockets) - sent
 
 
-async def timed_moves(sockets, seconds, chance):
+async def timed_moves(sockets: list[Socket], seconds: int, chance: Random) -> list[float]:
     times = []
     for _ in range(seconds // SECONDS_A_MOVE):
         pause = chance.uniform(0, SECONDS_A_MOVE)
@@ -103,20 +102,23 @@ async def timed_moves(sockets, seconds, chance):
     return times
 
 
-async def mib_a_connection(subject, http, url):
-    """Each is seated in a game, in which a turn has been played."""
-    tables, levels = [], []
+async def mib_a_connection(
+    server: Bertha, http: aiohttp.ClientSession, url: str
+) -> tuple[float, list[list[Socket]]]:
+    """The memory for each socket in a game under way, and the tables that were seated."""
+    tables: list[list[Socket]] = []
+    levels = []
     for size in (FEW, MANY):
         while 4 * len(tables) < size:
             tables.append(await table_of_sockets(http, url))
             await timed_move(tables[-1])
             await timed_move(tables[-1])
         await asyncio.sleep(2)
-        levels.append(subject.memory())
+        levels.append(server.memory_mib())
     return (levels[1] - levels[0]) / (MANY - FEW), tables
 
 
-async def in_chromium(url, draws):
+async def in_chromium(url: str, draws: int) -> tuple[int, list[float]]:
     """The bytes of a first visit, and the seconds from a tap on the stock to four changed pages."""
     async with async_playwright() as playwright, Chromium(playwright) as chromium:
         host = await (await chromium.device(PHONE)).arrive(url, "Nan")
@@ -146,25 +148,23 @@ async def in_chromium(url, draws):
     return loaded, times
 
 
-async def main(options, folder):
-    subject = Bertha(folder)
-    port = subject.web_port
-    try:
+def median_ms(seconds: list[float]) -> float:
+    return 1000 * median(seconds)
+
+
+async def main(seconds: int, draws: int) -> None:
+    with Bertha() as server:
+        port = server.web_port
         # With no cookie kept, each socket is another browser.
         connector, jar = aiohttp.TCPConnector(limit=0), aiohttp.DummyCookieJar()
         async with aiohttp.ClientSession(connector=connector, cookie_jar=jar) as http:
-            memory, tables = await mib_a_connection(subject, http, f"http://127.0.0.1:{port}")
-            terminals = [await Table.seated(subject) for _ in range(TABLES_TIMED)]
-            samples, *timed = await asyncio.gather(
-                run_load(terminals, options.seconds),
-                *(
-                    timed_moves(tables[n], options.seconds, random.Random(n))
-                    for n in range(TABLES_TIMED)
-                ),
+            memory, tables = await mib_a_connection(server, http, f"http://127.0.0.1:{port}")
+            terminals = [await Table.seated(server) for _ in range(TABLES_TIMED)]
+            pages = (timed_moves(tables[n], seconds, Random(n)) for n in range(TABLES_TIMED))
+            samples, timed = await asyncio.gather(
+                play(terminals, seconds, reconnecting=False), asyncio.gather(*pages)
             )
-        loaded, drawn = await in_chromium(f"http://{HOST}:{port}", options.draws)
-    finally:
-        subject.stop()
+        loaded, drawn = await in_chromium(f"http://{HOST}:{port}", draws)
 
     on_pages = median_ms([each for times in timed for each in times])
     on_terminals = median_ms(samples.moves)
@@ -186,6 +186,5 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=int, default=60, help="for timing moves")
     parser.add_argument("--draws", type=int, default=12, help="to time in Chromium")
     gc.disable()  # A pause here would be counted against the server.
-    # Under the home folder, because /tmp is often in memory, where an fsync costs nothing.
-    with tempfile.TemporaryDirectory(prefix=".bertha-bench-", dir=Path.home()) as scratch:
-        asyncio.run(main(parser.parse_args(), Path(scratch)))
+    options = parser.parse_args()
+    asyncio.run(main(options.seconds, options.draws))

@@ -1,4 +1,4 @@
-"""The solver beside an OR-Tools CP-SAT model of the same problem: python -m tests.bench.solver
+"""The solver beside an OR-Tools CP-SAT model of the same problem.
 
 Both get the same positions in one run. It exits with 1 if they ever disagree.
 """
@@ -6,14 +6,16 @@ Both get the same positions in one run. It exits with 1 if they ever disagree.
 import argparse
 import sys
 from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from random import Random
 from statistics import median
 from time import process_time
+from typing import Any, TypeVar
 
 from ortools.sat.python import cp_model
 
-from bertha_core.engine.cards import DECK, SUITS, is_two, points
+from bertha_core.engine.cards import DECK, SUITS, Card, is_two, points
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.laying import Position
 from bertha_core.engine.melds import HIGH_ACE, card_at, lowest_place
@@ -25,16 +27,22 @@ from tests.solver.hands import any_rules, at_a_table, close_knit, hard_positions
 # More than any hand's points, so that cards come first.
 A_CARD = 1000
 
+_T = TypeVar("_T")
+# A CP-SAT variable or sum, or a plain number where there is no choice to make.
+Term = Any
+
 
 class Model:
     """A variable for each meld that the hand has enough cards for, and for each card in it."""
 
-    def __init__(self, position):
+    def __init__(self, position: Position) -> None:
         self.position, self.rules = position, position.rules
         self.model = cp_model.CpModel()
         self.held = Counter(card for card in position.hand if not is_two(card))
-        self.uses, self.twos, self.melds = defaultdict(list), [], []
-        self.swaps = {}
+        self.uses: dict[Card, list[Term]] = defaultdict(list)
+        self.twos: list[Term] = []
+        self.melds: list[tuple[str, int, Term]] = []
+        self.swaps: dict[tuple[int, int], Term] = {}
         self._swaps()
         held_twos = len(position.hand) - self.held.total()
         self.most_twos = held_twos + len(self.swaps)
@@ -54,31 +62,32 @@ class Model:
         shed = sum(points(card) * sum(uses) for card, uses in self.uses.items()) + 30 * net_twos
         self.model.maximize(A_CARD * self.laid + shed)
 
-    def solve(self):
+    def solve(self) -> tuple[int, int]:
+        """The most cards that can be laid, and the most points with so many."""
         solver = cp_model.CpSolver()
         solver.parameters.num_workers = 1
         status = solver.solve(self.model)
         if status == cp_model.INFEASIBLE:
             return 0, 0
         assert status == cp_model.OPTIMAL
-        return divmod(round(solver.objective_value), A_CARD)
+        return divmod(round(float(solver.objective_value)), A_CARD)
 
-    def _natural(self, card, most=1):
+    def _natural(self, card: Card, most: int = 1) -> Term:
         if card not in self.held:
             return 0
         self.uses[card].append(self.model.new_int_var(0, min(most, self.held[card]), ""))
         return self.uses[card][-1]
 
-    def _wild(self, most=1):
+    def _wild(self, most: int = 1) -> Term:
         if not self.most_twos:
             return 0
         self.twos.append(self.model.new_int_var(0, most, ""))
         return self.twos[-1]
 
-    def _of_rank(self, rank, most):
+    def _of_rank(self, rank: str, most: int) -> list[Term]:
         return [self._natural(card, most) for card in self.held if card[0] == rank]
 
-    def _swaps(self):
+    def _swaps(self) -> None:
         for number, meld in enumerate(self.position.melds if self.rules.swap_twos else ()):
             for index, card in enumerate(meld.cards):
                 if is_two(card) and meld.owner != self.position.seat:
@@ -90,7 +99,7 @@ class Model:
                         self.model.add(given <= 1)
                         self.swaps[number, index] = given
 
-    def _sets(self):
+    def _sets(self) -> None:
         """Two sets of a rank are all that a contract can need; a third could join one of them."""
         needs = CONTRACTS[self.position.contract].needs
         sizes = {3} | {size for kind, size in needs if kind == "set"}
@@ -105,7 +114,7 @@ class Model:
                     self.model.add(cards <= HIGH_ACE * on)
                     self.melds.append(("set", size, on))
 
-    def _runs(self):
+    def _runs(self) -> None:
         for suit in SUITS:
             for start in range(lowest_place(self.rules), HIGH_ACE - 1):
                 for stop in range(start + 3, HIGH_ACE + 2):
@@ -116,7 +125,7 @@ class Model:
                         for _ in range(min(2, held, (held + self.most_twos) // len(cards))):
                             self._run(cards)
 
-    def _run(self, cards):
+    def _run(self, cards: Sequence[Card]) -> None:
         on, wilds = self.model.new_bool_var(""), [self._wild() for _ in cards]
         for card, wild in zip(cards, wilds, strict=True):
             self.model.add(self._natural(card) + wild == on)
@@ -124,11 +133,11 @@ class Model:
         self._apart(wilds)
         self.melds.append(("run", len(cards), on))
 
-    def _apart(self, wilds):
+    def _apart(self, wilds: Sequence[Term]) -> None:
         for one, other in () if self.rules.adjacent_twos else pairwise(wilds):
             self.model.add(one + other <= 1)
 
-    def _adds(self):
+    def _adds(self) -> None:
         for number, meld in enumerate(self.position.melds):
             if self.rules.add_to == "own" and meld.owner != self.position.seat:
                 continue
@@ -149,11 +158,11 @@ class Model:
                 self._apart(wilds)
 
 
-def suites(count, luck):
-    def dealt():
+def suites(count: int, luck: Random) -> dict[str, list[Position]]:
+    def dealt() -> Position:
         return Position(tuple(luck.sample(DECK, 14)), luck.randint(1, 10), any_rules(luck))
 
-    def knit():
+    def knit() -> Position:
         return Position(close_knit(luck, 14), luck.randint(1, 10), any_rules(luck))
 
     return {
@@ -166,13 +175,13 @@ def suites(count, luck):
     }
 
 
-def timed(work, position):
+def timed(work: Callable[[Position], _T], position: Position) -> tuple[_T, float]:
     started = process_time()
     answer = work(position)
     return answer, 1000 * (process_time() - started)
 
 
-def row(name, times):
+def row(name: str, times: list[tuple[float, float]]) -> None:
     ours, theirs = zip(*times, strict=True)
     ratios = [cp_sat / solver for solver, cp_sat in times]
     print(
@@ -182,7 +191,7 @@ def row(name, times):
     )
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hands", type=int, default=300, help="for each random suite")
     parser.add_argument("--seed", type=int, default=0)

@@ -1,0 +1,1 @@
+"""The benchmarks. `./run bench NAME` runs the module of that name: server, web or solver."""
