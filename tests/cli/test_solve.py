@@ -104,6 +104,15 @@ def test_the_readable_form_says_what_is_wanted():
     assert lines[-1] == "  wants  4♥, 8♥, any two"
 
 
+def test_a_program_gets_each_answer_before_it_sends_the_next_hand():
+    command = [sys.executable, "-m", "bertha_tui", "solve", "--contract=2", "--json"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as solver:
+        for _ in range(2):
+            solver.stdin.write(f"{HAND}\n".encode())
+            solver.stdin.flush()
+            assert json.loads(solver.stdout.readline()) == ANSWER
+
+
 def test_a_real_pipe_is_read_without_loading_screens_or_ssh():
     command = [sys.executable, "-X", "importtime", "-m", "bertha_tui", "solve", "--contract=2"]
     done = subprocess.run([*command, "--json"], input=HAND, capture_output=True, text=True)

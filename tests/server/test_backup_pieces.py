@@ -2,7 +2,7 @@ import sqlite3
 from contextlib import closing
 
 from bertha_core.store.database import read_only
-from bertha_tui.server.backup import making, pieces
+from bertha_tui.server.backup import making
 
 
 def test_a_copy_in_pieces_is_of_one_instant_though_moves_are_saved_between(tmp_path, monkeypatch):
@@ -16,7 +16,7 @@ def test_a_copy_in_pieces_is_of_one_instant_though_moves_are_saved_between(tmp_p
             assert len(syncs) < 10, "the copy keeps starting again"
             server.execute("INSERT INTO steps VALUES (1)")
 
-        monkeypatch.setattr(pieces.os, "fsync", save_a_move)
+        monkeypatch.setattr(making.os, "fsync", save_a_move)
         with closing(read_only(tmp_path / "games")) as reader:
             copied = making.snapshot(reader, tmp_path)
             assert reader.execute("SELECT count(*) FROM steps").fetchone() == (1 + len(syncs),)

@@ -14,6 +14,7 @@ KEYS = [new_key(), asyncssh.generate_private_key("ecdsa-sha2-nistp256")]
 ONE, TWO = (line_for(key).strip() for key in KEYS)
 BOTH = {key.get_fingerprint() for key in KEYS}
 BLOCK = KEYS[1].export_public_key("rfc4716").decode()
+CERTIFICATE = KEYS[0].generate_user_certificate(KEYS[1], "Jo").export_certificate().decode()
 
 
 @pytest.mark.parametrize(
@@ -58,11 +59,19 @@ def test_puttygens_saved_public_key(tmp_path):
     [
         (f"cert-authority {ONE}", "cert-authority, which lets nobody in"),
         (f'no-pty,Cert-Authority,principals="a b" {ONE}', "cert-authority, which lets nobody in"),
+        (CERTIFICATE, "is a certificate"),
         (f"# The family{ONE}", "a key at the end of a comment"),
         (f"# Gone: {ONE}\n#{TWO}", None),
         ("".join(f"# {line}\n" for line in BLOCK.splitlines()), None),
     ],
-    ids=["authority", "among options", "in a comment", "commented out", "block commented out"],
+    ids=[
+        "authority",
+        "among options",
+        "certificate",
+        "in a comment",
+        "commented out",
+        "block commented out",
+    ],
 )
 def test_a_line_that_lets_nobody_in_is_not_counted_and_stops_no_start(tmp_path, text, said):
     (tmp_path / "keys").write_text(text)

@@ -11,8 +11,8 @@ from typing import TypeVar
 import click
 
 from bertha_core.engine.refusal import Refusal, quoted
+from bertha_tui.server import systemd
 from bertha_tui.server.settings import TYPES, flag_for, load
-from bertha_tui.server.systemd import sshd_lines, system_unit, user_unit
 
 _F = TypeVar("_F", bound=Callable[..., object])
 
@@ -67,7 +67,6 @@ def serve(**flags: str | None) -> None:
     """Run the server that players reach with ssh."""
     signal.signal(signal.SIGHUP, signal.SIG_IGN)  # Until there is a server to reload.
     # Slow to import, and --help needs none of it.
-    from bertha_tui.server import watchdog
     from bertha_tui.server.serve import run
 
     try:
@@ -75,8 +74,8 @@ def serve(**flags: str | None) -> None:
     except Refusal as refusal:
         if refusal.code == "disk_full":
             refusal = Refusal(refusal.code, f"{refusal.message} Make room, and start again.")
-        watchdog.notify(f"STATUS={refusal.message}")
-        if refusal.code not in _LASTING or not watchdog.is_under_systemd():
+        systemd.notify(f"STATUS={refusal.message}")
+        if refusal.code not in _LASTING or not systemd.is_under_systemd():
             raise refusal from None
         click.echo(f"Error: {refusal.message}", err=True)
         raise SystemExit(os.EX_CONFIG) from None  # The unit does not restart on this.
@@ -108,7 +107,8 @@ def service(sshd: bool, for_user: bool, **flags: str | None) -> None:
     """Print a systemd unit for this install."""
     settings = load(flags)
     if not sshd:
-        click.echo(user_unit(settings) if for_user else system_unit(settings), nl=False)
+        unit = systemd.user_unit(settings) if for_user else systemd.system_unit(settings)
+        click.echo(unit, nl=False)
         for key in ("phrase", "authorized_keys"):
             if (origin := settings.sources.origins.get(key, "")).startswith("BERTHA_"):
                 warning = f"Warning: the service will not see {origin}. Put it in its file."
@@ -117,4 +117,4 @@ def service(sshd: bool, for_user: bool, **flags: str | None) -> None:
     user = settings.relay_user or "play"
     if not re.fullmatch(r"\w[\w.-]*", user):
         raise Refusal("bad_setting", f"{quoted(user)} is not the name of one user.")
-    click.echo(sshd_lines(user, settings.relay_socket), nl=False)
+    click.echo(systemd.sshd_lines(user, settings.relay_socket), nl=False)

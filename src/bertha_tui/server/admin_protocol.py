@@ -21,7 +21,7 @@ _TIMEOUT_SECONDS = 120
 
 
 class AdminRequest(Struct, frozen=True):
-    """With `address`, the subject is a network address. `value` is a new name, or a key."""
+    """A command. With `address`, the subject is a network address. `value` is a name or a key."""
 
     verb: Verb
     subject: str = ""

@@ -35,7 +35,7 @@ def held(data: Path) -> Iterator[None]:
 
 
 def check_games_are_there(data: Path) -> None:
-    """A folder that has been served must not quietly begin again as a new server."""
+    """Refuse if a server has run in this folder and its database has gone."""
     path = data / folders.DATABASE
     check_not_emptied(path)
     if last_start.read(data) and (not path.exists() or format_of(path) == 0):

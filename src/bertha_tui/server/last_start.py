@@ -1,4 +1,4 @@
-"""The data folder's memory of how it was last served, by which a surprise is noticed."""
+"""`last-start.json`: the host keys and settings of the last start, so that a change is noticed."""
 
 import secrets
 from pathlib import Path
@@ -15,8 +15,9 @@ from bertha_tui.server.settings import TYPES, Settings, Values
 
 
 class LastStart(Struct, frozen=True):
-    """`overrides` names the settings that came from flags and variables, which no file shows.
+    """What the file holds.
 
+    `overrides` names the settings that came from flags and variables, which no file shows.
     `tag` marks this server's automatic backups, so that it never clears away another's.
     """
 

@@ -14,7 +14,7 @@ import uvloop
 from bertha_core.cpu.share import charge_tasks
 from bertha_core.hub.hub import Hub, open_hub
 from bertha_tui import web
-from bertha_tui.server import data_folder, host_keys, startup, watchdog
+from bertha_tui.server import data_folder, host_keys, startup, systemd
 from bertha_tui.server.access import family_of
 from bertha_tui.server.admin_commands import RunningAdmin
 from bertha_tui.server.admin_server import admin_socket
@@ -81,12 +81,12 @@ async def _serve(
         stack.callback(hub.tasks.start(backups.run()).cancel)
         await enter(admin_socket(settings.data, RunningAdmin(hub, addresses, backups).answer))
         loop.add_signal_handler(signal.SIGHUP, startup.reload, load, hub.auth, backups)
-        hub.tasks.start(watchdog.report_health(hub.journal.can_save))
+        hub.tasks.start(systemd.report_health(hub.journal.can_save))
 
         say(banner(settings, addresses))
-        watchdog.notify("READY=1")
+        systemd.notify("READY=1")
         await stop.wait()
-        watchdog.notify("STOPPING=1")
+        systemd.notify("STOPPING=1")
         await accept.say_goodbye()
 
 

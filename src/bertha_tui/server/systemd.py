@@ -1,8 +1,12 @@
-"""The system's side of hosting, written for this install: systemd units and lines for sshd."""
+"""Running as a service: the systemd units, the lines for sshd, and the reports to systemd."""
 
+import asyncio
 import os
 import shlex
+import socket
 import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 
 from bertha_tui.server import folders
@@ -38,12 +42,12 @@ StartLimitBurst=60
 _FIXED_BY_FLAG = ("port", "web_port", "backups")
 
 
-def _start(settings: Settings, *flags: object) -> str:
+def _exec_start(settings: Settings, *flags: object) -> str:
     words = [sys.executable, *_BERTHA, "serve", *map(str, flags)]
     for key in _FIXED_BY_FLAG:
         if (flag := settings.sources.origins.get(key, "")).startswith("--"):
             words += [flag, str(settings.plain(key))]
-    return " ".join(_word(each).replace("$", "$$") for each in words)
+    return " ".join(_quoted(each).replace("$", "$$") for each in words)
 
 
 def user_unit(settings: Settings) -> str:
@@ -62,7 +66,7 @@ def user_unit(settings: Settings) -> str:
 Description=Big Bertha, a card game played over SSH
 {_START_LIMIT}
 [Service]
-ExecStart={_start(settings, *flags)}
+ExecStart={_exec_start(settings, *flags)}
 {_SUPERVISION}NoNewPrivileges=yes
 
 [Install]
@@ -75,13 +79,13 @@ def system_unit(settings: Settings) -> str:
     # A key that the service has used already is the one that players know.
     if "hostkeys" in settings.sources.origins and not os.path.lexists(hostkeys / HOST_KEY):
         hostkeys = settings.hostkeys
-    paths = [f"BindReadOnlyPaths={_word(str(path))}" for path in _hidden_parts()]
+    paths = [f"BindReadOnlyPaths={_quoted(str(path))}" for path in _hidden_parts()]
     backups = settings.backups if "backups" in settings.sources.origins else None
     for folder in (hostkeys, backups):
         if folder and not folder.is_relative_to(data):
             # The dash lets the game start while that disk is unplugged.
             directive = "BindPaths" if _is_hidden(folder) else "ReadWritePaths"
-            paths.append(f"{directive}={_word(f'-{folder}')}")
+            paths.append(f"{directive}={_quoted(f'-{folder}')}")
     shown = "".join(f"{line}\n" for line in paths)
     return f"""\
 # Save as /etc/systemd/system/big-bertha.service, then:
@@ -98,7 +102,7 @@ After=network-online.target
 Wants=network-online.target
 {_START_LIMIT}
 [Service]
-ExecStart={_start(settings, "--data", data, "--hostkeys", hostkeys)}
+ExecStart={_exec_start(settings, "--data", data, "--hostkeys", hostkeys)}
 {_SUPERVISION}User={folders.SERVICE_USER}
 Group={folders.SERVICE_USER}
 StateDirectory={data.name}
@@ -141,11 +145,11 @@ WantedBy=multi-user.target
 """
 
 
-def sshd_lines(user: str, socket: Path) -> str:
+def sshd_lines(user: str, path: Path) -> str:
     return f"""\
 # Big Bertha. Keep these lines at the very end of sshd_config.
 Match User {user}
-    ForceCommand exec {shlex.join([sys.executable, *_BERTHA, "relay", "--socket", str(socket)])}
+    ForceCommand exec {shlex.join([sys.executable, *_BERTHA, "relay", "--socket", str(path)])}
     # Any key gets in, once the client has proved that it holds it, and the game is told which.
     AuthenticationMethods publickey
     PubkeyAuthentication yes
@@ -175,9 +179,38 @@ def _hidden_parts() -> list[Path]:
     return sorted(part for part in outermost if _is_hidden(part))
 
 
-def _word(text: str) -> str:
-    """One word of a unit file, whatever is in the path."""
+def _quoted(text: str) -> str:
+    """Quote the text as one word of a unit file."""
     text = text.replace("%", "%%")
     if any(char in text for char in " \t\"'\\"):
         return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
     return text
+
+
+def is_under_systemd() -> bool:
+    return bool(os.environ.get("NOTIFY_SOCKET"))
+
+
+def notify(*lines: str) -> None:
+    """Report to systemd, if it started this process: see sd_notify(3)."""
+    if not is_under_systemd():
+        return
+    address = os.environ["NOTIFY_SOCKET"]
+    if address.startswith("@"):
+        address = "\0" + address[1:]
+    with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.setblocking(False)
+        systemd.sendto("\n".join(lines).encode(), address)
+
+
+async def report_health(can_save: Callable[[], Awaitable[bool]]) -> None:
+    """Tell systemd that the server is alive. If the loop or the database hangs, it is restarted.
+
+    A full disk is only reported: a restart would not mend it, and would put the players out.
+    """
+    microseconds = os.environ.get("WATCHDOG_USEC", "")
+    is_ours = os.environ.get("WATCHDOG_PID", str(os.getpid())) == str(os.getpid())
+    while is_ours and microseconds.isdecimal() and int(microseconds):
+        status = "Serving." if await can_save() else "Cannot save a move. See the log."
+        notify("WATCHDOG=1", f"STATUS={status}")
+        await asyncio.sleep(int(microseconds) / 3e6)

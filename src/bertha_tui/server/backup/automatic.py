@@ -85,7 +85,7 @@ class _LastBackup(NamedTuple):
 
 
 class AutomaticBackups:
-    """Works on a thread of its own. `settings` may be replaced while it runs.
+    """Makes the backups that are due, on its own thread. A reload replaces `settings`.
 
     It holds the database and the host keys from the start, so it can save them once deleted.
     """
@@ -162,7 +162,7 @@ class AutomaticBackups:
                 self._recorded = settings
 
     def _back_up_if_due(self, settings: Settings, folder: Path) -> None:
-        """Daily, and for the first player, a change of settings, or a start that follows play."""
+        """Back up daily, and for the first player, new settings, or a start that follows play."""
         now, tag, done = time.time(), self._start.tag, self._done
         has_players = bool(self._db.execute("SELECT 1 FROM players LIMIT 1").fetchall())
         if done and done == _LastBackup(done.at, settings, has_players) and self._is_fresh(done.at):
@@ -187,7 +187,7 @@ class AutomaticBackups:
         return latest
 
     def _is_fresh(self, made_at: float) -> bool:
-        """One from the future is not: a small computer's clock can be far out."""
+        """Whether no newer backup is due. One from the future is not fresh: a clock can be out."""
         return 0 <= time.time() - made_at < self.settings.backup_seconds
 
     def _rescue(self) -> Path | None:
@@ -212,7 +212,7 @@ class AutomaticBackups:
 
 
 def _prune(folder: Path, tag: str, now: float) -> None:
-    """A spoilt backup takes no good one's place, and nor does one that is dated in the future."""
+    """Delete outdated backups. A spoilt one, or one from the future, displaces no good one."""
     past = [each for each in history.automatic(folder, tag) if each.at <= now]
     for each in history.outdated(each for each in past if is_intact(each.file)):
         each.file.unlink()

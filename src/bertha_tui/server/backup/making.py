@@ -1,5 +1,6 @@
 """Making a backup. It needs no room beside the games, and never replaces a better one."""
 
+import os
 import shutil
 import sqlite3
 import tempfile
@@ -13,7 +14,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.store.database import check_not_emptied, read_only, storage_refusal
 from bertha_core.store.textfile import read_text
 from bertha_tui.server import host_keys, last_start
-from bertha_tui.server.backup import archive, pieces
+from bertha_tui.server.backup import archive
 from bertha_tui.server.backup.archive import Backup
 from bertha_tui.server.files import move_into_place
 from bertha_tui.server.folders import DATABASE
@@ -21,6 +22,11 @@ from bertha_tui.server.settings import Settings, Values
 from bertha_tui.transport.host_key_files import HOST_KEY
 
 SCRATCH_PREFIX = ".partial-"
+# A move that is being saved waits for all that the disk has to do, so a large file is copied,
+# written and freed in pieces of these sizes.
+_PAGES = 256
+_WRITTEN_BYTES = 2**20
+_FREED_BYTES = 2**22
 
 # Given a scratch folder, gathers a checked backup in it.
 Gather = Callable[[Path], Backup]
@@ -34,7 +40,7 @@ def scratch_in(folder: Path | None) -> Iterator[Path]:
 
 
 def gather(settings: Settings, scratch: Path) -> Backup:
-    """The games in the data folder, whether or not a server is running on it."""
+    """Collect a checked backup from the data folder, whether or not a server is running on it."""
     database = copy_of_games(settings.data, scratch)
     last = last_start.read(settings.data)
     try:
@@ -63,7 +69,7 @@ def key_list_named_in(values: Values) -> str | None:
 
 
 def copy_of_games(data: Path, scratch: Path) -> Path:
-    """Not for a process that has the database open, whose locks a plain read would drop."""
+    """Copy the database. Not for a process that has it open, whose locks a read would drop."""
     path = data / DATABASE
     check_not_emptied(path)
     if not path.is_file():
@@ -101,13 +107,13 @@ def snapshot(db: sqlite3.Connection, scratch: Path) -> Path:
     path.touch(mode=0o600)  # It holds every hand and every personal code.
     with path.open("rb") as file, closing(sqlite3.connect(path)) as copy:
         copy.execute("PRAGMA synchronous = OFF")  # It is only scratch.
-        pieces.copy(db, copy, file)
+        _copy_in_pieces(db, copy, file)
         copy.execute("PRAGMA journal_mode = DELETE")  # A network disk may not manage the other.
     return path
 
 
 def save(gather: Gather, file: Path) -> Backup:
-    """The file gets its name only once it has been checked."""
+    """Write a backup to a file, which gets its name only once it has been checked."""
     with failing_as(f"Cannot back up to {file}"):
         file = file.resolve()
         if file.is_dir():
@@ -119,12 +125,12 @@ def save(gather: Gather, file: Path) -> Backup:
             if file.exists() and (loss := _loss_from_replacing(file, backup, scratch)):
                 raise Refusal("backup", f"{file} is kept, because {loss}. Choose another name.")
             packed = scratch / "backup.zip"
-            with pieces.open_to_write(packed) as target:
+            with _open_to_write(packed) as target:
                 archive.pack(backup, target)
             if not archive.is_intact(packed):
                 raise Refusal("backup", f"The disk at {file.parent} did not keep what was written.")
             move_into_place(packed, file)
-            pieces.shrink(scratch / DATABASE)
+            _shrink(scratch / DATABASE)
     return backup
 
 
@@ -133,13 +139,13 @@ def folder_refusal(folder: Path) -> Refusal:
 
 
 def stream(gather: Gather, output: IO[bytes]) -> Backup:
-    """Nothing is written until the games have been checked."""
+    """Write a backup to a stream, once the games have been checked."""
     what = "Cannot back up through the temporary folder (TMPDIR) to standard output"
     with failing_as(what), scratch_in(None) as scratch:
         backup = gather(scratch)
         archive.pack(backup, output)
         output.flush()
-        pieces.shrink(scratch / DATABASE)
+        _shrink(scratch / DATABASE)
     return backup
 
 
@@ -149,6 +155,32 @@ def failing_as(what: str) -> Iterator[None]:
         yield
     except (OSError, sqlite3.Error) as error:
         raise storage_refusal(what, error) from None
+
+
+def _copy_in_pieces(
+    source: sqlite3.Connection, target: sqlite3.Connection, target_file: IO[bytes]
+) -> None:
+    # Without one read transaction round it, each move saved meanwhile would start the copy again.
+    source.execute("BEGIN")
+    try:
+        source.execute("PRAGMA user_version").fetchall()
+        source.backup(target, pages=_PAGES, progress=lambda *_: os.fsync(target_file.fileno()))
+    finally:
+        source.rollback()
+
+
+def _open_to_write(path: Path) -> IO[bytes]:
+    """Open a new private file, whose every piece goes straight to the disk."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | os.O_DSYNC, 0o600)
+    return os.fdopen(descriptor, "wb", buffering=_WRITTEN_BYTES)
+
+
+def _shrink(scratch_file: Path) -> None:
+    """Free a file's room a piece at a time, before it is deleted."""
+    with suppress(OSError), scratch_file.open("r+b") as file:
+        for size in range(scratch_file.stat().st_size - _FREED_BYTES, 0, -_FREED_BYTES):
+            file.truncate(size)
+            os.fsync(file.fileno())
 
 
 def _may_be_a_backup(file: Path) -> bool:

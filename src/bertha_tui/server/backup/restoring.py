@@ -28,7 +28,7 @@ _PORTABLE = ("phrase", *Limits.__struct_fields__)
 
 
 def restore(source: Path | IO[bytes], settings: Settings, *, replace: bool) -> list[str]:
-    """Returns what the host should be told, a sentence a line."""
+    """Put a backup in place, and return what the host should be told, a sentence a line."""
     data, database = settings.data, settings.data / folders.DATABASE
     with (
         failing_as(f"Cannot restore into {data}"),
@@ -91,7 +91,10 @@ def _in_the_way(backup: Backup, settings: Settings, files: dict[Path, bytes]) ->
 def _swap(
     backup: Backup, settings: Settings, files: dict[Path, bytes], aside: dict[Path, Path]
 ) -> None:
-    """The database goes in last, so that no start finds it without its host key and its phrase."""
+    """Move the files into place, or on a failure put all back.
+
+    The database goes in last, so that no start finds it without its host key and its phrase.
+    """
     database = settings.data / folders.DATABASE
     new = [path for path in (*files, database) if path in aside or not path.exists()]
     moved = []
