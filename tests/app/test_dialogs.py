@@ -22,7 +22,7 @@ from bertha_core.client.outcomes import (
     Text,
 )  # fmt: skip
 from bertha_core.engine.refusal import Refusal
-from bertha_core.protocol.events import Notice
+from bertha_core.protocol.events import Message
 from tests.support.screen import ADDRESS, Screen, greeted
 from tests.support.terminal import DOWN, ENTER, ESC, RIGHT, UP
 
@@ -121,12 +121,12 @@ async def test_a_qr_code_that_could_not_be_scanned_is_not_drawn(opening, screen,
 
 async def test_several_notices_at_once_are_all_shown(hub):
     await greeted(hub, "Nana", "key")
-    before = set(hub.sessions)
+    before = set(hub.online.visits)
     me = Screen(hub, "key")
     await me.until("Lobby")
-    (session,) = set(hub.sessions) - before
+    (session,) = set(hub.online.visits) - before
     for text in ("The first thing.", "The second thing."):
-        session.inbox.put(Notice("trial", text))
+        session.inbox.put(Message("trial", text))
     await me.until("(?s)first thing.*second thing")
 
 

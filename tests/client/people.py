@@ -7,14 +7,13 @@ from bertha_core.client.login import log_in
 from bertha_core.client.login_target import LoginTarget
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.hub.players.auth import Visitor
-from bertha_core.hub.session import Session
 from bertha_core.protocol import requests as ask
 
 ADDRESS = PublicAddress("cards.test", 2222, "SHA256:test")
 
 
 def connect(club, key=None, front_end="screen"):
-    session = Session(club.hub, Visitor("192.0.2.1", key))
+    session = club.hub.connect(Visitor("192.0.2.1", key))
     club.sessions.append(session)
     return Client(session, ADDRESS, front_end)
 
@@ -42,7 +41,7 @@ async def until(client, condition):
     async with asyncio.timeout(30):
         await client.catch_up()
         while not condition():
-            await client.wait_for_news()
+            await client.wait_for_events()
             await client.catch_up()
 
 

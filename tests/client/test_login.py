@@ -9,7 +9,6 @@ from bertha_core.client.outcomes import Ask, Choose, Copy, Done, Qr
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.players.auth import Family, Visitor
-from bertha_core.hub.session import Session
 from bertha_core.protocol import codes
 from bertha_core.protocol import requests as ask
 from tests.client.people import act, catch_up, connect
@@ -19,7 +18,7 @@ WEB = PublicAddress("cards.test", 2222, "SHA256:test", url="https://cards.test/g
 
 async def arrive(club, user="play", code=None, name=None, **device):
     """A client, and the question that it has come to."""
-    club.sessions.append(session := Session(club.hub, Visitor("192.0.2.1", **device)))
+    club.sessions.append(session := club.hub.connect(Visitor("192.0.2.1", **device)))
     client = Client(session, WEB, "page" if "browser" in device else "screen")
     outcome = await log_in(client, login_target(user, code))
     if name:

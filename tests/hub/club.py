@@ -9,9 +9,8 @@ from bertha_core.hub.clock import SYSTEM_CLOCK
 from bertha_core.hub.hub import open_hub
 from bertha_core.hub.limits import Limits, Timing
 from bertha_core.hub.players.auth import Visitor
-from bertha_core.hub.session import Session
 from bertha_core.protocol import requests as ask
-from bertha_core.protocol.events import Notice
+from bertha_core.protocol.events import Message
 from tests.support.clock import DAY
 
 SHORT = {"contracts": [1]}
@@ -32,7 +31,7 @@ class Person:
 
     async def connect(self, **hello):
         """Open a new connection, leaving any earlier one as it is."""
-        self.session = Session(self.club.hub, self.visitor)
+        self.session = self.club.hub.connect(self.visitor)
         self.club.sessions.append(self.session)
         self.hello = await self.do(ask.Hello(**{"name": self.name, "token": self.token} | hello))
         self.token = self.hello.token
@@ -52,8 +51,8 @@ class Person:
     def seat(self):
         return self.view.you
 
-    def heard(self, kind=Notice):
-        self.news += self.session.take_news()
+    def heard(self, kind=Message):
+        self.news += self.session.take_events()
         return [each for each in self.news if isinstance(each, kind)]
 
     def notices(self):

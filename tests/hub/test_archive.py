@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub import admin
 from bertha_core.protocol import requests as ask
 from tests.hub.club import SHORT, agree, play, scored, until
 
@@ -80,7 +79,7 @@ async def test_others_figures_wait_for_the_end_and_a_review_is_then_kept(club):
     await club.open()
     assert (await (await ann.connect()).do(ask.Analyse(game))).review == review
     assert (await standings(ann))["Bob"].accuracy == review.seats[1].accuracy
-    await admin.forget(club.hub, "Bob")
+    await club.hub.admin.forget("Bob")
     assert "Bob" not in repr(await reviewed(ann, game))
     assert list(await standings(ann)) == ["Ann"]
 

@@ -11,4 +11,4 @@ async def test_a_terminal_over_its_share_is_not_drawn_and_can_still_leave(hub):
     me.connection.lose()
     await me.task
     assert b"name" not in me.received
-    assert not hub.sessions
+    assert not hub.online.visits

@@ -13,7 +13,6 @@ from bertha_core.engine.game import replayed
 from bertha_core.engine.laying import without
 from bertha_core.engine.notation import read_step
 from bertha_core.hub.players.auth import Visitor
-from bertha_core.hub.session import Session
 from bertha_core.protocol import requests as ask
 from bertha_tui.server.dispatch import receive
 from bertha_tui.transport.connection import Connection, Login
@@ -143,7 +142,7 @@ def click_at(x, y):
 
 
 async def greeted(hub, name, key=None):
-    session = Session(hub, Visitor("127.0.0.1", key))
+    session = hub.connect(Visitor("127.0.0.1", key))
     await session.request(ask.Hello(name))
     return session
 

@@ -10,7 +10,6 @@ from bertha_core.engine.cards import parse_cards
 from bertha_core.engine.log import Laid, TurnedUp
 from bertha_core.engine.melds import TableMeld
 from bertha_core.hub.players.auth import Visitor
-from bertha_core.hub.session import Session
 from bertha_core.protocol import requests as ask
 from bertha_tui.server.dispatch import receive
 from bertha_tui.transport.connection import Connection, Login
@@ -78,7 +77,7 @@ async def newcomer(hub, name, **login):
 
 
 async def friend(hub, name):
-    session = Session(hub, Visitor(HERE))
+    session = hub.connect(Visitor(HERE))
     await session.request(ask.Hello(name))
     return session
 

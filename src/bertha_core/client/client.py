@@ -22,7 +22,7 @@ from bertha_core.engine.moves import Lay
 from bertha_core.engine.options import why_not_there
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import ANALYSED
-from bertha_core.protocol.link import Link
+from bertha_core.protocol.requests import Link
 
 TABLE_CHANGED = "The table has changed since you chose that, so nothing was done."
 CANNOT_NOW = "That cannot be done just now."

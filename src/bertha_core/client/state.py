@@ -22,18 +22,18 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import (
+    AnyMessage,
     Event,
     Farewell,
     InLobby,
     Message,
-    Notice,
     OutlookReady,
     ProfileChanged,
     Said,
 )
-from bertha_core.protocol.link import Link
 from bertha_core.protocol.prefs import Prefs, patched
 from bertha_core.protocol.replies import OutlookReply, Reply, TablesReply
+from bertha_core.protocol.requests import Link
 from bertha_core.protocol.views import ChatLine, Profile, TableView
 
 FrontEnd = Literal["screen", "text", "page"]
@@ -45,7 +45,7 @@ class Update:
     """What the hub has sent since the last look. `messages` are the `events` to show as lines."""
 
     events: list[Event] = field(default_factory=list)
-    messages: list[Message] = field(default_factory=list)
+    messages: list[AnyMessage] = field(default_factory=list)
     ring: bool = False
 
 
@@ -74,7 +74,7 @@ class LocalTable:
 class ClientState:
     """The game as one person has seen it. The hub's changes are taken in only by `catch_up`.
 
-    So a front end calls that after each action and whenever `wait_for_news` returns, then draws.
+    So a front end calls that after each action and whenever `wait_for_events` returns, then draws.
     `address` is None for a game in the local terminal.
     """
 
@@ -253,15 +253,15 @@ class ClientState:
         """The person did something, so they are not away."""
         self._link.touch()
 
-    def has_news(self) -> bool:
-        return self._link.has_news()
+    def has_events(self) -> bool:
+        return self._link.has_events()
 
-    async def wait_for_news(self) -> None:
-        await self._link.wait_for_news()
+    async def wait_for_events(self) -> None:
+        await self._link.wait_for_events()
 
     async def catch_up(self) -> Update:
         """Take in all that the hub has sent, and say what to show and whether to ring."""
-        update, before = Update(self._link.take_news()), self._view
+        update, before = Update(self._link.take_events()), self._view
         for event in update.events:
             self._take(event, update)
         view = self._view
@@ -297,9 +297,9 @@ class ClientState:
                 self.profile, self.prefs = profile, patched(profile.prefs, self._unsaved_prefs)
             case Said(name) if self.prefs.muted and name != self.name:
                 pass
-            case Said() | Notice() | Farewell():
+            case Said() | Message() | Farewell():
                 update.messages.append(event)
-                update.ring |= isinstance(event, Notice) and event.code == "nudge"
+                update.ring |= isinstance(event, Message) and event.code == "nudge"
 
     async def _fetch(self, update: Update, *, has_moved: bool) -> None:
         """Ask the hub for what these events have outdated: the lobby's tables and the chat."""
@@ -315,9 +315,9 @@ class ClientState:
             self.missed += unread(view, self.chat)
 
 
-def _is_result(message: Message, view: TableView) -> bool:
+def _is_result(message: AnyMessage, view: TableView) -> bool:
     """Whether this message tells how a deal ended at this table."""
-    if not isinstance(message, Notice):
+    if not isinstance(message, Message):
         return False
     return message.code == "deal_ended" and message.table == view.table
 

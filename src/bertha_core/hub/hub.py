@@ -6,6 +6,8 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from bertha_core.hub.admin import Admin
+from bertha_core.hub.admin_players import PlayersAdmin
 from bertha_core.hub.archive.archive import Archive
 from bertha_core.hub.clock import SYSTEM_CLOCK, Clock, Uptime
 from bertha_core.hub.limits import Limits, Timing
@@ -15,10 +17,11 @@ from bertha_core.hub.notices.contact import Contacts
 from bertha_core.hub.notices.delivery import Delivery
 from bertha_core.hub.notices.notices import Notices
 from bertha_core.hub.players.account import Accounts
-from bertha_core.hub.players.auth import Auth, Family
+from bertha_core.hub.players.auth import Auth, Family, Visitor
 from bertha_core.hub.players.online import Online
 from bertha_core.hub.players.roster import Roster
 from bertha_core.hub.rate import Allowance
+from bertha_core.hub.session import Session
 from bertha_core.hub.tables.directory import Directory
 from bertha_core.hub.tables.presence import Shared
 from bertha_core.hub.tables.runner import TableRunner
@@ -58,7 +61,6 @@ class Hub:
         self.bots = pool or Worker()
 
         self.online = online = Online(clock, uptime)
-        self.sessions = online.visits
         self.roster = roster = Roster(
             journal, players, limits.name_length, online.player_changed, clock
         )
@@ -72,13 +74,34 @@ class Hub:
         too_many = "You have asked several times. Give the table a moment."
         self.seat_requests = Allowance(5, 150, too_many, clock)
 
-        self.accounts = Accounts(journal, roster, auth, online, tasks, clock, directory.step_out)
+        self.accounts = accounts = Accounts(
+            journal, roster, auth, online, tasks, clock, directory.step_out
+        )
         self.archive = Archive(journal, roster, auth, directory, self.reviews, tasks)
 
         delivery = partial(Delivery, journal, roster, online, directory.is_watching, clock)
         self.notices = Notices(journal, roster, tasks, clock, delivery)
         self.contacts = Contacts(self.notices, roster, clock)
         directory.observers.append(self.notices)
+
+        self.admin = Admin(journal, roster, auth, online, directory, limits, clock)
+        self.admin_players = PlayersAdmin(journal, roster, auth, accounts, directory)
+
+    def connect(self, visitor: Visitor) -> Session:
+        """A new connection's session. The caller closes it."""
+        return Session(
+            visitor,
+            self.shared,
+            self.auth,
+            self.lobby,
+            self.directory,
+            self.accounts,
+            self.contacts,
+            self.archive,
+            self.coach,
+            self.seat_requests,
+            self.tasks,
+        )
 
     @property
     def tables(self) -> list[Table]:

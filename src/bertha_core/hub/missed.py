@@ -12,7 +12,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.players.online import Online, Visit
 from bertha_core.hub.players.roster import Roster
 from bertha_core.hub.tasks import Tasks
-from bertha_core.protocol.events import Notice
+from bertha_core.protocol.events import Message
 from bertha_core.store import players
 from bertha_core.store.journal import Journal
 from bertha_core.store.players import Missed, MissedKind, Setting
@@ -42,7 +42,7 @@ class MissedMessages:
             if self._online.visits_of(player):
                 self._tasks.start(self.fetch(player))
 
-    def take(self, visit: Visit) -> list[Notice]:
+    def take(self, visit: Visit) -> list[Message]:
         if not (untold := visit.inbox.missed) or not visit.player_id:
             return []
         for each in (visit, *self._online.visits_of(visit.player_id)):
@@ -101,7 +101,7 @@ def _naming(missed: Missed, state: TableState, indexes: Iterable[int]) -> Missed
     )
 
 
-def _messages(missed: Iterable[Missed], roster: Roster) -> list[Notice]:
+def _messages(missed: Iterable[Missed], roster: Roster) -> list[Message]:
     """A message for each, but only one for all the deals of a game in which a bot stood in."""
     missed = list(missed)
     stood_in: defaultdict[str, list[int]] = defaultdict(list)
@@ -113,20 +113,20 @@ def _messages(missed: Iterable[Missed], roster: Roster) -> list[Notice]:
         if each.kind != "stood_in":
             told.append(message_for(each, roster))
         elif deals := stood_in.pop(each.game, None):
-            told.append(Notice("stood_in", _stood_in(each.table, deals), each.table))
+            told.append(Message("stood_in", _stood_in(each.table, deals), each.table))
     return told
 
 
-def message_for(missed: Missed, roster: Roster) -> Notice:
+def message_for(missed: Missed, roster: Roster) -> Message:
     """The message that tells it. Its code never means "you are no longer at your table"."""
     names = [_name(who, missed.player, roster) for who in missed.people] + list(missed.bots)
     if missed.kind in _SETTINGS:
         change = _change(missed, listed(names) or "The players")
         if not missed.player:  # For those who are at the table.
-            return Notice("changed", change)
-        return Notice("changed", f"Table {missed.table}: {change}", missed.table)
+            return Message("changed", change)
+        return Message("changed", f"Table {missed.table}: {change}", missed.table)
     codes = {"removed": "seat_lost", "left_out": "seat_lost", "closed": "game_closed"}
-    return Notice(
+    return Message(
         codes.get(missed.kind, missed.kind), _sentence(missed, listed(names)), missed.table
     )
 

@@ -9,16 +9,21 @@ from typing import Any, TypeVar, overload
 from bertha_core.cpu.share import payer
 from bertha_core.engine.moves import Move
 from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.archive.archive import Archive
 from bertha_core.hub.coaching import Coaching
-from bertha_core.hub.hub import Hub
-from bertha_core.hub.lobby import LobbyRequest
+from bertha_core.hub.lobby import Lobby, LobbyRequest
+from bertha_core.hub.notices.contact import Contacts
 from bertha_core.hub.players import account
-from bertha_core.hub.players.auth import Visitor
-from bertha_core.hub.rate import Bucket
+from bertha_core.hub.players.account import Accounts
+from bertha_core.hub.players.auth import Auth, Visitor
+from bertha_core.hub.rate import Allowance, Bucket
 from bertha_core.hub.tables import actions, rematch
+from bertha_core.hub.tables.directory import Directory
+from bertha_core.hub.tables.presence import Shared
 from bertha_core.hub.tables.runner import settle
 from bertha_core.hub.tables.views import table_view
-from bertha_core.hub.tasks import log_fault
+from bertha_core.hub.tasks import Tasks, log_fault
+from bertha_core.hub.worker import Worker
 from bertha_core.protocol import replies
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Event, Farewell, InLobby, ProfileChanged, Topic
@@ -42,13 +47,26 @@ _R = TypeVar("_R", bound=Reply)
 class Session:
     """The `Link` that a client holds. It calls the hub's parts, and none of them calls it."""
 
-    def __init__(self, hub: Hub, visitor: Visitor) -> None:
-        self.hub, self._visit = hub, hub.online.open(visitor)
-        self._online, self._roster, self._auth = hub.online, hub.roster, hub.auth
-        self._lobby, self._directory, self._missed = hub.lobby, hub.directory, hub.missed
-        self._accounts, self._contacts, self._archive = hub.accounts, hub.contacts, hub.archive
-        self._tasks, self._seat_requests = hub.tasks, hub.seat_requests
-        limits, clock, coach = hub.limits, hub.clock, hub.coach
+    def __init__(
+        self,
+        visitor: Visitor,
+        shared: Shared,
+        auth: Auth,
+        lobby: Lobby,
+        directory: Directory,
+        accounts: Accounts,
+        contacts: Contacts,
+        archive: Archive,
+        coach: Worker,
+        seat_requests: Allowance,
+        tasks: Tasks,
+    ) -> None:
+        self._online, self._roster, self._missed = shared.online, shared.roster, shared.missed
+        self._auth, self._lobby, self._directory = auth, lobby, directory
+        self._accounts, self._contacts, self._archive = accounts, contacts, archive
+        self._seat_requests, self._tasks = seat_requests, tasks
+        self._visit = shared.online.open(visitor)
+        limits, clock = shared.limits, shared.clock
         self.visitor, self.inbox, self.limits = visitor, self._visit.inbox, limits
         self._coaching = Coaching(coach, self._tasks, self.inbox.arrived.set)
         self._following: frozenset[Topic] = frozenset()
@@ -87,13 +105,13 @@ class Session:
 
     # Events.
 
-    async def wait_for_news(self) -> None:
+    async def wait_for_events(self) -> None:
         await self.inbox.arrived.wait()
 
-    def has_news(self) -> bool:
+    def has_events(self) -> bool:
         return self.inbox.view_changed or self.inbox.arrived.is_set()
 
-    def take_news(self) -> list[Event]:
+    def take_events(self) -> list[Event]:
         """Whatever has changed, as it now stands, and then any messages."""
         inbox, events = self.inbox, list[Event]()
         if "profile" in self._following and (player := self.player):

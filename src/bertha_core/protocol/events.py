@@ -20,8 +20,8 @@ class Said(_Event, frozen=True, tag="chat"):
     text: str
 
 
-class Notice(_Event, frozen=True, tag="notice", omit_defaults=True):
-    """Stored news has the code of the `table` that it is about."""
+class Message(_Event, frozen=True, tag="notice", omit_defaults=True):
+    """A line to show. One about something missed has the code of its `table`."""
 
     code: str
     message: str
@@ -35,7 +35,7 @@ class Farewell(_Event, frozen=True, tag="farewell"):
     message: str
 
 
-ANALYSED = Notice("analysed", "The coach has finished the review.")
+ANALYSED = Message("analysed", "The coach has finished the review.")
 
 
 class InLobby(_Event, frozen=True, tag="lobby"):
@@ -54,5 +54,5 @@ class OutlookReady(_Event, frozen=True, tag="outlook"):
     moves: int
 
 
-Message = Said | Notice | Farewell
-Event = TableView | Message | InLobby | ProfileChanged | OutlookReady
+AnyMessage = Said | Message | Farewell
+Event = TableView | AnyMessage | InLobby | ProfileChanged | OutlookReady

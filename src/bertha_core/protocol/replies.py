@@ -7,9 +7,16 @@ from msgspec import Struct
 from bertha_core.bots.coach import Outlook
 from bertha_core.bots.review import DealReview, GameReview
 from bertha_core.engine.moves import Move
-from bertha_core.protocol.history import Career, Standing
 from bertha_core.protocol.prefs import Prefs
-from bertha_core.protocol.views import ChatLine, DeviceView, Listing, Route, TableView
+from bertha_core.protocol.views import (
+    Career,
+    ChatLine,
+    DeviceView,
+    Listing,
+    Route,
+    Standing,
+    TableView,
+)
 
 PROTOCOL = 1
 

@@ -1,17 +1,17 @@
 """All that a client can ask of the hub. docs/protocol.md describes each request."""
 
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, Protocol, TypeVar, overload
 
 import msgspec
 from msgspec import Meta, Struct
 
 from bertha_core.bots.levels import Level
 from bertha_core.engine.cards import Card
-from bertha_core.engine.moves import Discard, Draw, Lay
+from bertha_core.engine.moves import Discard, Draw, Lay, Move
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules, preset
 from bertha_core.protocol import replies
-from bertha_core.protocol.events import Topic
+from bertha_core.protocol.events import Event, Topic
 from bertha_core.protocol.replies import Reply
 from bertha_core.protocol.sanitize import inert
 from bertha_core.protocol.views import Motion, Route
@@ -271,3 +271,20 @@ def chosen_rules(choice: dict[str, Any] | None) -> Rules:
     except msgspec.ValidationError as error:
         cause = inert(str(error))[:200]
         raise Refusal("bad_rules", f"Those house rules will not do: {cause}.") from None
+
+
+_Answer = TypeVar("_Answer", bound=Reply)
+
+
+class Link(Protocol):
+    """All that a client needs of the hub. The hub's `Session` is one."""
+
+    @overload
+    async def request(self, request: Asking[_Answer]) -> _Answer: ...
+    @overload
+    async def request(self, request: Move) -> Reply: ...
+
+    def has_events(self) -> bool: ...
+    def take_events(self) -> list[Event]: ...
+    async def wait_for_events(self) -> None: ...
+    def touch(self) -> None: ...

@@ -6,7 +6,7 @@ from time import monotonic
 from bertha_core.client.outcomes import Ask, Choose, Confirm, Done, Form, Outcome, Show, Text
 from bertha_core.client.situation import instant_bot_is_playing
 from bertha_core.engine.refusal import Refusal
-from bertha_core.protocol.events import Farewell, Notice
+from bertha_core.protocol.events import Farewell, Message
 from bertha_tui.app.dispatch import dispatch
 from bertha_tui.app.gestures import HELD_SECONDS, GestureGuard
 from bertha_tui.app.page import Page
@@ -113,7 +113,7 @@ class BerthaApp(HostedApp):
         while True:
             async with self._one_at_a_time:
                 await self._catch_up_unasked()
-            await self.client.wait_for_news()
+            await self.client.wait_for_events()
             await self.driver.ready_to_draw()
 
     async def _follow_input(self) -> None:
@@ -145,7 +145,7 @@ class BerthaApp(HostedApp):
         deadline = monotonic() + _BOTS_SECONDS
         while instant_bot_is_playing(self.client.view):
             try:
-                await asyncio.wait_for(self.client.wait_for_news(), deadline - monotonic())
+                await asyncio.wait_for(self.client.wait_for_events(), deadline - monotonic())
             except TimeoutError:
                 return
             await self._catch_up()
@@ -160,12 +160,12 @@ class BerthaApp(HostedApp):
     async def _answer(self, arrived: Input) -> None:
         if self._pages and self._guard.has_open_change(arrived.time):
             self._guard.close_change(self.page.what_inputs_mean())
-        has_overtaken_news = self.client.has_news()
+        has_overtaken_news = self.client.has_events()
         try:
             await self._take(arrived)
         except Refusal as refusal:
             self.state.refuse(refusal.message)
-        if has_overtaken_news and self._pages and self.client.has_news():
+        if has_overtaken_news and self._pages and self.client.has_events():
             # That news was waiting for its turn, and is no answer to this input.
             await self._show_news()
             await self._catch_up_unasked()
@@ -173,7 +173,7 @@ class BerthaApp(HostedApp):
             await self._catch_up()
 
     async def _catch_up_unasked(self) -> None:
-        if self._pages and not self.client.has_news():
+        if self._pages and not self.client.has_events():
             return  # The player's own move wakes this too, when its news has been drawn already.
         before = self.page.what_inputs_mean() if self._pages else None
         if before:
@@ -227,7 +227,7 @@ class BerthaApp(HostedApp):
         """Take in what the hub has sent, and say whether there was any."""
         news = await self.client.catch_up()
         for message in news.messages:
-            if isinstance(message, Notice):
+            if isinstance(message, Message):
                 self._unread.append(message.message)
             elif isinstance(message, Farewell):
                 self.state.farewell = message.message

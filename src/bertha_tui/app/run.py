@@ -6,7 +6,7 @@ from bertha_core.client.login_target import LoginTarget
 from bertha_core.client.outcomes import Done
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.client.replay import Replay
-from bertha_core.protocol.link import Link
+from bertha_core.protocol.requests import Link
 from bertha_core.store.record import Record
 from bertha_tui.app.app import BerthaApp
 from bertha_tui.app.state import AppState

@@ -16,9 +16,8 @@ from bertha_core.engine.cards import Card
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import guidance as guided
 from bertha_core.protocol.events import Farewell, InLobby, OutlookReady, ProfileChanged, Topic
-from bertha_core.protocol.link import Link
 from bertha_core.protocol.replies import ViewReply
-from bertha_core.protocol.requests import Arrange, Follow, Hello, Request
+from bertha_core.protocol.requests import Arrange, Follow, Hello, Link, Request
 from bertha_core.protocol.views import TableView
 from bertha_tui.jsonl.decode import read_object, to_request
 from bertha_tui.jsonl.dialogs import Dialogs
@@ -71,7 +70,7 @@ class _Front:
 
     async def push(self) -> None:
         while not self._ended:
-            await self._client.wait_for_news()
+            await self._client.wait_for_events()
             await self._connection.drain()
             await self._tell()
 

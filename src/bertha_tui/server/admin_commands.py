@@ -8,7 +8,6 @@ from time import monotonic
 
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub import admin, admin_players
 from bertha_core.hub.hub import Hub, open_hub
 from bertha_core.hub.players.auth import Family
 from bertha_core.store.database import check_not_emptied
@@ -47,13 +46,13 @@ class RunningAdmin:
             case "rescue":
                 return AdminReply(str(await self._backups.rescue() or ""))
             case "who":
-                return AdminReply("Nobody is connected.", admin.who(hub))
+                return AdminReply("Nobody is connected.", hub.admin.who())
             case "refused":
-                return AdminReply("No key has been refused.", admin_players.refused_keys(hub))
+                return AdminReply("No key has been refused.", hub.admin_players.refused_keys())
             case "kick":
-                return AdminReply(admin.kick(hub, request.subject, address=request.address))
+                return AdminReply(hub.admin.kick(request.subject, address=request.address))
             case "announce":
-                return AdminReply(admin.announce(hub, request.subject))
+                return AdminReply(hub.admin.announce(request.subject))
             case "link":
                 return AdminReply(_link(hub, self._addresses.for_players, request.subject))
         return await _about_games(hub, self._addresses.for_players, request)
@@ -71,36 +70,36 @@ class RunningAdmin:
         row["last backup"] = history.age_in_words(await self._backups.latest_good())
         if self._backups.failure:
             row["backup failure"] = self._backups.failure
-        return {**row, **await admin.status(hub), **await hub.notices.status()}
+        return {**row, **await hub.admin.status(), **await hub.notices.status()}
 
 
 async def _about_games(hub: Hub, address: PublicAddress, request: AdminRequest) -> AdminReply:
     subject = request.subject
     match request.verb:
         case "tables":
-            return AdminReply("There are no tables.", await admin.tables(hub))
+            return AdminReply("There are no tables.", await hub.admin.tables())
         case "players":
-            return AdminReply("There are no players.", await admin_players.players(hub))
+            return AdminReply("There are no players.", await hub.admin_players.players())
         case "bans":
-            return AdminReply("Nobody is banned.", admin.bans(hub))
+            return AdminReply("Nobody is banned.", hub.admin.bans())
         case "ban":
-            return AdminReply(await admin.ban(hub, subject, address=request.address))
+            return AdminReply(await hub.admin.ban(subject, address=request.address))
         case "unban":
-            return AdminReply(await admin.unban(hub, subject, address=request.address))
+            return AdminReply(await hub.admin.unban(subject, address=request.address))
         case "close":
-            return AdminReply(await admin.close_table(hub, subject))
+            return AdminReply(await hub.admin.close_table(subject))
         case "new-code":
-            player = await admin.new_code(hub, subject)
+            player = await hub.admin.new_code(subject)
             command = address.command(player.token)
             return AdminReply(f"The old code no longer works. Give {player.name} this:\n{command}")
         case "rename":
-            return AdminReply(await admin_players.rename(hub, subject, request.value))
+            return AdminReply(await hub.admin_players.rename(subject, request.value))
         case "add-key":
-            return AdminReply(await admin_players.add_key(hub, subject, request.value))
+            return AdminReply(await hub.admin_players.add_key(subject, request.value))
         case "remove-key":
-            return AdminReply(await admin_players.remove_key(hub, subject, request.value))
+            return AdminReply(await hub.admin_players.remove_key(subject, request.value))
         case "forget":
-            return AdminReply(await admin.forget(hub, subject))
+            return AdminReply(await hub.admin.forget(subject))
     raise AssertionError(request.verb)
 
 
@@ -109,9 +108,9 @@ def _link(hub: Hub, address: PublicAddress, name: str) -> str:
     if not name:
         if not address.link():
             raise Refusal("no_web", "That link is for a browser, so set web_port first.")
-        link = address.link(code=admin_players.link_for_newcomer(hub))
+        link = address.link(code=hub.admin_players.link_for_newcomer())
         return f"Send this to one new player. It works once, within a day:\n{link}"
-    player, code = admin_players.link_for(hub, name)
+    player, code = hub.admin_players.link_for(name)
     ways = [way for way in (address.command(code), address.link(code=code)) if way]
     return "\n".join([f"Give {player.name} this. It works once, within a day:", *ways])
 

@@ -9,7 +9,6 @@ from bertha_core.client.public_address import PublicAddress
 from bertha_core.client.status import status_line
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.hub import Hub
-from bertha_core.hub.players import account
 from bertha_core.hub.players.auth import Visitor
 from bertha_core.hub.session import Session
 from bertha_core.hub.tasks import log_fault
@@ -40,11 +39,11 @@ async def receive(hub: Hub, public_address: PublicAddress | None, connection: Co
         if hub.stopping:
             raise Refusal("stopping", "The server is stopping. Your game is saved.")
         _drop_oldest_pending(hub, visitor)
-        with closing(Session(hub, visitor)) as session:
-            await _front_end(session, public_address, connection)
+        with closing(hub.connect(visitor)) as session:
+            await _front_end(hub, session, public_address, connection)
             if player := session.player:
                 log.info("logout from %s as %r", visitor.address, player.name)
-                hub.tasks.start(account.note_visit(session))
+                hub.tasks.start(session.note_visit())
         status = 0
     except Refusal as refusal:
         connection.complain(refusal.message)
@@ -58,10 +57,10 @@ async def receive(hub: Hub, public_address: PublicAddress | None, connection: Co
 def _drop_oldest_pending(hub: Hub, visitor: Visitor) -> None:
     """Limit the visitors who have yet to log in: a full server lets them in to show a seat."""
     limits, home = hub.limits, visitor.household
-    neighbours = {session for session in hub.sessions if session.household == home}
+    neighbours = {session for session in hub.online.visits if session.household == home}
     for sessions, most in (
         (neighbours, limits.max_per_address + limits.max_pending_per_address),
-        (hub.sessions, limits.max_sessions + limits.max_pending),
+        (hub.online.visits, limits.max_sessions + limits.max_pending),
     ):
         if (excess := len(sessions) + 1 - most) > 0:
             unknown = [session for session in sessions if not session.player_id]
@@ -74,7 +73,7 @@ def _is_json(word: str) -> bool:
 
 
 async def _front_end(
-    session: Session, public_address: PublicAddress | None, connection: Connection
+    hub: Hub, session: Session, public_address: PublicAddress | None, connection: Connection
 ) -> None:
     login = connection.login
     full_screen = login.term is not None and login.term.lower() != "dumb"
@@ -90,7 +89,7 @@ async def _front_end(
     elif verb == "export" and len(words) == 1:
         await _export(session, connection, rest, target.token)
     elif verb == "status" and all(_is_json(word) or codes.is_token(word) for word in words):
-        await _status(session, connection, target.token, as_json=any(map(_is_json, words)))
+        await _status(hub, session, connection, target.token, as_json=any(map(_is_json, words)))
     elif verb not in ("", "text") or not is_understood:
         raise Refusal("usage", _USAGE)
     elif verb == "text" or not full_screen:
@@ -106,9 +105,8 @@ async def _export(session: Session, connection: Connection, game: str, token: st
 
 
 async def _status(
-    session: Session, connection: Connection, token: str | None, *, as_json: bool
+    hub: Hub, session: Session, connection: Connection, token: str | None, *, as_json: bool
 ) -> None:
-    hub = session.hub
     with _without_asking_the_phrase():
         player = await session.recognise(Hello(token=token))
     if player is None:

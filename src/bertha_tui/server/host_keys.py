@@ -6,9 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import bertha_tui.transport.ssh  # noqa: F401  (imports asyncssh without its warnings)
-
-# isort: split
 import asyncssh
 from msgspec.structs import replace
 

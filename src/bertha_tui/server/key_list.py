@@ -6,9 +6,6 @@ import re
 from datetime import date
 from pathlib import Path
 
-import bertha_tui.transport.ssh  # noqa: F401  (imports asyncssh without its warnings)
-
-# isort: split
 import asyncssh
 
 from bertha_core.engine.refusal import Refusal

@@ -8,7 +8,6 @@ from contextlib import closing
 from pathlib import Path
 
 from bertha_core.hub.hub import open_hub
-from bertha_core.hub.session import Session
 from bertha_core.store.record import Record
 from bertha_tui.app.run import run_replay
 from bertha_tui.server.dispatch import receive
@@ -35,7 +34,7 @@ def show_replay(record: Record) -> None:
         async with open_hub(scratch / DATABASE) as hub:
             with (
                 local_connection("", hub.limits) as connection,
-                closing(Session(hub, connection.login.visitor)) as session,
+                closing(hub.connect(connection.login.visitor)) as session,
             ):
                 await run_replay(session, connection, record)
 

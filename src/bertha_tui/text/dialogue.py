@@ -10,7 +10,7 @@ from bertha_core.client.client import Client
 from bertha_core.client.notes import TableNote, notes
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
-from bertha_core.protocol.events import Event, Farewell, InLobby, Notice, Said
+from bertha_core.protocol.events import Event, Farewell, InLobby, Message, Said
 from bertha_core.protocol.views import TableView
 from bertha_tui.terminal.look import Symbols, detect
 from bertha_tui.text.changes import Changes
@@ -145,7 +145,7 @@ class Dialogue:
         match message:
             case Said(name, text):
                 self.quote_chat(name, text)
-            case Notice(_, text):
+            case Message(_, text):
                 self.say(text)
             case Farewell(_, text):
                 self.say(text)
@@ -204,7 +204,7 @@ class Dialogue:
         task = asyncio.ensure_future(work)
         try:
             while not task.done():
-                news = asyncio.create_task(self.client.wait_for_news())
+                news = asyncio.create_task(self.client.wait_for_events())
                 try:
                     await asyncio.wait((task, news), return_when=asyncio.FIRST_COMPLETED)
                 finally:

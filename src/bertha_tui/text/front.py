@@ -7,7 +7,7 @@ from bertha_core.client.narration import seat_is_kept
 from bertha_core.client.outcomes import Ask
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
-from bertha_core.protocol.link import Link
+from bertha_core.protocol.requests import Link
 from bertha_tui.text.answering import follow
 from bertha_tui.text.commands.dispatch import carry_out, is_command
 from bertha_tui.text.dialogue import Dialogue, Goodbye

@@ -9,7 +9,7 @@ from tests.support.clock import HOUR
 
 
 def was_woken(person):
-    return InLobby() in person.session.take_news()
+    return InLobby() in person.session.take_events()
 
 
 async def in_the_lobby(person):

@@ -4,7 +4,6 @@ import sqlite3
 from contextlib import closing
 
 from bertha_core.engine.moves import Play
-from bertha_core.hub import admin
 from bertha_core.protocol import requests as ask
 from tests.engine.playing import refused
 from tests.hub.club import SHORT, play
@@ -70,10 +69,10 @@ async def test_someone_in_the_lobby_hears_at_once_and_on_one_connection(club):
     code, first_connection = ann.view.table, bob.session
     await bob.do(ask.StepOut())
     await bob.connect(resume=False)
-    await admin.close_table(club.hub, code)
+    await club.hub.admin.close_table(code)
     await club.quiet()
     assert bob.told() == [f"The server's host closed table {code}."]
-    assert first_connection.take_news() == []
+    assert first_connection.take_events() == []
 
 
 async def test_the_players_of_a_damaged_game_are_told(club):
@@ -128,10 +127,10 @@ async def test_forgetting_a_player_removes_their_lines_and_their_name_from_the_n
     for person in (ann, bob, di):
         await person.do(ask.Chat(f"{person.name}'s secret"))
     await bob.do(ask.Configure(clock=10 * MINUTE))
-    await admin.forget(club.hub, "Bob")
+    await club.hub.admin.forget("Bob")
     assert [name for name, _ in await chat_of(ann)] == ["Ann", "Di"]
     await club.open()
-    await admin.forget(club.hub, "Di")
+    await club.hub.admin.forget("Di")
     assert await chat_of(await cy.connect()) == [("Ann", "Ann's secret")]
     assert cy.told() == [f"Table {code}: A former player set the turn clock to 10 minutes."]
     await club.close()

@@ -28,9 +28,9 @@ async def test_a_restart_brings_back_the_seat_and_the_hand_as_arranged(club):
 async def test_the_newest_connection_takes_the_seat_and_the_older_is_told(club):
     first, second, _ = await club.trio()
     old, seat = first.session, first.seat
-    old.take_news()
+    old.take_events()
     await first.connect()
-    assert [notice.code for notice in old.take_news()] == ["replaced"]
+    assert [notice.code for notice in old.take_events()] == ["replaced"]
     with refused("no_table"):
         await old.request(Draw("stock"))
     old.close()

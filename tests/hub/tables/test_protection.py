@@ -119,7 +119,9 @@ class Siege:
                 assert len(state.humans) > 2 or game.sheet  # With one voter, never the first deal.
             own = engine_view(game, view.you)
             known = cards_in((own, view.order, view.last_result))
-            news = [each for each in person.session.take_news() if not isinstance(each, TableView)]
+            news = [
+                each for each in person.session.take_events() if not isinstance(each, TableView)
+            ]
             assert view.play == own and cards_in((view, news)) <= known
 
     async def arrive(self, person):

@@ -27,7 +27,7 @@ async def test_nobody_sees_a_move_before_it_is_on_disk(club):
     second.heard()
     async with club.slow_disk():
         move = await under_way(club, first, Draw("stock"))
-        assert (first.view.phase, second.session.take_news()) == ("draw", [])
+        assert (first.view.phase, second.session.take_events()) == ("draw", [])
     await move
     assert second.heard(TableView)[-1].phase == "play"
 

@@ -47,7 +47,7 @@ async def test_a_whole_game_in_which_no_two_people_are_ever_connected_together(c
 
     told, own_turns, restarts = Counter(), 0, 0
     for visit in count():
-        assert visit < 500 and not club.hub.sessions
+        assert visit < 500 and not club.hub.online.visits
         if not await club.hub.journal.open_tables():
             break
         person = await luck.choice(people).connect()

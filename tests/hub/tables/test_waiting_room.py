@@ -129,7 +129,7 @@ async def test_two_people_cannot_both_take_the_last_seat(club):
 async def test_a_private_table_is_unlisted_and_its_code_is_forgiving(club):
     visitor = await club.person("Di")
     await visitor.do(ask.Follow(frozenset({"lobby"})))
-    visitor.session.take_news()
+    visitor.session.take_events()
     (ann,) = await club.table("Ann", private=True, start=False)
     (bob,) = await club.table("Bob", start=False)
     assert visitor.heard(InLobby) == [InLobby()]

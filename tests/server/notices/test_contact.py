@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from bertha_core.client.outcomes import Copy, Qr
-from bertha_core.hub import admin
 from bertha_core.hub.notices.contact import mail_address
 from bertha_core.protocol import requests as ask
 from tests.client.people import act, person
@@ -134,6 +133,6 @@ def test_an_address_is_taken_as_people_paste_it():
 async def test_forgetting_a_player_leaves_no_address_on_the_disk(club, post):
     ann = await club.person("Ann")
     await post.turn_on(ann, "mail")
-    await admin.forget(club.hub, "Ann")
+    await club.hub.admin.forget("Ann")
     for path in club.path.parent.glob("bertha.sqlite3*"):
         assert b"family.test" not in path.read_bytes()

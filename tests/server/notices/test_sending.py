@@ -6,7 +6,7 @@ import pytest
 
 from bertha_core.client.notices import notices
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.notices.sender import Letter, SendError
+from bertha_core.hub.notices.sender import Notice, SendError
 from bertha_core.protocol import requests as ask
 from bertha_tui.server.notices.mail import MailSender
 from bertha_tui.server.notices.routes import check_mail, check_ntfy
@@ -19,7 +19,7 @@ from tests.support.json_client import JsonClient
 from tests.support.post import Ntfy, Smtp, certificate, code_in
 from tests.support.server import free_port
 
-LETTER = Letter("Title", "Zoë ♥")
+LETTER = Notice("Title", "Zoë ♥")
 
 
 async def test_the_page_that_says_notices_are_off_goes_once_they_are_on(club, post):

@@ -13,8 +13,7 @@ from bertha_core.client.state import ClientState
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.phrasing import counted
 from bertha_core.protocol import requests as ask
-from bertha_core.protocol.history import Career, PastGame, Standing
-from bertha_core.protocol.views import TableView
+from bertha_core.protocol.views import Career, PastGame, Standing, TableView
 
 # A game's luck is seldom further from zero than this, in contracts.
 _MOST_LUCK = 3

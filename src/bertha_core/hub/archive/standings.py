@@ -8,7 +8,7 @@ from functools import cache
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from bertha_core.protocol.history import Career, PastGame, Rival, Standing, Tries
+from bertha_core.protocol.views import Career, PastGame, Rival, Standing, Tries
 from bertha_core.store import finished
 from bertha_core.store.finished import FinishedGame
 from bertha_core.store.saved import Result

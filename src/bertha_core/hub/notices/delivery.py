@@ -12,7 +12,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.clock import Clock
 from bertha_core.hub.notices import wording
 from bertha_core.hub.notices.sender import (
-    Letter,
+    Notice,
     RecipientBusyError,
     RejectedError,
     Sender,
@@ -171,7 +171,7 @@ class Delivery:
             await self._journal.run(outbox.finish, list(self._finished))
             self._finished.clear()
 
-    def _worded(self, queued: list[QueuedNotice]) -> Letter:
+    def _worded(self, queued: list[QueuedNotice]) -> Notice:
         player = self._roster.get(queued[0].player)
         if queued[0].kind == "confirm" and player and player.unconfirmed:
             return wording.confirmation(player.unconfirmed.code)

@@ -5,7 +5,7 @@ from typing import Protocol
 from msgspec import Struct
 
 
-class Letter(Struct, frozen=True):
+class Notice(Struct, frozen=True):
     """A notice, ready to send. `title` holds no text of any player's.
 
     `table` is the one that its link should open. A confirmation goes to somebody who may never
@@ -39,7 +39,7 @@ class RejectedError(SendError):
 
 
 class Sender(Protocol):
-    async def send(self, recipient: str, letter: Letter) -> None:
+    async def send(self, recipient: str, notice: Notice) -> None:
         """Deliver it to a topic or a mail address, or raise a SendError."""
 
     def subscription_url(self, recipient: str) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bertha_core.engine.phrasing import listed, roughly
-from bertha_core.hub.notices.sender import Letter
+from bertha_core.hub.notices.sender import Notice
 from bertha_core.hub.tables.waiting import NoticeReasons
 from bertha_core.store.outbox import NoticeKind, QueuedNotice
 
@@ -42,7 +42,7 @@ def sentence(reasons: NoticeReasons, kind: NoticeKind, by: str) -> str:
             return f"It is your turn at {table}."
 
 
-def combined(queued: Sequence[QueuedNotice], now: float) -> Letter:
+def combined(queued: Sequence[QueuedNotice], now: float) -> Notice:
     queued = sorted(queued, key=lambda item: list(_TITLES).index(item.kind))
     reminded = {item.game for item in queued if item.kind == "reminder"}
     queued = [each for each in queued if each.kind != "turn" or each.game not in reminded]
@@ -54,16 +54,16 @@ def combined(queued: Sequence[QueuedNotice], now: float) -> Letter:
         text += f"{_line(item, now)}\n"
     tables, first = {item.table for item in queued if item.table}, queued[0]
     if len(tables) > 1:
-        return Letter(f"News from {len(tables)} of your tables", text.strip())
-    return Letter(_TITLES[first.kind].format(table=first.table), text.strip(), first.table)
+        return Notice(f"News from {len(tables)} of your tables", text.strip())
+    return Notice(_TITLES[first.kind].format(table=first.table), text.strip(), first.table)
 
 
-def confirmation(code: str) -> Letter:
+def confirmation(code: str) -> Notice:
     text = (
         f"Your code is {code}\n\n"
         "Type it into Big Bertha within an hour, and this address is told when it is your turn."
     )
-    return Letter("Your code for Big Bertha's notices", text, is_confirmation=True)
+    return Notice("Your code for Big Bertha's notices", text, is_confirmation=True)
 
 
 def _line(item: QueuedNotice, now: float) -> str:

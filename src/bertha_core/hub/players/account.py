@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Protocol
 
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.clock import Clock
@@ -25,14 +24,6 @@ _SPONSOR_CHECK_SECONDS = 2
 
 def profile(player: Player) -> Profile:
     return Profile(player.name, not player.keys, player.prefs, player.last_rules)
-
-
-class _Session(Protocol):
-    async def note_visit(self) -> None: ...
-
-
-async def note_visit(session: _Session) -> None:
-    await session.note_visit()
 
 
 @dataclass

@@ -11,7 +11,7 @@ from math import inf
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.clock import Clock, Uptime
 from bertha_core.hub.players.auth import Visitor
-from bertha_core.protocol.events import Farewell, Notice, Said
+from bertha_core.protocol.events import AnyMessage, Farewell
 from bertha_core.store.players import Missed
 
 _NOT_URGENT_SECONDS = 0.1
@@ -24,7 +24,7 @@ class Inbox:
     """
 
     def __init__(self) -> None:
-        self.messages: deque[Said | Notice | Farewell] = deque(maxlen=200)
+        self.messages: deque[AnyMessage] = deque(maxlen=200)
         self.missed: dict[int, Missed] = {}
         # The code of the table whose views come here. The table sets it, and clears it.
         self.table: str | None = None
@@ -32,7 +32,7 @@ class Inbox:
         self.arrived = asyncio.Event()
         self._loop = asyncio.get_running_loop()
 
-    def put(self, message: Said | Notice | Farewell) -> None:
+    def put(self, message: AnyMessage) -> None:
         # Nothing follows a farewell, so that no flood of chat can push it out unread.
         if not (self.messages and isinstance(self.messages[-1], Farewell)):
             self.messages.append(message)

@@ -15,7 +15,7 @@ from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tables.views import unseen_result
 from bertha_core.hub.tables.waiting import NoticeReason
 from bertha_core.protocol import requests as ask
-from bertha_core.protocol.events import Notice, Said
+from bertha_core.protocol.events import Message, Said
 from bertha_core.protocol.sanitize import cleaned
 from bertha_core.protocol.views import AwayReason
 from bertha_core.store.saved import Player, Seat
@@ -82,19 +82,19 @@ async def leave(table: Table, player: str) -> None:
 async def _vacate(table: Table, index: int, *, removed: bool = False) -> None:
     seat, state = table.state.humans[index], seating.vacated(table.state, index)
     if not state.humans:
-        closed = Notice("closed", "The last player left, so the table has closed.")
+        closed = Message("closed", "The last player left, so the table has closed.")
         await table.delete(closed, leaver=seat.player)
         return
     absent = [who for who in seat.holders if who not in table.presence.inboxes]
     missed = [missed_at(state, who, "removed") for who in absent if removed]
     await table.commit(state, missed=missed)
-    message = Notice("removed", "You were removed from that table.") if removed else None
+    message = Message("removed", "You were removed from that table.") if removed else None
     for who in seat.holders:
         table.detach(who, message)
         table.presence.forget(who)
     if state.stage == "playing":
         bot = seating.seat_at(state, index).name
-        table.presence.tell_all(Notice("left", f"{seat.name} has left. {bot} takes over."))
+        table.presence.tell_all(Message("left", f"{seat.name} has left. {bot} takes over."))
 
 
 async def _say(table: Table, player: Player, text: str) -> None:
@@ -236,7 +236,7 @@ async def _nudge(table: Table, index: int) -> None:
         table.next_nudge[other] = now + shared.timing.nudge
         if sitter := presence.sitter(seat):
             message = f"{nudger.name} nudges you: the table is waiting."
-            presence.inboxes[sitter].put(Notice("nudge", message))
+            presence.inboxes[sitter].put(Message("nudge", message))
         elif table.game:
             key = f"{state.game} nudge {slow.turn_key(table.game)}"
             reasons.append(
@@ -270,5 +270,5 @@ def _send_strangers_away(table: Table) -> None:
     state = table.state
     for who in list(table.presence.inboxes):
         if who not in (*state.holders, *state.sat, *state.held):
-            table.detach(who, Notice("removed", "The players have made that table private."))
+            table.detach(who, Message("removed", "The players have made that table private."))
             table.keep_out(who)

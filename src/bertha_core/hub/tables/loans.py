@@ -9,7 +9,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.missed import missed_at
 from bertha_core.hub.tables import seating
 from bertha_core.hub.tables.table import Table
-from bertha_core.protocol.events import Notice
+from bertha_core.protocol.events import Message
 from bertha_core.store.players import Missed
 from bertha_core.store.saved import Ballot, Player, Seat, TableState
 
@@ -73,7 +73,7 @@ async def give_back(table: Table, index: int) -> None:
     await table.commit(_without_loan(table.state, index))
     borrower = table.shared.roster.get(seat.borrower)
     name = borrower.name if borrower else "The borrower"
-    message = Notice("left", f"{name} has given {seat.name}'s seat back.")
+    message = Message("left", f"{name} has given {seat.name}'s seat back.")
     for who, inbox in table.presence.inboxes.items():
         if who != seat.borrower:
             inbox.put(message)

@@ -9,7 +9,7 @@ from bertha_core.hub.limits import Limits, Timing
 from bertha_core.hub.missed import MissedMessages
 from bertha_core.hub.players.online import Inbox, Online
 from bertha_core.hub.players.roster import Roster
-from bertha_core.protocol.events import Notice, Said
+from bertha_core.protocol.events import Message, Said
 from bertha_core.protocol.views import AwayReason
 from bertha_core.store.journal import Journal
 from bertha_core.store.players import Holiday
@@ -127,6 +127,6 @@ class Presence:
         here = self.present(state) or self.connected(state)
         return creator if creator in here or not here else here[0]
 
-    def tell_all(self, message: Said | Notice) -> None:
+    def tell_all(self, message: Said | Message) -> None:
         for inbox in self.inboxes.values():
             inbox.put(message)

@@ -9,7 +9,7 @@ from bertha_core.hub.missed import missed_at
 from bertha_core.hub.tables import seating
 from bertha_core.hub.tables.directory import Directory
 from bertha_core.hub.tables.table import Table
-from bertha_core.protocol.events import Notice
+from bertha_core.protocol.events import Message
 from bertha_core.protocol.requests import Create
 from bertha_core.store import players
 from bertha_core.store.saved import Player, Seat
@@ -52,7 +52,7 @@ async def release(directory: Directory, player: Player, code: str) -> bool:
         if not table or (index := table.state.held.get(player.id)) is None:
             return False
         await table.commit(seating.vacated(table.state, index))
-        table.presence.tell_all(Notice("left", f"{player.name} is not playing the rematch."))
+        table.presence.tell_all(Message("left", f"{player.name} is not playing the rematch."))
         return True
 
 

@@ -20,7 +20,7 @@ from bertha_core.hub.tables import actions, loans, seating, slow, voting, waitin
 from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tasks import log_fault
 from bertha_core.hub.worker import NoAnswer, Worker
-from bertha_core.protocol.events import Notice
+from bertha_core.protocol.events import Message
 
 Duty = tuple[float, Callable[[], Awaitable[None]]]
 
@@ -71,7 +71,7 @@ class TableRunner:
                 continue
             except Refusal as refusal:
                 if not told:
-                    table.presence.tell_all(Notice(refusal.code, refusal.message))
+                    table.presence.tell_all(Message(refusal.code, refusal.message))
                 told = True
             except Exception as error:
                 log_fault(f"game {table.state.game}", error)
@@ -211,7 +211,7 @@ class TableRunner:
         await self._table.commit(replace(state, turn=replace(turn, handed_over=True)))
 
     async def _expire(self) -> None:
-        message = Notice("closed", "That game never started, so its table has closed.")
+        message = Message("closed", "That game never started, so its table has closed.")
         await self._table.delete(message, "expired")
 
     async def _clear_up(self) -> None:

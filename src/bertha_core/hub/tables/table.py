@@ -18,7 +18,7 @@ from bertha_core.hub.players.online import Inbox
 from bertha_core.hub.tables import slow, waiting
 from bertha_core.hub.tables.presence import Presence, Shared
 from bertha_core.hub.tables.waiting import NoticeReason, NoticeReasons, Observer, notice_reasons
-from bertha_core.protocol.events import Notice
+from bertha_core.protocol.events import Message
 from bertha_core.protocol.views import ChatLine
 from bertha_core.store import games, players
 from bertha_core.store.games import Loaded, Write
@@ -128,11 +128,13 @@ class Table:
     def attach(self, player: str, inbox: Inbox) -> None:
         """Bring a connection to the table. The newest connection to a seat wins it."""
         if self.presence.inboxes.get(player, inbox) is not inbox:
-            self.detach(player, Notice("replaced", "You came to this table from somewhere else."))
+            self.detach(player, Message("replaced", "You came to this table from somewhere else."))
         if (index := self.state.seat_of(player)) is not None:
             seat = self.state.humans[index]
             if seat.borrower and seat.borrower != player and not seat.blind:
-                self.detach(seat.borrower, Notice("replaced", f"{seat.name} is back in that seat."))
+                self.detach(
+                    seat.borrower, Message("replaced", f"{seat.name} is back in that seat.")
+                )
             self.unread_chat[player] = self.chat.count_after(self.chat.read_at(seat))
         if not self.presence.connected(self.state):
             self.moved_at = self.shared.uptime.now()  # Clocks do not run while a table is paused.
@@ -141,7 +143,7 @@ class Table:
         inbox.mark_view()
         self.publish(urgent=False)  # The one who has come is shown the table first.
 
-    def detach(self, player: str, message: Notice | None = None) -> None:
+    def detach(self, player: str, message: Message | None = None) -> None:
         if inbox := self.presence.inboxes.get(player):
             if seated := player in self.state.holders:
                 self.chat.mark_read(player)
@@ -166,7 +168,7 @@ class Table:
         for change in changes:
             self.presence.tell_all(message_for(change, self.shared.roster))
 
-    def close(self, message: Notice | None = None) -> None:
+    def close(self, message: Message | None = None) -> None:
         """Leave memory."""
         self.closed = True
         for player in list(self.presence.inboxes):
@@ -175,7 +177,7 @@ class Table:
         self._on_close(self)
 
     async def delete(
-        self, message: Notice, why: players.MissedKind = "closed", leaver: str | None = None
+        self, message: Message, why: players.MissedKind = "closed", leaver: str | None = None
     ) -> None:
         """Delete the table. Those here get the message, and the absent are told `why` later.
 

@@ -14,7 +14,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.missed import changed_settings, missed_at
 from bertha_core.hub.tables import loans, seating, waiting
 from bertha_core.hub.tables.table import Table
-from bertha_core.protocol.events import Notice
+from bertha_core.protocol.events import Message
 from bertha_core.protocol.requests import Propose, Vote
 from bertha_core.protocol.views import FINAL_MOTIONS, SEAT_MOTIONS
 from bertha_core.store import games
@@ -57,7 +57,7 @@ async def propose(table: Table, player: Player, request: Propose) -> None:
     await table.commit(state)
     if displaced:
         why = "The players have something of their own to decide, so the seat has to wait."
-        table.presence.tell_all(Notice("not_agreed", why))
+        table.presence.tell_all(Message("not_agreed", why))
 
 
 async def vote(table: Table, player: Player, request: Vote) -> None:
@@ -81,12 +81,12 @@ async def withdraw(table: Table, player: Player) -> None:
     if kept == table.state.objections:
         raise Refusal("no_objection", "You have no standing no to withdraw.")
     await table.commit(replace(table.state, objections=kept))
-    table.presence.tell_all(Notice("withdrawn", f"{player.name} has withdrawn their no."))
+    table.presence.tell_all(Message("withdrawn", f"{player.name} has withdrawn their no."))
 
 
 async def drop(table: Table, state: TableState, why: str) -> None:
     await table.commit(replace(state, ballot=None))
-    table.presence.tell_all(Notice("not_agreed", why))
+    table.presence.tell_all(Message("not_agreed", why))
 
 
 def lapses_at(table: Table) -> float:

@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 import aiosmtplib
 
 from bertha_core.client.public_address import PublicAddress
-from bertha_core.hub.notices.sender import Letter, RecipientBusyError, RejectedError, SendError
+from bertha_core.hub.notices.sender import Notice, RecipientBusyError, RejectedError, SendError
 from bertha_tui.server.notices.wording import TIMEOUT_SECONDS, cause_of, way_in
 
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
@@ -32,8 +32,8 @@ class MailSender:
     def subscription_url(self, recipient: str) -> None:
         return None
 
-    async def send(self, recipient: str, letter: Letter) -> None:
-        message = self._message(recipient, letter)
+    async def send(self, recipient: str, notice: Notice) -> None:
+        message = self._message(recipient, notice)
         async with self._connection() as smtp:
             await smtp.send_message(message, sender=self._return_path, recipients=[recipient])
 
@@ -43,14 +43,14 @@ class MailSender:
             await smtp.mail(self._return_path)
             return smtp.get_transport_info("sslcontext") is not None
 
-    def _message(self, recipient: str, letter: Letter) -> EmailMessage:
-        paragraphs = [letter.text]
-        if letter.is_confirmation:
+    def _message(self, recipient: str, notice: Notice) -> EmailMessage:
+        paragraphs = [notice.text]
+        if notice.is_confirmation:
             paragraphs.append(_IF_UNASKED)
         elif self._address:
-            paragraphs.append(way_in(self._address, letter.table))
+            paragraphs.append(way_in(self._address, notice.table))
         message = EmailMessage(SMTP.clone(cte_type="7bit"))
-        message["From"], message["To"], message["Subject"] = self._from, recipient, letter.title
+        message["From"], message["To"], message["Subject"] = self._from, recipient, notice.title
         message["Date"] = formatdate(usegmt=True)
         message["Message-ID"] = make_msgid(domain=self._return_path.rpartition("@")[2])
         message["Auto-Submitted"] = "auto-generated"  # No holiday replies, please.

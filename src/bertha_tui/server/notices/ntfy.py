@@ -8,7 +8,7 @@ from time import time
 import aiohttp
 
 from bertha_core.client.public_address import PublicAddress
-from bertha_core.hub.notices.sender import Letter, RejectedError, SendError
+from bertha_core.hub.notices.sender import Notice, RejectedError, SendError
 from bertha_tui.server.notices.wording import TIMEOUT_SECONDS, cause_of, way_in
 
 # When a 429 does not say how long to wait. ntfy's own does not.
@@ -24,12 +24,12 @@ class NtfySender:
     def subscription_url(self, recipient: str) -> str:
         return f"{self._server}/{recipient}"
 
-    async def send(self, recipient: str, letter: Letter) -> None:
-        message = {"topic": recipient, "title": letter.title, "message": letter.text}
-        if self._address and (link := self._address.link(letter.table)):
+    async def send(self, recipient: str, notice: Notice) -> None:
+        message = {"topic": recipient, "title": notice.title, "message": notice.text}
+        if self._address and (link := self._address.link(notice.table)):
             message["click"] = link
         elif self._address:
-            message["message"] += f"\n{way_in(self._address, letter.table)}"
+            message["message"] += f"\n{way_in(self._address, notice.table)}"
         try:
             async with (
                 aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(TIMEOUT_SECONDS)) as http,

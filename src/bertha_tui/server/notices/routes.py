@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.notices.contact import new_topic
-from bertha_core.hub.notices.sender import Letter, Sender, SendError
+from bertha_core.hub.notices.sender import Notice, Sender, SendError
 from bertha_core.protocol.views import Route
 from bertha_tui.server.settings import Settings
 
@@ -32,7 +32,7 @@ def check_ntfy(settings: Settings) -> str:
     from bertha_tui.server.notices.ntfy import NtfySender
 
     sender = NtfySender(settings.ntfy_server or "", settings.ntfy_token, None)
-    _run(sender.send(new_topic(), Letter("Big Bertha", "A test by bertha doctor.")))
+    _run(sender.send(new_topic(), Notice("Big Bertha", "A test by bertha doctor.")))
     return f"{settings.ntfy_server} took a test notice"
 
 
