@@ -15,6 +15,8 @@ from bertha_core.protocol.views import ChatLine, OpenVote, TableView
 _ENDS_A_TURN = (TurnedUp, Discarded)
 
 NO_COACH = "This table plays without the coach."
+NO_CHAT = "Nobody has said anything yet."
+CHAT_MUTED = "The chat is muted."
 NO_TABLE = "That is for when you are at a table."
 
 HOW_TO_PLAY = {

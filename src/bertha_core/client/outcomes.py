@@ -52,6 +52,8 @@ class Chart(Struct, frozen=True, tag_field="kind", tag="chart"):
 
 
 Part = Text | Copy | Qr | Grid | Chart
+# What a typed line is for, which decides a phone's keyboard.
+Purpose = Literal["text", "name", "phrase", "code", "mail"]
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ class Ask(_Dialog):
     answer: Callable[[str], Awaitable["Outcome"]]
     offered: str = ""
     about: str = ""
-    purpose: Literal["text", "name", "phrase", "code", "mail"] = "text"
+    purpose: Purpose = "text"
 
 
 @dataclass(frozen=True)

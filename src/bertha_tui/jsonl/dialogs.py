@@ -1,6 +1,6 @@
 """The client's outcomes as JSON, and the answers that come back to them."""
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from bertha_core.client.outcomes import (
     Ask,
@@ -18,6 +18,7 @@ from bertha_core.client.outcomes import (
 )
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.guidance import Answer
+from bertha_tui.jsonl import shapes
 from bertha_tui.qr import qr_grid
 
 _T = TypeVar("_T")
@@ -25,30 +26,33 @@ _MOST_OPEN = 8
 
 
 class Dialogs:
-    """Each has a number. An answer that ends one uses its number up, so a double tap is refused."""
+    """The dialogs that have been sent and not yet answered, by number.
+
+    An answer that ends one uses its number up, so a double tap is refused.
+    """
 
     def __init__(self) -> None:
         self._open: dict[int, Dialog] = {}
         self._count = 0
 
-    def standing(self) -> list[int]:
+    def still_open(self) -> list[int]:
         return [number for number, dialog in self._open.items() if dialog.stands()]
 
-    def reply(self, outcome: Outcome) -> dict[str, Any]:
+    def reply(self, outcome: Outcome) -> shapes.ReplyFields:
         if isinstance(outcome, Done):
             return {"message": outcome.message, "card": outcome.card}
         self._count += 1
         self._open[self._count] = outcome
         self._open.pop(self._count - _MOST_OPEN, None)
-        return {"dialog": {"number": self._count, **_encoded(outcome)}}
+        return {"dialog": _shown(self._count, outcome)}
 
-    async def answer(self, answer: Answer) -> dict[str, Any]:
+    async def answer(self, answer: Answer) -> shapes.ReplyFields:
         dialog = self._open.get(answer.dialog)
         if dialog is None or not dialog.stands():
             raise Refusal("changed", "That question is no longer open, so nothing was done.")
         if isinstance(dialog, Form) and answer.key is not None:
             self._open[answer.dialog] = form = await _changed(dialog, answer.key, answer.value)
-            return {"dialog": {"number": answer.dialog, **_encoded(form)}}
+            return {"dialog": _shown(answer.dialog, form)}
         outcome = await _answered(dialog, answer)
         # A page that leads to another can be come back to.
         can_come_back = isinstance(dialog, Show | Form) and answer.choice is not None
@@ -86,50 +90,38 @@ def _at(items: list[_T], index: int | None) -> _T:
     return items[index]
 
 
-def _encoded(dialog: Dialog) -> dict[str, Any]:
+def _shown(number: int, dialog: Dialog) -> shapes.ShownDialog:
     match dialog:
-        case Confirm():
-            return {"kind": "confirm", "question": dialog.question}
-        case Choose():
-            shown = {"question": dialog.question, "at_table": dialog.at_table}
-            return {"kind": "choose", **shown, "choices": _choices(dialog.choices)}
-        case Ask():
-            names = ("title", "question", "offered", "about", "purpose")
-            return {"kind": "ask", **{name: getattr(dialog, name) for name in names}}
-        case Show():
-            shown = {"title": dialog.title, "parts": [encoded_part(each) for each in dialog.parts]}
-            return {"kind": "show", **shown, "choices": _choices(dialog.choices)}
-        case Form():
-            return {
-                "kind": "form",
-                "title": dialog.title,
-                "fields": [_field(each) for each in dialog.fields],
-                "submit": dialog.submit.label if dialog.submit else None,
-                "choices": _choices(dialog.choices),
-            }
+        case Confirm(question):
+            return shapes.ShownConfirm(number, question)
+        case Choose(question, choices, at_table):
+            return shapes.ShownChoose(number, question, at_table, _choices(choices))
+        case Ask(title, question, _, offered, about, purpose):
+            return shapes.ShownAsk(number, title, question, offered, about, purpose)
+        case Show(title, parts, choices):
+            return shapes.ShownPage(number, title, list(map(_part, parts)), _choices(choices))
+        case Form(title, fields, _, submit, choices):
+            button = submit.label if submit else None
+            return shapes.ShownForm(
+                number, title, list(map(_field, fields)), button, _choices(choices)
+            )
 
 
-def encoded_part(part: Part) -> object:
+def _part(part: Part) -> shapes.ShownPart:
     if not isinstance(part, Qr):
         return part
     rows = ["".join("1" if dark else "0" for dark in row) for row in qr_grid(part.text)]
-    return {"kind": "qr", "text": part.text, "rows": rows}
+    return shapes.ShownQr(part.text, rows)
 
 
-def _choices(choices: tuple[Choice, ...]) -> list[dict[str, Any]]:
-    return [{"label": each.label, "about": each.about, "meld": each.meld} for each in choices]
+def _choices(choices: tuple[Choice, ...]) -> list[shapes.ShownChoice]:
+    return [shapes.ShownChoice(each.label, each.about, each.meld) for each in choices]
 
 
-def _field(field: Field) -> dict[str, Any]:
+def _field(field: Field) -> shapes.ShownField:
     option = field.option
     chosen = field.value if option.many else (field.value,)
-    return {
-        "key": option.key,
-        "label": option.label,
-        "word": field.word,
-        "about": field.sentence,
-        "many": option.many,
-        "values": [
-            {"word": word, "chosen": value in chosen} for value, word in option.values.items()
-        ],
-    }
+    values = [shapes.ShownValue(word, value in chosen) for value, word in option.values.items()]
+    return shapes.ShownField(
+        option.key, option.label, field.word, field.sentence, option.many, values
+    )

@@ -1,13 +1,12 @@
 """From the hub's answers and news to lines of JSON."""
 
-from typing import Any
-
 import msgspec
 from msgspec.structs import asdict
 
 from bertha_core.engine.arranging import arranged
 from bertha_core.engine.view import SeatView
 from bertha_core.protocol.views import TableView
+from bertha_tui.jsonl.shapes import NOT_SENT, FlatSeat, FlatView
 
 _BEFORE_THE_START = {
     "deal": 0,
@@ -29,10 +28,10 @@ def line(message: object) -> str:
     return msgspec.json.encode(message).decode() + "\n"
 
 
-def flat_view(view: TableView) -> dict[str, Any]:
+def flat_view(view: TableView) -> FlatView:
     """The table and its game as the one object that the protocol promises."""
     table = asdict(view)
-    for inner in ("chairs", "play", "order", "last_move"):
+    for inner in NOT_SENT:
         del table[inner]
     if view.play:
         game = asdict(view.play) | {"hand": arranged(view.play.hand, view.order)}
@@ -41,7 +40,7 @@ def flat_view(view: TableView) -> dict[str, Any]:
         game = dict(_BEFORE_THE_START)
         players = (SeatView(view.rules.contracts[0], False, 0, 0),) * len(view.chairs)
     seats = [
-        asdict(chair) | msgspec.to_builtins(player)
+        FlatSeat(**asdict(chair), **msgspec.to_builtins(player))
         for chair, player in zip(view.chairs, players, strict=True)
     ]
-    return table | game | {"phase": view.phase, "seats": seats}
+    return FlatView(**table | game | {"phase": view.phase, "seats": seats})

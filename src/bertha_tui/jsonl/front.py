@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -19,11 +20,12 @@ from bertha_core.protocol.events import Farewell, InLobby, OutlookReady, Profile
 from bertha_core.protocol.replies import ViewReply
 from bertha_core.protocol.requests import Arrange, Follow, Hello, Link, Request
 from bertha_core.protocol.views import TableView
+from bertha_tui.jsonl.actions import act, options
 from bertha_tui.jsonl.decode import read_object, to_request
 from bertha_tui.jsonl.dialogs import Dialogs
 from bertha_tui.jsonl.encode import flat_view, line
 from bertha_tui.jsonl.guidance import guidance
-from bertha_tui.jsonl.options import act, options
+from bertha_tui.jsonl.shapes import Ring
 from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.lines import lines
 
@@ -33,8 +35,11 @@ _TOPICS: dict[type, Topic] = {InLobby: "lobby", OutlookReady: "outlook", Profile
 async def run_json(
     link: Link, connection: Connection, target: LoginTarget, address: PublicAddress | None = None
 ) -> None:
-    front = _Front(Client(link, address, "page"), connection, target)
-    tasks = [asyncio.create_task(front.answer()), asyncio.create_task(front.push())]
+    session = _JsonSession(Client(link, address, "page"), connection, target)
+    tasks = [
+        asyncio.create_task(session.answer_requests()),
+        asyncio.create_task(session.send_news()),
+    ]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in done:
@@ -44,7 +49,9 @@ async def run_json(
             task.cancel()
 
 
-class _Front:
+class _JsonSession:
+    """One program's connection. One task answers its requests, and another sends it the news."""
+
     def __init__(self, client: Client, connection: Connection, target: LoginTarget) -> None:
         self._client, self._connection, self._target = client, connection, target
         self._dialogs = Dialogs()
@@ -53,26 +60,26 @@ class _Front:
         self._picked: tuple[Card, ...] | None = None
         self._guidance_sent = 0
         # Held from taking news until it is written, so that nothing overtakes it.
-        self._telling = asyncio.Lock()
+        self._writing = asyncio.Lock()
         self._ended = False
 
-    async def answer(self) -> None:
+    async def answer_requests(self) -> None:
         async for raw in lines(self._connection):
             await self._connection.pace()
             if self._connection.lost:  # What it had sent is dropped with it.
                 return
             if isinstance(raw, bytes) and not raw.removeprefix(b"\xef\xbb\xbf").strip():
                 continue
-            await self._tell(await self._reply(raw))
+            await self._write(await self._reply(raw))
             if self._ended:
                 return
             await self._connection.drain()
 
-    async def push(self) -> None:
+    async def send_news(self) -> None:
         while not self._ended:
             await self._client.wait_for_events()
             await self._connection.drain()
-            await self._tell()
+            await self._write()
 
     async def _reply(self, raw: bytes | Refusal) -> dict[str, Any]:
         if isinstance(raw, Refusal):
@@ -83,12 +90,12 @@ class _Front:
             label = {"id": fields["id"]} if "id" in fields else {}
             request = to_request(fields)
             if isinstance(request, guided.GuidanceRequest):
-                return {"ok": True} | label | await self._guided(request)
-            return {"ok": True} | label | await self._passed_on(request)
+                return {"ok": True, **label, **await self._ask_client(request)}
+            return {"ok": True, **label, **await self._ask_hub(request)}
         except Refusal as refusal:
             return _refused(refusal) | label
 
-    async def _passed_on(self, request: Request) -> dict[str, Any]:
+    async def _ask_hub(self, request: Request) -> dict[str, Any]:
         if isinstance(request, Follow):
             await self._client.request(Follow(frozenset()))  # So that all is told afresh.
             await self._client.attend()
@@ -104,7 +111,7 @@ class _Front:
             return {"view": flat_view(reply.view)}
         return dict(msgspec.to_builtins(reply))
 
-    async def _guided(self, request: guided.GuidanceRequest) -> dict[str, Any]:
+    async def _ask_client(self, request: guided.GuidanceRequest) -> Mapping[str, Any]:
         client = self._client
         match request:
             case guided.Ping():
@@ -119,7 +126,7 @@ class _Front:
                 return await self._dialogs.answer(request)
         if not client.is_attending:
             await client.attend()
-        await self._tell()
+        await self._write()
         match request:
             case guided.Options():
                 return await options(client, request)
@@ -131,8 +138,9 @@ class _Front:
                 client.touch()
                 return self._dialogs.reply(await act(client, request))
 
-    async def _tell(self, reply: dict[str, Any] | None = None) -> None:
-        async with self._telling:
+    async def _write(self, reply: dict[str, Any] | None = None) -> None:
+        """Write whatever news has come, and then the reply if there is one."""
+        async with self._writing:
             update = await self._client.catch_up()
             self._ended |= any(isinstance(each, Farewell) for each in update.messages)
             text = self._events(update) if self._picked is None else self._guidance(update)
@@ -152,18 +160,17 @@ class _Front:
         return text
 
     def _guidance(self, update: Update) -> str:
-        """It holds the view, so it comes in place of that event, and only if it has changed."""
+        """The news for a program that asked for guidance, which replaces the view event."""
         client, text = self._client, ""
         if client.profile:
             if not Counter(self._picked) <= Counter(client.hand):
                 self._picked = ()
-            shown = guidance(client, self._picked or ())
-            text = line({"event": "guidance", **shown, "dialogs": self._dialogs.standing()})
+            text = line(guidance(client, self._picked or (), self._dialogs.still_open()))
             was, self._guidance_sent = self._guidance_sent, hash(text)
             if was == self._guidance_sent:
                 text = ""
         if update.ring:
-            text += line({"event": "ring"})
+            text += line(Ring())
         return text + "".join(map(line, update.messages))
 
 

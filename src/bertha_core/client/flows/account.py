@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from bertha_core.client.action import Action
+from bertha_core.client.narration import CHAT_MUTED
 from bertha_core.client.notices import notices
 from bertha_core.client.options import PLAYER_OPTIONS, UNUSED_PREFS
 from bertha_core.client.outcomes import (
@@ -27,16 +28,15 @@ from bertha_core.client.state import ClientState
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import DeviceView
 
-CHAT_MUTED = "The chat is muted."
-_FOR_GOOD = (
+_ABOUT_THE_COMMAND = (
     "This command is yours for good. From any computer or phone, it brings you back to "
     "your name and your seat. Keep it to yourself: it shows your cards."
 )
-_FOR_GOOD_IN_A_BROWSER = (
+ABOUT_THE_CODE_IN_A_BROWSER = (
     "This browser remembers you. On another, or if this one forgets, type this personal code "
     "when you are asked your name. Keep it to yourself: it shows your cards."
 )
-_BY_LINK = (
+_ABOUT_LINKS = (
     "This server lets in only the family's listed keys. Your way back from a new computer or "
     "phone is a fresh link: get one here, on a device whose key is listed, or ask the host."
 )
@@ -106,12 +106,12 @@ async def way_back(state: ClientState) -> Outcome:
     way = await state.request(ask.GetWayBack())
     parts: list[Part]
     if way.keys_only:
-        parts = [Text(_BY_LINK)]
+        parts = [Text(_ABOUT_LINKS)]
     elif state.front_end == "page":
-        parts = [Text(_FOR_GOOD_IN_A_BROWSER), Copy(way.token)]
+        parts = [Text(ABOUT_THE_CODE_IN_A_BROWSER), Copy(way.token)]
         parts += [Text("In a terminal, type:"), Copy(state.login_command(way.token))]
     else:
-        parts = [Text(_FOR_GOOD), Copy(state.login_command(way.token))]
+        parts = [Text(_ABOUT_THE_COMMAND), Copy(state.login_command(way.token))]
         if state.address and state.address.url:
             parts.append(Text(f"In a browser, give {way.token} as your name.", "quiet"))
     if way.needs_phrase:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from bertha_core.client.action import ActionId
+from bertha_core.client.narration import NO_CHAT
 from bertha_core.client.outcomes import Choice, Choose, Done, Outcome
 from bertha_core.client.table_actions import QUICK_PHRASES
 from bertha_core.engine.refusal import Refusal
@@ -41,7 +42,7 @@ async def chat(talk: Dialogue, rest: str) -> Outcome:
     lines = (await talk.client.request(GetChats())).chats  # Asked for, it is told even if muted.
     for line in lines[-_RECENT:]:
         talk.quote_chat(line.name, line.text)
-    return Done("" if lines else "Nobody has said anything yet.")
+    return Done("" if lines else NO_CHAT)
 
 
 TOPIC.action(

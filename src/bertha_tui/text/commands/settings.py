@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bertha_core.client.flows.account import CHAT_MUTED
+from bertha_core.client.narration import CHAT_MUTED
 from bertha_core.client.notices import notices
 from bertha_core.client.options import PLAYER_OPTIONS
 from bertha_core.client.outcomes import Done, Outcome

@@ -2,23 +2,23 @@
 // which it was offered, so the server refuses a repeat, or a tap on a table that has since changed.
 
 import { cardOf } from "./cards/names.js";
-import { logIn, pick, send, showOutcome, standing } from "./session.js";
+import { logIn, openDialogs, pick, send, showOutcome } from "./session.js";
 import { state, toast, update } from "./state.js";
-import { tapWasADeed } from "./taps.js";
+import { ignoreSecondTap } from "./taps.js";
 
 /** @import { Panel } from "./state.js" */
-/** @import { Action, Dialog, Reply } from "./types.js" */
+/** @import { ActionId, OfferedAction, Dialog, Reply } from "./types.js" */
 
 const SLOW_MS = 1500;
 
-/** Do exactly this action. @param {Action} action */
+/** Do exactly this action. @param {OfferedAction} action */
 export function perform(action) {
   return act(action, { label: action.label, picked: state.guidance?.picked });
 }
 
 /**
  * Do the action with this id that fits the picked cards. The server asks which, or says why not.
- * @param {string} id
+ * @param {ActionId} id
  * @param {{ meld?: number, picked?: string[] }} [where]
  */
 export async function choose(id, where = {}) {
@@ -26,13 +26,18 @@ export async function choose(id, where = {}) {
   if (action) await act(action, { picked: state.picked.map(cardOf), ...where });
 }
 
-/** @param {Action} action @param {object} fields */
+/** @param {OfferedAction} action @param {object} fields */
 async function act(action, fields) {
   // Stepping through a replay is the one thing that is meant to be tapped quickly.
-  if (!/^(next|previous)_(move|turn)$/.test(action.id)) tapWasADeed();
+  if (!/^(next|previous)_(move|turn)$/.test(action.id)) ignoreSecondTap();
   // What was said of the last action is out of date, and would cover what comes of this one.
   update({ panel: null, toasts: state.toasts.filter(({ kind }) => kind === "chat") });
-  const reply = await alone({ do: "act", action: action.id, basis: action.basis, ...fields });
+  const reply = await sendUnlessBusy({
+    do: "act",
+    action: action.id,
+    basis: action.basis,
+    ...fields,
+  });
   if (!reply.ok) {
     if (reply.message) toast(reply.message, "alarm");
   } else if (action.id === "hint" && reply.message) {
@@ -45,13 +50,13 @@ async function act(action, fields) {
 
 /** @param {Dialog} dialog @param {{ choice?: number, text?: string }} [fields] */
 export async function answer(dialog, fields = {}) {
-  tapWasADeed();
-  const reply = await alone({ do: "answer", dialog: dialog.number, ...fields });
+  ignoreSecondTap();
+  const reply = await sendUnlessBusy({ do: "answer", dialog: dialog.number, ...fields });
   if (reply.ok) {
     showOutcome(reply);
     if (!reply.dialog) pick([]);
-  } else if (reply.message && state.guidance && !standing().includes(dialog)) {
-    update({ dialogs: standing() });
+  } else if (reply.message && state.guidance && !openDialogs().includes(dialog)) {
+    update({ dialogs: openDialogs() });
     toast(reply.message, "alarm");
   } else if (reply.message) {
     update({ refusal: reply.message });
@@ -69,27 +74,27 @@ export async function setField(form, key, value) {
 
 /** Close what is on top: a dialog, or one of the page's own panels. */
 export function dismiss() {
-  tapWasADeed();
+  ignoreSecondTap();
   if (!state.dialogs.length) update({ panel: null });
   else update({ dialogs: state.dialogs.slice(0, -1), refusal: "" });
   if (!state.guidance) logIn();
 }
 
 export function closeAll() {
-  tapWasADeed();
+  ignoreSecondTap();
   update({ dialogs: [], panel: null, refusal: "" });
 }
 
 /** @param {Panel} panel */
 export function openPanel(panel) {
-  tapWasADeed();
+  ignoreSecondTap();
   update({ panel });
   if (panel === "chat") update({ hasUnread: false, toasts: [] });
 }
 
 /** Whether it was said. @param {string} text */
 export async function say(text) {
-  tapWasADeed();
+  ignoreSecondTap();
   const reply = await send({ do: "chat", text });
   if (reply.message) toast(reply.message, "alarm");
   return reply.ok;
@@ -100,7 +105,7 @@ export async function say(text) {
  * @param {Parameters<typeof send>[0]} request
  * @returns {Promise<Reply>}
  */
-async function alone(request) {
+async function sendUnlessBusy(request) {
   if (state.busy) return { ok: false };
   update({ busy: true });
   const slow = setTimeout(() => update({ isSlow: true }), SLOW_MS);

@@ -7,10 +7,10 @@ import { sentence } from "./sentence.js";
 import { legal, state } from "./state.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Action, Guidance } from "./types.js" */
+/** @import { ActionId, OfferedAction, Guidance } from "./types.js" */
 
-/** What to call a button that stands for several actions. @type {Record<string, string>} */
-const FAMILIES = {
+/** What to call a button that stands for several actions. @type {Partial<Record<ActionId, string>>} */
+const GROUP_LABELS = {
   add_bot: "Add a bot",
   stand_in: "Let a bot stand in",
   take_seat: "Ask for a bot's seat",
@@ -23,12 +23,12 @@ export function button(label, click, primary = false) {
   return h("button.button", props, sentence(label));
 }
 
-/** A button for the actions with this id, or nothing if none can be done. @param {string} id @param {boolean} [primary] */
+/** A button for the actions with this id, or nothing if none can be done. @param {ActionId} id @param {boolean} [primary] */
 export function buttonFor(id, primary = false) {
   const [first, ...others] = legal(id);
   if (!first) return null;
   return button(
-    others.length ? (FAMILIES[id] ?? first.label) : first.label,
+    others.length ? (GROUP_LABELS[id] ?? first.label) : first.label,
     () => choose(id),
     primary,
   );
@@ -46,7 +46,7 @@ export function entry({ label, about }, click, disabled = false) {
   return h("li", { key: label }, h("button.entry", props, words, !disabled && icon("next")));
 }
 
-/** @param {Action} action */
+/** @param {OfferedAction} action */
 export function actionEntry(action) {
   const { label, about, why_not } = action;
   return entry(

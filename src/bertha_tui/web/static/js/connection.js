@@ -6,8 +6,8 @@
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 const PING_EVERY_MS = 15_000;
-const PATIENCE_MS = 20_000;
-const WAKING_PATIENCE_MS = 2500;
+const REPLY_TIMEOUT_MS = 20_000;
+const WAKE_TIMEOUT_MS = 2500;
 
 /** @type {Reply} */
 const LOST = { ok: false, error: "lost" };
@@ -54,7 +54,7 @@ export class Connection {
     socket.onopen = () => this.#handlers.opened();
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = () => this.#drop();
-    this.#expectWithin(PATIENCE_MS);
+    this.#expectWithin(REPLY_TIMEOUT_MS);
   }
 
   /** Disconnect, and stay so. */
@@ -75,7 +75,7 @@ export class Connection {
    */
   send(request) {
     if (!this.#isOpen) return Promise.resolve(LOST);
-    if (!this.#waiting.length) this.#expectWithin(PATIENCE_MS);
+    if (!this.#waiting.length) this.#expectWithin(REPLY_TIMEOUT_MS);
     this.#socket?.send(JSON.stringify(request));
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
@@ -86,7 +86,7 @@ export class Connection {
     else this.#waiting.shift()?.(message);
     if ("ok" in message && message.ok) this.#retryMs = FIRST_RETRY_MS;
     clearTimeout(this.#watchdog);
-    if (this.#waiting.length) this.#expectWithin(PATIENCE_MS);
+    if (this.#waiting.length) this.#expectWithin(REPLY_TIMEOUT_MS);
   }
 
   /** @param {number} ms */
@@ -101,7 +101,7 @@ export class Connection {
       this.open();
     } else if (this.#isOpen) {
       this.send({ do: "ping" });
-      this.#expectWithin(WAKING_PATIENCE_MS);
+      this.#expectWithin(WAKE_TIMEOUT_MS);
     }
   }
 

@@ -12,11 +12,11 @@ import { welcome } from "./screens/welcome.js";
 import { sentence } from "./sentence.js";
 import { connect } from "./session.js";
 import { drawWith, game, state, toast, update } from "./state.js";
-import { followReplay, markWhatIsAbove, watchTheTop } from "./table/above.js";
+import { followReplay, markWhatIsAbove, watchScrolling } from "./table/above.js";
 import { listenForKeys } from "./table/keys.js";
 import { withMotion } from "./table/motion.js";
 import { table } from "./table/table.js";
-import { ignoreDoubleTaps, tapWasADeed } from "./taps.js";
+import { ignoreDoubleTaps, ignoreSecondTap } from "./taps.js";
 
 /** @import { AtTable } from "./types.js" */
 
@@ -46,7 +46,7 @@ function messages() {
 /** @param {string} text */
 function notice(text) {
   const close = () => {
-    tapWasADeed();
+    ignoreSecondTap();
     update({ notices: state.notices.slice(1) });
   };
   return h(
@@ -79,11 +79,11 @@ function draw() {
     document.getElementById("prompt")?.focus({ preventScroll: true });
   }
 
-  tell();
+  announceState();
 }
 
-/** The tab's title, and what a screen reader says. */
-function tell() {
+/** Set the tab's title, and what a screen reader says. */
+function announceState() {
   const { guidance } = state;
   const situation = state.halt || guidance?.local ? undefined : guidance?.situation;
   setTitle(Boolean(situation?.yours && situation.awaited.length && game()));
@@ -104,7 +104,7 @@ drawWith(draw);
 ignoreDoubleTaps();
 allowSound();
 watchDialog();
-watchTheTop();
+watchScrolling();
 listenForKeys();
 catchBack(() => Boolean(state.guidance?.view || state.panel || state.busy), wentBack);
 connect();

@@ -3,24 +3,24 @@
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
-/** @import { Ladder, View } from "./types.js" */
+/** @import { Ladder, FlatView } from "./types.js" */
 
-/** The seat at the foot of the table: your own, if you have one. @param {View} view */
+/** The seat at the foot of the table: your own, if you have one. @param {FlatView} view */
 export function nearSeat(view) {
   return view.you ?? view.near_seat ?? 0;
 }
 
-/** How many places to your left a seat is. @param {View} view @param {number} seat */
+/** How many places to your left a seat is. @param {FlatView} view @param {number} seat */
 export function placeOf(view, seat) {
   return (seat - nearSeat(view) + view.seats.length) % view.seats.length;
 }
 
-/** The CSS variable that gives a seat its colour. @param {View} view @param {number} seat */
+/** The CSS variable that gives a seat its colour. @param {FlatView} view @param {number} seat */
 export function colourOf(view, seat) {
   return { colour: `var(--seat-${placeOf(view, seat)})` };
 }
 
-/** @param {View} view @param {number} seat */
+/** @param {FlatView} view @param {number} seat */
 export function nameOf(view, seat) {
   return seat === view.you ? "You" : (view.seats[seat].name ?? "");
 }

@@ -1,3 +1,5 @@
+// The server's sentences, with their cards coloured or spoken.
+
 import { fromPrinted, inWords, PRINTED } from "./cards/names.js";
 import { h } from "./dom.js";
 

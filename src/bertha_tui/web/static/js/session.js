@@ -61,19 +61,19 @@ export function showOutcome({ dialog, message }) {
   const old = state.dialogs.findIndex(
     (each) => "title" in each && "title" in dialog && each.title === dialog.title,
   );
-  const beneath = standing().slice(0, old < 0 ? undefined : old);
+  const beneath = openDialogs().slice(0, old < 0 ? undefined : old);
   update({ dialogs: [...beneath, dialog], refusal: "" });
 }
 
 /** The open dialogs that the server would still take an answer to. */
-export function standing() {
+export function openDialogs() {
   return state.dialogs.filter((each) => state.guidance?.dialogs.includes(each.number));
 }
 
 /** @param {ServerEvent} event */
 function receive(event) {
   if (event.event === "guidance") {
-    follow(event);
+    takeGuidance(event);
   } else if (event.event === "ring") {
     ring();
   } else if (event.event === "chat") {
@@ -95,11 +95,11 @@ function receive(event) {
 }
 
 /** Take in new guidance, and forget whatever of the page's own it outdates. @param {Guidance} guidance */
-function follow(guidance) {
+function takeGuidance(guidance) {
   const [before, now] = [state.guidance?.view, guidance.view];
   const isBack = state.link !== "online";
   update({ guidance });
-  if (!state.busy) update({ dialogs: standing() });
+  if (!state.busy) update({ dialogs: openDialogs() });
   [token, resume] = [null, false];
 
   if (!guidance.local) {

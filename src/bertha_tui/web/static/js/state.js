@@ -1,6 +1,6 @@
 // All that the page knows: the server's guidance, and the little that is the page's own.
 
-/** @import { Card, ChatLine, Dialog, Guidance, InGame } from "./types.js" */
+/** @import { ActionId, Card, ChatLine, Said, Dialog, Guidance, InGame } from "./types.js" */
 
 /**
  * @typedef {"menu" | "chat" | "log" | "scores" | "tracker"} Panel
@@ -34,7 +34,7 @@ export const state = {
   hasReadMissed: false,
   /** After a deal, whether the table is shown in place of the results. */
   looksAtTable: false,
-  /** @type {ChatLine[]} */
+  /** @type {(ChatLine | Said)[]} */
   chat: [],
   hasUnread: false,
   /** @type {Toast[]} */
@@ -68,7 +68,7 @@ export function game() {
   return guidance && "melds" in guidance ? /** @type {InGame} */ (guidance) : null;
 }
 
-/** The actions with this id that can be done just now. @param {string} id */
+/** The actions with this id that can be done just now. @param {ActionId} id */
 export function legal(id) {
   return state.guidance?.actions.filter((action) => action.id === id && !action.why_not) ?? [];
 }

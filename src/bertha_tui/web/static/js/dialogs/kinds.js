@@ -7,8 +7,9 @@ import { sentence } from "../sentence.js";
 import { state } from "../state.js";
 import { part } from "./parts.js";
 
-/** @import { Choice, Dialog, Field } from "../types.js" */
-/** @import { Content } from "./modal.js" */
+/** @import { ShownChoice, Dialog, ShownField } from "../types.js" */
+/** @import { Child } from "../dom.js" */
+/** @typedef {{ title: Child, body: Child, footer?: Child, style?: string }} Content */
 
 /** How a phone's keyboard should behave for each purpose of a typed line. @type {Record<string, object>} */
 const KEYBOARDS = {
@@ -72,7 +73,7 @@ export function dialogContent(dialog) {
   }
 }
 
-/** @param {Dialog} dialog @param {Choice[]} offered */
+/** @param {Dialog} dialog @param {ShownChoice[]} offered */
 function choices(dialog, offered) {
   const rows = offered.map((item, choice) => entry(item, () => answer(dialog, { choice })));
   return rows.length > 0 && h("ul.choices", {}, rows);
@@ -106,7 +107,7 @@ function ask(dialog, refusal) {
   );
 }
 
-/** @param {Dialog} form @param {Field} shown */
+/** @param {Dialog} form @param {ShownField} shown */
 function field(form, { key, label, word, about, values }) {
   const buttons = values.map((value, index) => {
     const props = {

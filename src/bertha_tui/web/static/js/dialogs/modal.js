@@ -7,8 +7,7 @@ import { state } from "../state.js";
 import { dialogContent } from "./kinds.js";
 import { panelContent } from "./panels.js";
 
-/** @import { Child } from "../dom.js" */
-/** @typedef {{ title: Child, body: Child, footer?: Child, style?: string }} Content */
+/** @import { Content } from "./kinds.js" */
 
 const modal = /** @type {HTMLDialogElement} */ (byId("dialog"));
 

@@ -13,7 +13,7 @@ import { chat, log } from "./talk.js";
 
 /** @import { Panel } from "../state.js" */
 /** @import { Card, Guidance, InGame } from "../types.js" */
-/** @import { Content } from "./modal.js" */
+/** @import { Content } from "./kinds.js" */
 
 /** @type {Record<string, string>} */
 const SECTIONS = {

@@ -28,17 +28,13 @@ export function log(game) {
 }
 
 export function chat() {
-  const { view, prefs, phrases } = /** @type {AtTable} */ (state.guidance);
+  const { view, prefs, phrases, empty_chat } = /** @type {AtTable} */ (state.guidance);
   const lines = state.chat.map(({ from, text }) => {
     const seat = view.seats.findIndex(({ name }) => name === from);
     const name = h("bdi", { vars: seat < 0 ? {} : colourOf(view, seat) }, from);
     return h("li", {}, name, " ", h("span", { dir: "auto" }, text));
   });
-  const empty = h(
-    "li.dim",
-    {},
-    prefs.muted ? "The chat is muted." : "Nobody has said anything yet.",
-  );
+  const empty = h("li.dim", {}, empty_chat);
   const quick = phrases.map((text) =>
     h("button.button", { type: "button", on: { click: () => say(text) } }, text),
   );

@@ -8,7 +8,7 @@ import { avatar } from "../players.js";
 import { fan } from "./welcome.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Action, Guidance } from "../types.js" */
+/** @import { OfferedAction, Guidance } from "../types.js" */
 
 /** @param {Guidance} guidance */
 export function lobby(guidance) {
@@ -53,7 +53,7 @@ function section(title, rows) {
   return h("section.panel.list", { key: title }, h("h2", {}, title), h("ul", {}, rows));
 }
 
-/** @param {Action} action @param {number} place */
+/** @param {OfferedAction} action @param {number} place */
 function tile(action, place) {
   const props = {
     type: "button",
@@ -67,7 +67,7 @@ function tile(action, place) {
   );
 }
 
-/** @param {Action} action */
+/** @param {OfferedAction} action */
 function listing(action) {
   const { table, players = [], your_turn, your_vote } = action.listing ?? {};
   const faces = players.map((name, seat) =>
@@ -96,9 +96,7 @@ function listing(action) {
 }
 
 /** A newcomer's personal code. @param {Guidance} guidance */
-export function wayBack({ way_back }) {
-  const words =
-    "This browser remembers you. Anywhere else, type this code in place of your name. Keep it to yourself.";
+export function wayBack({ way_back, way_back_about }) {
   return (
     way_back &&
     h(
@@ -106,7 +104,7 @@ export function wayBack({ way_back }) {
       { key: "way-back" },
       h("h2", {}, "Your personal code"),
       h("p.code", {}, way_back),
-      h("p.dim", {}, words),
+      h("p.dim", {}, way_back_about),
     )
   );
 }

@@ -6,7 +6,7 @@ import { avatar, colourOf, ladder, nameOf } from "../players.js";
 import { cardRow } from "../table/seats.js";
 import { fan } from "./welcome.js";
 
-/** @import { DealResult, GameResult, InGame, View } from "../types.js" */
+/** @import { DealResult, GameResult, InGame, FlatView } from "../types.js" */
 
 /** @param {InGame} game */
 export function results({ view, deal_result: deal, game_result: ending }) {
@@ -33,7 +33,7 @@ export function results({ view, deal_result: deal, game_result: ending }) {
   );
 }
 
-/** What each player was caught with. @param {View} view @param {DealResult} deal */
+/** What each player was caught with. @param {FlatView} view @param {DealResult} deal */
 function catches(view, deal) {
   const rows = deal.players.map((player) =>
     h(
@@ -65,11 +65,11 @@ function catches(view, deal) {
     "section.panel",
     {},
     h("h3.heading", {}, `Deal ${view.deal}`),
-    h("ol.standing", {}, rows),
+    h("ol.openDialogs", {}, rows),
   );
 }
 
-/** @param {View} view @param {GameResult} ending */
+/** @param {FlatView} view @param {GameResult} ending */
 function places(view, ending) {
   const rows = ending.places.map(({ place, seat, name, ladder: { made, rungs }, score, race }) => {
     const deals = race.map((contract) => h("i", { class: { made: contract } }, contract));
@@ -86,7 +86,7 @@ function places(view, ending) {
     "section.panel",
     {},
     h("h3.heading", {}, "Final places"),
-    h("ol.standing", {}, rows),
+    h("ol.openDialogs", {}, rows),
     key,
   );
 }
@@ -99,7 +99,7 @@ function story(ending) {
   return h("section.panel", {}, h("h3.heading", {}, "The story"), h("dl.story", {}, lines));
 }
 
-/** As it would be kept on paper: a hand that was made has a ring round its number. @param {View} view */
+/** As it would be kept on paper: a hand that was made has a ring round its number. @param {FlatView} view */
 export function scoreSheet(view) {
   if (!view.sheet.length) return h("p", {}, "No deal has been scored yet.");
   const names = view.seats.map((_, seat) => h("th", { scope: "col" }, nameOf(view, seat)));

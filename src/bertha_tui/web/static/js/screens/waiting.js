@@ -9,7 +9,7 @@ import { counted, sentence } from "../sentence.js";
 import { legal } from "../state.js";
 import { wayBack } from "./lobby.js";
 
-/** @import { AtTable, Seat } from "../types.js" */
+/** @import { AtTable, FlatSeat } from "../types.js" */
 
 /** @param {AtTable} guidance */
 export function waitingRoom(guidance) {
@@ -70,7 +70,7 @@ export function waitingRoom(guidance) {
   );
 }
 
-/** @param {AtTable} guidance @param {Seat} player @param {number} seat */
+/** @param {AtTable} guidance @param {FlatSeat} player @param {number} seat */
 function chair({ view, statuses }, player, seat) {
   if (player.name === null)
     return h(

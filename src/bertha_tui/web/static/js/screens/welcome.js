@@ -1,4 +1,4 @@
-// The front door: the questions on the way in, or why the page has stopped.
+// The first screen: the questions on the way in, or why the page has stopped.
 
 import { button } from "../buttons.js";
 import { cardFace } from "../cards/card.js";
@@ -26,11 +26,11 @@ export function welcome() {
       h("h1.logo", {}, "Big Bertha"),
       h("p", {}, "A family contract rummy from Nova Scotia"),
     ),
-    door(),
+    entryPanel(),
   );
 }
 
-function door() {
+function entryPanel() {
   const dialog = state.dialogs.at(-1);
   if (state.halt) {
     const { message, button: label } = state.halt;

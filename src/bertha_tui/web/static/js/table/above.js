@@ -7,7 +7,7 @@ import { all } from "../dom.js";
 /** Half a row of small text may be hidden before it matters. */
 const SLACK_PX = 14;
 
-export function watchTheTop() {
+export function watchScrolling() {
   addEventListener("scroll", markWhatIsAbove, { capture: true, passive: true });
   addEventListener("resize", markWhatIsAbove);
 }

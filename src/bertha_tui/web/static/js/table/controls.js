@@ -10,10 +10,14 @@ import { legal, state, update } from "../state.js";
 
 /** @import { Sketch } from "../dom.js" */
 /** @import { IconName } from "../icons.js" */
-/** @import { InGame } from "../types.js" */
+/** @import { ActionId, InGame } from "../types.js" */
 
-/** The actions that take picked cards. */
-const WITH_CARDS = { meld: "Make a meld", add: "Add to a meld", swap: "Swap for a two" };
+/** The buttons for the actions that take picked cards. @type {Map<ActionId, string>} */
+const WITH_CARDS = new Map([
+  ["meld", "Make a meld"],
+  ["add", "Add to a meld"],
+  ["swap", "Swap for a two"],
+]);
 
 /** On a phone, longer labels than this take the place of the tools. */
 const ROOM_BESIDE_TOOLS = 30;
@@ -33,7 +37,7 @@ export function controls(game) {
     actionTool("group", "Group"),
     h("div.moves", {}, suggestions(game)),
     actionTool("hint", "Hint"),
-    game.deal_result && flipTool(),
+    game.deal_result && resultsToggle(),
   );
 }
 
@@ -45,7 +49,7 @@ export function controls(game) {
 function withCardsPicked({ situation }, forCards) {
   const [best] = situation.suggested;
   const room = BUTTONS_IN_A_ROW - forCards.length;
-  const asked = room > 1 && best !== "discard" && !(best in WITH_CARDS) && buttonFor(best, true);
+  const asked = room > 1 && best !== "discard" && !WITH_CARDS.has(best) && buttonFor(best, true);
   return h(
     "div.buttons",
     {},
@@ -57,9 +61,9 @@ function withCardsPicked({ situation }, forCards) {
 /** @param {InGame} game */
 function cardButtons({ situation }) {
   const { picked } = state;
-  const canUse = ["discard", ...Object.keys(WITH_CARDS)].some((id) => legal(id).length);
+  const canUse = legal("discard").length || [...WITH_CARDS.keys()].some((id) => legal(id).length);
   if (!picked.length || !canUse) return [];
-  const found = Object.entries(WITH_CARDS)
+  const found = [...WITH_CARDS]
     // With several cards picked, the server's reason why they make no meld is worth a tap.
     .filter(([id]) => legal(id).length || (id === "meld" && picked.length > 1))
     .map(([id, label]) => button(label, () => choose(id), situation.suggested[0] === id));
@@ -72,8 +76,8 @@ function cardButtons({ situation }) {
 
 /** @param {InGame} game */
 function suggestions({ situation }) {
-  /** @param {string} id */
-  const needsPick = (id) => id in WITH_CARDS || (id === "discard" && legal(id).length > 1);
+  /** @param {ActionId} id */
+  const needsPick = (id) => WITH_CARDS.has(id) || (id === "discard" && legal(id).length > 1);
   const ids = situation.suggested.filter((id) => id !== "hint" && !needsPick(id));
   const found = ids.flatMap(
     (id) => buttonFor(id, situation.yours && id === situation.suggested[0]) ?? [],
@@ -84,7 +88,7 @@ function suggestions({ situation }) {
 
 /** A replay's buttons keep their places, for a finger that taps on. @param {InGame} game */
 function steps({ actions, situation, deal_result }) {
-  /** @param {string} id @param {IconName} name @param {string} unit */
+  /** @param {ActionId} id @param {IconName} name @param {string} unit */
   const step = (id, name, unit) => {
     const action = actions.find((each) => each.id === id);
     if (!action) return null;
@@ -108,7 +112,7 @@ function steps({ actions, situation, deal_result }) {
     .find(Boolean);
   return [
     back,
-    h("div.moves", {}, first, deal_result ? flipTool() : actionTool("report", "Report")),
+    h("div.moves", {}, first, deal_result ? resultsToggle() : actionTool("report", "Report")),
     on,
   ];
 }
@@ -118,12 +122,12 @@ function tool(name, label, click) {
   return h("button.tool", { key: name, type: "button", on: { click } }, icon(name), label);
 }
 
-/** @param {IconName} id @param {string} label */
+/** @param {IconName & ActionId} id @param {string} label */
 function actionTool(id, label) {
   return legal(id).length > 0 && tool(id, label, () => choose(id));
 }
 
-function flipTool() {
+function resultsToggle() {
   const flip = () => update({ looksAtTable: !state.looksAtTable });
   return tool("cards", state.looksAtTable ? "Results" : "Table", flip);
 }

@@ -6,7 +6,9 @@ import { pick } from "../session.js";
 import { game, state } from "../state.js";
 import { moveCard } from "./hand.js";
 
-/** The same letters as in a terminal. @type {Record<string, string>} */
+/** @import { ActionId } from "../types.js" */
+
+/** The same letters as in a terminal. @type {Record<string, ActionId>} */
 const ACTIONS = {
   d: "draw_stock",
   t: "draw_discard",

@@ -87,7 +87,7 @@ function animate(before, moves, you) {
 
   for (const move of moves.filter((each) => each.do === "draw" && each.seat !== you)) {
     const top = [...before.keys()].find((spot) => spot.startsWith("discard"));
-    const pile = before.get(move.card && top ? top : "stock");
+    const pile = before.get(move.do === "draw" && move.from === "discard" && top ? top : "stock");
     const seat = after.get(`seat-${move.seat}`);
     if (pile && seat) vanishInto(pile.element, pile.box, seat.box);
   }

@@ -8,7 +8,7 @@ import { h } from "../dom.js";
 import { legal, state, toast } from "../state.js";
 import { followPress, preventFlick } from "./drag.js";
 
-/** @import { InGame } from "../types.js" */
+/** @import { ActionId, InGame } from "../types.js" */
 
 /** @param {InGame} game */
 export function piles({ view, tracker }) {
@@ -67,7 +67,7 @@ function tapDiscardPile() {
   else toast("Tap one of your cards first, then the pile.");
 }
 
-/** @param {string} id */
+/** @param {ActionId} id */
 function dragToDraw(id) {
   /** @param {PointerEvent} press */
   return (press) => {

@@ -9,7 +9,7 @@ import { counted, sentence } from "../sentence.js";
 import { pickIsAnswered } from "../session.js";
 import { legal, state } from "../state.js";
 
-/** @import { Card, InGame, Meld, Seat } from "../types.js" */
+/** @import { ActionId, Card, InGame, ShownMeld, FlatSeat } from "../types.js" */
 
 /** The grid areas, clockwise from your own. */
 const PLACES = ["me", "a", "b", "c", "d"];
@@ -74,13 +74,13 @@ function seat(game, index) {
   );
 }
 
-/** @param {Seat} player */
+/** @param {FlatSeat} player */
 function absence({ away, stand_in }) {
   if (stand_in) return h("span.tag", {}, "bot stands in");
   return away && h("span.tag", {}, away);
 }
 
-/** @param {Seat} player @param {Card[]} taken */
+/** @param {FlatSeat} player @param {Card[]} taken */
 function holding(player, taken) {
   const backs = Array.from({ length: player.cards }, () => h("span", {}, cardBack()));
   return h(
@@ -101,7 +101,7 @@ export function cardRow(cards, lit = []) {
   );
 }
 
-/** @param {InGame} game @param {Meld} shown @param {number} index */
+/** @param {InGame} game @param {ShownMeld} shown @param {number} index */
 function meld(game, shown, index) {
   const fits = game.fits.includes(index) && (isOffered("add", index) || isOffered("swap", index));
   const ids = identities(shown.cards);
@@ -151,7 +151,7 @@ function isSwap(index) {
   return isOffered("swap", index) && !isOffered("add", index);
 }
 
-/** @param {string} id @param {number} index */
+/** @param {ActionId} id @param {number} index */
 function isOffered(id, index) {
   return legal(id).some((action) => action.meld === index);
 }

@@ -11,11 +11,13 @@ from bertha_core.engine.laying import staged, without
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.guidance import Act, Options
+from bertha_tui.jsonl.shapes import OfferedAction
 
 _OPTIONAL = ("about", "request", "tray", "confirm", "why_not", "cards", "meld", "end", "seat")
 
 
 async def options(client: Client, request: Options) -> dict[str, Any]:
+    """What could be done with these cards picked and this tray. It changes nothing."""
     picked, tray = request.picked, request.tray
     play = client.view and client.view.play
     if play and play.drawn:
@@ -30,22 +32,18 @@ async def options(client: Client, request: Options) -> dict[str, Any]:
     actions = [action for action in client.actions(picked, tray) if not action.why_not]
     return {
         "prompt": client.situation(picked, tray).sentence,
-        "actions": [encoded_action(action) for action in actions],
+        "actions": [offered(action) for action in actions],
     }
 
 
-def encoded_action(action: Action) -> dict[str, Any]:
+def offered(action: Action) -> OfferedAction:
     fields = {name: getattr(action, name) for name in _OPTIONAL}
-    return {
-        "id": action.id,
-        "label": action.label,
-        "section": action.section,
-        "basis": _basis(action),
-        **{name: value for name, value in fields.items() if value not in (None, "", ())},
-    }
+    given = {name: value for name, value in fields.items() if value not in (None, "", ())}
+    return OfferedAction(action.id, action.label, action.section, _basis(action), **given)
 
 
 async def act(client: Client, request: Act) -> Outcome:
+    """Do an action that was offered, unless the offer has lapsed."""
     lapsed = Refusal("changed", TABLE_CHANGED)
     named = [action for action in client.actions(request.picked) if action.id == request.action]
     if request.basis is not None and request.basis not in map(_basis, named):
