@@ -32,11 +32,15 @@ class Visitor(Struct, frozen=True):
 
     `key` is the fingerprint of an SSH key that it has signed with. `browser` is the hash of a
     browser's random cookie: that is remembered as a key is, but its player stays a guest.
+    `in_house` is true of one who came directly, and not by a proxy, from a private network.
+    `agent` says what the device is, such as "Safari on iPhone".
     """
 
     address: str
     key: str | None = None
     browser: str | None = None
+    in_house: bool = False
+    agent: str = ""
 
     @property
     def household(self) -> str:
@@ -61,10 +65,16 @@ def household(address: str) -> str:
 
 
 class Family(Struct, frozen=True):
-    """Who may play. With neither a phrase nor a list of keys, anyone; with both, either will do."""
+    """Who may play. With neither a phrase nor a list of keys, anyone; with both, either will do.
+
+    A phrase that the server `made_up` is not asked of known players, nor, while the server is for
+    `one_house`, of a visitor in that house.
+    """
 
     phrase: str | None = None
     lists_key: Callable[[str], bool] | None = None
+    made_up: bool = False
+    one_house: bool = False
 
     @property
     def keys_only(self) -> bool:
@@ -273,6 +283,8 @@ class Auth:
             else:
                 log.warning("unlisted key from %s: it has none", visitor.address)
             raise _not_family(visitor.device)
+        if family.made_up and (player or (family.one_house and visitor.in_house)):
+            return
         if family.phrase is not None and not (player and player.admitted):
             if hello.phrase is None:
                 raise Refusal("phrase_needed", "This server is private. Give the join phrase.")
