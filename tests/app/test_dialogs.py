@@ -1,9 +1,12 @@
 """Each kind of outcome has one screen, whatever flow it comes from."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import segno
+from textual.binding import Binding
 
 from bertha_core.client import actions
 from bertha_core.client.action import Action
@@ -23,6 +26,7 @@ from bertha_core.client.outcomes import (
 )  # fmt: skip
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Message
+from bertha_tui.app.screens.lobby import Lobby
 from tests.support.screen import ADDRESS, Screen, greeted
 from tests.support.terminal import DOWN, ENTER, ESC, RIGHT, UP
 
@@ -121,10 +125,10 @@ async def test_a_qr_code_that_could_not_be_scanned_is_not_drawn(opening, screen,
 
 async def test_several_notices_at_once_are_all_shown(hub):
     await greeted(hub, "Nana", "key")
-    before = set(hub.online.visits)
+    before = set(hub.sessions)
     me = Screen(hub, "key")
     await me.until("Lobby")
-    (session,) = set(hub.online.visits) - before
+    (session,) = set(hub.sessions) - before
     for text in ("The first thing.", "The second thing."):
         session.inbox.put(Message("trial", text))
     await me.until("(?s)first thing.*second thing")
@@ -154,3 +158,21 @@ async def test_the_table_form_starts_on_its_button_with_the_first_question_above
     me = Screen(hub, user="nana")
     await me.press(ENTER + "o", r"(?s)Now, or over days.*▶ Open the table.*Seats")
     await me.press(UP + RIGHT + ENTER, r"Table \w{6} · over days")
+
+
+async def test_the_screen_in_the_developers_guide_works(hub, monkeypatch):
+    guide = (Path(__file__).parents[2] / "docs" / "development.md").read_text("utf-8")
+    example = {"__name__": __name__}
+    exec(re.search(r"(?s)## Adding a screen.*?```python(.*?)```", guide)[1], example)
+
+    class LobbyWithTea(Lobby):
+        BINDINGS = (*Lobby.BINDINGS, Binding("e", "tea", "tea", tooltip="Have some tea"))
+
+        async def action_tea(self):
+            await self.app.push_screen(example["TeaScreen"](self.state))
+
+    monkeypatch.setattr("bertha_tui.app.app.Lobby", LobbyWithTea)
+    me = Screen(hub)
+    await me.press(ENTER + "\thave" + ENTER, "(?s)kettle is on.*▶ Earl Grey")
+    await me.press(DOWN + ENTER, "Pour the Mint")
+    await me.press("y", "(?s)Lobby.*Here is your Mint")

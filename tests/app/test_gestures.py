@@ -14,8 +14,7 @@ from bertha_core.engine.deal import dealt
 from bertha_core.engine.log import Discarded
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import requests as ask
-from bertha_tui.app.controls import Command
-from bertha_tui.app.gestures import GestureGuard
+from bertha_tui.app.gestures import Command, GestureGuard
 from bertha_tui.terminal.keys import Key
 from tests.app.scenes import HANDS, OPENING, RULES, STOCK
 from tests.support.screen import CLEAR, Screen, click_at, greeted, stacked_table
@@ -337,6 +336,12 @@ async def test_a_refused_key_is_not_spoken_of_on_the_next_screen(room):
     await hector.request(ask.Start())
     await me.until("stock")
     assert "does nothing" not in me.text
+
+
+async def test_backspace_soon_after_escape_erases_a_letter(game):
+    _, _, me = game
+    await me.press("/oops" + ESCAPE, "Esc again")
+    await me.press("\x7f", "oop_")
 
 
 async def test_alt_backspace_erases_a_word(game):

@@ -8,19 +8,19 @@ import pytest
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import DECK
 from bertha_core.protocol import requests as ask
-from bertha_tui.app.controls import action_id
-from bertha_tui.app.hand_cursor import HandCursor
-from bertha_tui.app.screens.lesson import LessonPage
+from bertha_tui.app.hand import HandCursor
+from bertha_tui.app.screens.lesson import LessonScreen
 from bertha_tui.app.screens.lobby import Lobby
 from bertha_tui.app.screens.menu import short_codes
-from bertha_tui.app.screens.replay import ReplayPage
+from bertha_tui.app.screens.place import action_id
+from bertha_tui.app.screens.replay import ReplayScreen
 from bertha_tui.app.screens.table import LiveTable
 from bertha_tui.app.screens.waiting import WaitingRoom
 from tests.app.scenes import HANDS, OPENING, RULES, STOCK
 from tests.support.screen import Screen, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, ESC, PAUSE, RIGHT
 
-PLACES = (Lobby, WaitingRoom, LiveTable, LessonPage, ReplayPage)
+PLACES = (Lobby, WaitingRoom, LiveTable, LessonScreen, ReplayScreen)
 
 
 @pytest.fixture

@@ -103,10 +103,10 @@ async def test_a_crash_is_one_sentence_and_touches_nobody_else(hub, monkeypatch,
     me, other = Screen(hub, "Nana"), Screen(hub, "Hector")
     await other.until("Nana is playing")
 
-    async def broken(self, command):
+    async def broken(self, id):
         raise ValueError(f"the hand was {self.play.hand}")
 
-    monkeypatch.setattr(LiveTable, "perform", broken)
+    monkeypatch.setattr(LiveTable, "action_do", broken)
     await me.press("d", "Sorry, something went wrong")
     await other.until("Nana is away")
     assert me.status == 1

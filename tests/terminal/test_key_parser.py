@@ -111,6 +111,11 @@ def test_keys_pressed_after_escape_are_themselves():
     assert parsed([b"\x1b", b"O", b"l"], gap=5) == [ESCAPE, Key("O", "O"), Key("l", "l")]
 
 
+@pytest.mark.parametrize("backspace", [b"\x7f", b"\b"])
+def test_backspace_soon_after_escape_is_backspace(backspace):
+    assert parsed([b"\x1b", backspace], gap=0.5) == [ESCAPE, Key("backspace")]
+
+
 def test_a_tail_in_one_piece_is_swallowed_however_late():
     assert parsed([b"\x1b", b"[d", b"q"], gap=600) == [ESCAPE, LATE_TAIL, Q]
 

@@ -1,28 +1,33 @@
-"""The app: it feeds inputs and news, one at a time, to whichever page is in front."""
+"""The app: it takes inputs and news one at a time, and shows the screen for where they lead."""
 
 import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from time import monotonic
+from typing import Any
+
+from textual import events
 
 from bertha_core.client.outcomes import Ask, Choose, Confirm, Done, Form, Outcome, Show, Text
 from bertha_core.client.situation import instant_bot_is_playing
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Farewell, Message
-from bertha_tui.app.dispatch import dispatch
+from bertha_tui.app.dialogs import AskDialog, ChooseDialog, ConfirmDialog, ShowDialog
 from bertha_tui.app.gestures import HELD_SECONDS, GestureGuard
-from bertha_tui.app.page import Page
-from bertha_tui.app.screens.dialogs import AskPage, ChoosePage, ConfirmPage, ShowPage
-from bertha_tui.app.screens.form import FormPage
-from bertha_tui.app.screens.leaving import LeavingPage
-from bertha_tui.app.screens.lesson import LessonPage
+from bertha_tui.app.inputs import command_for, deliver, event_for
+from bertha_tui.app.screens.base import BerthaScreen
+from bertha_tui.app.screens.form import FormDialog
+from bertha_tui.app.screens.leaving import LeavingScreen
+from bertha_tui.app.screens.lesson import LessonScreen
 from bertha_tui.app.screens.lobby import Lobby
-from bertha_tui.app.screens.replay import ReplayPage
+from bertha_tui.app.screens.replay import ReplayScreen
 from bertha_tui.app.screens.table import LiveTable
 from bertha_tui.app.screens.waiting import WaitingRoom
 from bertha_tui.app.screens.welcome import Welcome
 from bertha_tui.app.state import AppState
+from bertha_tui.terminal.hosted import HostedApp
 from bertha_tui.terminal.input_reader import InputReader
-from bertha_tui.terminal.internals import HostedApp, dismantle_soon
-from bertha_tui.terminal.keys import Input, Key
+from bertha_tui.terminal.keys import Click, Input, Key, Wheel
 from bertha_tui.transport.connection import Connection
 
 # The longest that a key waits for bots who play at once.
@@ -30,101 +35,135 @@ _BOTS_SECONDS = 5
 
 
 class BerthaApp(HostedApp):
-    """The bottom page follows where the player is; others are opened over it.
+    """The lowest screen follows where the player is, and others are pushed over it.
 
-    Inputs and news take turns under a lock. Textual's queue would do, at a fifth more for a key.
+    Each input is finished before the next is posted, so keys typed ahead reach the screen that
+    the keys before them have opened.
     """
 
     CSS_PATH = "bertha.tcss"
 
     def __init__(self, connection: Connection, state: AppState, login: Outcome) -> None:
-        super().__init__(connection, state.look)
+        super().__init__(connection, state.look, state.css_variables)
         self.state, self.client = state, state.client
         self._login, self._paste_length = login, connection.limits.paste_length
-        self._pages: list[Page] = []
-        # A page still runs for a moment after it has closed itself, so these wait for `_draw`.
-        self._closed_parts: list[object] = []
         self._unread: list[str] = []
         self._guard = GestureGuard()
         self._reader, self._share = InputReader(connection), connection.share
         self._one_at_a_time = asyncio.Lock()
 
     @property
-    def page(self) -> Page:
-        return self._pages[-1]
+    def _screens(self) -> list[BerthaScreen]:
+        return [screen for screen in self.screen_stack if isinstance(screen, BerthaScreen)]
 
-    # What a page can ask for.
+    @property
+    def front(self) -> BerthaScreen:
+        return self._screens[-1]
 
-    async def open_page(self, page: Page) -> None:
-        page.fit(self.size)
-        self._pages.append(page)
-        await self.push_screen(page)
-
-    async def close_page(self) -> None:
-        page = self._pages.pop()
-        self._closed_parts += [page, *page.children]
-        await self.pop_screen()
+    # What a screen can ask for.
 
     async def show(self, outcome: Outcome) -> None:
-        """Open a dialog's page; or, when a flow is done, close all of its pages."""
-        await self._take_news()  # A page belongs to the place that the flow has led to.
+        """Open a dialog; or, when a flow is done, close all of its dialogs."""
+        await self._take_news()  # A dialog belongs to the place that the flow has led to.
         match outcome:
             case Done(message):
-                while len(self._pages) > 1:
-                    await self.close_page()
+                while self.screen is not self._screens[0]:
+                    await self.pop_screen()
                 if message:
                     self.state.tell(message)
             case Confirm():
-                await self.open_page(ConfirmPage(self.state, outcome))
+                await self.push_screen(ConfirmDialog(self.state, outcome))
             case Choose():
-                await self.open_page(ChoosePage(self.state, outcome))
+                await self.push_screen(ChooseDialog(self.state, outcome))
             case Ask():
-                await self.open_page(AskPage(self.state, outcome))
+                await self.push_screen(AskDialog(self.state, outcome))
             case Show():
-                await self.open_page(ShowPage(self.state, outcome))
+                await self.push_screen(ShowDialog(self.state, outcome))
             case Form():
-                await self.open_page(FormPage(self.state, outcome))
+                await self.push_screen(FormDialog(self.state, outcome))
 
     async def ask_to_leave(self) -> None:
         has_table = self.client.view is not None and not self.client.local
-        if has_table and not (self.page.cramped or isinstance(self.page, LeavingPage)):
-            await self.open_page(LeavingPage(self.state))
+        if has_table and not (self.front.is_cramped or isinstance(self.front, LeavingScreen)):
+            await self.push_screen(LeavingScreen(self.state))
         else:
             self.exit()
 
+    async def attempt(self, work: Callable[[], Awaitable[object]]) -> None:
+        """Do some work, and show any refusal that it raises."""
+        try:
+            await work()
+        except Refusal as refusal:
+            self.state.refuse(refusal.message)
+
+    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+        try:
+            return await super().run_action(*args, **kwargs)
+        except Refusal as refusal:
+            self.state.refuse(refusal.message)
+            return True
+
     # What happens to the app.
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
+        self.driver.is_held = True
+        await self._share.rest()
+        await self._take_news()
+        await self._follow_place()
+        self.driver.start(self._start())
+
+    async def _start(self) -> None:
+        async with self._turn():
+            if self.client.is_attending and not isinstance(self._login, Done):
+                await self.show(self._login)
+            await self._show_news()
         self.driver.start(self._follow_news())
         self.driver.start(self._follow_input())
 
-    async def on_resized(self) -> None:
-        async with self._one_at_a_time:
-            self.driver.start_afresh()
-            self.front = None
-            if self._pages:
-                await self._show_news()  # Any that is new is left for `_follow_news` to guard.
+    def on_resized(self) -> None:
+        self.driver.start(self._resize())
 
-    async def on_exit_app(self) -> None:
-        await self._one_at_a_time.acquire()  # What is under way is finished, and no more begins.
+    async def _resize(self) -> None:
+        async with self._turn():
+            self.driver.start_afresh()
+            size = self.driver.size
+            self.post_message(events.Resize(size, size))
+            await self.wait_until_idle()
+            await self._show_news()  # Any that is new is left for `_follow_news` to guard.
+            self.screen.post_message(events.Resize(size, size))
+            self.screen.refresh()
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """Do one thing with nothing else under way, and send all that it changes as one frame."""
+        async with self._one_at_a_time:
+            self.driver.is_held = True
+            yield
+            if not self._reader.has_input:
+                await self._send_frame()
+
+    async def _send_frame(self) -> None:
+        await self.wait_until_drawn()
+        driver, line = self.driver, self._screens and self.front.line
+        driver.painter.cursor = line.cursor_screen_offset if line else None
+        driver.is_held = False
+        driver.flush()
 
     async def _follow_news(self) -> None:
-        await self._share.rest()
         while True:
-            async with self._one_at_a_time:
-                await self._catch_up_unasked()
             await self.client.wait_for_events()
             await self.driver.ready_to_draw()
+            if self.client.has_events():  # The player's own move wakes this too.
+                async with self._turn():
+                    await self._catch_up_unasked()
 
     async def _follow_input(self) -> None:
-        while arrived := await self._reader.read():
-            async with self._one_at_a_time:
+        while (arrived := await self._reader.read()) and not self.is_closing:
+            async with self._turn():
                 await self._handle(arrived)
         self.exit()
 
     async def _handle(self, arrived: Input) -> None:
-        if not self._pages:  # Typed ahead of the first screen.
-            await self._catch_up()
         self.client.touch()
         if key := self._guard.release(arrived):
             await self._answer(key)
@@ -138,7 +177,7 @@ class BerthaApp(HostedApp):
         """A draw from the stock may be typed ahead of the bots. The discard must be seen first."""
         if not (isinstance(arrived, Key) and instant_bot_is_playing(self.client.view)):
             return False
-        command = self.page.controls.command_for(arrived) if self._pages else None
+        command = command_for(self.front, arrived)
         return command is not None and command.args == ("draw_stock",)
 
     async def _let_bots_play(self) -> None:
@@ -153,43 +192,29 @@ class BerthaApp(HostedApp):
     async def _release(self, key: Key) -> None:
         """If no repeat follows the key, it was meant."""
         await asyncio.sleep(HELD_SECONDS)
-        async with self._one_at_a_time:
+        async with self._turn():
             if self._guard.held_back is key and self._guard.release(None):
                 await self._answer(key)
 
     async def _answer(self, arrived: Input) -> None:
-        if self._pages and self._guard.has_open_change(arrived.time):
-            self._guard.close_change(self.page.what_inputs_mean())
+        if self.is_closing:
+            return
+        if isinstance(arrived, Click | Wheel) or arrived == Key("ctrl+l"):
+            await self.wait_until_drawn()  # These depend on where things are.
+        if self._guard.has_open_change(arrived.time):
+            self._guard.close_change(self.front.meanings())
         has_overtaken_news = self.client.has_events()
-        try:
-            await self._take(arrived)
-        except Refusal as refusal:
-            self.state.refuse(refusal.message)
-        if has_overtaken_news and self._pages and self.client.has_events():
+        await self.attempt(lambda: self._take(arrived))
+        await self.wait_until_idle()
+        if has_overtaken_news and self.client.has_events():
             # That news was waiting for its turn, and is no answer to this input.
             await self._show_news()
             await self._catch_up_unasked()
         else:
             await self._catch_up()
 
-    async def _catch_up_unasked(self) -> None:
-        if self._pages and not self.client.has_events():
-            return  # The player's own move wakes this too, when its news has been drawn already.
-        before = self.page.what_inputs_mean() if self._pages else None
-        if before:
-            self._guard.close_change(before)
-        place = self.client.place
-        if await self._take_news() or not self._pages:
-            if self.client.place != place and self.state.message and self.state.message.is_refusal:
-                self.state.message = None  # It was about a key that was pressed somewhere else.
-            await self._show_news()
-            if before and self._pages:
-                self._guard.open_change(before, monotonic())
-
     async def _take(self, arrived: Input) -> None:
         match arrived:
-            case _ if not self._pages:
-                pass
             case Key("ctrl+c" | "ctrl+d"):
                 self._guard.note_press(arrived, None)
                 self.state.message = None
@@ -197,31 +222,24 @@ class BerthaApp(HostedApp):
             case Key("ctrl+l"):
                 self._guard.note_press(arrived, None)
                 self.driver.painter.resend()
-            case _ if not self.page.cramped:
-                await dispatch(arrived, self.page, self._guard, self._paste_length)
+            case Key() | Click() if self.screen is not self.front:  # A plain Textual screen.
+                self.post_message(event_for(arrived))
+            case _ if not self.front.is_cramped:
+                await deliver(arrived, self.front, self._guard, self._paste_length)
 
     async def _catch_up(self) -> None:
         await self._take_news()
         await self._show_news()
 
-    async def _show_news(self) -> None:
-        """Go where the news leads, and draw."""
-        is_first_screen = not self._pages
-        await self._follow()
-        if is_first_screen and self.client.is_attending and not isinstance(self._login, Done):
-            await self.show(self._login)
-        if self._pages:
-            await self._show_notices()
-            self._draw()
-
-    async def _show_notices(self) -> None:
-        """The hub tells each only once, so several get a page, but not over a typist."""
-        if len(self._unread) > 1 and not self.page.controls.line:
-            parts = tuple(Text(notice) for notice in self._unread)
-            self._unread.clear()
-            await self.open_page(ShowPage(self.state, Show("News for you", parts)))
-        elif len(self._unread) == 1:
-            self.state.tell(self._unread.pop())
+    async def _catch_up_unasked(self) -> None:
+        """Show news that no input asked for, and tell the guard what it has changed."""
+        before, place = self.front.meanings(), self.client.place
+        self._guard.close_change(before)
+        if await self._take_news():
+            if self.client.place != place and self.state.message and self.state.message.is_refusal:
+                self.state.message = None  # It was about a key that was pressed somewhere else.
+            await self._show_news()
+            self._guard.open_change(before, monotonic())
 
     async def _take_news(self) -> bool:
         """Take in what the hub has sent, and say whether there was any."""
@@ -236,45 +254,56 @@ class BerthaApp(HostedApp):
             self.driver.ring()
         return bool(news.events)
 
-    async def _follow(self) -> None:
-        """Close the pages that are out of date, but never one that is being typed in."""
-        while len(self._pages) > 1 and not (self.page.stands() or self.page.line):
-            await self.close_page()
+    async def _show_news(self) -> None:
+        """Go where the news leads, and bring the screen there up to date."""
+        state, driver = self.state, self.driver
+        self.set_css_variables(state.css_variables)
+        driver.painter.look = state.look
+        await self._follow_place()
+        if self.is_closing:
+            return
+        await self._show_unread()
+        is_your_turn = self.client.situation().kind in ("draw", "play", "tray")
+        driver.set_title("Your turn - Big Bertha" if is_your_turn else "Big Bertha")
+        driver.set_mouse(self.client.prefs.mouse and self.front.wants_mouse)
+        await self.front.sync()
+        if self._reader.has_input:
+            await self.wait_until_idle()
+
+    async def _show_unread(self) -> None:
+        """The hub tells each only once, so several get a dialog, but not over a typist."""
+        if len(self._unread) > 1 and not self.front.line:
+            parts = tuple(Text(message) for message in self._unread)
+            self._unread.clear()
+            await self.push_screen(ShowDialog(self.state, Show("News for you", parts)))
+        elif len(self._unread) == 1:
+            self.state.tell(self._unread.pop())
+
+    async def _follow_place(self) -> None:
+        """Close the screens that are out of date, but never a dialog that is being typed in."""
+        while self._screens and self.screen is not self._screens[0]:
+            if self.front.stands() or self.front.line:
+                return
+            await self.pop_screen()
             if not self.state.message:
                 self.state.tell("The table has moved on, so that page has closed.")
-        if len(self._pages) == 1 and not self.page.stands():
-            self.front = None
-            await self.close_page()
-        if not self._pages and (page := self._page_for_the_place()):
-            await self.open_page(page)
-        if not self._pages:
+        if self._screens and self.front.stands():
+            return
+        if not (screen := self._screen_for_the_place()):
             self.exit()
+        elif self._screens:
+            await self.switch_screen(screen)
+        else:
+            await self.push_screen(screen)
 
-    def _page_for_the_place(self) -> Page | None:
+    def _screen_for_the_place(self) -> BerthaScreen | None:
         client, state = self.client, self.state
         if client.local:
-            return LessonPage(state) if client.situation().kind == "lesson" else ReplayPage(state)
+            return (
+                LessonScreen(state) if client.situation().kind == "lesson" else ReplayScreen(state)
+            )
         if not client.is_attending:
             return Welcome(state, self._login) if isinstance(self._login, Ask) else None
         if client.view is None:
             return Lobby(state)
         return LiveTable(state) if client.view.play else WaitingRoom(state)
-
-    def _draw(self) -> None:
-        page, driver, look = self.page, self.driver, self.state.look
-        if driver.painter.look != look:
-            driver.painter.look, self.front = look, None
-        is_your_turn = self.client.situation().kind in ("draw", "play", "tray")
-        driver.set_title("Your turn - Big Bertha" if is_your_turn else "Big Bertha")
-        driver.set_mouse(self.client.prefs.mouse and page.wants_mouse)
-        if page is not self.front:
-            page.fit(self.size)
-        page.follow()
-        page.update()
-        if page is not self.front:
-            self.present(page)
-        driver.painter.cursor = page.caret()
-        driver.flush()
-        if self._closed_parts:
-            dismantle_soon(self._closed_parts)
-            self._closed_parts = []

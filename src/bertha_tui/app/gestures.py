@@ -8,11 +8,10 @@ A key that comes again after a pause is either meant, or the first repeat of a h
 held back for a moment, to see whether more follow.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
 
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.app.controls import Command
 from bertha_tui.app.spans import Target
 from bertha_tui.terminal.keys import Click, Input, Key
 
@@ -24,6 +23,15 @@ HELD_SECONDS = 0.24
 REACTION_SECONDS = 0.5
 
 Press = Key | Click
+
+
+class Command(NamedTuple):
+    """What one input means just now: a call of `action_NAME`, and what it would act on."""
+
+    name: str
+    args: tuple[Any, ...] = ()
+    subject: Hashable = None
+    enabled: bool = True
 
 
 class Meanings(NamedTuple):

@@ -5,6 +5,7 @@ A role is one of `_NAMED`, or any two colours of a theme as "INK on GROUND".
 
 from functools import cache
 
+from rich.color import Color, ColorType
 from rich.style import Style
 
 from bertha_core.engine.cards import SUIT_NAMES
@@ -66,3 +67,24 @@ def palette(theme: str, colour: Colour, four_colour: bool) -> Palette:
             shades[f"clubs{use}"] = shades[f"spades{use}"]
             shades[f"diamonds{use}"] = shades[f"hearts{use}"]
     return _Mixer(shades, colour)
+
+
+@cache
+def css_variables(theme: str, colour: Colour) -> dict[str, str]:
+    """Each named role for bertha.tcss: "panel.dim" is $panel-dim-ink, -ground and -style."""
+    # With no colour the painter leaves colours out, so any will do.
+    coloured = palette(theme, "true" if colour == "none" else colour, False)
+    variables = {}
+    for role in _NAMED:
+        name, style = role.replace(".", "-"), palette(theme, colour, False)[role]
+        effects = [effect for effect in ("bold", "reverse") if getattr(style, effect)]
+        variables[f"{name}-ink"] = _css_colour(coloured[role].color)
+        variables[f"{name}-ground"] = _css_colour(coloured[role].bgcolor)
+        variables[f"{name}-style"] = " ".join(effects) or "none"
+    return variables
+
+
+def _css_colour(colour: Color | None) -> str:
+    assert colour
+    is_named = colour.type == ColorType.STANDARD and not colour.name.startswith("color")
+    return f"ansi_{colour.name}" if is_named else colour.get_truecolor().hex

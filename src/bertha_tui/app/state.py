@@ -4,8 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from bertha_core.client.client import Client
-from bertha_tui.app.palette import Palette, palette
-from bertha_tui.app.typed_line import TypedLine
+from bertha_tui.app.palette import Palette, css_variables, palette
 from bertha_tui.terminal.look import Look
 
 
@@ -20,8 +19,8 @@ class AppState:
     def __init__(self, client: Client, terminal: Look, chat_length: int) -> None:
         self.client, self.chat_length = client, chat_length
         self.message: Message | None = None
-        # Kept here, not on a screen, so that nothing that happens at the table can lose it.
-        self.chat_line: TypedLine | None = None
+        # The chat line being typed. It is kept here so that it outlasts a change of screen.
+        self.chat_draft: str | None = None
         # Opens again the line that the last input closed, if that was Escape.
         self.undo_escape: Callable[[], Awaitable[None]] | None = None
         self.has_seen_way_back = False
@@ -36,6 +35,10 @@ class AppState:
     def palette(self) -> Palette:
         prefs = self.client.prefs
         return palette(prefs.theme, self.look.colour, prefs.four_colour)
+
+    @property
+    def css_variables(self) -> dict[str, str]:
+        return css_variables(self.client.prefs.theme, self.look.colour)
 
     @property
     def way_back_to_keep(self) -> str | None:

@@ -1,9 +1,13 @@
 """The Textual driver that puts an app on a Connection."""
 
 import asyncio
+import re
 from collections.abc import Callable, Coroutine
+from functools import lru_cache
 from typing import Any
 
+from rich.ansi import AnsiDecoder
+from rich.style import Style
 from textual.app import App
 from textual.driver import Driver
 from textual.geometry import Size
@@ -24,12 +28,25 @@ _LEAVE = "\x1b[0m\x1b[2J\x1b[H\x1b[?2004l\x1b[?1049l"
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b]2;\x07\x1b[23;2t"
 _MOUSE = {True: "\x1b[?1000h\x1b[?1006h", False: "\x1b[?1006l\x1b[?1000l"}
 
+# Textual's output: a move to a row and a column, and then pieces of text, each in its style.
+_MOVE = re.compile(r"\x1b\[(\d+);(\d+)H")
+_STYLED_TEXT = re.compile(r"(?:\x1b\[0m)*(?:\x1b\[([\d;]*)m)?([^\x1b\n]*)")
+
+
+@lru_cache(maxsize=1024)
+def _style_of(codes: str) -> Style:
+    decoder = AnsiDecoder()
+    decoder.decode_line(f"\x1b[{codes}m")
+    return decoder.style
+
 
 class Resized(Message, bubble=False):
     """The client's window has changed size."""
 
 
 class ConnectionDriver(Driver):
+    """Reads what Textual draws into the painter, which sends only what has changed."""
+
     def __init__(
         self,
         app: App[Any],
@@ -38,7 +55,11 @@ class ConnectionDriver(Driver):
         on_fault: Callable[[Exception], None],
     ) -> None:
         super().__init__(app, size=connection.size)
-        self._on_fault = on_fault
+        self._textual_app, self._on_fault = app, on_fault
+        # How many times Textual has drawn.
+        self.frames = 0
+        # While this is set, nothing is sent, so that no half-made screen is seen.
+        self.is_held = False
         self.painter = Painter(look)
         self.size = Size(*connection.size)
         self.painter.reset(*self.size)
@@ -54,10 +75,15 @@ class ConnectionDriver(Driver):
 
     def write(self, data: str) -> None:
         """Textual's own escape codes are not sent: all that the client gets is made here."""
+        _, *pieces = _MOVE.split(data)
+        self.frames += bool(pieces)
+        for row, column, line in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+            runs = [(text, codes) for codes, text in _STYLED_TEXT.findall(line) if text]
+            self.painter.put(int(column) - 1, int(row) - 1, runs, _style_of)
 
     def flush(self) -> None:
         """Send a frame. A client that is behind gets one later, with all that it missed."""
-        if self._catching_up or not self._active:
+        if self.is_held or self._catching_up or not self._active:
             return
         if self._connection.congested:
             self._catching_up = True
@@ -139,4 +165,4 @@ class ConnectionDriver(Driver):
             await asyncio.sleep(_RESIZE_SECONDS)
         await self.ready_to_draw()
         self._is_resizing = False
-        self._app.post_message(Resized())
+        self._textual_app.post_message(Resized())

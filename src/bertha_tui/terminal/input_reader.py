@@ -20,6 +20,11 @@ class InputReader:
         self._parser = self._new_parser()
         self._parsed: deque[Input] = deque()
 
+    @property
+    def has_input(self) -> bool:
+        """Whether `read` has something that has already been typed."""
+        return bool(self._parsed)
+
     async def read(self) -> Input | None:
         """The next input, or None once there will be no more. Cancelling it loses nothing."""
         connection = self._connection

@@ -49,8 +49,8 @@ class KeyParser:
         Without a `term`, any terminal's keys are expected.
         """
         self._paste_length, self._has_pty = paste_length, has_pty
-        # The ends of Alt+Backspace, and of the Linux console's Shift+Tab.
-        self._tails = "\b\x7f\t" if not term or term.startswith("linux") else "\b\x7f"
+        # The Linux console sends Shift+Tab as Escape and Tab.
+        self._tab_may_be_tail = not term or term.startswith("linux")
         errors = "surrogateescape" if has_pty else "replace"
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors)
         self._time = 0.0
@@ -140,7 +140,7 @@ class KeyParser:
             return None  # The end of a reply.
         if not self._escape_given:
             return character_key(character, ALT)
-        if character in self._tails and not self._is_stale:
+        if character == "\t" and self._tab_may_be_tail and not self._is_stale:
             return LATE_TAIL
         return self._start(character)
 

@@ -1,10 +1,15 @@
-"""A line being typed, with the editing keys of a shell. It draws nothing itself."""
+"""A line being typed in text mode, with the editing keys of a shell. It draws nothing itself."""
 
 import re
 from collections.abc import Callable
 
 from bertha_tui.terminal.keys import Key, is_text
 from bertha_tui.terminal.width import cropped, is_mark, letters, text_width
+
+
+def one_line(text: str) -> str:
+    """Pasted text as one line, with no control characters."""
+    return "".join(filter(is_text, re.sub(r"\r\n|\s", " ", text)))
 
 
 class LineEditor:
@@ -34,7 +39,7 @@ class LineEditor:
         """Put text in at the cursor, as one line with no control characters."""
         if self.offered:
             self.clear()
-        plain = "".join(filter(is_text, re.sub(r"\r\n|\s", " ", text)))
+        plain = one_line(text)
         fitting = plain[: max(0, self._limit - len(self.text))]
         if fitting != plain:
             self.overflowed = True

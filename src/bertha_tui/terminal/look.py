@@ -20,6 +20,11 @@ class Look:
     # Whether it can be sent a window title, mouse reports and the like without printing them.
     modern: bool = True
 
+    @property
+    def has_half_cells(self) -> bool:
+        """Whether it can show pictures made of coloured half cells."""
+        return self.modern and self.symbols != "ascii" and self.colour in ("true", "256")
+
     def chosen(self, prefs: Prefs) -> "Look":
         """This look with the player's own choices laid over it."""
         return Look(

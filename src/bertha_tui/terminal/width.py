@@ -1,4 +1,8 @@
-"""How many of a terminal's cells some text takes. The painter goes by the same measure."""
+"""How many of a terminal's cells some text takes. The painter goes by the same measure.
+
+`rich.cells` gives no cell to a spacing vowel sign, such as the two in "श्रीमती". Terminals give each
+one, so by Rich's count the next letter is drawn over it.
+"""
 
 import unicodedata
 from functools import lru_cache

@@ -9,13 +9,13 @@ from bertha_core.engine.game import replayed
 from bertha_core.engine.laying import without
 from bertha_core.engine.notation import read_step
 from bertha_tui.app.table.drawing import Memos, Moment, draw
-from bertha_tui.app.table.scene import HandCard, Note, Scene
+from bertha_tui.app.table.scene import HandCard, Scene, Sentence
 from bertha_tui.terminal.look import Look
 from tests.support.games import played, table_view
 
 # The table's own part of a phone, of 80×24 and of two large windows.
 SIZES = [(40, 18), (80, 22), (120, 33), (160, 46)]
-PROMPT = Note("Your turn. Discard one card.", "turn")
+PROMPT = Sentence("Your turn. Discard one card.", "turn")
 
 # Five players with four melds each, and all eight twos in runs: no legal board has more.
 _CROWD = (

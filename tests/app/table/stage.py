@@ -4,11 +4,11 @@ import asyncio
 from contextlib import asynccontextmanager
 
 import pyte
+from bertha_tui.terminal.hosted import HostedApp
 
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import Visitor
 from bertha_tui.app.palette import palette
-from bertha_tui.terminal.internals import BareScreen, HostedApp
 from bertha_tui.transport.connection import Connection, Login
 
 
@@ -23,12 +23,12 @@ class Stage(HostedApp):
         self.shown, self.wrote = asyncio.Event(), asyncio.Event()
         self.wire = Connection(self, Login(Visitor("127.0.0.1", None), term="xterm"), Limits())
         self.wire.resize(*size)
-        super().__init__(self.wire, look)
+        super().__init__(self.wire, look, {})
 
-    async def on_mount(self):
-        await self.push_screen(BareScreen())
-        await self.screen.mount(self.widget)
-        self.present(self.screen)
+    def compose(self):
+        yield self.widget
+
+    def on_ready(self):
         self.shown.set()
 
     def write(self, data):
@@ -42,13 +42,17 @@ class Stage(HostedApp):
     def set_reading(self, reading):
         pass
 
-    def show(self, scene):
-        """Draw a scene, and give the bytes that it took."""
-        before = len(self.frames)
-        with self._context():
-            self.widget.show(scene, palette("dark", self.look.colour, False))
-            self.driver.flush()
+    async def do(self, change, *args):
+        """Change the widget, and give the bytes that it took."""
+        before, done = len(self.frames), asyncio.Event()
+        self.call_later(change, *args)
+        self.call_later(done.set)
+        await done.wait()
+        await self.wait_until_drawn()
         return b"".join(self.frames[before:])
+
+    async def show(self, scene):
+        return await self.do(self.widget.show, scene, palette("dark", self.look.colour, False))
 
     @property
     def cells(self):

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from bertha_tui.app.table import motion
 from bertha_tui.app.table.area import TableArea
-from bertha_tui.app.table.scene import Note
-from bertha_tui.app.table.targets import CardTarget, StockTarget
+from bertha_tui.app.table.scene import CardTarget, Sentence, StockTarget
 from bertha_tui.terminal.look import Look
 from tests.app.table.pictures import SIZES, crowded, scene_of
 from tests.app.table.stage import staged
@@ -27,18 +26,18 @@ def no_earlier_flights(monkeypatch):
 
 async def afresh(scene, size):
     async with staged(TableArea(), size, scene.look) as stage:
-        stage.show(scene)
+        await stage.show(scene)
         return stage.cells
 
 
 async def test_an_arrow_key_sends_few_bytes_and_the_same_scene_sends_none():
     scene = scene_of(played(4)[0], look=LOOK)
     async with staged(TableArea(), (80, 22), LOOK) as stage:
-        stage.show(scene)
-        sent = [stage.show(replace(scene, cursor=n)) for n in (*range(1, 13), 0)]
+        await stage.show(scene)
+        sent = [await stage.show(replace(scene, cursor=n)) for n in (*range(1, 13), 0)]
         assert all(sent)
         assert sum(map(len, sent)) / len(sent) <= MOST_BYTES_FOR_A_KEY
-        assert stage.show(replace(scene)) == b""
+        assert await stage.show(replace(scene)) == b""
 
 
 @pytest.mark.parametrize("size", SIZES[:3])
@@ -47,9 +46,9 @@ async def test_drawing_only_the_changes_leaves_what_a_fresh_screen_would_show(si
     end = next(n for n, game in enumerate(states) if game.deal.is_over)
     async with staged(TableArea(), size, LOOK) as stage:
         for n, game in enumerate(states[end - 8 : end + 3]):
-            notes = (Note("Mind the twos. " * n, "alarm"),) if n % 3 == 1 else ()
+            notes = (Sentence("Mind the twos. " * n, "alarm"),) if n % 3 == 1 else ()
             scene = scene_of(game, look=LOOK, notes=notes, fits=frozenset({n % 4}))
-            stage.show(scene)
+            await stage.show(scene)
             if n % 3 == 2:
                 assert stage.cells == await afresh(scene, size)
 
@@ -58,8 +57,8 @@ async def test_a_drawn_card_travels_and_then_the_table_is_still():
     before, after = (scene_of(game, look=LOOK, motion=True) for game in played(4)[:2])
     at_rest = await afresh(after, (80, 22))
     async with staged(TableArea(), (80, 22), LOOK) as stage, asyncio.timeout(30):
-        stage.show(before)
-        stage.show(after)
+        await stage.show(before)
+        await stage.show(after)
         assert stage.cells != at_rest
         while stage.cells != at_rest:
             stage.wrote.clear()
@@ -78,34 +77,35 @@ async def test_a_card_in_flight_leaves_the_wide_letters_under_it_whole(start, yo
         scenes.append(replace(scene, view=replace(scene.view, chairs=chairs)))
     async with staged(TableArea(), size, LOOK) as stage:
         for scene in scenes:
-            stage.show(scene)
+            await stage.show(scene)
         await eventually(lambda: not stage.widget.is_moving)
         assert stage.cells == await afresh(scenes[-1], size)
 
 
 @pytest.mark.parametrize(("seconds_later", "flies"), [(0.9, False), (1.1, True)])
 async def test_a_busy_server_shows_a_move_at_rest(monkeypatch, seconds_later, flies):
+    monkeypatch.setattr("bertha_tui.app.table.area._FRAME_SECONDS", 1000)
     monkeypatch.setattr(motion, "monotonic", lambda: 0)
     assert all(TableArea.flights.take() for _ in range(motion.MOST_FLIGHTS_A_SECOND))
     monkeypatch.setattr(motion, "monotonic", lambda: seconds_later)
     async with staged(TableArea(), (80, 22), LOOK) as stage:
         for game in played(4)[:2]:
-            stage.show(scene_of(game, look=LOOK, motion=True))
+            await stage.show(scene_of(game, look=LOOK, motion=True))
         assert stage.widget.is_moving == flies
 
 
 async def test_with_motion_off_a_move_is_one_frame():
     before, after = (scene_of(game, look=LOOK) for game in played(4)[:2])
     async with staged(TableArea(), (80, 22), LOOK) as stage:
-        stage.show(before)
-        stage.show(after)
+        await stage.show(before)
+        await stage.show(after)
         assert not stage.widget.is_moving
         assert stage.cells == await afresh(after, (80, 22))
 
 
 async def test_a_click_finds_what_is_drawn_there():
     async with staged(TableArea(), (80, 22), LOOK) as stage:
-        stage.show(scene_of(played(4)[0], look=LOOK, cursor=4))
+        await stage.show(scene_of(played(4)[0], look=LOOK, cursor=4))
         for sign, target in (("stock", StockTarget()), ("▼", CardTarget(4)), ("Flora", None)):
             y, row = next(each for each in enumerate(stage.terminal.display) if sign in each[1])
             assert stage.widget.target_at(row.index(sign), y) == target
@@ -113,13 +113,11 @@ async def test_a_click_finds_what_is_drawn_there():
 
 async def test_the_wheel_scrolls_the_log_back_and_stops_at_its_start():
     async with staged(TableArea(), (80, 22), LOOK) as stage:
-        stage.show(scene_of(crowded(), look=LOOK))
+        await stage.show(scene_of(crowded(), look=LOOK))
         latest = stage.cells
         assert "turned up" not in "".join(stage.terminal.display)
         for rows, shows_start in ((-99, True), (5, False)):
-            with stage._context():
-                stage.widget.scroll_rows(rows)
-            stage.driver.flush()
+            await stage.do(stage.widget.scroll_rows, rows)
             assert ("turned up" in "".join(stage.terminal.display)) == shows_start
         assert stage.cells == latest
 
@@ -131,5 +129,5 @@ async def test_every_sign_has_a_stand_in_for_an_ascii_terminal(size):
     async with staged(TableArea(), size, look) as stage:
         for game in (states[0], crowded(), scored, states[-1]):
             for showing in ("auto", "tracker"):
-                assert stage.show(scene_of(game, look=look, showing=showing)).isascii()
+                assert (await stage.show(scene_of(game, look=look, showing=showing))).isascii()
                 assert "?" not in "".join(stage.terminal.display)

@@ -12,9 +12,8 @@ from bertha_tui.app.palette import palette
 from bertha_tui.app.spans import width_of
 from bertha_tui.app.table.cards import GRAND, LARGE, MEDIUM, SMALL, face
 from bertha_tui.app.table.chart import chart_lines
-from bertha_tui.app.table.scene import HandCard, Note
+from bertha_tui.app.table.scene import CardTarget, HandCard, MeldTarget, Sentence
 from bertha_tui.app.table.talk import chat_lines
-from bertha_tui.app.table.targets import CardTarget, MeldTarget
 from bertha_tui.terminal.look import Look
 from tests.app.table.pictures import (
     SIZES,
@@ -165,7 +164,7 @@ def test_a_chart_marks_its_mistakes_and_its_cursor_however_many_values_it_has(co
 
 
 def test_a_short_note_leaves_the_log_in_sight():
-    text = text_of(scene_of(crowded(), notes=(Note("Tray: 6♥ 6♠ 2♠", "good"),)), (80, 22))
+    text = text_of(scene_of(crowded(), notes=(Sentence("Tray: 6♥ 6♠ 2♠", "good"),)), (80, 22))
     assert "Tray: 6♥" in text
     assert "Rita drew" in text
 
@@ -173,7 +172,7 @@ def test_a_short_note_leaves_the_log_in_sight():
 @every_size
 def test_an_address_in_a_note_stays_on_one_line(size):
     address = "GRAN-FQRVFMFF@cards.example.net"
-    assert address in text_of(scene_of(crowded(), notes=(Note(f"ssh {address}"),)), size)
+    assert address in text_of(scene_of(crowded(), notes=(Sentence(f"ssh {address}"),)), size)
 
 
 @pytest.mark.parametrize("said", ["漢字" * 20, "https://example.org/" + "x" * 40])

@@ -13,15 +13,16 @@ from bertha_tui.app.palette import palette
 from bertha_tui.app.spans import width_of
 from bertha_tui.app.table.layout import board
 from bertha_tui.app.table.motion import Flight
-from bertha_tui.app.table.scene import Choices, Note
-from bertha_tui.app.table.sheet import score_sheet
-from bertha_tui.app.table.targets import (
+from bertha_tui.app.table.scene import (
     CardTarget,
+    Choices,
     ChoiceTarget,
     DiscardTarget,
     MeldTarget,
+    Sentence,
     StockTarget,
 )
+from bertha_tui.app.table.sheet import score_sheet
 from bertha_tui.terminal.look import Look
 from tests.app.table.pictures import (
     SIZES,
@@ -69,13 +70,13 @@ def any_scene(rng):
     view = replace(view, chairs=tuple(chairs), coach=rng.random() < 0.7)
     words = " ".join(WORDS[: rng.randint(1, 60)])
     extras = {
-        "notes": (Note(words, "alarm"),),
+        "notes": (Sentence(words, "alarm"),),
         "choices": Choices("Where?", tuple(WORDS[: rng.randint(2, 12)]), 1, 0),
         "chat": (ChatLine(view.names[1], words, 0),) * 3,
         "showing": rng.choice(["melds", "tracker"]),
         "open_hands": game.deal.hands,
-        "progress": Note("★ You can go out!", "good"),
-        "prompt": Note(words),
+        "progress": Sentence("★ You can go out!", "good"),
+        "prompt": Sentence(words),
         "lit_pile": "discard",
     }
     chosen = {name: value for name, value in extras.items() if rng.random() < 0.25}
@@ -128,7 +129,7 @@ def test_the_most_crowded_board_shows_all_twenty_melds(size):
 
 @pytest.mark.parametrize("size", [(40, 17), *SIZES])
 def test_a_long_note_can_be_read_to_its_end(size):
-    scene = scene_of(crowded(), notes=(Note(" ".join(WORDS * 2) + " finis", "strong"),))
+    scene = scene_of(crowded(), notes=(Sentence(" ".join(WORDS * 2) + " finis", "strong"),))
     reach = max(patch.hidden for patch in picture_of(scene, size).patches)
     pages = [text_of(scene, size, scroll=scroll) for scroll in range(reach + 1)]
     assert "finis" in pages[0] or "more" in pages[0]

@@ -1,91 +1,106 @@
-"""The screen for any `Form`: a row for each field, which the arrows change."""
+"""The screen for any `Form`: an item for each field, which the arrows change."""
 
 from collections.abc import Hashable
 from functools import partial
 from typing import Any, ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding
 
 from bertha_core.client.outcomes import Choice, Field, Form
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.app.controls import Bindings
-from bertha_tui.app.panels import Panel, Row
-from bertha_tui.app.sample_cards import sample_cards
-from bertha_tui.app.screens.dialogs import DialogPage
-from bertha_tui.app.screens.sheet_page import BACK, CHOOSE, MOVING, SheetPage
+from bertha_tui.app.dialogs import DialogScreen
+from bertha_tui.app.screens.base import Bindings
+from bertha_tui.app.screens.page import BACK, CHOOSE, MOVING, ModalPage
 from bertha_tui.app.spans import Line, Span
+from bertha_tui.app.widgets.art import Art, sample_cards
 from bertha_tui.app.widgets.bars import Heading
-
-_CHANGING: Bindings = [
-    Binding("right", "step(1)", "change", key_display="←→"),
-    Binding("left", "step(-1)", show=False),
-    Binding("space", "step(1)", show=False),
-]
+from bertha_tui.app.widgets.menu import Menu, MenuItem
 
 
-class FormPage(DialogPage[Form]):
+class FormDialog(DialogScreen[Form], inherit_bindings=False):
     """Enter on a field sends the form, if it is one that is sent."""
 
-    WIDEST = 100
-    BINDINGS: ClassVar[Bindings] = [*_CHANGING, *MOVING, CHOOSE, BACK]
+    BINDINGS: ClassVar[Bindings] = [
+        Binding("right", "step(1)", "change", key_display="←→"),
+        Binding("left", "step(-1)", show=False),
+        Binding("space", "step(1)", show=False),
+        *MOVING,
+        CHOOSE,
+        BACK,
+    ]
 
     def heading(self) -> Heading:
         return Heading(self.dialog.title)
 
-    def above(self, width: int) -> list[Line]:
+    def compose_content(self) -> ComposeResult:
+        yield Art(self.state, self._cards)
+        yield Menu(self.state, self._items, self.dialog.title)
+
+    def _cards(self, width: int) -> list[Line]:
         """Cards fill spare room, and always show where the form changes how they look."""
         form = self.dialog
-        spare = self.room.height - 3 * (len(form.fields) + len(form.choices) + 1) - 5
-        if any(field.option.key == "theme" for field in form.fields):
+        spare = self.window.height - 3 * (len(form.fields) + len(form.choices) + 1) - 5
+        if self.field("theme"):
             spare = max(spare, 5)
         return sample_cards(self.state.look, width, spare)
 
-    def columns(self) -> list[list[Panel]]:
+    def _items(self) -> list[MenuItem]:
         form = self.dialog
-        rows = [self._field(field) for field in form.fields]
-        rows += [
-            Row(choice.label, choice.label, partial(self._branch, choice), about=choice.about)
+        items = [self._field_item(field) for field in form.fields]
+        items += [
+            MenuItem(choice.label, choice.label, partial(self._branch, choice), about=choice.about)
             for choice in form.choices
         ]
         if form.submit:
             about = form.submit.about or "Or use the arrows to change things first."
             enter = Span("enter", "panel.gold")
-            button = Row("submit", form.submit.label, self._submit, about=about, aside=enter)
-            rows.insert(form.leading, button)
-        return [[Panel(form.title, rows)]]
+            button = MenuItem("submit", form.submit.label, self._submit, about=about, aside=enter)
+            items.insert(form.leading, button)
+        return items
 
-    def first_row(self) -> Row:
-        return self.rows[self.dialog.leading]
-
-    def _field(self, field: Field) -> Row:
+    def _field_item(self, field: Field) -> MenuItem:
         option = field.option
-        row = Row(option.key, option.label, self._submit, about=field.sentence, word=field.word)
-        if option.many:
-            tick = partial(self._open_list, option.key)
-            return row._replace(run=tick, step=lambda _: tick())
-        values = list(option.values)
-
-        async def step(by: int) -> None:
-            await self.change(option.key, option.stepped(field.value, by))
-
-        return row._replace(
-            run=self._submit if self.dialog.submit else partial(step, 1),
-            words=tuple(option.values.values()),
-            step=step,
-            select=lambda index: self.change(option.key, values[index]),
+        submits = self.dialog.submit and not option.many
+        return MenuItem(
+            option.key,
+            option.label,
+            self._submit if submits else partial(self.action_step, 1),
+            about=field.sentence,
+            words=() if option.many else tuple(option.values.values()),
+            word=field.word,
         )
+
+    def first_item(self) -> MenuItem:
+        return self.items[self.dialog.leading]
+
+    def field(self, key: Hashable) -> Field | None:
+        return next((each for each in self.dialog.fields if each.option.key == key), None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "step":
-            return bool(self.row and self.row.step)
+            return self.field(self.cursor) is not None
         return super().check_action(action, parameters)
 
     def subject(self, action: str) -> Hashable:
         return super().subject("choose" if action == "step" else action)
 
     async def action_step(self, by: int) -> None:
-        if self.row and self.row.step:
-            await self.row.step(by)
+        field = self.field(self.cursor)
+        assert field
+        if field.option.many:
+            await self.app.push_screen(TickList(self, field.option.key))
+        else:
+            await self.change(field.option.key, field.option.stepped(field.value, by))
+
+    async def action_click(self, id: Hashable, value: int | None = None) -> None:
+        """A click on a value sets it, and one elsewhere on its field steps to the next."""
+        if not (field := self.field(id)):
+            return await super().action_click(id)
+        self.point_at(id)
+        if value is None:
+            return await self.action_step(1)
+        return await self.change(field.option.key, list(field.option.values)[value])
 
     def action_across(self, by: int) -> None:
         raise Refusal("no_way", "Go down to a setting first. Then left and right change it.")
@@ -101,22 +116,19 @@ class FormPage(DialogPage[Form]):
         """What comes of the choice opens over the form, so that Escape comes back to it."""
         await self.navigator.show(await choice.run())
 
-    async def _open_list(self, key: str) -> None:
-        await self.navigator.open_page(TickList(self, key))
 
-
-class TickList(SheetPage):
+class TickList(ModalPage):
     """A form's field that has several of its values at once."""
 
-    WIDEST = 60
-
-    def __init__(self, form: FormPage, key: str) -> None:
+    def __init__(self, form: FormDialog, key: str) -> None:
         super().__init__(form.state)
         self._form, self._key = form, key
 
     @property
     def _field(self) -> Field:
-        return next(each for each in self._form.dialog.fields if each.option.key == self._key)
+        field = self._form.field(self._key)
+        assert field
+        return field
 
     def stands(self) -> bool:
         return self._form.stands()
@@ -124,15 +136,17 @@ class TickList(SheetPage):
     def heading(self) -> Heading:
         return Heading(self._form.dialog.title, (self._field.option.label,))
 
-    def columns(self) -> list[list[Panel]]:
-        field, rows = self._field, []
+    def compose_content(self) -> ComposeResult:
+        yield Menu(self.state, self._items, self._field.option.label)
+
+    def _items(self) -> list[MenuItem]:
+        field, items = self._field, []
         for value, word in field.option.values.items():
             is_ticked = value in field.value
             label = f"[{'✓' if is_ticked else ' '}] {value:>2}  {word}"
             toggle = partial(self._toggle, value)
-            rows.append(Row(value, label, toggle, about=field.sentence, dimmed=not is_ticked))
-        rows.append(Row("done", "Done", self.action_back, about=field.sentence))
-        return [[Panel(field.option.label, rows)]]
+            items.append(MenuItem(value, label, toggle, about=field.sentence, dimmed=not is_ticked))
+        return [*items, MenuItem("done", "Done", self.action_back, about=field.sentence)]
 
     async def _toggle(self, value: Any) -> None:
         await self._form.change(self._key, self._field.option.toggled(self._field.value, value))

@@ -2,40 +2,45 @@
 
 from functools import partial
 
+from textual.app import ComposeResult
+from textual.containers import VerticalGroup
+from textual.content import Content
+from textual.widgets import Static
+
 from bertha_core.client.action import Action
-from bertha_tui.app.panels import Panel, Row
-from bertha_tui.app.screens.sheet_page import SheetPage
-from bertha_tui.app.spans import Line, wrapped
+from bertha_tui.app.screens.page import ModalPage
+from bertha_tui.app.widgets.menu import Menu, MenuItem
+from bertha_tui.app.widgets.parts import styled
 
 _WAYS_OUT = ("step_out", "leave")
 
 
-class LeavingPage(SheetPage):
-    TITLE_TEXT = "Leave?"
-    WIDEST = 60
+class LeavingScreen(ModalPage):
+    TITLE = "Leave?"
 
-    def columns(self) -> list[list[Panel]]:
+    def compose_content(self) -> ComposeResult:
+        way_back = []
+        if command := self.state.way_back_to_keep:
+            words = styled(self.state, "This command brings you back:\n", "panel.dim")
+            way_back.append(Static(words + Content(command), classes="question"))
+        yield VerticalGroup(*way_back, Menu(self.state, self._items, classes=""), classes="box")
+
+    def _items(self) -> list[MenuItem]:
         actions = [action for action in self.client.actions() if action.id in _WAYS_OUT]
         if any(action.id == "leave" for action in actions):
             about = "The game is saved. You can come back at any time."
-            rows = [Row("quit", "Quit, and keep my seat", self._quit, about=about)]
+            items = [MenuItem("quit", "Quit, and keep my seat", self._quit, about=about)]
         else:
-            rows = [Row("quit", "Quit", self._quit)]
+            items = [MenuItem("quit", "Quit", self._quit)]
         for action in actions:
-            rows.append(Row(action.id, action.label, partial(self._do, action), about=action.about))
-        rows.append(Row("stay", "Stay", self.action_back))
-        return [[Panel("", rows, self._way_back)]]
+            run = partial(self._do, action)
+            items.append(MenuItem(str(action.id), action.label, run, about=action.about))
+        return [*items, MenuItem("stay", "Stay", self.action_back)]
 
-    def first_row(self) -> Row:
+    def first_item(self) -> MenuItem:
         """With no seat to keep, most people want the lobby."""
-        has_seat = any(row.id == "leave" for row in self.rows)
-        return self.rows[0 if has_seat else 1]
-
-    def _way_back(self, width: int) -> list[Line]:
-        if not (command := self.state.way_back_to_keep):
-            return []
-        words = wrapped("This command brings you back:", width, "panel.dim")
-        return words + wrapped(command, width, "panel.strong")
+        has_seat = any(item.id == "leave" for item in self.items)
+        return self.items[0 if has_seat else 1]
 
     async def _quit(self) -> None:
         self.app.exit()

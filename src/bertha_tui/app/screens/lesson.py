@@ -7,16 +7,17 @@ from msgspec.structs import replace
 from textual.binding import Binding
 
 from bertha_core.engine.moves import Pile
-from bertha_tui.app.controls import Bindings, Command
+from bertha_tui.app.gestures import Command
+from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.screens.place import MENU_AND_HELP
-from bertha_tui.app.screens.playing import TIDYING, TURN, PlayingPage
+from bertha_tui.app.screens.playing import TIDYING, TURN, PlayingScreen
 from bertha_tui.app.screens.tabletop import LOOKING
-from bertha_tui.app.table.scene import Note, Scene
+from bertha_tui.app.table.scene import Scene, Sentence
 
 _PILES: dict[str, Pile] = {"draw_stock": "stock", "draw_discard": "discard"}
 
 
-class LessonPage(PlayingPage):
+class LessonScreen(PlayingScreen):
     BINDINGS: ClassVar[Bindings] = [
         Binding("enter", "do('go_on')", "go on"),
         *TURN,
@@ -29,12 +30,12 @@ class LessonPage(PlayingPage):
     def scene(self) -> Scene:
         return replace(super().scene(), lit_pile=_PILES.get(self.situation().suggested[0]))
 
-    def prompt(self) -> Note:
+    def prompt(self) -> Sentence:
         """Until the cursor is on a card that the step is about, that comes first."""
         now, lesson = self.situation(), self.client.local
         cards = self.cards_for(now.suggested[0])
         if lesson and not self.question and not lesson.lit.issuperset(cards):
-            return Note(f"{now.sentence} Move to a lit card with the arrow keys.", "turn")
+            return Sentence(f"{now.sentence} Move to a lit card with the arrow keys.", "turn")
         return super().prompt()
 
     def can_hurry(self, command: Command) -> bool:

@@ -1,40 +1,32 @@
 """The lobby: your games, the ways into a new one, and everything that is not a game."""
 
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding
 
 from bertha_core.client.action import Action
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.views import Listing
-from bertha_tui.app.chat import HOW_TO_CHAT
-from bertha_tui.app.controls import Bindings, BindingTarget, Command, key_display
-from bertha_tui.app.logo import logo
-from bertha_tui.app.panels import Panel, Row, Spacing, paragraph
-from bertha_tui.app.sample_cards import sample_cards
-from bertha_tui.app.screens.place import MENU_AND_HELP, PlacePage
-from bertha_tui.app.screens.sheet_page import CHOOSE, MOVING, SheetPage
-from bertha_tui.app.spans import Line, Span, centred, flowed, wrapped
-from bertha_tui.app.table.scene import Note
-from bertha_tui.app.widgets.bars import Heading
+from bertha_tui.app.gestures import Command
+from bertha_tui.app.screens.base import Bindings
+from bertha_tui.app.screens.page import CHOOSE, MOVING, PageScreen, columns
+from bertha_tui.app.screens.place import MENU_AND_HELP, PlaceScreen
+from bertha_tui.app.spans import Line, Span
+from bertha_tui.app.table.scene import Sentence
+from bertha_tui.app.widgets.art import Art, command_lines, logo, sample_cards
+from bertha_tui.app.widgets.bars import Heading, key_name
+from bertha_tui.app.widgets.line import HOW_TO_CHAT
+from bertha_tui.app.widgets.menu import Menu, MenuItem
 
 _YOURS = ("back_to", "decline")
 _PLAY_NOW = Binding("p", "do('play_now')", "play now", tooltip="Play now against bots")
 WAY_BACK = Binding("w", "do('way_back')", show=False, tooltip="Your way back in")
 
 
-def command_lines(label: str, command: str, binding: Binding, width: int) -> list[Line]:
-    """A command to pass on or to keep. A click on it opens the page where it can be copied."""
-    target = BindingTarget(binding)
-    pieces = [*wrapped(label, width, "dim"), *wrapped(command, width, "strong")]
-    rows = flowed(([span._replace(target=target) for span in piece] for piece in pieces), width)
-    return [centred(row, width) for row in rows]
-
-
-class Lobby(PlacePage, SheetPage):
-    WIDEST = 64
-    MOST_SPACING = Spacing.ABOUTS
+class Lobby(PlaceScreen, PageScreen):
     BINDINGS: ClassVar[Bindings] = [
         *MOVING,
         CHOOSE,
@@ -55,57 +47,71 @@ class Lobby(PlacePage, SheetPage):
     def heading(self) -> Heading:
         return Heading("Lobby", (self.client.name,))
 
-    def above(self, width: int) -> list[Line]:
+    def compose_content(self) -> ComposeResult:
+        yield Art(self.state, self._banner)
+        play, you = self._menu("Play"), self._menu("You")
+        if not self.is_wide:
+            yield from (self._menu("Your games"), play, self._menu("Other tables"), you)
+            return
+        games = [self._menu("Your games", "None is under way.")]
+        if self.client.address:
+            games.append(self._menu("Other tables", "Nobody has opened one."))
+        yield columns([play, you], games)
+
+    def _menu(self, title: str, empty: str = "") -> Menu:
+        def list_items() -> list[MenuItem]:
+            return [self._item(each) for each in self.client.actions() if _title_for(each) == title]
+
+        return Menu(self.state, list_items, title, empty=empty)
+
+    def _banner(self, width: int) -> list[Line]:
         lines = logo(self.state.look, width)
-        lines += sample_cards(self.state.look, width, self.room.height - 36)
+        lines += sample_cards(self.state.look, width, self.window.height - 36)
         if command := self.state.way_back_to_keep:
             self.state.has_seen_way_back = True
-            lines += command_lines("Write down your way back:", command, WAY_BACK, width)
-        return [*lines, []] if self.room.height >= 24 else lines
+            lines += command_lines("Write down your way back:", command, WAY_BACK.action, width)
+        return [*lines, []] if self.window.height >= 24 else lines
 
-    def columns(self) -> list[list[Panel]]:
-        actions = self.client.actions()
-        yours = [self._row(each) for each in actions if each.id in _YOURS]
-        others = [self._row(each) for each in actions if each.listing and each.id not in _YOURS]
-        rest = [each for each in actions if not (each.listing or each.id in _YOURS)]
-        play = Panel("Play", [self._row(each) for each in rest if each.section != "you"])
-        you = Panel("You", [self._row(each) for each in rest if each.section == "you"])
-        games = Panel("Your games", yours)
-        if not yours:
-            games = games._replace(text=paragraph("None is under way.", "panel.dim"))
-        tables = Panel("Other tables", others)
-        if not others:
-            tables = tables._replace(text=paragraph("Nobody has opened one.", "panel.dim"))
-        if not self.fits_columns(2):
-            return [[panel for panel in (games, play, tables, you) if panel.rows]]
-        return [[play, you], [games, tables] if self.client.address else [games]]
-
-    def first_row(self) -> Row:
+    def first_item(self) -> MenuItem:
         """The client puts the likeliest first: a game that waits for you, or a new one."""
         first = self.client.actions()[0]
-        return next(row for row in self.rows if row.id == (first.id, first.label))
+        return next(item for item in self.items if item.id == _item_id(first))
 
     def can_hurry(self, command: Command) -> bool:
-        row = self.row
-        return command.name == "choose" and row is not None and row.key == _PLAY_NOW.key
+        item = self.item
+        return command.name == "choose" and item is not None and item.key == _PLAY_NOW.key
 
-    def _row(self, action: Action) -> Row:
-        row = Row((action.id, action.label), action.label, partial(self.do, action))
+    def _item(self, action: Action) -> MenuItem:
+        item = MenuItem(_item_id(action), action.label, partial(self.do, action))
         if listing := action.listing:
             details = ", ".join(listing.players), action.about
-            return row._replace(aside=_aside(listing), details=details)
+            return replace(item, aside=_aside(listing), details=details)
         binding = self.binding_for(action.id)
-        return row._replace(
-            key=key_display(binding) if binding else "",
+        return replace(
+            item,
+            key=key_name(binding) if binding else "",
             about=action.why_not or action.about,
             dimmed=bool(action.why_not),
         )
 
-    def prompt(self) -> Note:
-        return Note(HOW_TO_CHAT) if self.state.chat_line else super().prompt()
+    def prompt(self) -> Sentence:
+        return Sentence(HOW_TO_CHAT) if self.line else super().prompt()
 
     async def action_back(self) -> None:
         raise Refusal("no_way_back", "This is the lobby. To quit, press q.")
+
+
+def _item_id(action: Action) -> str:
+    return f"{action.id} {action.label}"
+
+
+def _title_for(action: Action) -> str:
+    """The title of the menu that an action belongs in."""
+    if action.id in _YOURS:
+        return "Your games"
+    if action.listing:
+        return "Other tables"
+    return "You" if action.section == "you" else "Play"
 
 
 def _aside(listing: Listing) -> Span | None:

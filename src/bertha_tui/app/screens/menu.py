@@ -1,28 +1,27 @@
 """Everything that can be done, so that no key has to be remembered. Typing finds a row."""
 
 import re
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from itertools import product
 from string import ascii_lowercase
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
+from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import Input, Label
 
-from bertha_core.client.action import Action
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.app.controls import Bindings, action_id, key_display
-from bertha_tui.app.panels import Panel, Row, Spacing
-from bertha_tui.app.screens.sheet_page import CHOOSE, MOVING, SheetPage
+from bertha_tui.app.screens.base import Bindings
+from bertha_tui.app.screens.page import MOVING, ModalPage, columns
 from bertha_tui.app.spans import Span
 from bertha_tui.app.state import AppState
-from bertha_tui.app.table.scene import Note
-from bertha_tui.app.typed_line import TypedLine
-from bertha_tui.app.widgets.bars import Typing
-from bertha_tui.terminal.keys import Key
-
-if TYPE_CHECKING:
-    from bertha_tui.app.screens.place import PlacePage
+from bertha_tui.app.table.scene import Sentence
+from bertha_tui.app.widgets.bars import key_name
+from bertha_tui.app.widgets.line import LineInput
+from bertha_tui.app.widgets.menu import Density, Menu, MenuItem
 
 _SECTIONS = {
     "lobby": "Play",
@@ -33,50 +32,16 @@ _SECTIONS = {
     "you": "You",
 }
 _LONGEST_SEARCH = 30
-_COLUMN_WIDTH = 39
+_NARROWEST_COLUMN, _WIDEST_COLUMN = 39, 48
 
 
-class Entry(NamedTuple):
+class MenuEntry(NamedTuple):
     section: str
     label: str
     run: Callable[[], Awaitable[None]]
     binding: Binding | None = None
     about: str = ""
     enabled: bool = True
-
-
-def menu_entries(page: "PlacePage") -> list[Entry]:
-    """Every action of the client's, then each binding with a tooltip that is the screen's own."""
-    entries: list[Entry] = []
-    actions = page.client.actions(page.cards_for("meld"))
-    for id in dict.fromkeys(action.id for action in actions):
-        alike = [action for action in actions if action.id == id]
-        entries += _entries_for(page, alike)
-    for binding in page.bindings():
-        command = page.command_of(binding)
-        is_own = binding.tooltip and not action_id(binding) and command.name not in page.NOT_IN_MENU
-        if is_own:
-            run = partial(page.perform, command)
-            section = page.MENU_SECTIONS.get(command.name, "screen")
-            entries.append(Entry(section, binding.tooltip, run, binding, "", command.enabled))
-    places = {binding: place for place, binding in enumerate(page.bindings())}
-    turn = [each for each in entries if each.section == "turn"]
-    turn.sort(key=lambda each: places[each.binding] if each.binding else len(places))
-    return [each for each in entries if each.section != "turn"] + turn
-
-
-def _entries_for(page: "PlacePage", alike: list[Action]) -> Iterator[Entry]:
-    """A move has one row whatever the cards allow, so that the rows keep their places."""
-    first, binding = alike[0], page.binding_for(alike[0].id)
-    legal = [action for action in alike if not action.why_not]
-    if not legal or (first.section == "turn" and binding):
-        label = binding.tooltip if binding and first.id != "discard" else first.label
-        about = (legal[0].about or legal[0].label) if legal else first.why_not
-        run = partial(page.action_do, first.id)
-        yield Entry(first.section, label or first.label, run, binding, about or "", bool(legal))
-        return
-    for action in legal:
-        yield Entry(action.section, action.label, partial(page.do, action), binding, action.about)
 
 
 def short_codes(labels: Sequence[str]) -> list[str]:
@@ -97,34 +62,55 @@ def short_codes(labels: Sequence[str]) -> list[str]:
     return codes
 
 
-class MenuPage(SheetPage):
-    """The rows are those of the moment when it opened. The client refuses one that is stale."""
+class SearchInput(LineInput):
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Until something has been typed, the keys that would move in the line move in the list."""
+        return bool(self.value) and super().check_action(action, parameters)
 
-    TITLE_TEXT = "Menu"
-    WIDEST = 48
-    MOST_SPACING = Spacing.AIRY
+
+class MenuScreen(ModalPage, inherit_bindings=False):
+    """The entries are those of the moment when it opened. The client refuses one that is stale."""
+
+    TITLE = "Menu"
+    MOST_DENSITY = Density.AIRY
     BINDINGS: ClassVar[Bindings] = [
         *MOVING,
-        CHOOSE,
+        Binding("enter", "choose", "choose"),
         Binding("escape", "back", "back"),
         Binding("tab", "close", show=False),
     ]
-    line: TypedLine
 
-    def __init__(self, state: AppState, entries: list[Entry]) -> None:
+    def __init__(self, state: AppState, entries: list[MenuEntry]) -> None:
         super().__init__(state)
-        self.line = TypedLine(_LONGEST_SEARCH)
+        self.add_class("-typing")
+        self._search = SearchInput(state, _LONGEST_SEARCH)
         order = list(_SECTIONS)
         self._entries = sorted(entries, key=lambda entry: order.index(entry.section))
         self._codes = short_codes([entry.label for entry in self._entries])
 
-    def takes(self, key: Key) -> bool:
-        """Until something has been typed, the keys that would move in the line move in the list."""
-        return bool(key.character or self.line.text)
+    def compose_body(self) -> ComposeResult:
+        yield from super().compose_body()
+        yield Horizontal(Label("Find:"), self._search, classes="typing-bar")
+
+    def on_mount(self) -> None:  # type: ignore[override]
+        self.set_focus(self._search, scroll_visible=False)
+
+    def compose_content(self) -> ComposeResult:
+        """The sections in their order, in columns of about one height."""
+        count = max(1, min(3, (self.window.width - 1) // _NARROWEST_COLUMN))
+        sizes = Counter(entry.section for entry in self._entries)
+        whole, above = sizes.total() + 2 * len(sizes), 0
+        stacks: dict[int, list[Menu]] = {}
+        for section, size in sizes.items():
+            menu = Menu(self.state, partial(self._items, section), _SECTIONS[section])
+            stacks.setdefault(int(count * (above + 1 + size / 2) / whole), []).append(menu)
+            above += size + 2
+        self.content.styles.max_width = _WIDEST_COLUMN * len(stacks)
+        yield columns(*stacks.values())
 
     def _matches(self) -> list[int]:
         """The rows that fit what has been typed, the best first."""
-        typed, ranked = self.line.text.strip().casefold(), []
+        typed, ranked = self._search.value.strip().casefold(), []
         for index, entry in enumerate(self._entries):
             label = entry.label.casefold()
             fits = [self._codes[index] == typed, label.startswith(typed), f" {typed}" in label]
@@ -132,49 +118,43 @@ class MenuPage(SheetPage):
                 ranked.append(([not each for each in fits], index))
         return [index for _, index in sorted(ranked)]
 
-    def columns(self) -> list[list[Panel]]:
-        matches, panels = set(self._matches()), []
-        for section, title in _SECTIONS.items():
-            indices = [n for n, entry in enumerate(self._entries) if entry.section == section]
-            if indices:
-                panels.append(Panel(title, [self._row(n, n in matches) for n in indices]))
-        return _balanced(panels, max(1, min(3, (self.room.width - 1) // _COLUMN_WIDTH)))
+    def _items(self, section: str) -> list[MenuItem]:
+        matches = self._matches()
+        indices = [n for n, entry in enumerate(self._entries) if entry.section == section]
+        return [self._item(index, index in matches) for index in indices]
 
-    def first_row(self) -> Row:
-        return next((row for row in self.rows if not row.dimmed), self.rows[0])
+    def first_item(self) -> MenuItem:
+        return next((item for item in self.items if not item.dimmed), self.items[0])
 
-    def _row(self, index: int, is_match: bool) -> Row:
+    def _item(self, index: int, is_match: bool) -> MenuItem:
         entry = self._entries[index]
-        return Row(
+        return MenuItem(
             index,
             entry.label,
             partial(self._run, entry),
             self._codes[index] if is_match else "  ",
             entry.about,
-            Span(key_display(entry.binding), "panel.dim") if entry.binding else None,
+            Span(key_name(entry.binding), "panel.dim") if entry.binding else None,
             dimmed=not (is_match and entry.enabled),
         )
 
-    def typing(self) -> Typing:
-        return Typing("Find:", self.line.drawn(self.room.width - 8))
-
-    def prompt(self) -> Note:
+    def prompt(self) -> Sentence:
         if not self._matches():
-            return Note("Nothing here has those letters. Arrows and Enter work too.", "alarm")
-        about = self.row.about if self.row else ""
-        return Note(about or "Type to find, or use the arrows. Enter chooses.", "strong")
+            return Sentence("Nothing here has those letters. Arrows and Enter work too.", "alarm")
+        about = self.item.about if self.item else ""
+        return Sentence(about or "Type to find, or use the arrows. Enter chooses.", "strong")
 
-    def line_changed(self) -> None:
-        if self.line.text.strip() and (matches := self._matches()):
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self._search.value.strip() and (matches := self._matches()):
             self.point_at(matches[0])
 
     def action_move(self, by: int) -> None:
         matches = sorted(self._matches())
-        if self.line.text.strip() and matches:
+        if self._search.value.strip() and matches:
             place = matches.index(self.cursor) + by if self.cursor in matches else 0
             self.point_at(matches[place % len(matches)])
             return
-        self.line.clear()
+        self._search.clear()
         super().action_move(by)
 
     async def action_choose(self) -> None:
@@ -184,19 +164,9 @@ class MenuPage(SheetPage):
         await super().action_choose()
 
     async def action_back(self) -> None:
-        await self.close_line(partial(MenuPage, self.state, self._entries))
+        await self.escape_from_line(partial(MenuScreen, self.state, self._entries))
 
-    async def _run(self, entry: Entry) -> None:
+    async def _run(self, entry: MenuEntry) -> None:
         await self.close_if_stale()
-        await self.navigator.close_page()
+        await self.app.pop_screen()
         await entry.run()
-
-
-def _balanced(panels: list[Panel], count: int) -> list[list[Panel]]:
-    """The panels in their order, in at most so many columns of about one height."""
-    heights = [len(panel.rows) + 2 for panel in panels]
-    columns: dict[int, list[Panel]] = {}
-    for index, panel in enumerate(panels):
-        middle = sum(heights[:index]) + heights[index] / 2
-        columns.setdefault(int(count * middle / sum(heights)), []).append(panel)
-    return list(columns.values())

@@ -7,21 +7,28 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 from textual.binding import Binding
+from textual.dom import DOMNode
 
 from bertha_core.client.outcomes import Choice, Choose, Confirm, Done, Outcome
 from bertha_core.client.situation import Situation
 from bertha_core.engine.cards import Card, label, rank_label
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.app import hand_scene
-from bertha_tui.app.controls import Bindings, Command, Controls
-from bertha_tui.app.hand_cursor import HandCursor
-from bertha_tui.app.prompts import prompt_for
+from bertha_tui.app.gestures import Command
+from bertha_tui.app.hand import HandCursor, hand_cards, progress_note
+from bertha_tui.app.screens.base import Bindings
+from bertha_tui.app.screens.prompts import prompt_for
 from bertha_tui.app.screens.table_question import TableConfirmation, TableQuestion
 from bertha_tui.app.screens.tabletop import Tabletop
 from bertha_tui.app.spans import Target
 from bertha_tui.app.state import AppState
-from bertha_tui.app.table.scene import Note, Scene
-from bertha_tui.app.table.targets import CardTarget, DiscardTarget, MeldTarget, StockTarget
+from bertha_tui.app.table.scene import (
+    CardTarget,
+    DiscardTarget,
+    MeldTarget,
+    Scene,
+    Sentence,
+    StockTarget,
+)
 
 # J, Q, K and A are typed as they are printed, since q and a have other work.
 _RANK_KEYS = {rank: rank for rank in "3456789"} | {"T": "0", "J": "J,j", "Q": "Q", "K": "K,k"}
@@ -71,7 +78,7 @@ _WITH_CARDS = ("move", "point", "rank", "pick", "shift")
 _CARD_MOVES = ("discard", "meld", "add", "swap")
 
 
-class PlayingPage(Tabletop):
+class PlayingScreen(Tabletop):
     HARMLESS = frozenset({"scroll", "move", "point", "rank", "unpick"})
     NOT_IN_MENU: ClassVar[frozenset[str]] = frozenset({"scroll", "move", "rank", "offer"})
     MENU_SECTIONS: ClassVar[dict[str, str]] = {"leave": "you", "pick": "cards", "shift": "cards"}
@@ -80,18 +87,30 @@ class PlayingPage(Tabletop):
         super().__init__(state)
         self.hand = HandCursor()
         self.question: TableQuestion | None = None
+        self._mounted_question: TableQuestion | None = None
         self._known: tuple[object, ...] = ()
         self._deal = self.play.deal
         self._fits: dict[Card, frozenset[int]] = {}
         self._legal: set[str] = set()
 
     @property
-    def controls(self) -> Controls:
-        return self.question or super().controls
+    def keyboard_owner(self) -> DOMNode:
+        return self.question or super().keyboard_owner
 
-    def follow(self) -> None:
+    async def follow(self) -> None:
+        await super().follow()
+        self._follow_client()
+        if self._mounted_question is not self.question:
+            if self._mounted_question:
+                self.set_focus(None)
+                await self._mounted_question.remove()
+            if self.question:
+                await self.mount(self.question)
+                self.set_focus(self.question, scroll_visible=False)
+            self._mounted_question = self.question
+
+    def _follow_client(self) -> None:
         """Most keys change nothing in the client, so its answers are kept until something does."""
-        super().follow()
         client = self.client
         known = client.view, client.outlook, client.prefs
         if known == self._known:
@@ -110,7 +129,7 @@ class PlayingPage(Tabletop):
     def situation(self) -> Situation:
         return self.client.situation(self.hand.picked_cards)
 
-    def prompt(self) -> Note:
+    def prompt(self) -> Sentence:
         if self.question:
             return self.question.prompt()
         return prompt_for(self, self.situation())
@@ -124,11 +143,11 @@ class PlayingPage(Tabletop):
             return scene
         return replace(
             scene,
-            hand=hand_scene.hand_cards(client, hand),
+            hand=hand_cards(client, hand),
             cursor=hand.index,
             staged=client.position.melds if client.table.tray else None,
             fits=self.fits(),
-            progress=hand_scene.progress_note(client),
+            progress=progress_note(client),
         )
 
     def fits(self) -> frozenset[int]:
@@ -149,7 +168,7 @@ class PlayingPage(Tabletop):
             return (hand.card,)
         return hand.picked_cards
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+    def allows(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in _WITH_CARDS:
             return bool(self.hand.cards)
         if action == "unpick":
@@ -157,29 +176,34 @@ class PlayingPage(Tabletop):
         if action == "offer":
             now = self.situation()
             return now.yours or any(self.can(id) for id in now.suggested)
-        return super().check_action(action, parameters)
+        return super().allows(action, parameters)
 
     def is_harmless(self, command: Command) -> bool:
-        return command.args in (("hint",), ("review",), ("review_game",)) or super().is_harmless(
-            command
-        )
+        only_shows = command.args in (("hint",), ("review",), ("review_game",))
+        return only_shows or super().is_harmless(command)
 
     def subject(self, action: str) -> Hashable:
+        if self.question:
+            return self.question.dialog.question
         return self.situation().kind == "vote" if action == "offer" else super().subject(action)
 
-    def command_at(self, target: Target) -> Command | None:
+    def action_for(self, target: Target) -> str | None:
+        if self.question:
+            return self.question.action_for(target)
+        if self.line:
+            return None
         match target:
             case CardTarget(index):
-                return self.command("pick", index)
+                return f"pick({index})"
             case StockTarget():
-                return self.command("do", "draw_stock")
+                return "do('draw_stock')"
             case DiscardTarget():
-                return self.command("do", "discard" if self.play.drawn else "draw_discard")
+                return "do('discard')" if self.play.drawn else "do('draw_discard')"
             case MeldTarget(index):
-                return self.command("add_to", index)
-        return super().command_at(target)
+                return f"add_to({index})"
+        return super().action_for(target)
 
-    def clear_message(self, command: Command) -> None:
+    def before_command(self, command: Command) -> None:
         """A hint stays while the cursor is taken to the card that it names."""
         message = self.state.message
         if command.name not in _WITH_CARDS or (message and message.is_refusal):

@@ -1,48 +1,50 @@
 """Pages that are only read: the help, the score sheet, the deal's log and the chat so far."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from textual.app import ComposeResult
 from textual.binding import Binding
 
 from bertha_core.client.guide import rules_parts
 from bertha_core.client.narration import turns
-from bertha_tui.app.chat import chat_lines
-from bertha_tui.app.panels import Panel, draw_columns, paragraph
-from bertha_tui.app.parts import draw_parts
-from bertha_tui.app.screens.sheet_page import FAR, SheetPage
-from bertha_tui.app.spans import Line, Span, beside, fit
+from bertha_tui.app.screens.page import ModalPage, box, columns
+from bertha_tui.app.spans import Line, Span, beside, fit, wrapped
 from bertha_tui.app.state import AppState
-from bertha_tui.app.table import talk
 from bertha_tui.app.table.sheet import score_sheet
+from bertha_tui.app.table.talk import paragraph
+from bertha_tui.app.widgets.art import Art
 from bertha_tui.app.widgets.bars import key_name
+from bertha_tui.app.widgets.line import chat_history
+from bertha_tui.app.widgets.parts import part_widgets
 
 _KEYS_WIDTH = 37
+_SIDE_BY_SIDE_FROM = 142
 
 
-class HelpPage(SheetPage):
+class HelpScreen(ModalPage):
     """The keys of the screen that it was opened from, then the rules."""
 
-    TITLE_TEXT = "Keys and rules"
-    WIDEST = 156
+    TITLE = "Keys and rules"
 
     def __init__(self, state: AppState, bindings: Sequence[Binding]) -> None:
         super().__init__(state)
         self._keys = [binding for binding in bindings if binding.tooltip]
 
-    def above(self, width: int) -> list[Line]:
-        half = min(width, 78)
-        keys = draw_columns([[Panel("Keys", text=self._key_lines)]], half)
-        is_beside = width >= 140
-        rules_width = width - half - 2 if is_beside else half
-        rules = draw_parts(rules_parts(self.client.view), rules_width, 0, is_ascii=False)
-        return beside(keys, half + 2, rules) if is_beside else [*keys, [], *rules]
+    def compose_content(self) -> ComposeResult:
+        keys = box(Art(self.state, self._key_lines), "Keys")
+        rules = part_widgets(self.state, rules_parts(self.client.view), *self.window)
+        if self.window.width >= _SIDE_BY_SIDE_FROM:
+            yield columns([keys], rules)
+        else:
+            rules[0].add_class("apart")
+            yield from (keys, *rules)
 
     def _key_lines(self, width: int) -> list[Line]:
-        in_words = self.state.look.symbols == "ascii"
-        keys = [(key_name(each, in_words=in_words), each.tooltip) for each in self._keys]
+        keys = [(key_name(each, self.state.look), each.tooltip) for each in self._keys]
         keys += [("tab", "Menu of everything"), ("ctrl+l", "Draw the screen again")]
-        is_double = width >= 2 * _KEYS_WIDTH
-        room = _KEYS_WIDTH if is_double else width
+        is_double = width >= 2 * _KEYS_WIDTH - 2
+        room = width // 2 if is_double else width
         lines = [
             [Span(fit(key, 7), "panel.gold"), Span(fit(does, room - 7), "panel")]
             for key, does in keys
@@ -51,47 +53,55 @@ class HelpPage(SheetPage):
         return beside(lines[:half], room, lines[half:], "panel") if is_double else lines
 
 
-class ScoresPage(SheetPage):
-    TITLE_TEXT = "Score sheet"
-    WIDEST = 110
+class ScoresScreen(ModalPage):
+    TITLE = "Score sheet"
 
-    def above(self, width: int) -> list[Line]:
-        return score_sheet(self.client.table, width)
-
-
-class _LatestInSight(SheetPage):
-    def __init__(self, state: AppState) -> None:
-        super().__init__(state)
-        self.top = FAR
+    def compose_content(self) -> ComposeResult:
+        yield Art(self.state, lambda width: score_sheet(self.client.table, width))
 
 
-class LogPage(_LatestInSight):
-    TITLE_TEXT = "Log"
+class GrowingPage(ModalPage):
+    """A page that keeps its latest lines in sight, until it is scrolled."""
 
-    def columns(self) -> list[list[Panel]]:
-        panels = [Panel("This deal so far", text=self._turns)]
-        if self.client.missed:
-            panels.append(Panel("While you were away", text=self._missed))
-        return [panels]
+    _is_scrolled = False
+
+    def update_body(self) -> None:
+        super().update_body()
+        if not self._is_scrolled:
+            self.scroller.scroll_end(animate=False, force=True)
+
+    def action_scroll(self, rows: int) -> None:
+        self._is_scrolled = True
+        super().action_scroll(rows)
+
+
+class LogScreen(GrowingPage):
+    TITLE = "Log"
+
+    def compose_content(self) -> ComposeResult:
+        yield box(Art(self.state, self._turns), "This deal so far")
+        if missed := self.client.missed:
+            yield box(Art(self.state, partial(_paragraphs, missed)), "While you were away")
 
     def _turns(self, width: int) -> list[Line]:
         lines = []
         for number, text in enumerate(turns(self.client.table)):
-            first, *rest = talk.paragraph(text, width - 4, "panel")
+            first, *rest = paragraph(text, width - 4, "panel")
             lines.append([Span(f"{number or '':>3} ", "panel.dim"), *first])
             lines += [[Span("    ", "panel"), *line] for line in rest]
         return lines
 
-    def _missed(self, width: int) -> list[Line]:
-        missed = self.client.missed
-        return [line for text in missed for line in talk.paragraph(text, width, "panel")]
+
+def _paragraphs(texts: Sequence[str], width: int) -> list[Line]:
+    return [line for text in texts for line in paragraph(text, width, "panel")]
 
 
-class ChatPage(_LatestInSight):
-    TITLE_TEXT = "Chat"
+class ChatScreen(GrowingPage):
+    TITLE = "Chat"
 
-    def columns(self) -> list[list[Panel]]:
-        if chat := self.client.chat:
-            return [[Panel("Chat", text=lambda width: chat_lines(chat, width))]]
+    def compose_content(self) -> ComposeResult:
+        yield box(Art(self.state, self._chat), "Chat")
+
+    def _chat(self, width: int) -> list[Line]:
         why = "You have muted the chat." if self.client.prefs.muted else "Nobody has spoken yet."
-        return [[Panel("Chat", text=paragraph(why, "panel.dim"))]]
+        return chat_history(self.client.chat, width) or wrapped(why, width, "panel.dim")

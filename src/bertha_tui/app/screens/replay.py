@@ -5,13 +5,13 @@ from typing import ClassVar
 from msgspec.structs import replace
 from textual.binding import Binding
 
-from bertha_tui.app.controls import Bindings
+from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.screens.place import MENU_AND_HELP
 from bertha_tui.app.screens.tabletop import LOOKING, Tabletop
 from bertha_tui.app.table.scene import HandCard, Scene
 
 
-class ReplayPage(Tabletop):
+class ReplayScreen(Tabletop):
     BINDINGS: ClassVar[Bindings] = [
         Binding("right,space,enter", "do('next_move')", "next", tooltip="Next move"),
         Binding("left", "do('previous_move')", "back", tooltip="Previous move"),

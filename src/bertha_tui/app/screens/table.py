@@ -9,15 +9,16 @@ from textual.timer import Timer
 
 from bertha_core.client.options import TABLE_OPTIONS
 from bertha_core.engine.rules import preset_name
-from bertha_tui.app.controls import Bindings, Command
+from bertha_tui.app.gestures import Command
+from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.screens.place import CHAT, CHAT_HISTORY, LEAVE, MENU_AND_HELP
-from bertha_tui.app.screens.playing import TIDYING, TURN, PlayingPage
+from bertha_tui.app.screens.playing import TIDYING, TURN, PlayingScreen
 from bertha_tui.app.screens.tabletop import LOOKING
-from bertha_tui.app.table.scene import Note
+from bertha_tui.app.table.scene import Sentence
 from bertha_tui.app.widgets.bars import Heading
 
 
-class LiveTable(PlayingPage):
+class LiveTable(PlayingScreen):
     BINDINGS: ClassVar[Bindings] = [
         Binding("y", "do('vote_yes')", "yes"),
         Binding("n", "do('vote_no')", "no"),
@@ -57,7 +58,7 @@ class LiveTable(PlayingPage):
         facts.append(preset_name(view.rules) or "house rules")
         if view.spectators:
             facts.append(f"{view.spectators} watching")
-        if self.room.width < 60:
+        if self.window.width < 60:
             return Heading(facts[0].capitalize(), tuple(facts[1:]))
         return Heading("Big Bertha", tuple(facts))
 
@@ -65,16 +66,16 @@ class LiveTable(PlayingPage):
         """In play, Enter is for the cards, and only the menu puts away the last deal's result."""
         return super().can(id) and not (id == "ready" and self.play.in_play)
 
-    def notes(self) -> list[Note]:
+    def notes(self) -> list[Sentence]:
         found, state, missed = super().notes(), self.state, self.client.missed
         if self.client.is_newcomer and state.way_back_to_keep and not state.has_seen_way_back:
             found += [
-                Note("Write down your way back:", "gold"),
-                Note(state.way_back_to_keep, "strong"),
+                Sentence("Write down your way back:", "gold"),
+                Sentence(state.way_back_to_keep, "strong"),
             ]
         if self._has_missed_much() and not (found or self._has_acted):
-            found.append(Note("While you were away (v has more):", "gold"))
-            found += [Note(text, "strong") for text in missed[-2:]]
+            found.append(Sentence("While you were away (v has more):", "gold"))
+            found += [Sentence(text, "strong") for text in missed[-2:]]
         return found
 
     def _has_missed_much(self) -> bool:
@@ -83,13 +84,13 @@ class LiveTable(PlayingPage):
         is_later_deal = self.client.table.last_move[0] < play.deal
         return play.in_play and bool(missed) and (is_later_deal or len(missed) > len(play.seats))
 
-    async def perform(self, command: Command) -> None:
+    def before_command(self, command: Command) -> None:
         is_move = command.enabled and command.name in ("move", "point", "rank")
-        self._is_cursor_move = is_move and self._has_acted
+        self._is_cursor_move = is_move and self._has_acted and not self.question
         self.state.has_seen_way_back = self._has_acted = True
-        await super().perform(command)
+        super().before_command(command)
 
-    def update(self) -> None:
+    def update_widgets(self) -> None:
         """Most keys only move the cursor, and then nothing else is worked out again."""
         client, state = self.client, self.state
         basis = client.view, client.outlook, client.prefs, client.chat, state.message
@@ -97,14 +98,14 @@ class LiveTable(PlayingPage):
             self.shown = replace(self.shown, cursor=self.hand.index, fits=self.fits())
             self.table.show(self.shown, state.palette)
         else:
-            super().update()
+            super().update_widgets()
         self._is_cursor_move, self._basis = False, basis
 
     def update_body(self) -> None:
         super().update_body()
-        self._wind_clock()
+        self._set_clock()
 
-    def _wind_clock(self) -> None:
+    def _set_clock(self) -> None:
         """Redraw when "away 3m" would change. With nobody away, no timer runs."""
         if self._clock:
             self._clock.stop()
@@ -115,5 +116,5 @@ class LiveTable(PlayingPage):
 
     def _tick(self) -> None:
         self._clock = None
-        if self.stands():
-            self.redraw()
+        if self.is_active and self.stands():
+            self.update_widgets()

@@ -1,17 +1,18 @@
 """A question about cards, asked on the table itself so that the cards stay in view."""
 
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable
 from typing import ClassVar
 
 from textual.binding import Binding
+from textual.widget import Widget
 
 from bertha_core.client.outcomes import Choice, Choose, Confirm, Done, Outcome
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.app.controls import Bindings, Command, Controls
-from bertha_tui.app.screens.dialogs import BY_NUMBER
+from bertha_tui.app.dialogs import BY_NUMBER
+from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.spans import Target
-from bertha_tui.app.table.scene import Choices, Note
-from bertha_tui.app.table.targets import ChoiceTarget, MeldTarget
+from bertha_tui.app.table.scene import Choices, ChoiceTarget, MeldTarget, Sentence
+from bertha_tui.app.widgets.art import ActionTarget
 
 _MOVING: Bindings = [
     Binding("down,right", "move(1)", "move", key_display="↑↓"),
@@ -24,19 +25,22 @@ async def _nothing() -> Outcome:
     return Done()
 
 
-class TableQuestion(Controls):
-    """`then` is given what comes of the answer, or None if there was none."""
+class TableQuestion(Widget, can_focus=True):
+    """It takes the focus and the keys, but the table draws it, beside the cards.
+
+    `then` is given what comes of the answer, or None if there was none.
+    """
 
     BINDINGS: ClassVar[Bindings] = [
         *_MOVING,
         Binding("escape,u,n,q,backspace", "back", "cancel"),
         *BY_NUMBER,
     ]
-    HARMLESS = frozenset({"move"})
 
     def __init__(
         self, dialog: Choose, then: Callable[[Outcome | None], Awaitable[None]], title: str = ""
     ) -> None:
+        super().__init__()
         self.dialog, self._then = dialog, then
         self._title, self._chosen = title or dialog.question, 0
 
@@ -45,21 +49,19 @@ class TableQuestion(Controls):
         labels = tuple(choice.label for choice in choices)
         return Choices(self._title, labels, self._chosen, choices[self._chosen].meld)
 
-    def prompt(self) -> Note:
-        return Note(f"{self.dialog.question} Type its number, or use arrows and Enter.", "turn")
+    def prompt(self) -> Sentence:
+        return Sentence(f"{self.dialog.question} Type its number, or use arrows and Enter.", "turn")
 
-    def subject(self, action: str) -> Hashable:
-        return self.dialog.question
-
-    def command_at(self, target: Target) -> Command | None:
+    def action_for(self, target: Target) -> str:
+        """The action that a click runs. One on anything else cancels the question."""
         if isinstance(target, ChoiceTarget):
-            return self.command("number", target.index + 1)
+            return f"number({target.index + 1})"
         if isinstance(target, MeldTarget):
             choices = enumerate(self.dialog.choices, 1)
             numbers = [number for number, choice in choices if choice.meld == target.index]
             if len(numbers) == 1:
-                return self.command("number", numbers[0])
-        return super().command_at(target) or self.command("back")
+                return f"number({numbers[0]})"
+        return target.action if isinstance(target, ActionTarget) else "back"
 
     def action_move(self, by: int) -> None:
         self._chosen = (self._chosen + by) % len(self.dialog.choices)
@@ -76,7 +78,7 @@ class TableQuestion(Controls):
         await self._then(None)
 
 
-class TableConfirmation(TableQuestion):
+class TableConfirmation(TableQuestion, inherit_bindings=False):
     """The cursor starts on No."""
 
     BINDINGS: ClassVar[Bindings] = [
@@ -90,5 +92,5 @@ class TableConfirmation(TableQuestion):
         choices = Choice("No", _nothing), Choice("Yes", confirm.yes)
         super().__init__(Choose(confirm.question, choices, stands=confirm.stands), then, "Sure?")
 
-    def prompt(self) -> Note:
-        return Note(f"{self.dialog.question} Press y or n.", "alarm")
+    def prompt(self) -> Sentence:
+        return Sentence(f"{self.dialog.question} Press y or n.", "alarm")

@@ -10,16 +10,15 @@ from textual.binding import Binding
 from bertha_core.client.notes import notes
 from bertha_core.client.situation import Situation
 from bertha_core.engine.view import View
-from bertha_tui.app.controls import Bindings, Command, action_id
-from bertha_tui.app.screens.place import PlacePage
-from bertha_tui.app.screens.reading import LogPage, ScoresPage
+from bertha_tui.app.screens.base import Bindings
+from bertha_tui.app.screens.place import PlaceScreen, action_id
+from bertha_tui.app.screens.reading import LogScreen, ScoresScreen
 from bertha_tui.app.spans import Target
 from bertha_tui.app.state import AppState
 from bertha_tui.app.table.area import TableArea
-from bertha_tui.app.table.scene import Note, Scene, Showing
-from bertha_tui.app.table.targets import ScrollTarget
+from bertha_tui.app.table.scene import FeltTarget, Scene, ScrollTarget, Sentence, Showing
 from bertha_tui.app.widgets.bars import Heading
-from bertha_tui.app.widgets.sheet import PAGE_ROWS
+from bertha_tui.app.widgets.scroller import PAGE_ROWS
 
 _TRACKER = Binding("e", "tracker", "discards", tooltip="Every discard of this deal")
 LOOKING: Bindings = [
@@ -34,7 +33,7 @@ LOOKING: Bindings = [
 ]
 
 
-class Tabletop(PlacePage):
+class Tabletop(PlaceScreen):
     HARMLESS = frozenset({"scroll"})
     NOT_IN_MENU: ClassVar[frozenset[str]] = frozenset({"scroll"})
 
@@ -45,8 +44,8 @@ class Tabletop(PlacePage):
         self.shown: Scene | None = None
         self._stage = self.play.deal, self.play.in_play
 
-    def compose(self) -> ComposeResult:
-        yield from (self.header, self.table, self.footer)
+    def compose_body(self) -> ComposeResult:
+        yield self.table
 
     @property
     def play(self) -> View:
@@ -61,16 +60,16 @@ class Tabletop(PlacePage):
         local = self.client.local
         if not local:
             return super().heading()
-        if self.room.width < 60:
+        if self.window.width < 60:
             return Heading(local.progress.capitalize())
         return Heading(local.title, (local.progress,))
 
-    def notes(self) -> list[Note]:
+    def notes(self) -> list[Sentence]:
         found = []
         if message := self.state.message:
-            found.append(Note(message.text, "alarm" if message.is_refusal else "gold"))
+            found.append(Sentence(message.text, "alarm" if message.is_refusal else "gold"))
         for note in notes(self.client):
-            found.append(Note(note.text, "good" if note.kind == "tray" else "gold"))
+            found.append(Sentence(note.text, "good" if note.kind == "tray" else "gold"))
         return found
 
     def scene(self) -> Scene:
@@ -78,7 +77,7 @@ class Tabletop(PlacePage):
         client = self.client
         return Scene(
             client.table,
-            Note(self.situation().sentence, "turn"),
+            Sentence(self.situation().sentence, "turn"),
             notes=tuple(self.notes()),
             chat=client.chat,
             open_hands=client.local.hands if client.local else (),
@@ -92,7 +91,8 @@ class Tabletop(PlacePage):
         """The time matters only to how long someone has been away."""
         return time() // 1 if any(chair.away_since for chair in self.client.table.chairs) else 0
 
-    def follow(self) -> None:
+    async def follow(self) -> None:
+        await super().follow()
         if (stage := (self.play.deal, self.play.in_play)) != self._stage:
             self._stage, self.showing = stage, "auto"
 
@@ -106,29 +106,27 @@ class Tabletop(PlacePage):
         places = {id: place for place, id in enumerate(suggested)}
         hints = super().key_hints()
         hints.sort(key=lambda each: places.get(action_id(each) or "", len(places)))
-        if self.showing == "tracker":
+        if self.showing == "tracker" and _TRACKER in hints:
             hints.remove(_TRACKER)
             hints.insert(0, replace(_TRACKER, description="back to the table"))
         return hints
 
     def target_at(self, x: int, y: int) -> Target | None:
-        return self.table.target_at(x, y - self.header.outer_size.height) or super().target_at(x, y)
+        region = self.table.region
+        if region.contains(x, y):
+            return self.table.target_at(x - region.x, y - region.y) or FeltTarget()
+        return super().target_at(x, y)
 
-    def command_at(self, target: Target) -> Command | None:
+    def action_for(self, target: Target) -> str | None:
         if isinstance(target, ScrollTarget):
-            return self.command("scroll", target.rows)
-        return super().command_at(target)
+            return f"scroll({target.rows})"
+        return super().action_for(target)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action == "flip":
-            return not self.play.in_play
-        return super().check_action(action, parameters)
-
-    def scroll_rows(self, rows: int) -> None:
-        self.table.scroll_rows(rows)
+    def allows(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self.play.in_play if action == "flip" else super().allows(action, parameters)
 
     def action_scroll(self, rows: int) -> None:
-        self.scroll_rows(rows)
+        self.table.scroll_rows(rows)
 
     def action_tracker(self) -> None:
         self.showing = "auto" if self.showing == "tracker" else "tracker"
@@ -137,7 +135,7 @@ class Tabletop(PlacePage):
         self.showing = "auto" if self.showing == "melds" else "melds"
 
     async def action_scores(self) -> None:
-        await self.navigator.open_page(ScoresPage(self.state))
+        await self.app.push_screen(ScoresScreen(self.state))
 
     async def action_log(self) -> None:
-        await self.navigator.open_page(LogPage(self.state))
+        await self.app.push_screen(LogScreen(self.state))

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding
 
 from bertha_core.client.narration import seat_status
@@ -11,16 +12,17 @@ from bertha_core.client.table_forms import table_values
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import in_words, preset_name
 from bertha_core.protocol.views import Chair
-from bertha_tui.app.chat import HOW_TO_CHAT, chat_lines
-from bertha_tui.app.controls import Bindings, key_display
-from bertha_tui.app.panels import Panel, Row, Spacing
-from bertha_tui.app.screens.lobby import WAY_BACK, command_lines
-from bertha_tui.app.screens.place import CHAT, CHAT_HISTORY, LEAVE, MENU_AND_HELP, PlacePage
-from bertha_tui.app.screens.sheet_page import CHOOSE, MOVING, SheetPage
+from bertha_tui.app.screens.base import Bindings
+from bertha_tui.app.screens.lobby import WAY_BACK
+from bertha_tui.app.screens.page import CHOOSE, MOVING, PageScreen, box, columns
+from bertha_tui.app.screens.place import CHAT, CHAT_HISTORY, LEAVE, MENU_AND_HELP, PlaceScreen
 from bertha_tui.app.spans import Line, Span, beside, centred, spread, wrapped
 from bertha_tui.app.table.boxes import boxed, inner_width
-from bertha_tui.app.table.scene import Note
-from bertha_tui.app.widgets.bars import Heading
+from bertha_tui.app.table.scene import Sentence
+from bertha_tui.app.widgets.art import Art, command_lines
+from bertha_tui.app.widgets.bars import Heading, key_name
+from bertha_tui.app.widgets.line import HOW_TO_CHAT, chat_history
+from bertha_tui.app.widgets.menu import Density, Menu, MenuItem
 
 _INVITE = Binding("i", "do('invite')", "invite", tooltip="Invite someone")
 # The actions that have a row of their own. The menu has the rest.
@@ -28,9 +30,8 @@ _LISTED = ("start", "sit", "invite", "add_bot", "change_table", "learn")
 _CARD_BACK = [[Span(row, "lattice on back")] for row in ("◆◇◆◇◆", "◇◆◇◆◇", "◆◇◆◇◆", "◇◆◇◆◇")]
 
 
-class WaitingRoom(PlacePage, SheetPage):
-    WIDEST = 64
-    MOST_SPACING = Spacing.AIRY
+class WaitingRoom(PlaceScreen, PageScreen):
+    MOST_DENSITY = Density.AIRY
     BINDINGS: ClassVar[Bindings] = [
         Binding("y", "do('vote_yes')", "yes"),
         Binding("n", "do('vote_no')", "no"),
@@ -55,39 +56,49 @@ class WaitingRoom(PlacePage, SheetPage):
         facts = {"private": view.private, "over days": view.slow}
         return Heading(f"Table {view.table}", tuple(word for word, holds in facts.items() if holds))
 
-    def above(self, width: int) -> list[Line]:
+    def compose_content(self) -> ComposeResult:
+        state = self.state
+        yield Art(state, self._banner)
+        actions = Menu(state, self._items)
+        chat = [box(Art(state, self._chat), "Chat")] if self.client.address else []
+        rules = box(Art(state, self._rules, id="rules"))
+        if self.is_wide:
+            yield columns([actions, *chat], [rules])
+        else:
+            yield from (box(Art(state, self._seats, id="seats")), actions, *chat, rules)
+
+    def update_body(self) -> None:
+        view = self.client.table
+        titles = {
+            "#seats": f"Seats · {sum(map(bool, view.names))} of {len(view.chairs)}",
+            "#rules": f"House rules · {preset_name(view.rules) or 'our own'}",
+        }
+        for selector, title in titles.items():
+            for widget in self.query(selector):
+                widget.border_title = title
+        super().update_body()
+
+    def _banner(self, width: int) -> list[Line]:
         lines: list[Line] = []
         if address := self.client.address:
             command = address.command(self.client.table.table)
-            lines += command_lines("To invite someone, send:", command, _INVITE, width)
+            lines += command_lines("To invite someone, send:", command, _INVITE.action, width)
         if way_back := self.state.way_back_to_keep:
-            lines += command_lines("Your way back (keep it):", way_back, WAY_BACK, width)
-        if not self.fits_columns(2):
+            lines += command_lines("Your way back (keep it):", way_back, WAY_BACK.action, width)
+        if not self.is_wide:
             return lines
         return [*lines, [], *self._chairs(width)]
 
-    def columns(self) -> list[list[Panel]]:
-        view = self.client.table
-        taken = f"{sum(map(bool, view.names))} of {len(view.chairs)}"
-        seats = Panel("Seats", text=self._seats, corner=taken)
-        actions = Panel("", list(self._rows()))
-        preset = preset_name(view.rules) or "our own"
-        rules = Panel("House rules", text=self._rules, corner=preset)
-        chat = [Panel("Chat", text=self._chat)] if self.client.address else []
-        if self.fits_columns(2):
-            return [[actions, *chat], [rules]]
-        return [[seats, actions, *chat, rules]]
-
-    def _rows(self) -> list[Row]:
-        rows = []
+    def _items(self) -> list[MenuItem]:
+        items = []
         for id in _LISTED:
             if action := next((each for each in self.offered() if each.id == id), None):
                 binding = self.binding_for(id)
                 label = binding.tooltip if binding else action.label
-                key = key_display(binding) if binding else ""
+                key = key_name(binding) if binding else ""
                 if not action.why_not:
-                    rows.append(Row(id, label, partial(self.action_do, id), key))
-        return rows
+                    items.append(MenuItem(str(id), label, partial(self.action_do, id), key))
+        return items
 
     def _seats(self, width: int) -> list[Line]:
         lines = []
@@ -117,11 +128,13 @@ class WaitingRoom(PlacePage, SheetPage):
                 facts = [Span(", ".join(self._facts(seat, chair)), "panel.dim")]
                 edge, back = f"seat{seat}", _CARD_BACK
                 body = [[Span(f"● {chair.name}", edge)], facts]
-            if self.room.height >= 36:
+            if self.window.height >= 36:
                 body = [[], *(back or [[]] * len(_CARD_BACK)), [], *body]
             body = [centred(line, inner, "panel") for line in body]
-            box = boxed(body, each, len(body) + 2, [Span(str(seat + 1), "panel.dim")], edge=edge)
-            lines = beside(lines, seat * (each + 1), box)
+            chair_box = boxed(
+                body, each, len(body) + 2, [Span(str(seat + 1), "panel.dim")], edge=edge
+            )
+            lines = beside(lines, seat * (each + 1), chair_box)
         return lines
 
     def _status(self, seat: int) -> Span:
@@ -153,23 +166,23 @@ class WaitingRoom(PlacePage, SheetPage):
         return rules + wrapped(" ".join(settings), width, "panel.dim")
 
     def _chat(self, width: int) -> list[Line]:
-        rows = 3 if self.room.height < 36 else 8
-        lines = chat_lines(self.client.chat[-rows:], width)[-rows:]
+        rows = 3 if self.window.height < 36 else 8
+        lines = chat_history(self.client.chat[-rows:], width)[-rows:]
         lines = lines or [[Span("Press / to say something.", "panel.dim")]]
-        if self.fits_columns(2):
+        if self.is_wide:
             lines += [[]] * (rows - len(lines))
         return lines
 
-    def prompt(self) -> Note:
-        if self.state.chat_line:
-            return Note(HOW_TO_CHAT)
+    def prompt(self) -> Sentence:
+        if self.line:
+            return Sentence(HOW_TO_CHAT)
         now = self.client.situation()
         if now.kind == "vote":
-            return Note(f"{now.sentence} Press y or n.", "alarm")
-        if not self.fits_columns(2) and self.client.chat:  # The chat's panel may be out of sight.
+            return Sentence(f"{now.sentence} Press y or n.", "alarm")
+        if not self.is_wide and self.client.chat:  # The chat's panel may be out of sight.
             said = self.client.chat[-1]
-            return Note(f"{said.name}: {said.text}")
-        return Note(now.sentence, "turn" if now.yours else "bar")
+            return Sentence(f"{said.name}: {said.text}")
+        return Sentence(now.sentence, "turn" if now.yours else "bar")
 
     async def action_back(self) -> None:
         raise Refusal("no_way_back", "To leave this table, press q.")

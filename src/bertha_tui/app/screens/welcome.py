@@ -2,28 +2,28 @@
 
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding
 
 from bertha_core.client.outcomes import Ask
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.app.controls import Bindings, BindingTarget
-from bertha_tui.app.logo import logo
-from bertha_tui.app.sample_cards import sample_cards
-from bertha_tui.app.screens.dialogs import LONGEST_ANSWER, AskPage
+from bertha_tui.app.dialogs import AskDialog
+from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.spans import Line, Span, centred
-from bertha_tui.app.typed_line import TypedLine
-
-_SUITS = Binding("tab", "switch_suits", "suits")
+from bertha_tui.app.widgets.art import ActionTarget, Art, logo, sample_cards
 
 
-class Welcome(AskPage):
-    WIDEST = 56
+class Welcome(AskDialog, inherit_bindings=False):
     BINDINGS: ClassVar[Bindings] = [
         Binding("enter", "submit", "go"),
-        _SUITS,
-        Binding("ctrl+c", "quit", "quit"),
+        Binding("tab", "switch_suits", "suits"),
+        Binding("ctrl+c", "quit", "quit", priority=True),
         Binding("escape", "back", show=False),
     ]
+
+    def compose_content(self) -> ComposeResult:
+        yield Art(self.state, self._banner)
+        yield from super().compose_content()
 
     @property
     def _has_signs(self) -> bool:
@@ -32,24 +32,23 @@ class Welcome(AskPage):
     def stands(self) -> bool:
         return not self.client.is_attending
 
-    def above(self, width: int) -> list[Line]:
+    def _banner(self, width: int) -> list[Line]:
         suits = "Suits look wrong? Press Tab." if self._has_signs else "Tab shows suits as signs."
         lines = [
             *logo(self.state.look, width),
             centred([Span("a family rummy from Nova Scotia", "dim")], width),
-            *sample_cards(self.state.look, width, self.room.height - 15),
-            centred([Span(suits, "dim", BindingTarget(_SUITS))], width),
+            *sample_cards(self.state.look, width, self.window.height - 15),
+            centred([Span(suits, "dim", ActionTarget("switch_suits"))], width),
         ]
-        return [*lines, []] if self.room.height > 24 else lines
+        return [*lines, []] if self.window.height > 24 else lines
 
     async def action_switch_suits(self) -> None:
         await self.client.prefer(symbols="letters" if self._has_signs else "unicode")
 
     async def action_submit(self) -> None:
-        outcome = await self.dialog.answer(self.line.text.strip())
+        outcome = await self.send_answer()
         if isinstance(outcome, Ask):
-            self.dialog = outcome
-            self.line = TypedLine(LONGEST_ANSWER, outcome.offered, offered=True)
+            self.ask(outcome)
         else:
             await self.navigator.show(outcome)
 

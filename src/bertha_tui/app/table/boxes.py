@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bertha_tui.app.spans import Line, Span, centred, fitted, gap, width_of
-from bertha_tui.app.table.targets import ScrollTarget
+from bertha_tui.app.table.scene import ScrollTarget
 
 # The four corners, then the level and the upright side.
 _LIGHT, _HEAVY = tuple("╭╮╰╯─│"), tuple("┏┓┗┛━┃")

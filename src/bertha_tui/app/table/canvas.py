@@ -1,6 +1,6 @@
 """A picture as rectangles of lines on a backdrop, and how they join into rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple, ParamSpec, TypeVar
@@ -61,25 +61,6 @@ class Picture(NamedTuple):
             for y, line in enumerate(self.over.lines, top):
                 rows[y] = [*cut(rows[y], 0, left), *line, *cut(rows[y], right, whole)]
         return rows
-
-
-def changes(before: Picture, after: Picture) -> Iterator[tuple[int, int, Line]]:
-    """The lines to paint, each at its x and y, to turn a picture into another on its backdrop."""
-    gone = {each.region: each.lines for each in before.patches}
-    changed = [(each, gone.pop(each.region, None)) for each in after.patches]
-    flown = before.over.region if before.over else None
-    for region in (*gone, flown) if flown else gone:
-        for y in region.line_range:
-            yield region.x, y, cut(after.backdrop[y], region.x, region.right)
-    for (region, lines, _, _), old in changed:
-        uncovered = flown.line_range if flown and flown.overlaps(region) else ()
-        if old is not lines or uncovered:
-            for row, line in enumerate(lines):
-                if old is None or line != old[row] or region.y + row in uncovered:
-                    yield region.x, region.y + row, line
-    if after.over:
-        for y, line in enumerate(after.over.lines, after.over.region.y):
-            yield after.over.region.x, y, line
 
 
 def patch(region: Region, lines: Sequence[Line], role: str, hidden: int = 0) -> Patch:

@@ -14,11 +14,11 @@ from bertha_tui.app.table.canvas import Arguments, Memo, Patch, Picture, above
 from bertha_tui.app.table.chart import chart_patch
 from bertha_tui.app.table.endings import column, ending_patch
 from bertha_tui.app.table.motion import Flight, in_flight
-from bertha_tui.app.table.panels import seat_box, seat_strip
 from bertha_tui.app.table.piles import Piles, piles_patch
 from bertha_tui.app.table.podium import confetti
-from bertha_tui.app.table.scene import Note, Scene
+from bertha_tui.app.table.scene import Scene, Sentence
 from bertha_tui.app.table.seating import Seat, seats
+from bertha_tui.app.table.seats import seat_box, seat_strip
 from bertha_tui.app.table.talk import chat_patch, log_and_chat, message_patch, messages, prompt_bar
 from bertha_tui.app.table.tracking import side_pane, tracker_patch
 from bertha_tui.terminal.width import text_width
@@ -149,7 +149,7 @@ class _Drawing:
         """Add the seats, the piles and the words between them, and give the region they take."""
         scene, region, design = self.scene, frame.board, frame.design
         # Neither your cards nor the prompt changes the seats.
-        still = replace(scene, hand=(), prompt=Note(""), now=scene.now // 1)
+        still = replace(scene, hand=(), prompt=Sentence(""), now=scene.now // 1)
         players = self.memo(seats, still, seen, recent)
         rows = [sum(map(bool, (each.melds, each.open_hand))) for each in players]
         board = self.memo(layout.board, region, design, rows)

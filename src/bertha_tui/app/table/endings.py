@@ -28,8 +28,8 @@ from bertha_tui.app.spans import (
 from bertha_tui.app.table.boxes import boxed, inner_width, window
 from bertha_tui.app.table.canvas import Patch, patch
 from bertha_tui.app.table.melds import loose_cards
-from bertha_tui.app.table.panels import rungs, seat_role
 from bertha_tui.app.table.podium import PODIUM_ROWS, cup, podium
+from bertha_tui.app.table.seats import rungs, seat_role
 
 _DIM, _STRONG = "dim on panel", "strong on panel"
 _WIDEST = 96

@@ -10,8 +10,7 @@ from bertha_core.engine.cards import SUIT_SIGNS, Card, is_two, rank_label
 from bertha_tui.app.spans import Line, Span, cut, first_that_fits, gap
 from bertha_tui.app.table.canvas import Patch, patch
 from bertha_tui.app.table.cards import CardSize, face, ink_on, paper_of, rimmed
-from bertha_tui.app.table.scene import HandCard
-from bertha_tui.app.table.targets import CardTarget
+from bertha_tui.app.table.scene import CardTarget, HandCard
 
 _FANNED_WIDTH = 3
 _WIDEST_GAP = 3

@@ -9,7 +9,7 @@ from bertha_core.engine.melds import MIN_MELD, Meld
 from bertha_tui.app.spans import Line, Span, clickable, fitted, flowed, gap, width_of
 from bertha_tui.app.table.cards import ink_on, paper_of
 from bertha_tui.app.table.courts import COURT_SIGNS
-from bertha_tui.app.table.targets import MeldTarget
+from bertha_tui.app.table.scene import MeldTarget
 
 Mark = Literal["", "chosen", "fits", "tray", "new"]
 

@@ -20,7 +20,7 @@ from bertha_tui.app.table.cards import (
     paper_of,
     rimmed,
 )
-from bertha_tui.app.table.targets import DiscardTarget, StockTarget
+from bertha_tui.app.table.scene import DiscardTarget, StockTarget
 
 _NAME_WIDTH = 9
 

@@ -1,4 +1,4 @@
-"""Everything that the table shows, as one value."""
+"""Everything that the table shows, as one value, and what can be clicked on it."""
 
 from typing import Literal
 
@@ -11,6 +11,7 @@ from bertha_core.engine.moves import Pile
 from bertha_core.engine.view import View
 from bertha_core.protocol.events import Said
 from bertha_core.protocol.views import ChatLine, TableView
+from bertha_tui.app.spans import Target
 from bertha_tui.terminal.look import Look
 
 # "auto" is the table during a deal and the results after it.
@@ -28,7 +29,7 @@ class HandCard(Struct, frozen=True):
     group: str | None = None
 
 
-class Note(Struct, frozen=True):
+class Sentence(Struct, frozen=True):
     """Words with a role from the palette, such as "turn", "bar", "good", "gold" or "alarm"."""
 
     text: str
@@ -48,7 +49,7 @@ class Scene(Struct, frozen=True):
     """One picture of a game that has started."""
 
     view: TableView
-    prompt: Note = Note("")
+    prompt: Sentence = Sentence("")
     hand: tuple[HandCard, ...] = ()
     cursor: int | None = None
     # The melds as they would be with the tray laid. None, with an empty tray.
@@ -56,9 +57,9 @@ class Scene(Struct, frozen=True):
     # The melds that the card under the cursor could be added to.
     fits: frozenset[int] = frozenset()
     # The coach's few words on how near you are, shown in your own panel.
-    progress: Note | None = None
+    progress: Sentence | None = None
     choices: Choices | None = None
-    notes: tuple[Note, ...] = ()
+    notes: tuple[Sentence, ...] = ()
     chat: tuple[ChatLine | Said, ...] = ()
     lit_pile: Pile | None = None
     # In a replay, every seat's cards.
@@ -81,5 +82,40 @@ class Scene(Struct, frozen=True):
     @property
     def fine(self) -> bool:
         """Whether the terminal can show pictures made of coloured half cells."""
-        look = self.look
-        return look.modern and look.symbols != "ascii" and look.colour in ("true", "256")
+        return self.look.has_half_cells
+
+
+class CardTarget(Target, frozen=True):
+    """A card that you hold, by its index in `Scene.hand`."""
+
+    index: int
+
+
+class StockTarget(Target, frozen=True):
+    """The stock."""
+
+
+class DiscardTarget(Target, frozen=True):
+    """The discard pile."""
+
+
+class MeldTarget(Target, frozen=True):
+    """A meld on the table, by the index that a lay would use."""
+
+    index: int
+
+
+class ChoiceTarget(Target, frozen=True):
+    """One of `Scene.choices`, by its index."""
+
+    index: int
+
+
+class FeltTarget(Target, frozen=True):
+    """Any other part of the table."""
+
+
+class ScrollTarget(Target, frozen=True):
+    """A "more above" or "more below" sign. Hand `rows` to `TableArea.scroll_rows`."""
+
+    rows: int

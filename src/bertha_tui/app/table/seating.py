@@ -11,7 +11,7 @@ from bertha_core.engine.cards import Card
 from bertha_core.engine.melds import Meld
 from bertha_core.protocol.views import Chair
 from bertha_tui.app.table.melds import Mark, ShownMeld
-from bertha_tui.app.table.scene import Note, Scene
+from bertha_tui.app.table.scene import Scene, Sentence
 
 
 class Seat(NamedTuple):
@@ -31,7 +31,7 @@ class Seat(NamedTuple):
     taken: tuple[Card, ...]
     open_hand: tuple[Card, ...]
     melds: tuple[ShownMeld, ...]
-    progress: Note | None
+    progress: Sentence | None
 
 
 def seats(scene: Scene, seen: Tracker, recent: Latest) -> list[Seat]:

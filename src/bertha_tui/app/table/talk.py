@@ -23,8 +23,7 @@ from bertha_tui.app.spans import (
 )
 from bertha_tui.app.table.boxes import window
 from bertha_tui.app.table.canvas import Patch, patch
-from bertha_tui.app.table.scene import Choices, Note
-from bertha_tui.app.table.targets import ChoiceTarget
+from bertha_tui.app.table.scene import Choices, ChoiceTarget, Sentence
 from bertha_tui.terminal.width import cropped, text_width
 
 Chat = Sequence[ChatLine | Said]
@@ -46,14 +45,14 @@ def paragraph(text: str, width: int, role: str, ground: str = "panel") -> list[L
     return [coloured(row[0].text, role, ground) for row in wrapped(text, width)]
 
 
-def note_role(note: Note) -> str:
+def note_role(note: Sentence) -> str:
     if note.role in ("good", "gold", "strong", "dim"):
         return f"{note.role} on panel"
     return note.role if note.role in ("alarm", "turn") else "text on panel"
 
 
 @lru_cache(maxsize=256)
-def prompt_bar(region: Region, prompt: Note) -> Patch:
+def prompt_bar(region: Region, prompt: Sentence) -> Patch:
     """What you can do now. One that is still too long ends in an ellipsis."""
     width, height = region.width, region.height
     rows = [row[0].text for row in wrapped(prompt.text, width - 2)]
@@ -64,7 +63,7 @@ def prompt_bar(region: Region, prompt: Note) -> Patch:
 
 @lru_cache(maxsize=256)
 def messages(
-    notes: tuple[Note, ...], choices: Choices | None, width: int
+    notes: tuple[Sentence, ...], choices: Choices | None, width: int
 ) -> tuple[list[Line], int]:
     """The choices and the notes; and the row of the chosen one, which must be kept in sight."""
     lines: list[Line] = []
@@ -110,7 +109,7 @@ def _choice(index: int, words: str, width: int, *, chosen: bool) -> list[Line]:
 
 
 def message_patch(
-    region: Region, notes: tuple[Note, ...], choices: Choices | None, scroll: int
+    region: Region, notes: tuple[Sentence, ...], choices: Choices | None, scroll: int
 ) -> Patch:
     width = region.width - 2
     lines, focus = messages(notes, choices, width)

@@ -1,1 +1,1 @@
-"""The areas of a screen. Data comes down to each; it answers with lines to draw."""
+"""Textual's widgets, with what this game adds to them. Their look is in bertha.tcss."""

@@ -1,37 +1,26 @@
-"""The header and the footer, which frame every screen."""
+"""The lines of the title bar and of the key bar, which frame every screen.
 
+Textual's `Footer` makes a widget for each key, which doubles the time to open a screen.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from textual.binding import Binding
 
-from bertha_tui.app.controls import BindingTarget, key_display
 from bertha_tui.app.spans import Line, Span, flowed, gap, spread, width_of
-from bertha_tui.app.widgets.area import Area
+from bertha_tui.app.widgets.art import ActionTarget
+from bertha_tui.terminal.look import Look
 from bertha_tui.terminal.width import text_width
 
+# A binding in this group is shown in the title bar, not in the key bar.
+IN_TITLE_BAR = Binding.Group("title bar")
+
+_KEY_DISPLAYS = {
+    "escape": "esc", "slash": "/", "question_mark": "?", "left": "←", "right": "→", "up": "↑",
+    "down": "↓",
+}  # fmt: skip
 _ARROWS_IN_WORDS = {"←→": "arrows", "↑↓": "up/down", "→": "right", "←": "left"}
-
-
-def key_name(binding: Binding, *, in_words: bool) -> str:
-    """In ASCII the arrows are put in words, as they would look like the keys < and >."""
-    shown = key_display(binding)
-    return _ARROWS_IN_WORDS.get(shown, shown) if in_words else shown
-
-
-class Legend(NamedTuple):
-    """Keys with what they do. Each can be clicked."""
-
-    bindings: tuple[Binding, ...]
-    in_words: bool
-
-    def pieces(self) -> list[Line]:
-        return [
-            [
-                Span(key_name(each, in_words=self.in_words), "key", BindingTarget(each)),
-                Span(f" {each.description}", "bar", BindingTarget(each)),
-            ]
-            for each in self.bindings
-        ]
 
 
 class Heading(NamedTuple):
@@ -41,31 +30,34 @@ class Heading(NamedTuple):
     facts: tuple[str, ...] = ()
 
 
-class Header(Area[tuple[Heading, Legend]]):
-    GROUND = "bar"
-
-    def draw(self, model: tuple[Heading, Legend], width: int, height: int) -> list[Line]:
-        heading, legend = model
-        space = gap(1, "bar")
-        right = [span for piece in legend.pieces() for span in (space, *piece, space)]
-        left = [Span(f" {heading.title}", "key")]
-        for fact in heading.facts:
-            if width_of(left) + 3 + text_width(fact) + width_of(right) < width:
-                left.append(Span(f" · {fact}", "bar"))
-        return [spread(left, right, width, "bar")]
+def key_name(binding: Binding, look: Look | None = None) -> str:
+    """In ASCII the arrows are put in words, as they would look like the keys < and >."""
+    first = binding.key.split(",")[0]
+    shown = binding.key_display or _KEY_DISPLAYS.get(first, first)
+    return _ARROWS_IN_WORDS.get(shown, shown) if look and look.symbols == "ascii" else shown
 
 
-class Typing(NamedTuple):
-    label: str
-    field: Line
+def title_bar(heading: Heading, keys: Sequence[Binding], look: Look, width: int) -> list[Line]:
+    space, right = gap(1, "bar"), list[Span]()
+    for binding in keys:
+        if binding.group is IN_TITLE_BAR:
+            right += [space, *_key_hint(binding, look), space]
+    left = [Span(f" {heading.title}", "key")]
+    for fact in heading.facts:
+        if width_of(left) + 3 + text_width(fact) + width_of(right) < width:
+            left.append(Span(f" · {fact}", "bar"))
+    return [spread(left, right, width, "bar")]
 
 
-class Footer(Area[Legend | Typing]):
-    """As many of the keys as fit, the most useful first; or a line being typed."""
+def key_bar(keys: Sequence[Binding], look: Look, width: int) -> list[Line]:
+    """The keys in their order, on as many lines as they need. The widget shows the first few."""
+    hints = [_key_hint(each, look) for each in keys if each.group is not IN_TITLE_BAR]
+    return [[gap(1, "bar"), *row] for row in flowed(hints, width - 2, 2, "bar")][:2]
 
-    GROUND = "bar"
 
-    def draw(self, model: Legend | Typing, width: int, height: int) -> list[Line]:
-        if isinstance(model, Typing):
-            return [[Span(f" {model.label} ", "key"), *model.field]]
-        return [[gap(1, "bar"), *row] for row in flowed(model.pieces(), width - 2, 2, "bar")]
+def _key_hint(binding: Binding, look: Look) -> Line:
+    target = ActionTarget(binding.action)
+    return [
+        Span(key_name(binding, look), "key", target),
+        Span(f" {binding.description}", "bar", target),
+    ]

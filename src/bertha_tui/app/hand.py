@@ -1,6 +1,11 @@
-"""Which of the cards in hand the cursor is on, and which are picked."""
+"""The cards in hand: which one the cursor is on, which are picked, and how each is marked."""
 
+from itertools import accumulate
+
+from bertha_core.client.client import Client
+from bertha_core.client.hand import progress
 from bertha_core.engine.cards import Card
+from bertha_tui.app.table.scene import HandCard, Sentence
 
 # A card, and how many of its twins lie before it.
 _Place = tuple[Card, int]
@@ -65,3 +70,31 @@ class HandCursor:
 
 def _places(cards: tuple[Card, ...]) -> list[_Place]:
     return [(card, cards[:index].count(card)) for index, card in enumerate(cards)]
+
+
+def hand_cards(client: Client, hand: HandCursor) -> tuple[HandCard, ...]:
+    play, outlook, groups = client.table.play, client.latest_outlook, client.groups
+    assert play
+    starts = accumulate((len(group.cards) for group in groups), initial=0)
+    labels = dict(zip(starts, [*(group.label for group in groups), ""], strict=True))
+    drawn = [index for index, card in enumerate(hand.cards) if card == play.drawn][-1:]
+    lit = client.local.lit if client.local else frozenset()
+    return tuple(
+        HandCard(
+            card,
+            picked=index in hand.picked,
+            new=index in drawn,
+            layable=outlook is not None and card in outlook.layable,
+            lit=card in lit,
+            group=labels.get(index) if groups else None,
+        )
+        for index, card in enumerate(hand.cards)
+    )
+
+
+def progress_note(client: Client) -> Sentence | None:
+    play, outlook = client.table.play, client.latest_outlook
+    if not (play and outlook):
+        return None
+    words = progress(play, outlook)
+    return Sentence(words.text, "good" if words.urgent else "strong")

@@ -1,10 +1,10 @@
 """The bar over the cards: the client's sentence, which names no key, and then the key for it."""
 
 from bertha_core.client.situation import Situation
-from bertha_tui.app.chat import HOW_TO_CHAT
-from bertha_tui.app.controls import key_display
-from bertha_tui.app.screens.place import PlacePage
-from bertha_tui.app.table.scene import Note
+from bertha_tui.app.screens.place import PlaceScreen
+from bertha_tui.app.table.scene import Sentence
+from bertha_tui.app.widgets.bars import key_name
+from bertha_tui.app.widgets.line import HOW_TO_CHAT
 
 # Where "Press {0}." would not do. The keys are those of the first two suggestions.
 _ADVICE = {
@@ -22,25 +22,25 @@ _ADVICE = {
 }
 
 
-def prompt_for(page: PlacePage, now: Situation) -> Note:
-    if page.state.chat_line:
+def prompt_for(screen: PlaceScreen, now: Situation) -> Sentence:
+    if screen.line:
         if now.yours:
-            return Note(f"The table waits for you. {HOW_TO_CHAT}", "turn")
-        return Note(HOW_TO_CHAT)
+            return Sentence(f"The table waits for you. {HOW_TO_CHAT}", "turn")
+        return Sentence(HOW_TO_CHAT)
     role = "turn" if now.yours else "bar"
-    text = f"{now.sentence} {_advice(page, now)}".strip()
-    return Note(text, "alarm" if now.kind == "vote" else role)
+    text = f"{now.sentence} {_advice(screen, now)}".strip()
+    return Sentence(text, "alarm" if now.kind == "vote" else role)
 
 
-def _advice(page: PlacePage, now: Situation) -> str:
+def _advice(screen: PlaceScreen, now: Situation) -> str:
     if now.kind == "away":
         return "Press any key."
     if now.suggested[:1] == ("step_out",):
         return "Press q."
     ids = now.suggested[:2]
-    bindings = [page.binding_for(id) for id in ids]
-    keys = [key_display(binding).replace("enter", "Enter") for binding in bindings if binding]
+    bindings = [screen.binding_for(id) for id in ids]
+    keys = [key_name(binding).replace("enter", "Enter") for binding in bindings if binding]
     if not (bindings and bindings[0]):
-        can_ask = any(page.can(id) for id in now.suggested)
+        can_ask = any(screen.can(id) for id in now.suggested)
         return "Tab has more." if can_ask else ""
     return _ADVICE.get((ids[0], ids[-1]), "Press {0}.").format(*keys)
