@@ -83,7 +83,9 @@ def textuals_names():
 
 
 def test_only_textuals_public_names_are_used(textuals_names):
-    uses = {path.name: set(private_uses(path.read_text("utf-8"), textuals_names)) for path in SOURCES}
+    uses = {
+        path.name: set(private_uses(path.read_text("utf-8"), textuals_names)) for path in SOURCES
+    }
     assert {name: found for name, found in uses.items() if found} == {}
 
 
