@@ -7,12 +7,12 @@ from typing import Any
 import msgspec
 
 from bertha_core.engine.log import Entry
-from bertha_core.protocol.events import Message
+from bertha_core.protocol.events import Farewell, Message, Said
 from bertha_tui.jsonl import shapes
 
 # The page's names for types that are unions, or that no other type contains.
 _NAMED = {
-    "ServerEvent": shapes.Guidance | shapes.Ring | Message,
+    "ServerEvent": shapes.Guidance | shapes.Ring | Said | Message | Farewell,
     "Reply": shapes.ReplyFields,
     "Dialog": shapes.ShownDialog,
     "Part": shapes.ShownPart,

@@ -1,7 +1,7 @@
 // Generated from bertha_tui/jsonl/shapes.py by npm run types. Do not edit.
 
 export type Sent = ServerEvent | Reply | Dialog | Part | LogEntry | Card | ActionId | AtTable | InGame;
-export type ServerEvent = Guidance | Ring | Said | Notice | Farewell;
+export type ServerEvent = Guidance | Ring | Said | Message | Farewell;
 export type Reply = ReplyFields;
 export type Dialog = ShownConfirm | ShownChoose | ShownAsk | ShownPage | ShownForm;
 export type Part = Text | Copy | ShownQr | Grid | Chart;
@@ -371,7 +371,7 @@ export interface Said {
   from: string;
   text: string;
 }
-export interface Notice {
+export interface Message {
   event: "notice";
   code: string;
   message: string;

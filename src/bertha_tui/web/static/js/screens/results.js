@@ -65,7 +65,7 @@ function catches(view, deal) {
     "section.panel",
     {},
     h("h3.heading", {}, `Deal ${view.deal}`),
-    h("ol.openDialogs", {}, rows),
+    h("ol.standing", {}, rows),
   );
 }
 
@@ -86,7 +86,7 @@ function places(view, ending) {
     "section.panel",
     {},
     h("h3.heading", {}, "Final places"),
-    h("ol.openDialogs", {}, rows),
+    h("ol.standing", {}, rows),
     key,
   );
 }
