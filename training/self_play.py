@@ -7,7 +7,7 @@ from bertha_core.bots import easy, expert, normal
 from bertha_core.bots.evaluator import Evaluator
 from bertha_core.bots.evaluator.model import Model
 from bertha_core.bots.evaluator.standings import POINTS_UNIT
-from bertha_core.bots.expert import Choice
+from bertha_core.bots.expert import JudgedMove
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.laying import without
 from bertha_core.engine.moves import Discard, Draw, Lay, NextDeal
@@ -63,7 +63,7 @@ def _learner_moves(game: Game, model: Model, random: Random, lines: list[list[Sa
     return game
 
 
-def _trial(evaluator: Evaluator, random: Random) -> Choice | None:
+def _trial(evaluator: Evaluator, random: Random) -> JudgedMove | None:
     roll, drawing = random.random(), evaluator.view.phase == "draw"
     if roll < _ANY_MOVE and drawing:
         return expert.judged(evaluator, Draw(random.choice(("stock", "discard"))))
@@ -74,7 +74,7 @@ def _trial(evaluator: Evaluator, random: Random) -> Choice | None:
     return None
 
 
-def _sample(evaluator: Evaluator, choice: Choice) -> Sample:
+def _sample(evaluator: Evaluator, choice: JudgedMove) -> Sample:
     _, _, position, thrown = choice
     kept = without(position.hand, thrown) if thrown else position.hand
     parts = evaluator.hands(position).describe(tuple(sorted(kept)), thrown)

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from bertha_core.bots import normal
-from bertha_core.bots.evaluator.model import Row
+from bertha_core.bots.evaluator.model import WeightRow
 from bertha_core.bots.evaluator.standings import standing_features
 from bertha_core.engine import scoring
 from bertha_core.engine.game import apply
@@ -18,10 +18,10 @@ from bertha_core.engine.view import view
 from training.games import in_parallel, moved, training_game
 from training.regression import Array, choice_regression, rounded
 
-Sheet = tuple[scoring.Row, ...]
+Sheet = tuple[scoring.ScoreRow, ...]
 
 
-def fit_standings(seed: int, games: list[int], jobs: int | None) -> dict[str, Row]:
+def fit_standings(seed: int, games: list[int], jobs: int | None) -> dict[str, WeightRow]:
     """Each sheet serves both `winner` rules, which end a game at the same moment."""
     sheets = list(in_parallel(partial(_sheet, seed), games, jobs))
     return {

@@ -8,7 +8,7 @@ import pytest
 import segno
 from textual.binding import Binding
 
-from bertha_core.client import actions
+from bertha_core.client import client as client_module
 from bertha_core.client.action import Action
 from bertha_core.client.options import Option
 from bertha_core.client.outcomes import (
@@ -41,8 +41,8 @@ def opening(hub, monkeypatch):
         async def flow(client):
             return outcome
 
-        gather, trial = actions.gather, Action("trial", "Trial", flow=flow)
-        monkeypatch.setattr(actions, "gather", lambda *args: [*gather(*args), trial])
+        gather, trial = client_module.all_actions, Action("trial", "Trial", flow=flow)
+        monkeypatch.setattr(client_module, "all_actions", lambda *args: [*gather(*args), trial])
         await greeted(hub, "Nana", "key")
         me = Screen(hub, "key", **screen)
         me.type("\ttrial" + ENTER)
@@ -125,10 +125,10 @@ async def test_a_qr_code_that_could_not_be_scanned_is_not_drawn(opening, screen,
 
 async def test_several_notices_at_once_are_all_shown(hub):
     await greeted(hub, "Nana", "key")
-    before = set(hub.sessions)
+    before = set(hub.online.visits)
     me = Screen(hub, "key")
     await me.until("Lobby")
-    (session,) = set(hub.sessions) - before
+    (session,) = set(hub.online.visits) - before
     for text in ("The first thing.", "The second thing."):
         session.inbox.put(Message("trial", text))
     await me.until("(?s)first thing.*second thing")

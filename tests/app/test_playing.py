@@ -6,8 +6,8 @@ from bertha_core.engine.cards import label
 from bertha_core.engine.game import apply
 from bertha_core.engine.moves import Discard, Draw, Play
 from bertha_core.protocol import requests as ask
-from bertha_tui.app.table.area import TableArea
 from bertha_tui.app.table.motion import FlightLimit
+from bertha_tui.app.widgets.table_area import TableArea
 from tests.app.scenes import (
     CROWDED_HANDS,
     CROWDED_STEPS,
@@ -162,12 +162,12 @@ async def test_sorting_and_grouping(game):
 
 
 async def test_typing_or_pasting_never_plays_a_card(game):
-    table, (_, hector, *_), me = game
+    table, _, me = game
     before = table.game
     me.type("\x1b[200~dxy\r\x1b[201~")
     await me.press("/dx [/oops] \x1b[200~t\x1b]0;x\x07\x1b[201~" + ENTER, r"Nana: dx \[/oops\] t")
     assert table.game is before
-    assert hector.table.chat[-1].text == "dx [/oops] t]0;x"
+    assert table.chat[-1].text == "dx [/oops] t]0;x"
 
 
 async def test_a_turn_arriving_rings_but_does_not_steal_the_typing(hub):
@@ -236,7 +236,7 @@ async def test_a_card_added_to_a_meld_in_the_tray_counts_toward_the_contract(hub
 @pytest.mark.parametrize("motion", [True, False])
 async def test_motion_never_delays_a_key_and_can_be_turned_off(hub, monkeypatch, motion):
     monkeypatch.setattr(TableArea, "flights", FlightLimit())
-    monkeypatch.setattr("bertha_tui.app.table.area._FRAME_SECONDS", 1000)
+    monkeypatch.setattr("bertha_tui.app.widgets.table_area._FRAME_SECONDS", 1000)
     area = TableArea()
     monkeypatch.setattr("bertha_tui.app.screens.tabletop.TableArea", lambda: area)
     _, (nana, *_) = await stacked_table(hub, HANDS, STOCK, OPENING, RULES)

@@ -3,8 +3,7 @@
 import asyncio
 
 from bertha_core.client.client import Client
-from bertha_core.client.login import log_in
-from bertha_core.client.login_target import LoginTarget
+from bertha_core.client.flows.login import LoginTarget, log_in
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.hub.players.auth import Visitor
 from bertha_core.protocol import requests as ask

@@ -3,8 +3,7 @@
 import pytest
 
 from bertha_core.client.client import Client
-from bertha_core.client.login import log_in
-from bertha_core.client.login_target import LoginTarget, login_target
+from bertha_core.client.flows.login import LoginTarget, log_in, login_target
 from bertha_core.client.outcomes import Ask, Choose, Copy, Done, Qr
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal

@@ -1,6 +1,6 @@
 import pytest
 
-from bertha_core.client.laying import laid_places, staged_places
+from bertha_core.client.tray import laid_places, staged_places
 from bertha_core.engine.melds import Meld
 
 

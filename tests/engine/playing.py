@@ -11,11 +11,11 @@ from bertha_core.bots.levels import choose
 from bertha_core.engine.cards import DECK, FACES, parse_cards
 from bertha_core.engine.deal import Deal
 from bertha_core.engine.game import Game, apply, new_game
+from bertha_core.engine.legal_moves import adds_for, melds_from, swaps_for
 from bertha_core.engine.log import TurnedUp
 from bertha_core.engine.melds import Meld, TableMeld
 from bertha_core.engine.moves import Add, Discard, Draw, LastDeal, Lay, NextDeal, Play, Swap
 from bertha_core.engine.notation import read_step
-from bertha_core.engine.options import adds_for, melds_from, swaps_for
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 from bertha_core.engine.shuffle import Shuffler

@@ -5,8 +5,8 @@ import pytest
 
 from bertha_core.engine.arranging import arranged, sorted_hand
 from bertha_core.engine.cards import DECK, FACES, hand_points, label, parse_card, parse_cards
+from bertha_core.engine.legal_moves import adds_for, melds_from
 from bertha_core.engine.melds import Meld, check_meld, extended
-from bertha_core.engine.options import adds_for, melds_from
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 from bertha_core.engine.view import view

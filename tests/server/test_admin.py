@@ -2,7 +2,7 @@ import json
 import re
 import zipfile
 
-from bertha_tui.transport.unix_socket import connected_socket
+from bertha_tui.transport.sockets import connected_socket
 from tests.server.helpers import SHORT_GAME, admin, cli, listed, seated
 from tests.support.json_client import JsonClient, new_key
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from bertha_core.engine.cards import hand_points, is_two
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.laying import after_lay, staged, without
+from bertha_core.engine.legal_moves import melds_from
 from bertha_core.engine.melds import extended
 from bertha_core.engine.moves import Lay, Swap
-from bertha_core.engine.options import melds_from
 from bertha_core.engine.refusal import Refusal
 
 

@@ -75,7 +75,8 @@ def test_input_means_the_same_however_it_is_split(data, meaning):
         assert parsed([*pieces, b"q"], gap=0.01) == ([meaning, Q] if meaning else [Q])
 
 
-@pytest.mark.parametrize(("data", "meaning"), CASES)
+# Escape and then Backspace are two keys that people press: see the test of those.
+@pytest.mark.parametrize(("data", "meaning"), [each for each in CASES if each[0] != b"\x1b\x7f"])
 def test_a_late_tail_gives_at_most_an_escape(data, meaning):
     for pieces in splits(data):
         *inputs, last = parsed([*pieces, b"q"], gap=0.5)

@@ -2,7 +2,7 @@
 
 import re
 
-from bertha_core.client.table_actions import QUICK_PHRASES
+from bertha_core.client.flows.table import QUICK_PHRASES
 from bertha_core.engine.moves import Add, Discard, Draw, Lay
 from tests.text.listener import Listener, dealt, newcomer, pass_turn
 

@@ -2,7 +2,7 @@
 
 import re
 
-from bertha_core.client import actions
+from bertha_core.client import client as client_module
 from bertha_core.client.action import Action
 from bertha_core.client.outcomes import Chart, Copy, Grid, Qr, Show
 from bertha_core.protocol import requests as ask
@@ -31,8 +31,8 @@ async def test_a_new_action_needs_nothing_of_text_mode(hub, monkeypatch):
         grid = Grid(("Pot", "Cups"), (("brown", "4"),))
         return Show("Tea", (Copy("a  b"), grid, Chart("Heat", (1, 0), "It cools."), Qr("tea")))
 
-    gather, new = actions.gather, Action("make_tea", "Put the kettle on", flow=tea)
-    monkeypatch.setattr(actions, "gather", lambda *state: [*gather(*state), new])
+    gather, new = client_module.all_actions, Action("make_tea", "Put the kettle on", flow=tea)
+    monkeypatch.setattr(client_module, "all_actions", lambda *state: [*gather(*state), new])
     ann = await newcomer(hub, "Ann")
     await ann.do("Make tea", "Tea.\na  b\nPot brown: cups 4.\nHeat.\nIt cools.\n1. Draw the QR")
     assert "█" not in ann.heard

@@ -57,7 +57,7 @@ async def test_setting_a_table_up(hub):
 async def test_chat_mute_nudge_and_the_bell(hub):
     ann, bob, _ = await dealt(hub, HAND, term="xterm")
     await ann.do("say Draw, Bob!", "You say: Draw, Bob!")
-    assert [said.text for said in bob.table.chat] == ["Draw, Bob!"]
+    assert [said.text for said in hub.tables[0].chat] == ["Draw, Bob!"]
     await ann.do("mute", "The chat is muted.")
     await bob.request(ask.Chat("psst"))
     await bob.request(ask.Nudge())

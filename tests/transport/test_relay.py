@@ -13,7 +13,7 @@ import msgspec
 import pytest
 
 from bertha_tui.transport.relay.protocol import FrameReader, FrameType, Greeting, framed
-from bertha_tui.transport.unix_socket import connected_socket
+from bertha_tui.transport.sockets import connected_socket
 from tests.server.helpers import cli, eventually, listed, seated
 from tests.support.json_client import asyncssh, connect, new_key
 from tests.support.server import bertha, free_port

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from bertha_tui.transport.host_key_files import SECOND_HOST_KEY, host_key_files
+from bertha_tui.transport.keys import SECOND_HOST_KEY, host_key_files
 from tests.support.json_client import JsonClient, asyncssh, connect, new_key
 from tests.support.terminal import need, ssh
 from tests.transport.test_login import Borrowed

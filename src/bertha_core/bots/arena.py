@@ -20,7 +20,7 @@ from bertha_core.engine.view import view
 _Z_95 = 1.96
 
 
-class Result(Struct, frozen=True):
+class ArenaGame(Struct, frozen=True):
     """One game. Each tuple of figures is in the order that the bots were entered in."""
 
     wins: tuple[float, ...]
@@ -31,7 +31,7 @@ class Result(Struct, frozen=True):
     reshuffled: int
 
 
-class Standing(Struct, frozen=True):
+class ArenaStanding(Struct, frozen=True):
     bot: Level
     wins: float
     win_rate: float
@@ -43,7 +43,7 @@ def seeded_game(seats: int, rules: Rules, seed: int, number: int = 0) -> Game:
     return new_game(seats, rules, Shuffler(hashlib.sha256(f"{seed} {number}".encode()).digest()))
 
 
-def play_game(bots: Sequence[Bot], rules: Rules, seed: int, number: int) -> Result:
+def play_game(bots: Sequence[Bot], rules: Rules, seed: int, number: int) -> ArenaGame:
     """Game `number` of a match. Every game has its own cards, and moves each bot on a seat."""
     seats = len(bots)
     seat_of = [(entry + number) % seats for entry in range(seats)]
@@ -62,7 +62,7 @@ def play_game(bots: Sequence[Bot], rules: Rules, seed: int, number: int) -> Resu
         deal_turns.append(game.deal.turns)
         reshuffled += game.deal.reshuffles > 0
         if winners := game.winners:
-            return Result(
+            return ArenaGame(
                 wins=tuple((seat in winners) / len(winners) for seat in seat_of),
                 scores=tuple(game.sheet[-1][seat].score for seat in seat_of),
                 turns=tuple(turns),
@@ -75,7 +75,7 @@ def play_game(bots: Sequence[Bot], rules: Rules, seed: int, number: int) -> Resu
 
 def play_match(
     levels: Sequence[Level], rules: Rules, seed: int, games: int, jobs: int
-) -> Iterator[Result]:
+) -> Iterator[ArenaGame]:
     """The games in order, so the results do not depend on how many processes play them."""
     play = partial(play_game, [BOTS[level] for level in levels], rules, seed)
     if jobs == 1:
@@ -95,12 +95,12 @@ def _ignore_interrupts() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def standings(levels: Sequence[Level], results: Sequence[Result]) -> list[Standing]:
+def standings(levels: Sequence[Level], results: Sequence[ArenaGame]) -> list[ArenaStanding]:
     games, table = len(results), []
     for entry, level in enumerate(levels):
         wins = sum(result.wins[entry] for result in results)
         score = sum(result.scores[entry] for result in results) / games
-        table.append(Standing(level, wins, wins / games, wilson(wins, games), score))
+        table.append(ArenaStanding(level, wins, wins / games, wilson(wins, games), score))
     return table
 
 

@@ -19,7 +19,7 @@ _COSTLY_DISCARD = 0.12
 _SLIGHT_GAIN = 0.03
 
 
-class Choice(NamedTuple):
+class JudgedMove(NamedTuple):
     """A move, and the best end to the turn after it: throwing `thrown` from `position`.
 
     For a draw from the stock `thrown` is None, and `position` is what is sure before the draw.
@@ -39,7 +39,7 @@ def choose(view: View, seed: int) -> Move:
     return best_choice(Evaluator(view)).move
 
 
-def best_choice(evaluator: Evaluator) -> Choice:
+def best_choice(evaluator: Evaluator) -> JudgedMove:
     if evaluator.view.phase == "play":
         return _best_play(evaluator, evaluator.position)
     stock, top = judged(evaluator, Draw("stock")), evaluator.view.discard
@@ -49,7 +49,7 @@ def best_choice(evaluator: Evaluator) -> Choice:
     return take if take.goes_out else max(stock, take, key=_worth)
 
 
-def judged(evaluator: Evaluator, move: Move) -> Choice:
+def judged(evaluator: Evaluator, move: Move) -> JudgedMove:
     """Any legal move, with the rest of the turn played as the expert would."""
     position, top = evaluator.position, evaluator.view.discard
     match move:
@@ -57,11 +57,11 @@ def judged(evaluator: Evaluator, move: Move) -> Choice:
             return after_drawing(evaluator, top)._replace(move=move)
         case Draw():
             sure = _whatever_is_drawn(position)
-            return Choice(move, evaluator.drawing_from_stock(sure), sure, None)
+            return JudgedMove(move, evaluator.drawing_from_stock(sure), sure, None)
         case Lay():
             return _best_play(evaluator, after_lay(position, move))._replace(move=move)
         case Discard(card):
-            return Choice(move, _laying_nothing(evaluator, card), position, card)
+            return JudgedMove(move, _laying_nothing(evaluator, card), position, card)
 
 
 def _laying_nothing(evaluator: Evaluator, card: Card) -> Estimate:
@@ -79,7 +79,7 @@ def _laying_nothing(evaluator: Evaluator, card: Card) -> Estimate:
     return min(estimate, most, key=lambda each: each.worth)
 
 
-def after_drawing(evaluator: Evaluator, card: Card) -> Choice:
+def after_drawing(evaluator: Evaluator, card: Card) -> JudgedMove:
     """The best play once this card is in the hand."""
     position = evaluator.position
     return _best_play(evaluator, replace(position, hand=tuple(sorted((*position.hand, card)))))
@@ -93,15 +93,15 @@ def _whatever_is_drawn(position: Position) -> Position:
     return replace(staged(position, lay), down=True)
 
 
-def _best_play(evaluator: Evaluator, position: Position) -> Choice:
+def _best_play(evaluator: Evaluator, position: Position) -> JudgedMove:
     return max(plays(evaluator, position), key=_worth)
 
 
-def plays(evaluator: Evaluator, position: Position) -> list[Choice]:
+def plays(evaluator: Evaluator, position: Position) -> list[JudgedMove]:
     """The ways to end the turn that are worth judging."""
 
-    def ending(lay: Lay | None, after: Position, card: Card) -> Choice:
-        return Choice(lay or Discard(card), evaluator.throwing(after, card), after, card)
+    def ending(lay: Lay | None, after: Position, card: Card) -> JudgedMove:
+        return JudgedMove(lay or Discard(card), evaluator.throwing(after, card), after, card)
 
     fullest = best_lay(position)
     after = after_lay(position, fullest) if fullest else position
@@ -147,5 +147,5 @@ def _worth_a_look(evaluator: Evaluator, top: Card) -> bool:
     return taken >= min((1 + _SLIGHT_GAIN) * now, len(HORIZONS))
 
 
-def _worth(choice: Choice) -> float:
+def _worth(choice: JudgedMove) -> float:
     return choice.estimate.worth

@@ -12,8 +12,8 @@ from bertha_core.bots.normal import layable_count
 from bertha_core.engine.cards import SUIT_NAMES, Card, is_two, label, labels, points, rank_plural
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.laying import Position, without
+from bertha_core.engine.legal_moves import adds_for, swaps_for
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
-from bertha_core.engine.options import adds_for, swaps_for
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.view import View
 from bertha_core.solver import best_lay, distance, outs

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from bertha_core.engine.cards import RANKS, Card, is_two
 from bertha_core.engine.laying import Position, without
+from bertha_core.engine.legal_moves import adds_for
 from bertha_core.engine.moves import Lay
-from bertha_core.engine.options import adds_for
 from bertha_core.solver import best_lay, nearest_plan
 
 _Groups = list[tuple[Card, ...]]

@@ -6,20 +6,27 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from bertha_core.client import actions
 from bertha_core.client.action import Action, ActionId
+from bertha_core.client.flows.account import account_actions
+from bertha_core.client.flows.guide import Tutorial, guide_actions
+from bertha_core.client.flows.history import history_actions
+from bertha_core.client.flows.lobby import lobby_actions
+from bertha_core.client.flows.replay import Replay
 from bertha_core.client.flows.review import Playback
-from bertha_core.client.guide import Tutorial
+from bertha_core.client.flows.slow_games import slow_actions
+from bertha_core.client.flows.table import any_table_actions, game_actions
+from bertha_core.client.flows.turn import hand_actions, turn_actions
+from bertha_core.client.flows.votes import vote_actions
+from bertha_core.client.flows.waiting import waiting_actions
 from bertha_core.client.outcomes import Choice, Choose, Confirm, Done, Outcome
 from bertha_core.client.public_address import PublicAddress
-from bertha_core.client.replay import Replay
 from bertha_core.client.situation import Situation, situation
 from bertha_core.client.state import ClientState, FrontEnd, Update
 from bertha_core.client.status import next_game
 from bertha_core.engine.cards import Card
+from bertha_core.engine.legal_moves import why_not_there
 from bertha_core.engine.melds import End
 from bertha_core.engine.moves import Lay
-from bertha_core.engine.options import why_not_there
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import ANALYSED
 from bertha_core.protocol.requests import Link
@@ -63,7 +70,7 @@ class Client(ClientState):
             self._cached_for, self._cached = state, {}
         key = tuple(picked), self.tray if tray is None else tray
         if key not in self._cached:
-            self._cached[key] = actions.gather(self, *key)
+            self._cached[key] = all_actions(self, *key)
         return self._cached[key]
 
     def legal(self, *ids: ActionId, picked: Sequence[Card] = ()) -> list[Action]:
@@ -79,7 +86,7 @@ class Client(ClientState):
 
     async def choose(
         self,
-        id: str | tuple[str, ...],
+        id: ActionId | tuple[ActionId, ...],
         picked: Sequence[Card] = (),
         *,
         meld: int | None = None,
@@ -98,12 +105,11 @@ class Client(ClientState):
         async def run(action: Action) -> Outcome:
             outcome = await self.do(action)
             rest = tuple((Counter(picked) - Counter(action.cards)).elements())
-            if action.meld is not None and rest and any(map(fits, self.legal(*known, picked=rest))):
+            if action.meld is not None and rest and any(map(fits, self.legal(*ids, picked=rest))):
                 return await self.choose(ids, rest, meld=meld, end=end, seat=seat)
             return outcome
 
         named = [action for action in self.actions(picked) if action.id in ids]
-        known = {action.id for action in named}
         fitting = list(filter(fits, named))
         if not (legal := [action for action in fitting if not action.why_not]):
             if named and named[0].id == "add" and not fitting and meld is not None and picked:
@@ -157,3 +163,33 @@ class Client(ClientState):
         position, play = self.position, self.table.play
         if position and play and play.drawn and (position.down or self.tray.melds):
             raise Refusal("not_now", why_not_there(position, card, meld, end))
+
+
+def all_actions(state: ClientState, picked: tuple[Card, ...], tray: Lay) -> list[Action]:
+    """List every action for this state, with the likeliest first."""
+    view, local, online = state.view, state.local, state.address is not None
+    cards: list[Action] = []
+    if view and view.play:
+        cards = turn_actions(view, tray, picked, state.outlook, state.prefs)
+        cards += hand_actions(view)
+    if isinstance(local, Tutorial | Playback):
+        own = local.actions(cards) if isinstance(local, Tutorial) else local.actions()
+        close = Action("close", f"Close the {local.title.lower()}", flow=_close_local)
+        return [*own, *guide_actions(view), close]
+    if view is None:
+        found = list(lobby_actions(state.tables, online=online))
+    elif view.play:
+        found = [*cards, *vote_actions(view), *game_actions(view, view.play)]
+    else:
+        found = [*vote_actions(view), *waiting_actions(view)]
+    found += slow_actions(view, state.tables)
+    found += [*history_actions(view, online=online), *guide_actions(view)]
+    found += account_actions(state)
+    if view:
+        found += any_table_actions(view)
+    return found
+
+
+async def _close_local(state: ClientState) -> Outcome:
+    state.show_local(None)
+    return Done()

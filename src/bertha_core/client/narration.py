@@ -6,7 +6,7 @@ from time import time
 from msgspec.structs import replace
 
 from bertha_core.engine.cards import label, labels
-from bertha_core.engine.log import Discarded, Drew, Entry, Laid, Reshuffled, TurnedUp
+from bertha_core.engine.log import Discarded, Drew, Laid, LogEntry, Reshuffled, TurnedUp
 from bertha_core.engine.moves import Add
 from bertha_core.engine.phrasing import listed, rounded_down, span
 from bertha_core.engine.view import View
@@ -65,7 +65,7 @@ def latest_turns(view: TableView, count: int) -> list[str]:
     return turns(view, turn_starts(view.play)[-count:][0]) if view.play else []
 
 
-def _phrases(entry: Entry) -> list[str]:
+def _phrases(entry: LogEntry) -> list[str]:
     match entry:
         case TurnedUp(card=card):
             return [f"dealt and turned up {label(card)}"]

@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bertha_core.client.laying import tray_text
 from bertha_core.client.narration import question_text
 from bertha_core.client.state import ClientState
+from bertha_core.client.tray import tray_text
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.phrasing import listed
 from bertha_core.protocol.views import TableView

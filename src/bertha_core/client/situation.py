@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from bertha_core.bots.coach import Outlook
-from bertha_core.client import laying
 from bertha_core.client.action import ActionId
 from bertha_core.client.narration import question_text, time_left
+from bertha_core.client.tray import fault
 from bertha_core.engine.cards import Card, label
 from bertha_core.engine.log import Drew
 from bertha_core.engine.melds import MIN_MELD
@@ -32,7 +32,7 @@ class Situation(Struct, frozen=True):
 
     kind: SituationKind
     sentence: str
-    suggested: tuple[str, ...] = ()
+    suggested: tuple[ActionId, ...] = ()
     yours: bool = False
     awaited: tuple[int, ...] = ()
     advice: str = ""
@@ -223,7 +223,7 @@ def _advice(
     if len(picked) >= MIN_MELD:
         return f"{len(picked)} cards picked. Make them a meld.", ("meld",)
     if tray != Lay():
-        if why_not := laying.fault(position, tray):
+        if why_not := fault(position, tray):
             return why_not, ("meld", "add", "take_back")
         return "Lay the tray, or take it back.", ("lay", "take_back")
     if len(play.hand) == 1:

@@ -15,9 +15,9 @@ from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.arranging import arranged, sorted_hand
 from bertha_core.engine.cards import Card
 from bertha_core.engine.laying import Position, staged
+from bertha_core.engine.legal_moves import adds_for, swaps_for
 from bertha_core.engine.log import Discarded
 from bertha_core.engine.moves import Lay, Move
-from bertha_core.engine.options import adds_for, swaps_for
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 from bertha_core.protocol import requests as ask

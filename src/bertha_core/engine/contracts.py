@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bertha_core.engine.melds import Kind, Meld
+from bertha_core.engine.melds import Meld, MeldKind
 from bertha_core.engine.refusal import Refusal
 
 
 class Contract(Struct, frozen=True):
     number: int
-    needs: tuple[tuple[Kind, int], ...]
+    needs: tuple[tuple[MeldKind, int], ...]
 
     def __str__(self) -> str:
         (kind, size), *others = self.needs

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bertha_core.engine.cards import HAND_SIZE, Card
 from bertha_core.engine.laying import Position, after_lay, without
-from bertha_core.engine.log import Discarded, Drew, Entry, Laid, Reshuffled, TurnedUp
+from bertha_core.engine.log import Discarded, Drew, Laid, LogEntry, Reshuffled, TurnedUp
 from bertha_core.engine.melds import TableMeld
 from bertha_core.engine.moves import Lay, Pile
 from bertha_core.engine.rules import Rules
@@ -31,7 +31,7 @@ class Deal(Struct, frozen=True):
     hands: tuple[tuple[Card, ...], ...]
     stock: tuple[Card, ...]
     discards: tuple[Card, ...]
-    log: tuple[Entry, ...]
+    log: tuple[LogEntry, ...]
     melds: tuple[TableMeld, ...] = ()
     turns: int = 0
     draws: tuple[Card, ...] = ()

@@ -12,7 +12,7 @@ from bertha_core.engine.deal import Deal, dealt, discard, draw, lay
 from bertha_core.engine.moves import Discard, Draw, LastDeal, Lay, Move, NextDeal, Play, Step
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import MAX_SEATS, MIN_SEATS, Rules
-from bertha_core.engine.scoring import Row, contracts_made, scored, winners
+from bertha_core.engine.scoring import ScoreRow, contracts_made, scored, winners
 from bertha_core.engine.shuffle import Shuffler
 
 Phase = Literal["draw", "play", "scored", "over"]
@@ -22,7 +22,7 @@ class Game(Struct, frozen=True):
     rules: Rules
     shuffler: Shuffler
     deal: Deal
-    sheet: tuple[Row, ...] = ()
+    sheet: tuple[ScoreRow, ...] = ()
     last_deal: bool = False
 
     @property

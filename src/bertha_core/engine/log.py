@@ -38,4 +38,4 @@ class Reshuffled(_Entry, frozen=True, tag="reshuffle"):
     """This seat's turn began with an empty stock."""
 
 
-Entry = TurnedUp | Drew | Laid | Discarded | Reshuffled
+LogEntry = TurnedUp | Drew | Laid | Discarded | Reshuffled

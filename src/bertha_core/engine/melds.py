@@ -13,7 +13,7 @@ from bertha_core.engine.cards import RANKS, Card, is_two, label, labels, rank_la
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 
-Kind = Literal["set", "run"]
+MeldKind = Literal["set", "run"]
 End = Literal["low", "high"]
 
 MIN_MELD = 3
@@ -21,7 +21,7 @@ HIGH_ACE = 14
 
 
 class Meld(Struct, frozen=True):
-    kind: Kind
+    kind: MeldKind
     cards: tuple[Card, ...]
 
     @property

@@ -17,10 +17,10 @@ class Tally(Struct, frozen=True):
     score: int
 
 
-Row = tuple[Tally, ...]
+ScoreRow = tuple[Tally, ...]
 
 
-def scored(deal: Deal, sheet: tuple[Row, ...]) -> Row:
+def scored(deal: Deal, sheet: tuple[ScoreRow, ...]) -> ScoreRow:
     return tuple(
         Tally(
             contract=deal.contracts[seat],
@@ -37,7 +37,7 @@ def contracts_made(tally: Tally, rules: Rules) -> int:
     return rules.contracts.index(tally.contract) + tally.down
 
 
-def ranks(row: Row, rules: Rules) -> tuple[int, ...]:
+def ranks(row: ScoreRow, rules: Rules) -> tuple[int, ...]:
     """Each seat's place after this row, from 1, by the measure that decides the winner."""
     made = [contracts_made(tally, rules) for tally in row]
     by_score_alone = max(made) == len(rules.contracts) and rules.winner == "lowest"
@@ -45,7 +45,7 @@ def ranks(row: Row, rules: Rules) -> tuple[int, ...]:
     return tuple(1 + sum(other < merit for other in merits) for merit in merits)
 
 
-def winners(row: Row, rules: Rules, *, last_deal: bool) -> tuple[int, ...]:
+def winners(row: ScoreRow, rules: Rules, *, last_deal: bool) -> tuple[int, ...]:
     """Who has won after this row: nobody, while the game goes on."""
     made = [contracts_made(tally, rules) for tally in row]
     finished = max(made) == len(rules.contracts)

@@ -5,10 +5,10 @@ from msgspec import Struct
 from bertha_core.engine.cards import Card
 from bertha_core.engine.game import Game, Phase
 from bertha_core.engine.laying import Position
-from bertha_core.engine.log import Discarded, Entry
+from bertha_core.engine.log import Discarded, LogEntry
 from bertha_core.engine.melds import TableMeld
 from bertha_core.engine.rules import Rules
-from bertha_core.engine.scoring import Row
+from bertha_core.engine.scoring import ScoreRow
 
 
 class SeatView(Struct, frozen=True, omit_defaults=True):
@@ -37,8 +37,8 @@ class View(Struct, frozen=True):
     discard: Card | None
     seats: tuple[SeatView, ...]
     melds: tuple[TableMeld, ...]
-    log: tuple[Entry, ...]
-    sheet: tuple[Row, ...]
+    log: tuple[LogEntry, ...]
+    sheet: tuple[ScoreRow, ...]
     last_deal: bool
     winners: tuple[int, ...]
 

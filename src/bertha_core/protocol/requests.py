@@ -21,7 +21,7 @@ LONGEST_SLOW_CLOCK = 14 * 86_400
 LONGEST_HOLIDAY = 30
 
 Pace = Annotated[float, Meta(ge=0, le=3600)]
-Clock = Annotated[int, Meta(ge=0, le=LONGEST_SLOW_CLOCK)]
+ClockSeconds = Annotated[int, Meta(ge=0, le=LONGEST_SLOW_CLOCK)]
 _R = TypeVar("_R", bound=Reply, covariant=True)
 
 DEFAULT_PACE = 2.0
@@ -52,7 +52,7 @@ class Create(Asking[replies.TableReply], frozen=True, tag="create"):
     private: bool = False
     pace: Pace = DEFAULT_PACE
     coach: bool = True
-    clock: Clock = 0
+    clock: ClockSeconds = 0
     slow: bool = False
 
 
@@ -158,7 +158,7 @@ class Configure(Asking[Reply], frozen=True, tag="configure"):
     private: bool | None = None
     pace: Pace | None = None
     coach: bool | None = None
-    clock: Clock | None = None
+    clock: ClockSeconds | None = None
     slow: bool | None = None
 
 
@@ -211,7 +211,7 @@ class StandIn(Asking[Reply], frozen=True, tag="stand_in"):
 class Propose(Asking[Reply], frozen=True, tag="propose"):
     motion: Motion
     seat: int | None = None
-    clock: Clock | None = None
+    clock: ClockSeconds | None = None
 
 
 class Vote(Asking[Reply], frozen=True, tag="vote"):

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from bertha_core.engine.cards import FACES, SUITS, Card, is_two
 from bertha_core.engine.contracts import CONTRACTS
-from bertha_core.engine.melds import HIGH_ACE, Kind, lowest_place
+from bertha_core.engine.melds import HIGH_ACE, MeldKind, lowest_place
 from bertha_core.engine.rules import Rules
 from bertha_core.solver.pieces import NATURAL_AT
 
@@ -27,7 +27,7 @@ class Plan(Struct, frozen=True):
     """The contract's melds as far as the hand has them, runs in order with twos in their places."""
 
     away: int
-    melds: tuple[tuple[Kind, tuple[Card, ...]], ...]
+    melds: tuple[tuple[MeldKind, tuple[Card, ...]], ...]
 
 
 class _Aim(NamedTuple):

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from bertha_core.engine.cards import SUITS, Card, is_two
 from bertha_core.engine.laying import Position
-from bertha_core.engine.melds import HIGH_ACE, MIN_MELD, End, Kind, TableMeld, card_at, lowest_place
+from bertha_core.engine.melds import (
+    HIGH_ACE,
+    MIN_MELD,
+    End,
+    MeldKind,
+    TableMeld,
+    card_at,
+    lowest_place,
+)
 from bertha_core.engine.rules import Rules
 
 # Twos are alike until the lay is written out, so one name does for them all.
@@ -24,7 +32,7 @@ class Piece(NamedTuple):
     """A new meld if it has a kind; otherwise a swap, adds or both, on that meld of the table."""
 
     cards: tuple[Card, ...]
-    kind: Kind | None = None
+    kind: MeldKind | None = None
     meld: int = -1
     end: End | None = None
     swap: Card | None = None
@@ -38,7 +46,7 @@ class Holding:
         self.twos = twos
         self.rules = rules
 
-    def melds(self, kind: Kind, size: int) -> list[Piece]:
+    def melds(self, kind: MeldKind, size: int) -> list[Piece]:
         """Melds of at least this size, longest first, less some that two shorter ones replace."""
         found = self._sets(size) if kind == "set" else self._runs(size)
         return [Piece(cards, kind) for cards in sorted(found, key=len, reverse=True)]

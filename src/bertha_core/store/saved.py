@@ -10,7 +10,7 @@ from bertha_core.engine.deal import with_item
 from bertha_core.engine.game import Game, Phase, new_game
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.rules import Rules
-from bertha_core.engine.scoring import Row
+from bertha_core.engine.scoring import ScoreRow
 from bertha_core.engine.shuffle import Shuffler
 from bertha_core.protocol.prefs import Prefs
 from bertha_core.protocol.views import Motion, Route
@@ -134,7 +134,7 @@ class Progress(Struct, frozen=True):
     deal: int
     turn: int | None
     # The score sheet's latest row, which is empty until a deal has ended.
-    tallies: Row = ()
+    tallies: ScoreRow = ()
 
 
 class TableState(Struct, frozen=True, omit_defaults=True):

@@ -12,14 +12,14 @@ from bertha_core.client.outcomes import Ask, Choose, Confirm, Done, Form, Outcom
 from bertha_core.client.situation import instant_bot_is_playing
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Farewell, Message
-from bertha_tui.app.dialogs import AskDialog, ChooseDialog, ConfirmDialog, ShowDialog
 from bertha_tui.app.gestures import HELD_SECONDS, GestureGuard
 from bertha_tui.app.inputs import command_for, deliver, event_for
 from bertha_tui.app.screens.base import BerthaScreen
+from bertha_tui.app.screens.dialogs import AskDialog, ChooseDialog, ConfirmDialog, ShowDialog
 from bertha_tui.app.screens.form import FormDialog
 from bertha_tui.app.screens.leaving import LeavingScreen
 from bertha_tui.app.screens.lesson import LessonScreen
-from bertha_tui.app.screens.lobby import Lobby
+from bertha_tui.app.screens.lobby import LobbyScreen
 from bertha_tui.app.screens.replay import ReplayScreen
 from bertha_tui.app.screens.table import LiveTable
 from bertha_tui.app.screens.waiting import WaitingRoom
@@ -305,5 +305,5 @@ class BerthaApp(HostedApp):
         if not client.is_attending:
             return Welcome(state, self._login) if isinstance(self._login, Ask) else None
         if client.view is None:
-            return Lobby(state)
+            return LobbyScreen(state)
         return LiveTable(state) if client.view.play else WaitingRoom(state)

@@ -1,11 +1,10 @@
 """Starting the app on a connection, and the last words after it."""
 
 from bertha_core.client.client import Client
-from bertha_core.client.login import log_in
-from bertha_core.client.login_target import LoginTarget
+from bertha_core.client.flows.login import LoginTarget, log_in
+from bertha_core.client.flows.replay import Replay
 from bertha_core.client.outcomes import Done
 from bertha_core.client.public_address import PublicAddress
-from bertha_core.client.replay import Replay
 from bertha_core.protocol.requests import Link
 from bertha_core.store.record import Record
 from bertha_tui.app.app import BerthaApp

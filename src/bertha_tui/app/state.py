@@ -8,7 +8,7 @@ from bertha_tui.app.palette import Palette, css_variables, palette
 from bertha_tui.terminal.look import Look
 
 
-class Message(NamedTuple):
+class Remark(NamedTuple):
     """A sentence that stays until the next key. A refusal is shown as an alarm."""
 
     text: str
@@ -18,7 +18,7 @@ class Message(NamedTuple):
 class AppState:
     def __init__(self, client: Client, terminal: Look, chat_length: int) -> None:
         self.client, self.chat_length = client, chat_length
-        self.message: Message | None = None
+        self.message: Remark | None = None
         # The chat line being typed. It is kept here so that it outlasts a change of screen.
         self.chat_draft: str | None = None
         # Opens again the line that the last input closed, if that was Escape.
@@ -48,7 +48,7 @@ class AppState:
         return client.way_back if is_guest or client.is_newcomer else None
 
     def tell(self, text: str) -> None:
-        self.message = Message(text)
+        self.message = Remark(text)
 
     def refuse(self, text: str) -> None:
-        self.message = Message(text, is_refusal=True)
+        self.message = Remark(text, is_refusal=True)

@@ -9,7 +9,7 @@ import msgspec
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from bertha_core.bots.arena import Result, Standing, play_match, standings
+from bertha_core.bots.arena import ArenaGame, ArenaStanding, play_match, standings
 from bertha_core.bots.levels import LEVELS, Level
 from bertha_core.engine.game import check_seats
 from bertha_core.engine.phrasing import counted
@@ -79,7 +79,7 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _shape(results: Sequence[Result], seats: int) -> dict[str, float]:
+def _shape(results: Sequence[ArenaGame], seats: int) -> dict[str, float]:
     """What the games looked like."""
     turns = [turns for result in results for turns in result.deal_turns]
     return {
@@ -90,7 +90,7 @@ def _shape(results: Sequence[Result], seats: int) -> dict[str, float]:
     }
 
 
-def _for_people(table: Sequence[Standing], shape: dict[str, float]) -> str:
+def _for_people(table: Sequence[ArenaStanding], shape: dict[str, float]) -> str:
     lines = [f"{'bot':8}{'wins':>8}{'win rate':>10}{'95% interval':>17}{'mean score':>12}"]
     for row in table:
         interval = "{:.1%} to {:.1%}".format(*row.interval)
@@ -106,7 +106,7 @@ def _for_people(table: Sequence[Standing], shape: dict[str, float]) -> str:
     return "\n".join(lines)
 
 
-def _thinking(levels: Sequence[Level], results: Sequence[Result]) -> str:
+def _thinking(levels: Sequence[Level], results: Sequence[ArenaGame]) -> str:
     figures = []
     for level in dict.fromkeys(levels):
         entries = [entry for entry, each in enumerate(levels) if each == level]

@@ -5,8 +5,8 @@ from typing import Any
 
 from bertha_core.client.action import Action
 from bertha_core.client.client import CANNOT_NOW, TABLE_CHANGED, Client
-from bertha_core.client.laying import with_more
 from bertha_core.client.outcomes import Outcome
+from bertha_core.client.tray import with_more
 from bertha_core.engine.laying import staged, without
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.refusal import Refusal

@@ -1,6 +1,7 @@
-"""From one line of JSON to a typed request."""
+"""From a connection's bytes to lines, and from a line of JSON to a typed request."""
 
 import re
+from collections.abc import AsyncIterator
 from typing import Any, get_args
 
 import msgspec
@@ -10,6 +11,7 @@ from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.protocol.guidance import GuidanceRequest
 from bertha_core.protocol.requests import Request
 from bertha_core.protocol.sanitize import inert
+from bertha_tui.transport.connection import Connection
 
 _REQUESTS = {kind.__struct_config__.tag: kind for kind in get_args(Request | GuidanceRequest)}
 _KEYWORDS = {"do", "from", "kind", "end", "level", "motion", "add_to", "winner", "action", "by"}
@@ -66,3 +68,29 @@ def _tidied(value: Any, key: str = "") -> Any:
         case str() if key in _KEYWORDS:
             return value.strip().lower()
     return value
+
+
+async def lines(connection: Connection) -> AsyncIterator[bytes | Refusal]:
+    """Each line without its ending. One that is too long is refused at once, and never kept."""
+    limit = connection.limits.line_bytes
+    too_long = Refusal("too_long", f"A line can have at most {limit} bytes.")
+    pending, skipping = b"", False
+    while data := await connection.read():
+        hung_up = False
+        if connection.login.term is not None:
+            # In a pty, Enter sends a bare return, and Ctrl+C and Ctrl+D are the only ways out.
+            data, *rest = re.split(b"[\x03\x04]", data.replace(b"\r", b"\n"), maxsplit=1)
+            hung_up = bool(rest)
+        *complete, pending = (pending + data).split(b"\n")
+        for line in complete:
+            if not skipping:
+                yield line.rstrip(b"\r") if len(line) <= limit else too_long
+            skipping = False
+        if hung_up:
+            return
+        if len(pending) > limit:
+            if not skipping:
+                yield too_long
+            pending, skipping = b"", True
+    if pending and not skipping:
+        yield pending

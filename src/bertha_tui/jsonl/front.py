@@ -9,8 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bertha_core.client.client import Client
-from bertha_core.client.login import log_in
-from bertha_core.client.login_target import LoginTarget
+from bertha_core.client.flows.login import LoginTarget, log_in
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.client.state import Update
 from bertha_core.engine.cards import Card
@@ -21,13 +20,12 @@ from bertha_core.protocol.replies import ViewReply
 from bertha_core.protocol.requests import Arrange, Follow, Hello, Link, Request
 from bertha_core.protocol.views import TableView
 from bertha_tui.jsonl.actions import act, options
-from bertha_tui.jsonl.decode import read_object, to_request
+from bertha_tui.jsonl.decode import lines, read_object, to_request
 from bertha_tui.jsonl.dialogs import Dialogs
 from bertha_tui.jsonl.encode import flat_view, line
 from bertha_tui.jsonl.guidance import guidance
 from bertha_tui.jsonl.shapes import Ring
 from bertha_tui.transport.connection import Connection
-from bertha_tui.transport.lines import lines
 
 _TOPICS: dict[type, Topic] = {InLobby: "lobby", OutlookReady: "outlook", ProfileChanged: "profile"}
 

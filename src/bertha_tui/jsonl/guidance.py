@@ -5,14 +5,14 @@ from msgspec.structs import asdict, replace
 
 from bertha_core.client.client import Client
 from bertha_core.client.flows.account import ABOUT_THE_CODE_IN_A_BROWSER
+from bertha_core.client.flows.table import QUICK_PHRASES
 from bertha_core.client.hand import progress
-from bertha_core.client.laying import laid_places, staged_places
 from bertha_core.client.narration import CHAT_MUTED, NO_CHAT, latest_turns, seat_status
 from bertha_core.client.notes import notes
 from bertha_core.client.results import deal_result, game_result, ladder
 from bertha_core.client.state import ClientState
-from bertha_core.client.table_actions import QUICK_PHRASES
 from bertha_core.client.tracker import Latest, Spot, latest, tracker
+from bertha_core.client.tray import laid_places, staged_places
 from bertha_core.engine.cards import Card
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.melds import TableMeld

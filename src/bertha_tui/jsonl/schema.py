@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from bertha_core.engine.log import Entry
+from bertha_core.engine.log import LogEntry
 from bertha_core.protocol.events import Farewell, Message, Said
 from bertha_tui.jsonl import shapes
 
@@ -16,7 +16,7 @@ _NAMED = {
     "Reply": shapes.ReplyFields,
     "Dialog": shapes.ShownDialog,
     "Part": shapes.ShownPart,
-    "LogEntry": Entry,
+    "LogEntry": LogEntry,
     "Card": str,
     "ActionId": str,
 }

@@ -14,7 +14,7 @@ from bertha_core.client.situation import Situation
 from bertha_core.client.tracker import Tracker
 from bertha_core.engine.cards import Card
 from bertha_core.engine.game import Phase
-from bertha_core.engine.melds import End, Kind
+from bertha_core.engine.melds import End, MeldKind
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.view import SeatView, View
 from bertha_core.protocol.prefs import Prefs
@@ -85,7 +85,7 @@ class ShownMeld(Struct):
     """A meld as it would be with the tray laid. Its cards are named by their places in it."""
 
     owner: int
-    kind: Kind
+    kind: MeldKind
     cards: tuple[Card, ...]
     stands_for: list[Card] | None
     staged: bool

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.server import folders
-from bertha_tui.transport.unix_socket import connected_socket
+from bertha_tui.transport.sockets import connected_socket
 
 Verb = Literal[
     "status", "health", "settings", "who", "tables", "players", "bans", "refused", "kick", "ban",

@@ -12,7 +12,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.tasks import Tasks, log_fault
 from bertha_tui.server import folders
 from bertha_tui.server.admin_protocol import AdminReply, AdminRequest
-from bertha_tui.transport.unix_socket import listening_socket
+from bertha_tui.transport.sockets import listening_socket
 
 log = logging.getLogger("bertha")
 

@@ -22,9 +22,9 @@ from bertha_tui.server.notices.routes import check_mail, check_ntfy
 from bertha_tui.server.setting_values import SECRETS
 from bertha_tui.server.settings import Settings
 from bertha_tui.server.startup import warnings_for
-from bertha_tui.transport.binding import listen_refusal
-from bertha_tui.transport.host_key_files import HOST_KEY, host_key_files
+from bertha_tui.transport.keys import HOST_KEY, host_key_files
 from bertha_tui.transport.relay.server import relay_uid
+from bertha_tui.transport.sockets import listen_refusal
 
 _LEAST_FREE_MB = 50
 _WRITE_UNIT = f"sudo bertha service | sudo tee {folders.SERVICE_UNIT}"

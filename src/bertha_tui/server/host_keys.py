@@ -14,7 +14,7 @@ from bertha_core.store.database import storage_refusal
 from bertha_tui.server import folders, last_start
 from bertha_tui.server.files import give_to_folder_owner, make_folder, write_whole
 from bertha_tui.server.settings import Settings
-from bertha_tui.transport.host_key_files import HOST_KEY, host_key_files
+from bertha_tui.transport.keys import HOST_KEY, host_key_files
 from bertha_tui.transport.ssh.hostkey import host_keys
 
 log = logging.getLogger("bertha")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bertha_tui.server import folders
 from bertha_tui.server.settings import Settings
-from bertha_tui.transport.host_key_files import HOST_KEY
+from bertha_tui.transport.keys import HOST_KEY
 
 # The unit hides these, so an install inside one has to be shown through again.
 _HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")

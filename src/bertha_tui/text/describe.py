@@ -6,18 +6,18 @@ from collections.abc import Container
 from time import time
 from typing import Any
 
+from bertha_core.client.flows.table_forms import table_values
 from bertha_core.client.narration import seat_status, who
 from bertha_core.client.options import Option, table_options
 from bertha_core.client.results import deal_result, game_result
 from bertha_core.client.situation import held_for
-from bertha_core.client.table_forms import table_values
 from bertha_core.engine.cards import RANK_NAMES, SUIT_NAMES, SUIT_SIGNS, label, labels, parse_card
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.melds import TableMeld, meld_text
 from bertha_core.engine.moves import Add, Lay
 from bertha_core.engine.phrasing import counted, listed, rounded_down, span
 from bertha_core.engine.rules import in_words, preset_name
-from bertha_core.engine.scoring import Row
+from bertha_core.engine.scoring import ScoreRow
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import Chair, TableView
 from bertha_tui.terminal.look import Symbols
@@ -131,7 +131,7 @@ def table_settings(view: TableView, but: Container[str] = ()) -> list[str]:
     return [setting(options[key], values[key]) for key in keys]
 
 
-def sheet_row(view: TableView, number: int, row: Row) -> str:
+def sheet_row(view: TableView, number: int, row: ScoreRow) -> str:
     tallies = (
         f"{who(view, seat)} {'made' if tally.down else 'missed'} hand {tally.contract}, "
         f"{tally.points} points"

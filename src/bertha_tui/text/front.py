@@ -1,8 +1,7 @@
 """Read a command, carry it out, tell what changed, and say what can be done next."""
 
 from bertha_core.client.client import Client
-from bertha_core.client.login import log_in
-from bertha_core.client.login_target import LoginTarget
+from bertha_core.client.flows.login import LoginTarget, log_in
 from bertha_core.client.narration import seat_is_kept
 from bertha_core.client.outcomes import Ask
 from bertha_core.client.public_address import PublicAddress

@@ -8,7 +8,7 @@ _LOBBY = (
     "join and a table's code, tables to list them, menu, or help."
 )
 # What to type for an action, where there is something handier than the words of its id.
-_WORDS: dict[str, str] = {
+_WORDS: dict[ActionId, str] = {
     "draw_stock": "draw",
     "draw_discard": "take",
     "lay_best": "best for the best lay",

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from bertha_tui.app.table import motion
-from bertha_tui.app.table.area import TableArea
 from bertha_tui.app.table.scene import CardTarget, Sentence, StockTarget
+from bertha_tui.app.widgets.table_area import TableArea
 from bertha_tui.terminal.look import Look
 from tests.app.table.pictures import SIZES, crowded, scene_of
 from tests.app.table.stage import staged
@@ -84,7 +84,7 @@ async def test_a_card_in_flight_leaves_the_wide_letters_under_it_whole(start, yo
 
 @pytest.mark.parametrize(("seconds_later", "flies"), [(0.9, False), (1.1, True)])
 async def test_a_busy_server_shows_a_move_at_rest(monkeypatch, seconds_later, flies):
-    monkeypatch.setattr("bertha_tui.app.table.area._FRAME_SECONDS", 1000)
+    monkeypatch.setattr("bertha_tui.app.widgets.table_area._FRAME_SECONDS", 1000)
     monkeypatch.setattr(motion, "monotonic", lambda: 0)
     assert all(TableArea.flights.take() for _ in range(motion.MOST_FLIGHTS_A_SECOND))
     monkeypatch.setattr(motion, "monotonic", lambda: seconds_later)

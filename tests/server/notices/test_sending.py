@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bertha_core.client.notices import notices
+from bertha_core.client.flows.notices import notices
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.notices.sender import Notice, SendError
 from bertha_core.protocol import requests as ask

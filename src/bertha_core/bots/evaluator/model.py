@@ -9,7 +9,7 @@ from operator import mul
 import msgspec
 from msgspec import Struct
 
-Row = tuple[float, ...]
+WeightRow = tuple[float, ...]
 
 
 class Network(Struct, frozen=True):
@@ -18,11 +18,11 @@ class Network(Struct, frozen=True):
     Its inputs are in two parts, so that all the choices of a turn share the work on the table's.
     """
 
-    table: tuple[Row, ...] = ()
-    hand: tuple[Row, ...] = ()
-    hidden_biases: Row = ()
-    outputs: tuple[Row, ...] = ()
-    output_biases: Row = ()
+    table: tuple[WeightRow, ...] = ()
+    hand: tuple[WeightRow, ...] = ()
+    hidden_biases: WeightRow = ()
+    outputs: tuple[WeightRow, ...] = ()
+    output_biases: WeightRow = ()
 
     def table_sums(self, features: Sequence[float]) -> list[float]:
         return _sums(self.table, features, self.hidden_biases)
@@ -32,15 +32,17 @@ class Network(Struct, frozen=True):
         return _sums(self.outputs, hidden, self.output_biases)
 
 
-def _sums(rows: Sequence[Row], inputs: Sequence[float], biases: Sequence[float]) -> list[float]:
+def _sums(
+    rows: Sequence[WeightRow], inputs: Sequence[float], biases: Sequence[float]
+) -> list[float]:
     return [sum(map(mul, row, inputs), bias) for row, bias in zip(rows, biases, strict=True)]
 
 
 class ClueWeights(Struct, frozen=True, cache_hash=True):
     """Log odds about a card: a term for its rank, and one for each clue by how they are related."""
 
-    ranks: Row
-    clues: tuple[Row, ...]
+    ranks: WeightRow
+    clues: tuple[WeightRow, ...]
 
 
 class Model(Struct, frozen=True):
@@ -58,7 +60,7 @@ class Model(Struct, frozen=True):
     holds: dict[str, ClueWeights]
     throws: dict[str, ClueWeights]
     wants: dict[str, ClueWeights]
-    standings: dict[str, Row]
+    standings: dict[str, WeightRow]
 
 
 @cache

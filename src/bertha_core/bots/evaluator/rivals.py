@@ -3,7 +3,7 @@
 from functools import lru_cache
 from math import exp
 
-from bertha_core.bots.evaluator.model import ClueWeights, Model, Row
+from bertha_core.bots.evaluator.model import ClueWeights, Model, WeightRow
 from bertha_core.bots.memory import Memory
 from bertha_core.engine.cards import FACES, RANKS, Card, is_two
 from bertha_core.engine.contracts import CONTRACTS
@@ -92,7 +92,7 @@ def _odds(weights: ClueWeights, clues: tuple[list[Card], ...]) -> list[float]:
 
 
 @lru_cache(maxsize=32)
-def _terms(weights: ClueWeights) -> tuple[Row, list[dict[Card, Row]]]:
+def _terms(weights: ClueWeights) -> tuple[WeightRow, list[dict[Card, WeightRow]]]:
     """The weights spread out into rows that have a term for each of FACES."""
     related = {clue: [RELATIONS.index(relation(clue, card)) for card in FACES] for clue in FACES}
     by_rank = tuple(weights.ranks[RANKS.index(card[0])] for card in FACES)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bertha_core.bots import expert
 from bertha_core.bots.evaluator import Evaluator
-from bertha_core.bots.expert import Choice
+from bertha_core.bots.expert import JudgedMove
 from bertha_core.bots.review.grading import NEAR_TIE, grade, summary
 from bertha_core.bots.review.luck import as_dealt, luck_of_the_draw, luck_of_the_hand
 from bertha_core.bots.review.reasons import why_better, why_sound
@@ -45,7 +45,7 @@ def review_deal(view: View, names: Sequence[str]) -> DealReview:
     )
 
 
-def _decision(view: View, played: Choice, best: Choice, names: Sequence[str]) -> Decision:
+def _decision(view: View, played: JudgedMove, best: JudgedMove, names: Sequence[str]) -> Decision:
     loss = round(best.estimate.worth - played.estimate.worth, 4)
     forced = view.phase == "play" and len(set(view.hand)) == 1 and not best_lay(view.position)
     if loss < NEAR_TIE or played.goes_out:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bertha_core.bots.expert import Choice
+from bertha_core.bots.expert import JudgedMove
 from bertha_core.bots.review.results import DealReview
 from bertha_core.engine.cards import label, labels, points
+from bertha_core.engine.legal_moves import adds_for
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
-from bertha_core.engine.options import adds_for
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.view import View
 
@@ -39,7 +39,7 @@ def sentences(deal: DealReview) -> tuple[str, ...]:
     )
 
 
-def why_sound(view: View, played: Choice, best: Choice, *, forced: bool) -> str:
+def why_sound(view: View, played: JudgedMove, best: JudgedMove, *, forced: bool) -> str:
     """For the best move, or one as good."""
     move, down = played.move, view.position.down
     if forced:
@@ -66,14 +66,14 @@ def why_sound(view: View, played: Choice, best: Choice, *, forced: bool) -> str:
             )
 
 
-def why_better(view: View, played: Choice, best: Choice, names: Sequence[str]) -> str:
+def why_better(view: View, played: JudgedMove, best: JudgedMove, names: Sequence[str]) -> str:
     better = _named(view, best.move)
     if isinstance(played.move, Lay) and isinstance(best.move, Discard):
         better = f"lay nothing yet and {better}"
     return f"Better to {better}: {_gain(view, played, best, names)}."
 
 
-def _gain(view: View, played: Choice, best: Choice, names: Sequence[str]) -> str:
+def _gain(view: View, played: JudgedMove, best: JudgedMove, names: Sequence[str]) -> str:
     if best.goes_out and not played.goes_out:
         return "you could have gone out"
     if best.position.down and not played.position.down:
@@ -111,7 +111,7 @@ def _gain(view: View, played: Choice, best: Choice, names: Sequence[str]) -> str
     return "you could expect to end the deal with a better score against your rivals"
 
 
-def _can_add(view: View, choice: Choice, seat: int) -> bool:
+def _can_add(view: View, choice: JudgedMove, seat: int) -> bool:
     """Whether that seat could add the choice's discard to a meld."""
     if not choice.thrown or not view.seats[seat].down:
         return False

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from bertha_core.client.action import Action
+from bertha_core.client.flows.notices import notices
 from bertha_core.client.narration import CHAT_MUTED
-from bertha_core.client.notices import notices
 from bertha_core.client.options import PLAYER_OPTIONS, UNUSED_PREFS
 from bertha_core.client.outcomes import (
     Ask,

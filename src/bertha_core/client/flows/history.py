@@ -5,10 +5,10 @@ from datetime import datetime
 from functools import partial
 
 from bertha_core.client.action import Action
+from bertha_core.client.flows.replay import open_replay
 from bertha_core.client.flows.review import REPORT_TITLE, review_deal
 from bertha_core.client.narration import NO_COACH
 from bertha_core.client.outcomes import Chart, Choice, Grid, Outcome, Part, Show, Text
-from bertha_core.client.replay import open_replay
 from bertha_core.client.state import ClientState
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.phrasing import counted

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bertha_core.client import table_forms
 from bertha_core.client.action import Action, ActionId, sending
+from bertha_core.client.flows import table_forms
 from bertha_core.client.outcomes import Ask, Done, Outcome
 from bertha_core.client.state import ClientState
 from bertha_core.client.status import by_urgency, lobby_line

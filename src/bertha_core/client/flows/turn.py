@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from bertha_core.bots.coach import Outlook
-from bertha_core.client import laying
 from bertha_core.client.action import Action, ActionId
 from bertha_core.client.hand import grouped
 from bertha_core.client.narration import NO_COACH
 from bertha_core.client.outcomes import Done, Outcome
 from bertha_core.client.state import ClientState
+from bertha_core.client.tray import fault, tray_text, with_more
 from bertha_core.engine.cards import Card, is_two, label, labels
 from bertha_core.engine.laying import NO_SWAPS, Position, staged, without
+from bertha_core.engine.legal_moves import adds_for, melds_from, melds_with, swaps_for
 from bertha_core.engine.melds import MIN_MELD, Meld, meld_text
 from bertha_core.engine.moves import Discard, Draw, Lay
-from bertha_core.engine.options import adds_for, melds_from, melds_with, swaps_for
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
 from bertha_core.protocol.prefs import Prefs
@@ -89,9 +89,9 @@ def _draws(play: View) -> Iterator[Action]:
 def _lay(position: Position, tray: Lay) -> Action:
     if tray == Lay():
         return _cannot("lay", "The tray is empty. Make a meld, or add a card to one.")
-    if why_not := laying.fault(position, tray):
+    if why_not := fault(position, tray):
         return _cannot("lay", why_not)
-    return Action("lay", _PLAYS["lay"], "turn", tray, about=laying.tray_text(tray))
+    return Action("lay", _PLAYS["lay"], "turn", tray, about=tray_text(tray))
 
 
 def _best_lay(view: TableView, position: Position, outlook: Outlook | None) -> Action:
@@ -102,16 +102,16 @@ def _best_lay(view: TableView, position: Position, outlook: Outlook | None) -> A
     if not (lay := outlook.lay):
         why_not = "Nothing can be laid." if position.down else "You cannot go down yet."
         return _cannot("lay_best", why_not)
-    return Action("lay_best", _PLAYS["lay_best"], "turn", lay, lay, about=laying.tray_text(lay))
+    return Action("lay_best", _PLAYS["lay_best"], "turn", lay, lay, about=tray_text(lay))
 
 
 def _into_tray(position: Position, tray: Lay, more: Lay, action: Action) -> Action:
     """Make the action put `more` in the tray. If the lay is then legal, it is the request too."""
     try:
-        lay = laying.with_more(position, tray, more)
+        lay = with_more(position, tray, more)
     except Refusal as refusal:
         return replace(action, why_not=refusal.message)
-    return replace(action, tray=lay, request=None if laying.fault(position, lay) else lay)
+    return replace(action, tray=lay, request=None if fault(position, lay) else lay)
 
 
 def _melds(position: Position, tray: Lay, picked: tuple[Card, ...]) -> Iterator[Action]:

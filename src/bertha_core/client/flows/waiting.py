@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from bertha_core.client import table_forms
 from bertha_core.client.action import Action, ActionId, sending
+from bertha_core.client.flows import table_forms
 from bertha_core.client.options import LEVEL
 from bertha_core.client.outcomes import Ask, Done, Outcome
 from bertha_core.client.situation import has_free_seat, held_for

@@ -48,7 +48,7 @@ class Table:
         self.observers = observers
         self.lock = asyncio.Lock()
         self.presence = Presence(shared, self.state)
-        self.chat = Chat(self.state, loaded.lines)
+        self.chat = TableChat(self.state, loaded.lines)
         self.closed = self.deleted = False
         self.seq = next(shared.seq)
         self.changed = asyncio.Event()
@@ -276,7 +276,7 @@ def _in_every_seat(state: TableState, **changes: Any) -> TableState:
     return replace(state, seats=tuple(seat and replace(seat, **changes) for seat in state.seats))
 
 
-class Chat:
+class TableChat:
     """A table's chat, and how much of it each player has read."""
 
     def __init__(self, state: TableState, stored: Iterable[games.StoredChat]) -> None:

@@ -9,8 +9,8 @@ from textual.binding import Binding
 
 from bertha_core.client.outcomes import Choice, Field, Form
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.app.dialogs import DialogScreen
 from bertha_tui.app.screens.base import Bindings
+from bertha_tui.app.screens.dialogs import DialogScreen
 from bertha_tui.app.screens.page import BACK, CHOOSE, MOVING, ModalPage
 from bertha_tui.app.spans import Line, Span
 from bertha_tui.app.widgets.art import Art, sample_cards

@@ -26,7 +26,7 @@ _PLAY_NOW = Binding("p", "do('play_now')", "play now", tooltip="Play now against
 WAY_BACK = Binding("w", "do('way_back')", show=False, tooltip="Your way back in")
 
 
-class Lobby(PlaceScreen, PageScreen):
+class LobbyScreen(PlaceScreen, PageScreen):
     BINDINGS: ClassVar[Bindings] = [
         *MOVING,
         CHOOSE,

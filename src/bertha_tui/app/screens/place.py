@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from textual.actions import parse
 from textual.binding import Binding
 from textual.dom import DOMNode
 
-from bertha_core.client.action import Action
+from bertha_core.client.action import Action, ActionId
 from bertha_core.client.outcomes import Outcome
 from bertha_core.engine.cards import Card
 from bertha_core.engine.refusal import Refusal
@@ -28,10 +28,10 @@ CHAT_HISTORY = Binding("c", "chat_history", show=False, tooltip="Chat history")
 LEAVE = Binding("q", "leave", "leave", tooltip="Leave or quit")
 
 
-def action_id(binding: Binding) -> str | None:
+def action_id(binding: Binding) -> ActionId | None:
     """The id of the client's action that this binding does, if it does one."""
     _, name, args = parse(binding.action)
-    return str(args[0]) if name == "do" else None
+    return cast(ActionId, args[0]) if name == "do" else None
 
 
 class PlaceScreen(BerthaScreen):
@@ -60,20 +60,20 @@ class PlaceScreen(BerthaScreen):
             await bar.remove()
         self.set_class(is_typing, "-typing")
 
-    def cards_for(self, id: str) -> Sequence[Card]:
+    def cards_for(self, id: ActionId) -> Sequence[Card]:
         """The cards that this action would be done with."""
         return ()
 
     def offered(self) -> list[Action]:
         return self.client.actions()
 
-    def can(self, id: str) -> bool:
+    def can(self, id: ActionId) -> bool:
         return any(action.id == id and not action.why_not for action in self.offered())
 
     def screen_bindings(self) -> list[Binding]:
         return [each for each in self.BINDINGS if isinstance(each, Binding)]
 
-    def binding_for(self, id: str) -> Binding | None:
+    def binding_for(self, id: ActionId) -> Binding | None:
         return next((each for each in self.screen_bindings() if action_id(each) == id), None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -111,7 +111,7 @@ class PlaceScreen(BerthaScreen):
         else:
             await self.present(await self.client.do(action))
 
-    async def action_do(self, id: str) -> None:
+    async def action_do(self, id: ActionId) -> None:
         if id == "say" and self.can(id):
             self.state.chat_draft = ""
         else:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from textual.binding import Binding
 from textual.dom import DOMNode
 
+from bertha_core.client.action import ActionId
 from bertha_core.client.outcomes import Choice, Choose, Confirm, Done, Outcome
 from bertha_core.client.situation import Situation
 from bertha_core.engine.cards import Card, label, rank_label
@@ -156,11 +157,11 @@ class PlayingScreen(Tabletop):
             self._fits[card] = self.client.fits(card)
         return self._fits[card]
 
-    def can(self, id: str) -> bool:
+    def can(self, id: ActionId) -> bool:
         """Whether it can be done with any card, so that the footer is still as the cursor moves."""
         return id in self._legal
 
-    def cards_for(self, id: str) -> Sequence[Card]:
+    def cards_for(self, id: ActionId) -> Sequence[Card]:
         hand = self.hand
         if id not in _CARD_MOVES or not hand.cards:
             return ()
@@ -266,7 +267,7 @@ class PlayingScreen(Tabletop):
         choose = Choose("What now?", tuple(choices), True, stands=lambda: self.client.view == view)
         await self.present(choose)
 
-    def _choice(self, id: str) -> Choice | None:
+    def _choice(self, id: ActionId) -> Choice | None:
         cards = self.cards_for(id)
         legal = [each for each in self.client.actions(cards) if each.id == id and not each.why_not]
         if not legal:

@@ -6,7 +6,7 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from bertha_core.client.guide import rules_parts
+from bertha_core.client.flows.guide import rules_parts
 from bertha_core.client.narration import turns
 from bertha_tui.app.screens.page import ModalPage, box, columns
 from bertha_tui.app.spans import Line, Span, beside, fit, wrapped

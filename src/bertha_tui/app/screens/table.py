@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from textual.binding import Binding
 from textual.timer import Timer
 
+from bertha_core.client.action import ActionId
 from bertha_core.client.options import TABLE_OPTIONS
 from bertha_core.engine.rules import preset_name
 from bertha_tui.app.gestures import Command
@@ -62,7 +63,7 @@ class LiveTable(PlayingScreen):
             return Heading(facts[0].capitalize(), tuple(facts[1:]))
         return Heading("Big Bertha", tuple(facts))
 
-    def can(self, id: str) -> bool:
+    def can(self, id: ActionId) -> bool:
         """In play, Enter is for the cards, and only the menu puts away the last deal's result."""
         return super().can(id) and not (id == "ready" and self.play.in_play)
 

@@ -8,8 +8,8 @@ from textual.widget import Widget
 
 from bertha_core.client.outcomes import Choice, Choose, Confirm, Done, Outcome
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.app.dialogs import BY_NUMBER
 from bertha_tui.app.screens.base import Bindings
+from bertha_tui.app.screens.dialogs import BY_NUMBER
 from bertha_tui.app.spans import Target
 from bertha_tui.app.table.scene import Choices, ChoiceTarget, MeldTarget, Sentence
 from bertha_tui.app.widgets.art import ActionTarget

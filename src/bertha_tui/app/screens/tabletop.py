@@ -7,6 +7,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from bertha_core.client.action import ActionId
 from bertha_core.client.notes import notes
 from bertha_core.client.situation import Situation
 from bertha_core.engine.view import View
@@ -15,10 +16,10 @@ from bertha_tui.app.screens.place import PlaceScreen, action_id
 from bertha_tui.app.screens.reading import LogScreen, ScoresScreen
 from bertha_tui.app.spans import Target
 from bertha_tui.app.state import AppState
-from bertha_tui.app.table.area import TableArea
 from bertha_tui.app.table.scene import FeltTarget, Scene, ScrollTarget, Sentence, Showing
 from bertha_tui.app.widgets.bars import Heading
 from bertha_tui.app.widgets.scroller import PAGE_ROWS
+from bertha_tui.app.widgets.table_area import TableArea
 
 _TRACKER = Binding("e", "tracker", "discards", tooltip="Every discard of this deal")
 LOOKING: Bindings = [
@@ -103,9 +104,9 @@ class Tabletop(PlaceScreen):
     def key_hints(self) -> list[Binding]:
         """The keys for what the client suggests come first."""
         suggested = self.situation().suggested
-        places = {id: place for place, id in enumerate(suggested)}
+        places: dict[ActionId | None, int] = {id: place for place, id in enumerate(suggested)}
         hints = super().key_hints()
-        hints.sort(key=lambda each: places.get(action_id(each) or "", len(places)))
+        hints.sort(key=lambda each: places.get(action_id(each), len(places)))
         if self.showing == "tracker" and _TRACKER in hints:
             hints.remove(_TRACKER)
             hints.insert(0, replace(_TRACKER, description="back to the table"))

@@ -6,9 +6,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from bertha_core.client.action import ActionId
+from bertha_core.client.flows.table_forms import table_values
 from bertha_core.client.narration import seat_status
 from bertha_core.client.options import table_options
-from bertha_core.client.table_forms import table_values
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import in_words, preset_name
 from bertha_core.protocol.views import Chair
@@ -26,7 +27,7 @@ from bertha_tui.app.widgets.menu import Density, Menu, MenuItem
 
 _INVITE = Binding("i", "do('invite')", "invite", tooltip="Invite someone")
 # The actions that have a row of their own. The menu has the rest.
-_LISTED = ("start", "sit", "invite", "add_bot", "change_table", "learn")
+_LISTED: tuple[ActionId, ...] = ("start", "sit", "invite", "add_bot", "change_table", "learn")
 _CARD_BACK = [[Span(row, "lattice on back")] for row in ("◆◇◆◇◆", "◇◆◇◆◇", "◆◇◆◇◆", "◇◆◇◆◇")]
 
 

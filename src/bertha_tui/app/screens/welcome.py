@@ -7,8 +7,8 @@ from textual.binding import Binding
 
 from bertha_core.client.outcomes import Ask
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.app.dialogs import AskDialog
 from bertha_tui.app.screens.base import Bindings
+from bertha_tui.app.screens.dialogs import AskDialog
 from bertha_tui.app.spans import Line, Span, centred
 from bertha_tui.app.widgets.art import ActionTarget, Art, logo, sample_cards
 

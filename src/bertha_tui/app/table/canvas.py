@@ -10,7 +10,7 @@ from textual.geometry import Region
 from bertha_tui.app.spans import Line, Span, Target, cut, fitted, gap, width_of
 
 Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+_T = TypeVar("_T")
 
 
 class Patch(NamedTuple):
@@ -99,17 +99,17 @@ class Memo:
 
     def __call__(
         self,
-        draw: Callable[Arguments, Result],
+        draw: Callable[Arguments, _T],
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
-    ) -> Result:
+    ) -> _T:
         """Call `draw`, unless it was given just the same for this region last time."""
         key, given = (draw, args[0] if isinstance(args[0], Region) else None), (args, kwargs)
         known: Any = self._now.get(key) or self._before.get(key)
         if known is None or known[0] != given:
             known = given, draw(*args, **kwargs)
         self._now[key] = known
-        result: Result = known[1]
+        result: _T = known[1]
         return result
 
     def forget_unused(self) -> None:

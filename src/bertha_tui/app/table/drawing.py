@@ -17,7 +17,7 @@ from bertha_tui.app.table.motion import Flight, in_flight
 from bertha_tui.app.table.piles import Piles, piles_patch
 from bertha_tui.app.table.podium import confetti
 from bertha_tui.app.table.scene import Scene, Sentence
-from bertha_tui.app.table.seating import Seat, seats
+from bertha_tui.app.table.seating import SeatPlace, seats
 from bertha_tui.app.table.seats import seat_box, seat_strip
 from bertha_tui.app.table.talk import chat_patch, log_and_chat, message_patch, messages, prompt_bar
 from bertha_tui.app.table.tracking import side_pane, tracker_patch
@@ -177,7 +177,9 @@ class _Drawing:
             self.cover(region)
         return region
 
-    def seats(self, board: layout.Board, design: layout.Design, players: Sequence[Seat]) -> None:
+    def seats(
+        self, board: layout.Board, design: layout.Design, players: Sequence[SeatPlace]
+    ) -> None:
         for place, player in zip(board.seats, players, strict=True):
             if design == "list":
                 self.add(seat_strip, place, player, self.scene.fine)

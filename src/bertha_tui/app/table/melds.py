@@ -32,7 +32,7 @@ class Corner(NamedTuple):
     paper: str
 
 
-class ShownMeld(NamedTuple):
+class DrawnMeld(NamedTuple):
     """`papers` has, for each card, the tint that marks it, or None."""
 
     at: int
@@ -53,7 +53,7 @@ FANS = (Fan(4, 4), Fan(4, 3), Fan(3, 3), Fan(3, 2), Fan(2, 2))
 
 # Everyone at a table sees the same melds, and most often in the same size of window.
 @lru_cache(maxsize=512)
-def meld_lines(melds: tuple[ShownMeld, ...], width: int, height: int, fine: bool) -> list[Line]:
+def meld_lines(melds: tuple[DrawnMeld, ...], width: int, height: int, fine: bool) -> list[Line]:
     """Every meld, as large as the room allows. The tightest form is given even if too long."""
     for lines in _forms(melds, width, height, fine):
         if len(lines) <= height:
@@ -61,7 +61,7 @@ def meld_lines(melds: tuple[ShownMeld, ...], width: int, height: int, fine: bool
     return lines
 
 
-def _forms(melds: Sequence[ShownMeld], width: int, height: int, fine: bool) -> Iterator[list[Line]]:
+def _forms(melds: Sequence[DrawnMeld], width: int, height: int, fine: bool) -> Iterator[list[Line]]:
     """The ways to draw melds that are narrow enough, from the largest to the smallest."""
     for fan in (fan for fan in FANS if fan.rows < height):
         blocks = [_headed(each, _spread(_corners(each), fan, fine)) for each in melds]
@@ -93,7 +93,7 @@ def loose_cards(cards: Sequence[Card], width: int, height: int, fine: bool) -> l
     return flowed(chips, width, 0, "panel")
 
 
-def _corners(shown: ShownMeld) -> list[Corner]:
+def _corners(shown: DrawnMeld) -> list[Corner]:
     """A two in a run shows the rank that it stands for, over a star."""
     meld, corners = shown.meld, []
     for place, (card, tint) in enumerate(zip(meld.cards, shown.papers, strict=True)):
@@ -103,7 +103,7 @@ def _corners(shown: ShownMeld) -> list[Corner]:
     return corners
 
 
-def _folded(shown: ShownMeld, width: int) -> list[Line]:
+def _folded(shown: DrawnMeld, width: int) -> list[Line]:
     """The tightest fan. If it is still too wide, an ellipsis stands for its middle cards."""
     corners = _corners(shown)
     lines = _spread(corners, FANS[-1], fine=False)
@@ -114,7 +114,7 @@ def _folded(shown: ShownMeld, width: int) -> list[Line]:
     return lines
 
 
-def _headed(shown: ShownMeld, cards: list[Line]) -> list[Line]:
+def _headed(shown: DrawnMeld, cards: list[Line]) -> list[Line]:
     """A meld under its number."""
     sign, word, role = _MARKS[shown.mark]
     words, width = f"#{shown.at + 1} {word}".strip(), width_of(cards[0])
@@ -155,11 +155,11 @@ def _shelved(
     return lines
 
 
-def _number_width(shown: ShownMeld) -> int:
+def _number_width(shown: DrawnMeld) -> int:
     return len(str(shown.at + 1)) + 1
 
 
-def _numbered(shown: ShownMeld, cards: list[Line]) -> list[Line]:
+def _numbered(shown: DrawnMeld, cards: list[Line]) -> list[Line]:
     """A meld beside its number."""
     (sign, _, role), (first, *rest) = _MARKS[shown.mark], cards
     margin = gap(_number_width(shown), "panel")
@@ -167,14 +167,14 @@ def _numbered(shown: ShownMeld, cards: list[Line]) -> list[Line]:
     return clickable(lines, MeldTarget(shown.at))
 
 
-def _chips(shown: ShownMeld) -> Line:
+def _chips(shown: DrawnMeld) -> Line:
     line: Line = []
     for rank, sign, card, paper in _corners(shown):
         line += [Span("▏", f"crease on {paper}"), Span(rank + sign, ink_on(card, paper))]
     return line[1:]
 
 
-def _summary(shown: ShownMeld) -> Line:
+def _summary(shown: DrawnMeld) -> Line:
     """All that matters for adding to it: K×4, or 4-9♥. One that holds a two is on gold."""
     meld, corners = shown.meld, _corners(shown)
     plain = "wild" if any(map(is_two, meld.cards)) else "paper"

@@ -2,19 +2,19 @@
 
 from typing import NamedTuple
 
-from bertha_core.client.laying import staged_places
 from bertha_core.client.narration import clockwise, duration, seat_status, who
 from bertha_core.client.results import Ladder, ladder
 from bertha_core.client.tracker import Latest, Spot, Tracker
+from bertha_core.client.tray import staged_places
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import Card
 from bertha_core.engine.melds import Meld
 from bertha_core.protocol.views import Chair
-from bertha_tui.app.table.melds import Mark, ShownMeld
+from bertha_tui.app.table.melds import DrawnMeld, Mark
 from bertha_tui.app.table.scene import Scene, Sentence
 
 
-class Seat(NamedTuple):
+class SeatPlace(NamedTuple):
     """One panel. `status` has wordings from long to short, and `alert` makes them stand out."""
 
     number: int
@@ -30,11 +30,11 @@ class Seat(NamedTuple):
     alert: bool
     taken: tuple[Card, ...]
     open_hand: tuple[Card, ...]
-    melds: tuple[ShownMeld, ...]
+    melds: tuple[DrawnMeld, ...]
     progress: Sentence | None
 
 
-def seats(scene: Scene, seen: Tracker, recent: Latest) -> list[Seat]:
+def seats(scene: Scene, seen: Tracker, recent: Latest) -> list[SeatPlace]:
     """Everyone in the order of play, ending with you."""
     view, play = scene.view, scene.play
     melds = play.melds if scene.staged is None else scene.staged
@@ -44,7 +44,7 @@ def seats(scene: Scene, seen: Tracker, recent: Latest) -> list[Seat]:
         alerts = _alerts(chair, seat_status(view, number), scene.now)
         shown = scene.open_hands[number] if scene.open_hands else player.left or ()
         panels.append(
-            Seat(
+            SeatPlace(
                 number=number,
                 name=who(view, number),
                 is_you=is_you,
@@ -91,13 +91,13 @@ def _status(chair: Chair, *, deals: bool) -> tuple[str, ...]:
     return (f"{bot}, dealer", bot, "bot") if deals else (bot, "bot")
 
 
-def _shown(scene: Scene, recent: Latest, index: int, meld: Meld) -> ShownMeld:
+def _shown(scene: Scene, recent: Latest, index: int, meld: Meld) -> DrawnMeld:
     places, laid = range(len(meld.cards)), scene.play.melds
     staged = staged_places(meld, laid[index] if index < len(laid) else None)
     fresh = set() if staged else {n for n in places if Spot(index, n) in recent.added}
     mark: Mark = ""
     if scene.choices and scene.choices.meld == index:
-        return ShownMeld(index, meld, ("cursor",) * len(places), "chosen")
+        return DrawnMeld(index, meld, ("cursor",) * len(places), "chosen")
     if index in scene.fits:
         mark = "fits"
     elif staged:
@@ -105,4 +105,4 @@ def _shown(scene: Scene, recent: Latest, index: int, meld: Meld) -> ShownMeld:
     elif fresh or index in recent.melds:
         mark = "new"
     papers = tuple("staged" if n in staged else "fresh" if n in fresh else None for n in places)
-    return ShownMeld(index, meld, papers, mark)
+    return DrawnMeld(index, meld, papers, mark)

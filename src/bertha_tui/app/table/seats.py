@@ -21,7 +21,7 @@ from bertha_tui.app.spans import (
 from bertha_tui.app.table.boxes import boxed, inner_width
 from bertha_tui.app.table.canvas import Patch, patch
 from bertha_tui.app.table.melds import loose_cards, meld_lines
-from bertha_tui.app.table.seating import Seat
+from bertha_tui.app.table.seating import SeatPlace
 from bertha_tui.app.table.talk import coloured, note_role
 
 _DIM = "dim on panel"
@@ -42,7 +42,7 @@ def rungs(ladder: Ladder, seat: int) -> Line:
 
 # A mark that comes and goes with the cursor finds its panel here.
 @lru_cache(maxsize=256)
-def seat_box(region: Region, seat: Seat, fine: bool, *, shrinks: bool) -> Patch:
+def seat_box(region: Region, seat: SeatPlace, fine: bool, *, shrinks: bool) -> Patch:
     """Whoever is on turn has a heavy gold border, and an arrow by their name.
 
     A box that `shrinks` is only as tall as it needs to be, in the middle of its region.
@@ -71,7 +71,7 @@ def seat_box(region: Region, seat: Seat, fine: bool, *, shrinks: bool) -> Patch:
     return Patch(region, lines)
 
 
-def seat_strip(region: Region, seat: Seat, fine: bool) -> Patch:
+def seat_strip(region: Region, seat: SeatPlace, fine: bool) -> Patch:
     """A seat with no border: one row of facts, and whatever fits beneath."""
     width, height = region.width - 1, region.height - 1
     lines = [_strip_heading(seat, width, alone=not height)]
@@ -88,7 +88,7 @@ def seat_strip(region: Region, seat: Seat, fine: bool) -> Patch:
     return patch(region, [[side, *line] for line in lines], "panel")
 
 
-def _strip_heading(seat: Seat, width: int, *, alone: bool) -> Line:
+def _strip_heading(seat: SeatPlace, width: int, *, alone: bool) -> Line:
     """The name, the ladder, the cards held and the score. `alone`, it says what they need."""
     middle = rungs(seat.ladder, seat.number)
     if alone:
@@ -104,19 +104,19 @@ def _strip_heading(seat: Seat, width: int, *, alone: bool) -> Line:
     return spread([*name, *middle], facts, width, "panel")
 
 
-def _held(seat: Seat) -> Span:
+def _held(seat: SeatPlace) -> Span:
     """How many cards a player holds. Few are a warning."""
     is_close = seat.cards <= 2 and not seat.is_you
     return Span(counted(seat.cards, "card"), "warn on panel" if is_close else _DIM)
 
 
-def _name(seat: Seat, room: int) -> Span:
+def _name(seat: SeatPlace, room: int) -> Span:
     if seat.on_turn:
         return Span(shortened(f"▶ {seat.name}", room), "turn")
     return Span(shortened(seat.name, room), seat_role(seat.number))
 
 
-def _heading(seat: Seat, width: int) -> list[Line]:
+def _heading(seat: SeatPlace, width: int) -> list[Line]:
     """The ladder, what the player needs, and how near you are."""
     ladder = rungs(seat.ladder, seat.number)
     room = width - width_of(ladder) - 2
@@ -136,7 +136,7 @@ def _heading(seat: Seat, width: int) -> list[Line]:
     return [*lines, progress] if progress else lines
 
 
-def _needs(seat: Seat, width: int, *, numbered: bool = True) -> Line:
+def _needs(seat: SeatPlace, width: int, *, numbered: bool = True) -> Line:
     contract = CONTRACTS[seat.contract]
     whole, brief = Span(str(contract), "strong on panel"), Span(contract.brief, "strong on panel")
     number = [Span(f"hand {contract.number}: ", _DIM)] if numbered else []
@@ -146,11 +146,11 @@ def _needs(seat: Seat, width: int, *, numbered: bool = True) -> Line:
     return first_that_fits(wordings, width)
 
 
-def _progress(seat: Seat) -> Line:
+def _progress(seat: SeatPlace) -> Line:
     return [Span(seat.progress.text, note_role(seat.progress))] if seat.progress else []
 
 
-def _body(seat: Seat, width: int, height: int, fine: bool) -> list[Line]:
+def _body(seat: SeatPlace, width: int, height: int, fine: bool) -> list[Line]:
     if seat.open_hand:
         return _open_body(seat, width, height, fine)
     if seat.melds:
@@ -181,7 +181,7 @@ def _outline(contract: int, width: int, height: int) -> list[Line]:
     return lines
 
 
-def _open_body(seat: Seat, width: int, height: int, fine: bool) -> list[Line]:
+def _open_body(seat: SeatPlace, width: int, height: int, fine: bool) -> list[Line]:
     """The melds, then the cards still held: in a replay, or once the deal has ended."""
     room = height // 2 if seat.melds else height
     held = loose_cards(seat.open_hand, width, room - 1 if room > 2 else room, fine)
@@ -213,7 +213,7 @@ def _backs(cards: int, width: int, rows: int) -> list[Line]:
     return lines
 
 
-def _took(seat: Seat, width: int) -> Line:
+def _took(seat: SeatPlace, width: int) -> Line:
     """The cards taken from the discard pile and still held, or the latest of them."""
     if not seat.taken:
         return []
@@ -222,13 +222,13 @@ def _took(seat: Seat, width: int) -> Line:
     return first_that_fits([coloured(" ".join(["took", *each]), _DIM) for each in wordings], width)
 
 
-def _alert(seat: Seat, width: int) -> Line:
+def _alert(seat: SeatPlace, width: int) -> Line:
     role = "alarm" if seat.alert else _DIM
     [words] = first_that_fits([[Span(words)] for words in seat.status], width)
     return [Span(shortened(words.text, width), role)]
 
 
-def _foot(seat: Seat, width: int) -> tuple[Line, Line]:
+def _foot(seat: SeatPlace, width: int) -> tuple[Line, Line]:
     """How many cards are held, and who is in the seat."""
     held = [_held(seat)]
     status = _alert(seat, width - width_of(held) - 1) if seat.status else []

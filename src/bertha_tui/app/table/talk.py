@@ -26,7 +26,7 @@ from bertha_tui.app.table.canvas import Patch, patch
 from bertha_tui.app.table.scene import Choices, ChoiceTarget, Sentence
 from bertha_tui.terminal.width import cropped, text_width
 
-Chat = Sequence[ChatLine | Said]
+ChatLines = Sequence[ChatLine | Said]
 
 _CARD = re.compile(r"((?:10|[2-9AJQK])[♣♦♥♠])")
 _SUITS = {sign: SUIT_NAMES[suit] for suit, sign in SUIT_SIGNS.items()}
@@ -141,7 +141,7 @@ def log_lines(
 
 
 def chat_lines(
-    chat: Chat, names: Sequence[str], width: int, room: int, ground: str = "panel"
+    chat: ChatLines, names: Sequence[str], width: int, room: int, ground: str = "panel"
 ) -> list[Line]:
     """The latest remarks that fit whole."""
     lines: list[Line] = []
@@ -177,7 +177,9 @@ def _shortened(rows: list[Line], room: int, width: int) -> list[Line]:
     return [*rows[: room - 1], fitted(last, min(width, width_of(last)))]
 
 
-def log_and_chat(region: Region, view: TableView, chat: Chat, ground: str, scroll: int) -> Patch:
+def log_and_chat(
+    region: Region, view: TableView, chat: ChatLines, ground: str, scroll: int
+) -> Patch:
     """Both in one small place. The chat takes up to half of it."""
     assert view.play
     width, height = region.width - 2, region.height
@@ -187,6 +189,6 @@ def log_and_chat(region: Region, view: TableView, chat: Chat, ground: str, scrol
     return patch(region, [[gap(1, ground), *line] for line in lines], ground, -older)
 
 
-def chat_patch(region: Region, view: TableView, chat: Chat) -> Patch:
+def chat_patch(region: Region, view: TableView, chat: ChatLines) -> Patch:
     lines = chat_lines(chat, view.names, region.width - 2, region.height)
     return patch(region, [[gap(1, "panel"), *line] for line in lines], "panel")

@@ -11,7 +11,7 @@ from bertha_core.protocol.views import TableView
 from bertha_tui.app.spans import Line, Span, beside, centred, fit, fitted, gap
 from bertha_tui.app.table.boxes import boxed, inner_width, window
 from bertha_tui.app.table.canvas import Patch
-from bertha_tui.app.table.talk import Chat, chat_lines, log_lines, paragraph
+from bertha_tui.app.table.talk import ChatLines, chat_lines, log_lines, paragraph
 
 _DIM, _TITLE = "dim on panel", "strong on panel"
 _GRID_WIDTH, _GRID_ROWS = 28, 5
@@ -62,7 +62,9 @@ def _cards(heading: str, role: str, words: str, width: int) -> list[Line]:
     return [[gap(margin, _DIM) if n else first, *row] for n, row in enumerate(rows)]
 
 
-def side_pane(region: Region, view: TableView, seen: Tracker, chat: Chat, scroll: int) -> Patch:
+def side_pane(
+    region: Region, view: TableView, seen: Tracker, chat: ChatLines, scroll: int
+) -> Patch:
     """The log, the tracker and the chat, one above another."""
     assert view.play
     width, inner = region.width, inner_width(region.width)

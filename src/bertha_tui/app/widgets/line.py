@@ -11,7 +11,7 @@ from textual.containers import Horizontal
 from textual.strip import Strip
 from textual.widgets import Input, Label
 
-from bertha_core.client.table_actions import QUICK_PHRASES
+from bertha_core.client.flows.table import QUICK_PHRASES
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.requests import Chat
 from bertha_core.protocol.views import ChatLine

@@ -24,7 +24,7 @@ from bertha_tui.server.folders import DATABASE, KEY_LIST
 from bertha_tui.server.host_keys import fingerprints
 from bertha_tui.server.setting_values import key_named
 from bertha_tui.server.settings import Values
-from bertha_tui.transport.host_key_files import HOST_KEY, HOST_KEYS
+from bertha_tui.transport.keys import HOST_KEY, HOST_KEYS
 
 SETTINGS = "settings.toml"
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError)

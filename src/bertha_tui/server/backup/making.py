@@ -19,7 +19,7 @@ from bertha_tui.server.backup.archive import Backup
 from bertha_tui.server.files import move_into_place
 from bertha_tui.server.folders import DATABASE
 from bertha_tui.server.settings import Settings, Values
-from bertha_tui.transport.host_key_files import HOST_KEY
+from bertha_tui.transport.keys import HOST_KEY
 
 SCRATCH_PREFIX = ".partial-"
 # A move that is being saved waits for all that the disk has to do, so a large file is copied,

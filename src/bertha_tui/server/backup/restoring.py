@@ -21,7 +21,7 @@ from bertha_tui.server.backup.making import failing_as, scratch_in
 from bertha_tui.server.files import give_to_folder_owner, make_folder, move_into_place, write_whole
 from bertha_tui.server.setting_values import PATHS, checked
 from bertha_tui.server.settings import TYPES, Settings, Values
-from bertha_tui.transport.host_key_files import HOST_KEY
+from bertha_tui.transport.keys import HOST_KEY
 
 # The settings that mean the same on any machine. The others are its paths and addresses.
 _PORTABLE = ("phrase", *Limits.__struct_fields__)

@@ -5,9 +5,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from bertha_core.client import table_forms
 from bertha_core.client.client import Client
-from bertha_core.client.flows import account, history
+from bertha_core.client.flows import account, history, table_forms
 from bertha_core.client.flows.lobby import go_to
 from bertha_core.client.options import LEVEL, TABLE_OPTIONS
 from bertha_core.client.outcomes import Done, Outcome, Show

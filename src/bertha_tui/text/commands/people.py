@@ -3,9 +3,9 @@
 from functools import partial
 
 from bertha_core.client.action import ActionId
+from bertha_core.client.flows.table import QUICK_PHRASES
 from bertha_core.client.narration import NO_CHAT
 from bertha_core.client.outcomes import Choice, Choose, Done, Outcome
-from bertha_core.client.table_actions import QUICK_PHRASES
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.requests import Chat, GetChats
 from bertha_tui.text import typed

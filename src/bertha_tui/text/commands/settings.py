@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from bertha_core.client.flows.notices import notices
 from bertha_core.client.narration import CHAT_MUTED
-from bertha_core.client.notices import notices
 from bertha_core.client.options import PLAYER_OPTIONS
 from bertha_core.client.outcomes import Done, Outcome
 from bertha_core.engine.refusal import Refusal

@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from bertha_core.client.flows.table_forms import change_table
 from bertha_core.client.options import LEVEL, RULE_OPTIONS, table_options
 from bertha_core.client.outcomes import Done, Form, Outcome
-from bertha_core.client.table_forms import change_table
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import PRESETS, Rules, in_words, preset
 from bertha_core.protocol.requests import AddBot

@@ -12,10 +12,10 @@ from aiohttp.typedefs import Handler, Middleware
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import household
 from bertha_core.hub.tasks import log_fault
-from bertha_tui.transport.binding import listen_refusal
 from bertha_tui.transport.http.guards import Guards
 from bertha_tui.transport.http.site import Site
 from bertha_tui.transport.pending import Pending
+from bertha_tui.transport.sockets import listen_refusal
 
 # The time in which a request must arrive whole, and its answer be taken.
 _REQUEST_SECONDS = 10

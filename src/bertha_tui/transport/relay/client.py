@@ -17,7 +17,7 @@ import msgspec
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.transport import TERMINAL_VARIABLES
 from bertha_tui.transport.relay.protocol import SIZE, FrameReader, FrameType, Greeting, framed
-from bertha_tui.transport.unix_socket import connected_socket
+from bertha_tui.transport.sockets import connected_socket
 
 
 def relay(path: Path) -> int:

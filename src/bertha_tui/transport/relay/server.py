@@ -17,7 +17,7 @@ from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import Visitor
 from bertha_tui.transport.connection import Connection, Login
 from bertha_tui.transport.relay.protocol import SIZE, FrameReader, FrameType, Greeting, framed
-from bertha_tui.transport.unix_socket import listening_socket
+from bertha_tui.transport.sockets import listening_socket
 
 log = logging.getLogger("bertha")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import asyncssh
 
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.transport.host_key_files import HOST_KEY, SECOND_HOST_KEY
+from bertha_tui.transport.keys import HOST_KEY, SECOND_HOST_KEY
 
 log = logging.getLogger("bertha")
 

@@ -9,8 +9,8 @@ from asyncssh.kex import get_default_kex_algs
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.auth import Auth
 from bertha_tui.transport import TERMINAL_VARIABLES
-from bertha_tui.transport.binding import listen_refusal
 from bertha_tui.transport.connection import Connection
+from bertha_tui.transport.sockets import listen_refusal
 from bertha_tui.transport.ssh.server import OpenConnections, SshServer
 from bertha_tui.transport.ssh.undocumented import check_asyncssh
 

@@ -1,17 +1,50 @@
 """Logging in: the join phrase, a name or a personal code, and any table that was asked for."""
 
+from dataclasses import dataclass
+
 from msgspec.structs import replace
 
 from bertha_core.client.flows.account import remember_key
 from bertha_core.client.flows.lobby import go_to
-from bertha_core.client.login_target import LoginTarget
 from bertha_core.client.outcomes import Ask, Choice, Choose, Done, Outcome
 from bertha_core.client.state import ClientState
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.protocol import codes
 from bertha_core.protocol.requests import GetWayBack, Hello
+from bertha_core.protocol.sanitize import inert
 
 _TITLE = "Big Bertha"
+
+
+@dataclass(frozen=True)
+class LoginTarget:
+    """The table, personal code and name that a visitor came with.
+
+    `name` is only a suggestion for a newcomer, and never identifies anyone.
+    A word that could be a name or a mistyped code is given as both.
+    """
+
+    table: str | None = None
+    token: str | None = None
+    name: str | None = None
+    # With no `table`: whether to go back to the seat of a game in progress, or to the lobby.
+    resume: bool = True
+
+
+def login_target(user: str, code: str | None = None) -> LoginTarget:
+    table = token = name = None
+    if codes.is_token(user):
+        token = user
+    elif codes.is_table_code(user):
+        table = user
+    if user.lower() not in ("play", "guest") and not codes.is_certain(user):
+        name = inert(user[:40])
+        name = (name.capitalize() if name.islower() else name) or None
+    if code:
+        given_token = codes.token_in(code)
+        token = given_token or token
+        table = codes.table_in(code) or (table if given_token else code)
+    return LoginTarget(table, token, name)
 
 
 async def log_in(state: ClientState, target: LoginTarget) -> Outcome:

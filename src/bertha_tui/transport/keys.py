@@ -1,8 +1,9 @@
-"""Fingerprints of public keys in OpenSSH's one-line form, without loading an SSH library."""
+"""Host key files and public keys' fingerprints, for code that must not load an SSH library."""
 
 import base64
 import hashlib
 import re
+from pathlib import Path
 
 # Options may come before the type, and a comment after the key.
 _KEY = re.compile(r"(?:^|\s)((?:ssh|ecdsa|sk)-\S+)\s+(AAAA[A-Za-z0-9+/]+=*)(?:\s|$)")
@@ -26,3 +27,14 @@ def fingerprint(line: str) -> str | None:
     if len(fields) < 2 or fields[0] != found[1].encode():
         return None
     return "SHA256:" + base64.b64encode(hashlib.sha256(blob).digest()).decode().rstrip("=")
+
+
+HOST_KEY = "ssh_host_ed25519_key"
+# Shown only to clients that have no Ed25519.
+SECOND_HOST_KEY = "ssh_host_ecdsa_key"
+HOST_KEYS = (HOST_KEY, SECOND_HOST_KEY)
+
+
+def host_key_files(folder: Path) -> list[Path]:
+    """Those that the folder has, the Ed25519 one first."""
+    return [folder / name for name in HOST_KEYS if (folder / name).is_file()]

@@ -1,4 +1,4 @@
-"""Unix sockets at paths of any length."""
+"""Listening: why a port cannot be had, and Unix sockets at paths of any length."""
 
 import errno
 import os
@@ -6,6 +6,8 @@ import socket
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
+
+from bertha_core.engine.refusal import Refusal
 
 _LONGEST_PATH = 100
 
@@ -47,3 +49,17 @@ def _short(path: Path) -> Iterator[str]:
     else:
         with chdir(path.parent):
             yield path.name
+
+
+def listen_refusal(error: OSError, host: str, port: int, flag: str = "--port") -> Refusal:
+    if isinstance(error, socket.gaierror):
+        why = f"Cannot listen on {host}: there is no such address. Correct --host, or leave it out."
+    elif error.errno == errno.EADDRINUSE:
+        why = f"Port {port} is in use. Stop what is using it, or choose another with {flag}."
+    elif error.errno == errno.EACCES:
+        why = f"Port {port} needs privileges. Use one above 1023, or see `bertha service`."
+    elif error.errno in (None, errno.EADDRNOTAVAIL):
+        why = f"Cannot listen on {host}: it is not this machine. Did you mean --public-address?"
+    else:
+        why = f"Cannot listen on {host or 'any address'}: {os.strerror(error.errno or 0)}."
+    return Refusal("cannot_listen", why)

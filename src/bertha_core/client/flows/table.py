@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from bertha_core.client import table_forms
 from bertha_core.client.action import Action, sending
+from bertha_core.client.flows import table_forms
 from bertha_core.client.flows.votes import player_motions, spectator_motions
 from bertha_core.client.narration import seat_is_kept
 from bertha_core.client.outcomes import Ask, Done, Outcome

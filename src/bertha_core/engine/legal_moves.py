@@ -8,7 +8,7 @@ from itertools import combinations
 from bertha_core.engine.cards import Card, is_two, label, labels
 from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.laying import Position, staged
-from bertha_core.engine.melds import HIGH_ACE, MIN_MELD, End, Kind, Meld, card_at, check_meld
+from bertha_core.engine.melds import HIGH_ACE, MIN_MELD, End, Meld, MeldKind, card_at, check_meld
 from bertha_core.engine.moves import Add, Lay, Swap
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
@@ -69,7 +69,7 @@ def melds_with(position: Position, tray: Lay, picked: Sequence[Card]) -> list[Me
     return sorted(filter(is_usable, dict.fromkeys(found)), key=likelihood)[:_MOST_OFFERED]
 
 
-def _still_needed(position: Position, tray: Lay) -> list[tuple[Kind, int]]:
+def _still_needed(position: Position, tray: Lay) -> list[tuple[MeldKind, int]]:
     needs = [] if position.down else list(CONTRACTS[position.contract].needs)
     for meld in tray.melds:
         met = [need for need in needs if need[0] == meld.kind and need[1] <= len(meld.cards)]
@@ -78,7 +78,7 @@ def _still_needed(position: Position, tray: Lay) -> list[tuple[Kind, int]]:
     return needs
 
 
-def _sizes(needs: list[tuple[Kind, int]], kind: Kind) -> set[int]:
+def _sizes(needs: list[tuple[MeldKind, int]], kind: MeldKind) -> set[int]:
     """The lengths that are worth spending a two to reach."""
     return {MIN_MELD, *(size for each, size in needs if each == kind)}
 
