@@ -26,7 +26,7 @@ from bertha_core.client.outcomes import (
 )  # fmt: skip
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Message
-from bertha_tui.app.screens.lobby import Lobby
+from bertha_tui.app.screens.lobby import LobbyScreen
 from tests.support.screen import ADDRESS, Screen, greeted
 from tests.support.terminal import DOWN, ENTER, ESC, RIGHT, UP
 
@@ -165,13 +165,13 @@ async def test_the_screen_in_the_developers_guide_works(hub, monkeypatch):
     example = {"__name__": __name__}
     exec(re.search(r"(?s)## Adding a screen.*?```python(.*?)```", guide)[1], example)
 
-    class LobbyWithTea(Lobby):
-        BINDINGS = (*Lobby.BINDINGS, Binding("e", "tea", "tea", tooltip="Have some tea"))
+    class LobbyWithTea(LobbyScreen):
+        BINDINGS = (*LobbyScreen.BINDINGS, Binding("e", "tea", "tea", tooltip="Have some tea"))
 
         async def action_tea(self):
             await self.app.push_screen(example["TeaScreen"](self.state))
 
-    monkeypatch.setattr("bertha_tui.app.app.Lobby", LobbyWithTea)
+    monkeypatch.setattr("bertha_tui.app.app.LobbyScreen", LobbyWithTea)
     me = Screen(hub)
     await me.press(ENTER + "\thave" + ENTER, "(?s)kettle is on.*▶ Earl Grey")
     await me.press(DOWN + ENTER, "Pour the Mint")

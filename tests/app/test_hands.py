@@ -10,7 +10,7 @@ from bertha_core.engine.cards import DECK
 from bertha_core.protocol import requests as ask
 from bertha_tui.app.hand import HandCursor
 from bertha_tui.app.screens.lesson import LessonScreen
-from bertha_tui.app.screens.lobby import Lobby
+from bertha_tui.app.screens.lobby import LobbyScreen
 from bertha_tui.app.screens.menu import short_codes
 from bertha_tui.app.screens.place import action_id
 from bertha_tui.app.screens.replay import ReplayScreen
@@ -20,7 +20,7 @@ from tests.app.scenes import HANDS, OPENING, RULES, STOCK
 from tests.support.screen import Screen, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, ESC, PAUSE, RIGHT
 
-PLACES = (Lobby, WaitingRoom, LiveTable, LessonScreen, ReplayScreen)
+PLACES = (LobbyScreen, WaitingRoom, LiveTable, LessonScreen, ReplayScreen)
 
 
 @pytest.fixture
@@ -121,11 +121,14 @@ def test_short_codes_differ_whatever_the_labels():
 
 
 async def test_the_menu_offers_an_action_that_the_app_has_never_heard_of(hub, monkeypatch):
-    from bertha_core.client import actions
+    from bertha_core.client import client
     from bertha_core.client.action import Action, sending
 
-    gather, tea = actions.gather, Action("tea", "Put the kettle on", flow=sending(ask.Chat("Tea?")))
-    monkeypatch.setattr(actions, "gather", lambda *args: [*gather(*args), tea])
+    gather, tea = (
+        client.all_actions,
+        Action("tea", "Put the kettle on", flow=sending(ask.Chat("Tea?"))),
+    )
+    monkeypatch.setattr(client, "all_actions", lambda *args: [*gather(*args), tea])
     await stacked_table(hub, HANDS, STOCK, OPENING, RULES)
     await Screen(hub, "Nana").press("\tkettle" + ENTER, "Nana: Tea")
 

@@ -13,7 +13,7 @@ from textual.widgets import Footer, Markdown
 
 import bertha_tui
 from bertha_tui.app.app import BerthaApp
-from bertha_tui.app.screens.lobby import Lobby
+from bertha_tui.app.screens.lobby import LobbyScreen
 from tests.server.helpers import eventually
 from tests.support.screen import Screen
 from tests.support.terminal import ENTER, ESC
@@ -176,7 +176,7 @@ async def test_a_fault_in_a_widget_is_logged_and_prints_no_locals(hub, monkeypat
     def broken(self, width):
         raise ValueError
 
-    monkeypatch.setattr(Lobby, "_banner", broken)
+    monkeypatch.setattr(LobbyScreen, "_banner", broken)
     await Screen(hub).press(ENTER, "Sorry, something went wrong")
     assert "ValueError" in caplog.text
     assert capfd.readouterr() == ("", "")

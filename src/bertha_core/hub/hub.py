@@ -20,7 +20,7 @@ from bertha_core.hub.players.account import Accounts
 from bertha_core.hub.players.auth import Auth, Family, Visitor
 from bertha_core.hub.players.online import Online
 from bertha_core.hub.players.roster import Roster
-from bertha_core.hub.rate import Allowance
+from bertha_core.hub.rate import Allowance, Bucket, Pacer
 from bertha_core.hub.session import Session
 from bertha_core.hub.tables.directory import Directory
 from bertha_core.hub.tables.presence import Shared
@@ -74,6 +74,8 @@ class Hub:
         too_many = "You have asked several times. Give the table a moment."
         self.seat_requests = Allowance(5, 150, too_many, clock)
 
+        # A new full screen is the costliest thing to ask for, and comes with a new share of CPU.
+        self.new_screens = Pacer(2, 8, Bucket(3, 0.5, clock), clock)
         self.accounts = accounts = Accounts(
             journal, roster, auth, online, tasks, clock, directory.step_out
         )

@@ -59,3 +59,16 @@ class Allowance:
             self._buckets = {who: each for who, each in self._buckets.items() if not each.is_full}
             self._buckets[key] = Bucket(self._count, self._count / self._seconds, self._clock)
         self._buckets[key].take()
+
+
+class Pacer:
+    """Slows those who repeat something costly. Past their allowance they all wait in one line."""
+
+    def __init__(self, count: int, seconds: float, line: Bucket, clock: Clock) -> None:
+        self._allowance, self._line = Allowance(count, seconds, "", clock), line
+
+    async def wait(self, key: str) -> None:
+        try:
+            self._allowance.spend(key)
+        except Refusal:
+            await self._line.wait()

@@ -7,6 +7,7 @@ from time import monotonic
 from typing import Any
 
 from textual import events
+from textual.screen import Screen
 
 from bertha_core.client.outcomes import Ask, Choose, Confirm, Done, Form, Outcome, Show, Text
 from bertha_core.client.situation import instant_bot_is_playing
@@ -34,6 +35,17 @@ from bertha_tui.transport.connection import Connection
 _BOTS_SECONDS = 5
 
 
+class _NeverSeen(Screen[None]):
+    """Textual starts with a blank screen, which the app covers at once. It is not laid out."""
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.prevent_default()
+
+    def on_resize(self, event: events.Resize) -> None:
+        event.prevent_default()
+        event.stop()
+
+
 class BerthaApp(HostedApp):
     """The lowest screen follows where the player is, and others are pushed over it.
 
@@ -59,6 +71,9 @@ class BerthaApp(HostedApp):
     @property
     def front(self) -> BerthaScreen:
         return self._screens[-1]
+
+    def get_default_screen(self) -> Screen[None]:
+        return _NeverSeen()
 
     # What a screen can ask for.
 
@@ -125,13 +140,13 @@ class BerthaApp(HostedApp):
 
     async def _resize(self) -> None:
         async with self._turn():
-            self.driver.start_afresh()
+            if not self.driver.take_new_size():
+                return
             size = self.driver.size
             self.post_message(events.Resize(size, size))
             await self.wait_until_idle()
             await self._show_news()  # Any that is new is left for `_follow_news` to guard.
             self.screen.post_message(events.Resize(size, size))
-            self.screen.refresh()
 
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[None]:

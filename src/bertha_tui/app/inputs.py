@@ -55,7 +55,7 @@ def event_for(press: Press) -> events.Event:
 def _edits_line(screen: BerthaScreen, key: Key) -> bool:
     if not screen.line or key.character:
         return screen.line is not None
-    active = screen.active_bindings.get(key.name)
+    active = screen.keys_in_force.get(key.name)
     return active is not None and active.node is screen.line
 
 
@@ -82,7 +82,7 @@ def command_for(screen: BerthaScreen, press: Press) -> Command | None:
     if isinstance(press, Click):
         return _click_command(screen, press)
     name = _as_bound(screen, press).name
-    if active := screen.active_bindings.get(name):
+    if active := screen.keys_in_force.get(name):
         return screen.command(active.binding.action)
     commands = [screen.command(action) for action in _declared_actions(screen, name)]
     return next((each for each in reversed(commands) if not each.enabled), None)

@@ -95,6 +95,7 @@ async def _front_end(
     elif verb == "text" or not full_screen:
         await run_text(session, connection, public_address, target)
     else:
+        await hub.new_screens.wait(login.visitor.key or f"{login.visitor.household} {login.user}")
         await run_app(session, connection, public_address, target)
 
 

@@ -1,6 +1,7 @@
 """A running server: the parts that start, in order, and stop in the reverse order."""
 
 import asyncio
+import gc
 import logging
 import resource
 import signal
@@ -83,6 +84,7 @@ async def _serve(
         loop.add_signal_handler(signal.SIGHUP, startup.reload, load, hub.auth, backups)
         hub.tasks.start(systemd.report_health(hub.journal.can_save))
 
+        gc.freeze()  # What start-up has made stays for good, so no collection need look at it.
         say(banner(settings, addresses))
         systemd.notify("READY=1")
         await stop.wait()

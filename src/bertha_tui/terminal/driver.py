@@ -91,10 +91,14 @@ class ConnectionDriver(Driver):
         else:
             self._write_after_codes(self.painter.frame())
 
-    def start_afresh(self) -> None:
-        """Take the window's size as it is now, and assume nothing of what it shows."""
+    def take_new_size(self) -> bool:
+        """Assume nothing of what the window shows. False if it is back at the size that it had."""
+        if self.size == self._connection.size:
+            self.painter.resend()
+            return False
         self.size = Size(*self._connection.size)
         self.painter.reset(*self.size)
+        return True
 
     async def ready_to_draw(self) -> None:
         """Whatever changes meanwhile is then drawn as one frame."""

@@ -7,9 +7,10 @@ from typing import ClassVar, Protocol, cast
 
 from rich.console import RenderableType
 from rich.text import Text
+from textual import events
 from textual.actions import parse
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import ActiveBinding, Binding, BindingType
 from textual.dom import DOMNode
 from textual.geometry import Size
 from textual.screen import Screen
@@ -52,6 +53,8 @@ class BerthaScreen(Screen[None], inherit_bindings=False):
         super().__init__()
         self.state, self.client = state, state.client
         self.place = state.client.place
+        # `active_bindings` as of the last `sync`. Textual works it out afresh at each look.
+        self.keys_in_force: dict[str, ActiveBinding] = {}
         self._hints: list[Binding] = []
         self._title_bar = Art(state, self._draw_title_bar, id="title-bar")
         self._key_bar = Art(state, self._draw_key_bar, id="key-bar")
@@ -65,6 +68,14 @@ class BerthaScreen(Screen[None], inherit_bindings=False):
 
     async def on_mount(self) -> None:
         await self.sync()
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # A change of theme restyles the covered screens too.
+
+    def on_resize(self, event: events.Resize) -> None:
+        if event.size == self.outer_size:  # Textual would lay it out and draw it all again.
+            event.prevent_default()
+            event.stop()
 
     @property
     def navigator(self) -> Navigator:
@@ -144,11 +155,13 @@ class BerthaScreen(Screen[None], inherit_bindings=False):
             for widget in self.walk_children(Art, with_self=False):
                 widget.redraw()
                 widget.refresh()
-            self.refresh()
+            if self.size == self.window:  # A new size brings a new layout anyway.
+                self.refresh()
         await self.follow()
         self.update_widgets()
 
     def update_widgets(self) -> None:
+        self.keys_in_force = self.active_bindings
         self._hints = self.key_hints()
         self._title_bar.redraw()
         self._key_bar.redraw()
@@ -176,7 +189,7 @@ class BerthaScreen(Screen[None], inherit_bindings=False):
 
     def key_hints(self) -> list[Binding]:
         """The bindings worth showing just now, in the order that they were written."""
-        active, hints = self.active_bindings, dict[str, Binding]()
+        active, hints = self.keys_in_force, dict[str, Binding]()
         for binding in self._bindings_with_inherited():
             key = binding.key.split(",")[0]
             in_force = active[key].binding if key in active else None
@@ -234,7 +247,7 @@ class BerthaScreen(Screen[None], inherit_bindings=False):
         """Only a key with several bindings has a subject here: another has nothing to become."""
         uses = Counter(key for each in self.own_bindings() for key in each.key.split(","))
         keys = {}
-        for key, active in self.active_bindings.items():
+        for key, active in self.keys_in_force.items():
             _, name, args = parse(active.binding.action)
             keys[key] = Command(name, args, self.subject(name) if uses[key] > 1 else None)
         for binding in self.own_bindings():

@@ -6,6 +6,8 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.geometry import Region
+from textual.strip import Strip
 
 from bertha_core.client.action import ActionId
 from bertha_core.client.notes import notes
@@ -47,6 +49,12 @@ class Tabletop(PlaceScreen):
 
     def compose_body(self) -> ComposeResult:
         yield self.table
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The bars and the table cover the screen, so its own background is not worked out."""
+        if self.is_cramped:
+            return super().render_lines(crop)
+        return [Strip.blank(crop.width)] * crop.height
 
     @property
     def play(self) -> View:
