@@ -10,6 +10,8 @@ RUN pip install --no-cache-dir --no-deps .
 # The one volume holds the games, the host key and the backups.
 RUN useradd --uid 10001 --user-group bertha && install -d -m 700 -o bertha -g bertha /data
 ENV BERTHA_DATA=/data
+# Every visitor seems to come from the container's own private network.
+ENV BERTHA_ONE_HOUSE=false
 VOLUME /data
 WORKDIR /data
 USER 10001:10001

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from bertha_core.bots.levels import choose
-from bertha_core.hub.players.auth import Family
+from bertha_core.hub.players.family import Family
 from bertha_core.protocol import requests as ask
 from tests.support.screen import ADDRESS, Screen, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, ESC, HOME, RIGHT

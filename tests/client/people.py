@@ -5,7 +5,7 @@ import asyncio
 from bertha_core.client.client import Client
 from bertha_core.client.flows.login import LoginTarget, log_in
 from bertha_core.client.public_address import PublicAddress
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol import requests as ask
 
 ADDRESS = PublicAddress("cards.test", 2222, "SHA256:test")

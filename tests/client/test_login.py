@@ -7,7 +7,8 @@ from bertha_core.client.flows.login import LoginTarget, log_in, login_target
 from bertha_core.client.outcomes import Ask, Choose, Copy, Done, Qr
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.players.auth import Family, Visitor
+from bertha_core.hub.players.family import Family
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol import codes
 from bertha_core.protocol import requests as ask
 from tests.client.people import act, catch_up, connect

@@ -8,7 +8,7 @@ from bertha_core.bots.levels import choose
 from bertha_core.hub.clock import SYSTEM_CLOCK
 from bertha_core.hub.hub import open_hub
 from bertha_core.hub.limits import Limits, Timing
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Message
 from tests.support.clock import DAY

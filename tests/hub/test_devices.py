@@ -6,8 +6,9 @@ import pytest
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.players import account
-from bertha_core.hub.players.auth import Family, Visitor
 from bertha_core.hub.players.devices import HOST, Device
+from bertha_core.hub.players.family import Family
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Farewell
 from tests.engine.playing import refused

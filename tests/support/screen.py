@@ -12,7 +12,7 @@ from bertha_core.engine.deal import dealt
 from bertha_core.engine.game import replayed
 from bertha_core.engine.laying import without
 from bertha_core.engine.notation import read_step
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol import requests as ask
 from bertha_tui.server.dispatch import receive
 from bertha_tui.transport.connection import Connection, Login

@@ -2,7 +2,7 @@ import asyncio
 from time import monotonic
 
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_tui.terminal.input_reader import InputReader
 from bertha_tui.terminal.keys import LATE_TAIL, Key, Paste
 from bertha_tui.transport import connection as transport

@@ -9,7 +9,7 @@ from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.cards import parse_cards
 from bertha_core.engine.log import Laid, TurnedUp
 from bertha_core.engine.melds import TableMeld
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol import requests as ask
 from bertha_tui.server.dispatch import receive
 from bertha_tui.transport.connection import Connection, Login

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_tui.terminal.keys import Key
 from bertha_tui.terminal.line_editor import LineEditor
 from bertha_tui.terminal.width import text_width

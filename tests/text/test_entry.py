@@ -1,6 +1,6 @@
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.hub.hub import open_hub
-from bertha_core.hub.players.auth import Family
+from bertha_core.hub.players.family import Family
 from bertha_core.protocol import requests as ask
 from tests.text.listener import Listener, dealt, friend, newcomer, pass_turn
 

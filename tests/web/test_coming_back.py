@@ -126,7 +126,7 @@ async def test_a_move_whose_reply_is_lost_counts_once(chromium, servers, tmp_pat
 
 
 async def test_a_scanned_code_and_a_personal_one_lead_to_one_seat(chromium, servers, tmp_path):
-    site = servers.enter_context(Site(tmp_path, "--phrase", "fiddle heads"))
+    site = servers.enter_context(Site(tmp_path, "--phrase", "fiddle heads", is_open=False))
     nan = await chromium.device()
     await nan.page.goto(site.url)
     await nan.type("fiddlesticks")

@@ -83,11 +83,11 @@ def wait_for_port(port, process):
 
 
 class Site(Server):
-    def __init__(self, folder, *flags, web_port=None, url=None, **options):
+    def __init__(self, folder, *flags, web_port=None, url=None, is_open=True, **options):
         self.web_port = web_port or free_port()
         self.url = url or f"http://{HOST}:{self.web_port}"
         own = "--web-port", str(self.web_port), "--public-url", self.url
-        super().__init__(folder, *own, *flags, **options)
+        super().__init__(folder, *own, *["--open"] * is_open, *flags, **options)
 
 
 class Chromium:

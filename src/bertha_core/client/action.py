@@ -27,11 +27,12 @@ ActionId = Literal[
     "step_out", "leave", "rematch", "decline",
     # Votes.
     "vote_yes", "vote_no", "call_off", "withdraw", "over_days", "adjourn", "finish",
-    "take_seat", "reclaim",
+    "take_seat",
     # Games over days.
     "next_game", "last_result", "holiday", "end_holiday",
     # The player's own account and games.
-    "settings", "mute", "way_back", "history", "standings", "review", "review_game",
+    "settings", "mute", "way_back", "family", "switch_player",
+    "history", "standings", "review", "review_game",
     # The rules, the lesson and replays.
     "rules", "learn", "go_on", "close", "report", "follow_seat", "first_move", "last_move",
     "next_move", "next_turn", "next_deal", "next_mistake",

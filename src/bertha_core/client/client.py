@@ -8,6 +8,7 @@ from functools import partial
 
 from bertha_core.client.action import Action, ActionId
 from bertha_core.client.flows.account import account_actions
+from bertha_core.client.flows.family import claim_text, family_actions
 from bertha_core.client.flows.guide import Tutorial, guide_actions
 from bertha_core.client.flows.history import history_actions
 from bertha_core.client.flows.lobby import lobby_actions
@@ -58,6 +59,8 @@ class Client(ClientState):
         """What the table waits for, and the sentence that says so."""
         if isinstance(self.local, Playback):
             return self.local.situation()
+        if self.claim:
+            return Situation("vote", claim_text(self.claim), ("vote_yes", "vote_no"), yours=True)
         view, tray = self.view, self.tray if tray is None else tray
         now = situation(view, tray, tuple(picked), self.outlook, next_game(self.tables, view))
         return self.local.situation(now) if isinstance(self.local, Tutorial) else now
@@ -184,7 +187,7 @@ def all_actions(state: ClientState, picked: tuple[Card, ...], tray: Lay) -> list
         found = [*vote_actions(view), *waiting_actions(view)]
     found += slow_actions(view, state.tables)
     found += [*history_actions(view, online=online), *guide_actions(view)]
-    found += account_actions(state)
+    found += [*account_actions(state), *family_actions(state)]
     if view:
         found += any_table_actions(view)
     return found

@@ -118,12 +118,10 @@ def unread(view: TableView, chat: Sequence[ChatLine]) -> list[str]:
 
 
 def seat_status(view: TableView, seat: int) -> str:
-    """A few words for a seat that is lent, held, on holiday or on the clock; else none."""
+    """A few words for a seat that is held, on holiday or on the clock; else none."""
     chair = view.chairs[seat]
     if chair.held_for:
         return f"held for {chair.held_for}"
-    if chair.borrower:
-        return f"lent to {chair.borrower}"
     if chair.holiday:
         return "on holiday"
     if chair.declined:
@@ -139,6 +137,11 @@ def time_left(until: float) -> str:
     if seconds + 60 < 2 * 3600:
         return span(60 * max(1, seconds // 60))
     return span(rounded_down(seconds + 60, at_least=2))  # A fresh 3 days is not "2 days".
+
+
+def time_since(at: float) -> str:
+    seconds = time() - at
+    return "just now" if seconds < 120 else f"{span(rounded_down(seconds, at_least=2))} ago"
 
 
 def seat_is_kept(view: TableView) -> str:
@@ -166,7 +169,6 @@ def question_text(view: TableView, question: OpenVote) -> str:
         "adjourn": f"{question.by} asks to adjourn until another day.",
         "finish": f"{question.by} asks to finish after this deal.",
         "seat": f"{question.by} asks to take over from the bot {seat}.",
-        "reclaim": f"{question.by} says they are {seat}, and asks for that seat back.",
     }[question.motion]
 
 

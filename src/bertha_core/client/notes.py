@@ -34,7 +34,6 @@ def notes(state: ClientState) -> tuple[TableNote, ...]:
             TableNote("vote", f"{question_text(view, view.question)} Waiting for {names}.")
         )
     found += (TableNote("vote", text) for text in _objections(view))
-    found += (TableNote("news", text) for text in _loans(view))
     play = view.play
     if play and play.in_play and view.you is not None and not play.draws and not state.local:
         contract = CONTRACTS[play.seats[view.you].contract]
@@ -53,12 +52,4 @@ def _has_rematch_for_you(view: TableView | None) -> bool:
 def _objections(view: TableView) -> Iterator[str]:
     for each in view.objections:
         whose = "Your" if each.by == view.you else f"{view.names[each.by]}'s"
-        what = "finishing" if each.seat is None else f"lending {view.names[each.seat]}'s seat"
-        yield f"{whose} no to {what} stands until this deal ends."
-
-
-def _loans(view: TableView) -> Iterator[str]:
-    for seat, chair in enumerate(view.chairs):
-        if chair.borrower and view.phase != "over":
-            borrower = "you" if seat == view.borrowing else chair.borrower
-            yield f"{chair.name}'s seat is lent to {borrower} until {chair.name} comes back."
+        yield f"{whose} no to finishing stands until this deal ends."

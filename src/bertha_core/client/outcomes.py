@@ -20,13 +20,15 @@ class Text(Struct, frozen=True, tag_field="kind", tag="text"):
 
 
 class Copy(Struct, frozen=True, tag_field="kind", tag="copy"):
-    """A command, a code or a link: to be shown exactly, and easy to copy."""
+    """A command, a code or a link: to be shown exactly, and easy to copy. `what` says which."""
 
     text: str
+    what: str = "it"
 
 
 class Qr(Struct, frozen=True, tag_field="kind", tag="qr"):
     text: str
+    what: str = "it"
 
 
 class Grid(Struct, frozen=True, tag_field="kind", tag="grid"):
@@ -97,7 +99,10 @@ class Choose(_Dialog):
 
 @dataclass(frozen=True)
 class Ask(_Dialog):
-    """A line to be typed. An empty answer accepts what is `offered`."""
+    """A line to be typed. An empty answer accepts what is `offered`.
+
+    `error` says what went wrong on the way here. `other` is a way on that needs no typing.
+    """
 
     title: str
     question: str
@@ -105,6 +110,8 @@ class Ask(_Dialog):
     offered: str = ""
     about: str = ""
     purpose: Purpose = "text"
+    error: str = ""
+    other: Choice | None = None
 
 
 @dataclass(frozen=True)

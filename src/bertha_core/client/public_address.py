@@ -17,30 +17,20 @@ class PublicAddress:
     relayed: bool = False
     url: str | None = None
 
-    def command(self, code: str | None = None) -> str:
-        """The ssh command to type: plain, or with a table's code or a personal one."""
+    def command(self, *codes: str | None) -> str:
+        """The ssh command to type: plain, or with a table's code, a code that lets in, or both."""
         port = "" if self.port == 22 else f"-p {self.port} "
+        code = ".".join(filter(None, codes))
         if code and self.relayed:
             return f"ssh -t {port}play@{self.host} {code}"
         return f"ssh {port}{code or 'play'}@{self.host}"
 
     def link(self, table: str | None = None, code: str | None = None) -> str | None:
-        """The page, or a table in it. `code` must be one that works once, never a personal one.
+        """The page, or a table in it.
 
-        It goes after the `#`, which a browser sends to no server, log or maker of previews.
+        `code` goes after the `#`, which a browser sends to no server, log or maker of previews.
         """
         if self.url is None:
             return None
         link = self.url.rstrip("/") + (f"/t/{table}" if table else "/")
         return f"{link}#{code}" if code else link
-
-    def invitation(self, table: str, code: str | None = None) -> list[str]:
-        if link := self.link(table, code):
-            lines = ["Come and play Big Bertha! Open this link:", "", f"  {link}", ""]
-            lines.append("Or open a terminal and type:")
-        else:
-            lines = ["Come and play Big Bertha! Open a terminal and type:"]
-        lines += ["", f"  {self.command(table)}", "", "Type yes at the first question."]
-        if self.fingerprint:
-            lines += ["It should show this fingerprint:", self.fingerprint]
-        return lines

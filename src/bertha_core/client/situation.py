@@ -176,9 +176,6 @@ def _free_to_go(view: TableView, play: View, next_game: Listing | None) -> Situa
 
 
 def _watching(view: TableView, play: View) -> Situation:
-    if view.borrowing is not None and play.in_play:
-        sentence = "A bot finishes this deal. The seat is yours from the next."
-        return Situation("watching", sentence, awaited=(play.turn,))
     if play.phase == "over":
         return Situation("watching", "You are watching. The game is over.", ("step_out",))
     doing = f"{view.names[play.turn]} to play." if play.in_play else "The deal is over."
@@ -186,7 +183,7 @@ def _watching(view: TableView, play: View) -> Situation:
         doing = "The game is adjourned."
     awaited = (play.turn,) if play.in_play else not_ready(view)
     sentence = f"You are watching. {doing}"
-    return Situation("watching", sentence, ("take_seat", "reclaim"), awaited=awaited)
+    return Situation("watching", sentence, ("take_seat",), awaited=awaited)
 
 
 def _between_deals(view: TableView) -> Situation:

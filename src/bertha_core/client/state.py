@@ -1,6 +1,6 @@
 """What one person has seen of the game, and their link to the hub."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, overload
@@ -22,6 +22,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import (
+    LET_IN,
     AnyMessage,
     Event,
     Farewell,
@@ -34,7 +35,7 @@ from bertha_core.protocol.events import (
 from bertha_core.protocol.prefs import Prefs, patched
 from bertha_core.protocol.replies import OutlookReply, Reply, TablesReply
 from bertha_core.protocol.requests import Link
-from bertha_core.protocol.views import ChatLine, Profile, TableView
+from bertha_core.protocol.views import ChatLine, OpenClaim, Profile, TableView
 
 FrontEnd = Literal["screen", "text", "page"]
 _R = TypeVar("_R", bound=Reply)
@@ -85,10 +86,11 @@ class ClientState:
         self.tables = TablesReply((), ())
         self.local: LocalTable | None = None
         self.is_attending = self.is_newcomer = False
-        # The command or code that brings this player back, unless only a fresh link will.
-        self.way_back: str | None = None
+        self.own_command: str | None = None
         # What happened at this table before the person came back to it, until their next move.
         self.missed: list[str] = []
+        # How the login goes on if an organiser lets this visitor in.
+        self.when_let_in: Callable[[], Awaitable[object]] | None = None
         self._link = link
         self._view: TableView | None = None
         self._chat: tuple[ChatLine, ...] = ()
@@ -121,6 +123,19 @@ class ClientState:
     @property
     def name(self) -> str:
         return self.profile.name if self.profile else ""
+
+    @property
+    def command_to_keep(self) -> str | None:
+        """The command that brings this player back, if they have no key to do so."""
+        return self.own_command if self.profile and self.profile.guest else None
+
+    @property
+    def claim(self) -> OpenClaim | None:
+        """What this organiser is being asked. A vote at their table comes first."""
+        view = self.view
+        if self.local or (view and view.question and view.you in view.question.awaiting):
+            return None
+        return self.profile.claim if self.profile else None
 
     @property
     def last_rules(self) -> Rules:
@@ -210,8 +225,7 @@ class ClientState:
         self.is_attending, self.is_newcomer = True, newcomer
         if self.address:
             way = await self._link.request(ask.GetWayBack())
-            line = way.token if self.front_end == "page" else self.login_command(way.token)
-            self.way_back = None if way.keys_only else line
+            self.own_command = self.login_command(way.code)
         if self._unsaved_prefs:
             await self.prefer()
 
@@ -262,6 +276,10 @@ class ClientState:
     async def catch_up(self) -> Update:
         """Take in all that the hub has sent, and say what to show and whether to ring."""
         update, before = Update(self._link.take_events()), self._view
+        if LET_IN in update.events and self.when_let_in and not self.is_attending:
+            with suppress(Refusal):  # Such as a server that is stopping.
+                await self.when_let_in()
+            update.events += self._link.take_events()
         for event in update.events:
             self._take(event, update)
         view = self._view
@@ -294,6 +312,7 @@ class ClientState:
             case OutlookReady():
                 self._outlook = event
             case ProfileChanged(profile):
+                update.ring |= profile.claim is not None and self.claim is None
                 self.profile, self.prefs = profile, patched(profile.prefs, self._unsaved_prefs)
             case Said(name) if self.prefs.muted and name != self.name:
                 pass

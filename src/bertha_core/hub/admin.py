@@ -8,22 +8,20 @@ from time import time
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.clock import Clock
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import Auth, household
+from bertha_core.hub.players.auth import Auth
 from bertha_core.hub.players.online import Online, Visit
 from bertha_core.hub.players.roster import Roster
-from bertha_core.hub.tables import actions, rematch
+from bertha_core.hub.players.visitor import household
 from bertha_core.hub.tables.directory import Directory
 from bertha_core.protocol import codes
 from bertha_core.protocol.events import Farewell, Message
 from bertha_core.protocol.sanitize import cleaned
-from bertha_core.store import games
 from bertha_core.store.journal import Journal
-from bertha_core.store.saved import Player
 
 log = logging.getLogger("bertha")
 
 # One line of a command's output, by column.
-AdminRow = dict[str, str | int | float | list[str] | None]
+AdminRow = dict[str, str | bool | int | float | list[str] | None]
 
 
 @dataclass
@@ -127,30 +125,6 @@ class Admin:
         log.info("admin made an announcement")
         return f"Connections told: {len(inside)}."
 
-    async def new_code(self, name: str) -> Player:
-        """Give a new personal code. The old may be stolen, so its connections are ended."""
-        player = self._roster.find(name)
-        player = await self._roster.new_code(player.id)
-        _, visits = self._connections(player.name, address=False)
-        by_code = [visit for visit in visits if visit.visitor.key not in player.keys]
-        self._dismiss(
-            by_code, Farewell("new_code", "Your personal code has changed. Ask the host for it.")
-        )
-        log.info("admin gave %r a new code", player.name)
-        return player
-
-    async def forget(self, name: str) -> str:
-        """Delete a player. Bots take their seats, and finished games lose the name."""
-        player = self._roster.find(name)
-        # Barred first, so that they cannot sit down somewhere while this is under way.
-        await self._roster.update(player.id, banned=True)
-        _, visits = self._connections(player.name, address=False)
-        self._dismiss(visits, Farewell("forgotten", "The host has deleted your data."))
-        await self._forget_at_tables(player)
-        await self._roster.forget(player)
-        log.info("admin deleted a player")
-        return f"Deleted {player.name}. Earlier backups and logs still have the name."
-
     async def _set_ban(self, subject: str, *, address: bool, banned: bool) -> None:
         if not address:
             await self._roster.update(self._roster.find(subject).id, banned=banned)
@@ -171,17 +145,6 @@ class Admin:
         for visit in visits:
             self._directory.step_out(visit)
             visit.inbox.put(farewell)
-
-    async def _forget_at_tables(self, player: Player) -> None:
-        """Give up every seat of the player's, and take their lines out of the chat."""
-        for state in await self._journal.tables_of(player.id):
-            await rematch.release(self._directory, player, state.code)
-            async with self._directory.locked(state.code) as table:
-                if table:
-                    await actions.leave(table, player.id)
-        await self._journal.run(games.remove_chat_by, player.id)
-        for table in self._directory.loaded:
-            table.chat.forget(player.id)
 
 
 def _household(text: str) -> str:

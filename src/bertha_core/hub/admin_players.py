@@ -5,15 +5,14 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 
-from msgspec.structs import replace
-
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.admin import AdminRow
+from bertha_core.hub.members import Members
 from bertha_core.hub.players.account import Accounts
 from bertha_core.hub.players.auth import Auth
 from bertha_core.hub.players.devices import HOST, Device, devices_of
-from bertha_core.hub.players.roster import Roster, unaccented
-from bertha_core.hub.tables.directory import Directory
+from bertha_core.hub.players.roster import Roster
+from bertha_core.protocol.sanitize import unaccented
 from bertha_core.store.journal import Journal
 from bertha_core.store.saved import Player
 
@@ -28,7 +27,7 @@ class PlayersAdmin:
     _roster: Roster
     _auth: Auth
     _accounts: Accounts
-    _directory: Directory
+    _members: Members
 
     async def players(self) -> list[AdminRow]:
         finished, unfinished = await self._journal.browse(_games_by_player)
@@ -38,6 +37,7 @@ class PlayersAdmin:
                 "last seen": _local_time(player.last_seen) if player.last_seen else None,
                 "games": finished.get(player.id, 0),
                 "unfinished": unfinished.get(player.id, 0),
+                "organiser": "yes" if player.organiser else "no",
                 "devices": [device.id for device in devices_of(player)],
             }
             for player in sorted(self._roster, key=lambda player: unaccented(player.name))
@@ -46,24 +46,32 @@ class PlayersAdmin:
     def refused_keys(self) -> list[AdminRow]:
         return [
             {"key": each.key, "address": each.address, "at": _local_time(each.at)}
-            for each in self._auth.refused_keys
+            for each in self._auth.keys.refused
             if not self._auth.welcomes_key(each.key)
         ]
 
     async def rename(self, name: str, new_name: str) -> str:
-        """Rename a player, at unfinished tables too. Finished games keep the old name."""
         player = self._roster.find(name)
-        renamed = await self._roster.rename(player.id, new_name)
-        for listed in await self._journal.open_tables(player.id):
-            async with self._directory.locked(listed.code) as table:
-                if table:
-                    state = table.state
-                    for index, seat in state.humans.items():
-                        if seat.player == player.id:
-                            state = state.with_seat(index, replace(seat, name=renamed.name))
-                    await table.commit(state)
+        renamed = await self._members.rename(player, new_name)
         log.info("admin renamed %r to %r", player.name, renamed.name)
         return f"{player.name} is now {renamed.name}."
+
+    async def invite(self, name: str, organiser: bool | None) -> Player:
+        """With `organiser` None, they stay as they are."""
+        player = await self._members.invite(name, None)
+        if organiser is None:
+            return player
+        return await self._roster.update(player.id, organiser=organiser)
+
+    async def link_for(self, name: str) -> Player:
+        return await self._members.invite(self._roster.find(name).name, None)
+
+    async def new_code(self, name: str) -> Player:
+        return await self._members.new_link(self._roster.find(name), None)
+
+    async def forget(self, name: str) -> str:
+        await self._members.forget(player := self._roster.find(name))
+        return f"Deleted {player.name}. Earlier backups and logs still have the name."
 
     async def add_key(self, name: str, key: str) -> str:
         player, owner = self._roster.find(name), self._roster.by_key(key)
@@ -71,7 +79,8 @@ class PlayersAdmin:
             raise Refusal("key_in_use", f"That key is {owner.name}'s. Remove it from them first.")
         # A listed key needs no sponsor, and must not outlast its line in the list.
         sponsor = None if self._auth.family.lists(key) else HOST
-        await self._roster.give_device(player.id, Device("key", key), sponsor)
+        player = await self._roster.give_device(player.id, Device("key", key), sponsor)
+        await self._roster.update(player.id, own_keys=tuple({*player.own_keys, key}))
         log.info("admin gave %r the key %s", player.name, key)
         return f"The key {key} now logs in as {player.name}."
 
@@ -86,17 +95,13 @@ class PlayersAdmin:
         lines = [f"{device.id} is no longer {player.name}'s."]
         if self._auth.family.lists(device.id):
             lines.append("It is still in the key list, so it can come in as someone new.")
-        lines.append("If the device was lost, it may know their personal code: see new-code.")
+        lines.append("If the device was lost, it may know their link: see new-code.")
         return "\n".join(lines)
 
-    def link_for(self, name: str) -> tuple[Player, str]:
-        player = self._roster.find(name)
-        log.info("admin made a link for %r", player.name)
-        return player, self._auth.links.for_player(player.id, HOST)
-
-    def link_for_newcomer(self) -> str:
+    def code_for_newcomer(self) -> str | None:
         log.info("admin made a link for someone new")
-        return self._auth.links.for_newcomer(HOST)
+        family = self._auth.family
+        return self._auth.links.for_newcomer(HOST) if family.keys_only else family.invitation
 
 
 def _games_by_player(db: sqlite3.Connection) -> tuple[dict[str, int], dict[str, int]]:

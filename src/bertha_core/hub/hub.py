@@ -9,17 +9,21 @@ from pathlib import Path
 from bertha_core.hub.admin import Admin
 from bertha_core.hub.admin_players import PlayersAdmin
 from bertha_core.hub.archive.archive import Archive
+from bertha_core.hub.claims import Claims
 from bertha_core.hub.clock import SYSTEM_CLOCK, Clock, Uptime
 from bertha_core.hub.limits import Limits, Timing
 from bertha_core.hub.lobby import Lobby
+from bertha_core.hub.members import Members
 from bertha_core.hub.missed import MissedMessages
 from bertha_core.hub.notices.contact import Contacts
 from bertha_core.hub.notices.delivery import Delivery
 from bertha_core.hub.notices.notices import Notices
 from bertha_core.hub.players.account import Accounts
-from bertha_core.hub.players.auth import Auth, Family, Visitor
+from bertha_core.hub.players.auth import Auth
+from bertha_core.hub.players.family import Family
 from bertha_core.hub.players.online import Online
 from bertha_core.hub.players.roster import Roster
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.hub.rate import Allowance, Bucket, Pacer
 from bertha_core.hub.session import Session
 from bertha_core.hub.tables.directory import Directory
@@ -60,7 +64,7 @@ class Hub:
         self.reviews = pool or Worker()
         self.bots = pool or Worker()
 
-        self.online = online = Online(clock, uptime)
+        self.online = online = Online(clock)
         self.roster = roster = Roster(
             journal, players, limits.name_length, online.player_changed, clock
         )
@@ -79,6 +83,8 @@ class Hub:
         self.accounts = accounts = Accounts(
             journal, roster, auth, online, tasks, clock, directory.step_out
         )
+        self.members = Members(journal, roster, auth, online, missed, accounts, directory)
+        self.claims = Claims(roster, auth, online, missed, clock)
         self.archive = Archive(journal, roster, auth, directory, self.reviews, tasks)
 
         delivery = partial(Delivery, journal, roster, online, directory.is_watching, clock)
@@ -87,7 +93,7 @@ class Hub:
         directory.observers.append(self.notices)
 
         self.admin = Admin(journal, roster, auth, online, directory, limits, clock)
-        self.admin_players = PlayersAdmin(journal, roster, auth, accounts, directory)
+        self.admin_players = PlayersAdmin(journal, roster, auth, accounts, self.members)
 
     def connect(self, visitor: Visitor) -> Session:
         """A new connection's session. The caller closes it."""
@@ -98,6 +104,8 @@ class Hub:
             self.lobby,
             self.directory,
             self.accounts,
+            self.members,
+            self.claims,
             self.contacts,
             self.archive,
             self.coach,

@@ -9,7 +9,7 @@ from bertha_core.engine.phrasing import span
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.players.auth import Auth
 from bertha_core.hub.players.online import Visit
-from bertha_core.hub.tables import loans, rematch, seating
+from bertha_core.hub.tables import rematch, seating
 from bertha_core.hub.tables.directory import Directory
 from bertha_core.hub.tables.presence import Shared
 from bertha_core.hub.tables.runner import settle
@@ -50,7 +50,8 @@ class Lobby:
 
     async def arrive(self, visit: Visit, hello: ask.Hello) -> tuple[Player, str | None]:
         """Let the visitor in, and back to their most urgent game. Gives them and its code."""
-        player = await self._auth.recognise(visit.visitor, hello)
+        vouched_for = self._shared.roster.get(visit.vouched_for)
+        player = await self._auth.recognise(visit.visitor, hello, vouched_for)
         games = await self._shared.journal.open_tables(player.id) if player else []
         if no_room := self.why_no_room(visit):
             if not player or not games:
@@ -107,14 +108,13 @@ class Lobby:
             table = self._allowed(visit, player, table, code)
             visit.check_open()
             state = table.state
-            if player.id not in state.holders:
+            if player.id not in state.people:
                 seated = seating.joined(state, player) if sit else None
                 if sit or state.private:
                     _check_not_kept_out(table, player)
                 if seated:
                     limit = seat_limit(player.id, self._shared.limits.tables_per_player)
                     await table.commit(seated, quietly=True, also=[limit])
-            loans.check_owner_is_away(table, player.id)
             self._attach(visit, player, table)
             with suppress(Refusal):  # They are at the table, so this is no refusal.
                 last_of_a_rematch = start_if_full or player.id in state.held
@@ -135,7 +135,7 @@ class Lobby:
     def _allowed(self, visit: Visit, player: Player, table: Table | None, code: str) -> Table:
         """The table, if there is one. Any code but a public table's or your own is a guess."""
         if table and (
-            not table.state.private or player.id in (*table.state.holders, *table.state.held)
+            not table.state.private or player.id in (*table.state.people, *table.state.held)
         ):
             return table
         self._auth.check_guess(visit.visitor, "table code")

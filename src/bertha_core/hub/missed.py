@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from uuid import uuid4
 
 from msgspec.structs import replace
 
@@ -16,7 +17,7 @@ from bertha_core.protocol.events import Message
 from bertha_core.store import players
 from bertha_core.store.journal import Journal
 from bertha_core.store.players import Missed, MissedKind, Setting
-from bertha_core.store.saved import TableState
+from bertha_core.store.saved import Player, TableState
 
 _SETTINGS: tuple[Setting, ...] = ("slow", "clock", "pace", "coach")
 
@@ -36,6 +37,13 @@ class MissedMessages:
             untold = {number: each for number, each in stored.items() if number not in self._told}
             for visit in self._online.visits_of(player):
                 visit.inbox.offer(untold)
+
+    async def tell(self, player: str, kind: MissedKind, by: Player | None) -> None:
+        """Store, and tell as soon as may be, what an organiser or the host did to an account."""
+        # Each has a topic of its own, so that a later one does not replace it.
+        missed = Missed(player, kind, uuid4().hex, "", people=(by.id,) if by else ())
+        await self._journal.run(players.add_missed, [missed])
+        self.fetch_soon([player])
 
     def fetch_soon(self, players: Iterable[str]) -> None:
         for player in set(players):
@@ -76,20 +84,13 @@ def missed_results(state: TableState, was: Game | None, game: Game) -> Iterator[
     """For everyone with a seat: the end of the game or, at a slow table, of a deal."""
     deal_ended = was is not None and len(game.sheet) > len(was.sheet)
     for index, seat in state.humans.items():
-        for player in seat.holders:
-            if game.winners:
-                ended = replace(
-                    missed_at(state, player, "ended"), value=game.sheet[-1][index].score
-                )
-                yield _naming(ended, state, game.winners)
-            elif deal_ended and state.slow:
-                row = game.sheet[-1]
-                ended = replace(
-                    missed_at(state, player, "deal_ended"),
-                    deal=len(game.sheet),
-                    value=row[index].points,
-                )
-                yield _naming(ended, state, [n for n, tally in enumerate(row) if tally.out])
+        if game.winners:
+            ended = missed_at(state, seat.person, "ended")
+            yield _naming(replace(ended, value=game.sheet[-1][index].score), state, game.winners)
+        elif deal_ended and state.slow:
+            row, ended = game.sheet[-1], missed_at(state, seat.person, "deal_ended")
+            ended = replace(ended, deal=len(game.sheet), value=row[index].points)
+            yield _naming(ended, state, [n for n, tally in enumerate(row) if tally.out])
 
 
 def _naming(missed: Missed, state: TableState, indexes: Iterable[int]) -> Missed:
@@ -127,7 +128,7 @@ def message_for(missed: Missed, roster: Roster) -> Message:
         return Message("changed", f"Table {missed.table}: {change}", missed.table)
     codes = {"removed": "seat_lost", "left_out": "seat_lost", "closed": "game_closed"}
     return Message(
-        codes.get(missed.kind, missed.kind), _sentence(missed, listed(names)), missed.table
+        codes.get(missed.kind, missed.kind), _sentence(missed, listed(names)), missed.table or None
     )
 
 
@@ -171,8 +172,9 @@ def _sentence(missed: Missed, who: str) -> str:
         return f"Deal {missed.deal} at {table} has ended. {ending}"
     return {
         "ended": f"Your game at {table} has ended. {who} won. You finished on {points}.",
-        "borrowed": f"{who} borrowed your seat at {table} while you were away. It is still yours.",
-        "loan_ended": f"The owner of the seat that you borrowed at {table} came back to it.",
+        "link_seen": f"{who or 'The host'} looked up your own link, which lets anyone play as you.",
+        "link_replaced": f"{who or 'The host'} replaced your own link, and has the new one.",
+        "device_added": f"{who} let a new device in as you. It is listed under Your own link.",
         "seated": f"The players at {table} agreed to give you a seat.",
         "seat_held": f"{who} asked for a rematch, and kept a seat for you at {table}.",
         "left_out": f"The rematch at {table} went on without you.",

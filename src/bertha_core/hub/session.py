@@ -10,12 +10,14 @@ from bertha_core.cpu.share import payer
 from bertha_core.engine.moves import Move
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.archive.archive import Archive
+from bertha_core.hub.claims import Claims
 from bertha_core.hub.coaching import Coaching
 from bertha_core.hub.lobby import Lobby, LobbyRequest
+from bertha_core.hub.members import Members
 from bertha_core.hub.notices.contact import Contacts
-from bertha_core.hub.players import account
 from bertha_core.hub.players.account import Accounts
-from bertha_core.hub.players.auth import Auth, Visitor
+from bertha_core.hub.players.auth import Auth
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.hub.rate import Allowance, Bucket
 from bertha_core.hub.tables import actions, rematch
 from bertha_core.hub.tables.directory import Directory
@@ -55,6 +57,8 @@ class Session:
         lobby: Lobby,
         directory: Directory,
         accounts: Accounts,
+        members: Members,
+        claims: Claims,
         contacts: Contacts,
         archive: Archive,
         coach: Worker,
@@ -64,6 +68,7 @@ class Session:
         self._online, self._roster, self._missed = shared.online, shared.roster, shared.missed
         self._auth, self._lobby, self._directory = auth, lobby, directory
         self._accounts, self._contacts, self._archive = accounts, contacts, archive
+        self._members, self._claims = members, claims
         self._seat_requests, self._tasks = seat_requests, tasks
         self._visit = shared.online.open(visitor)
         limits, clock = shared.limits, shared.clock
@@ -115,7 +120,15 @@ class Session:
         """Whatever has changed, as it now stands, and then any messages."""
         inbox, events = self.inbox, list[Event]()
         if "profile" in self._following and (player := self.player):
-            profile = account.profile(player)
+            claim = self._claims.oldest() if player.organiser else None
+            profile = Profile(
+                player.name,
+                not player.keys,
+                player.prefs,
+                player.last_rules,
+                player.organiser,
+                claim,
+            )
             if profile != self._profile_told:
                 self._profile_told = profile
                 events.append(ProfileChanged(profile))
@@ -179,6 +192,10 @@ class Session:
                 request = ask.checked(request)
                 if isinstance(request, ask.Hello):
                     return await self._hello(request)
+                if isinstance(request, ask.Peek):
+                    return self._auth.peek(self.visitor, request.token)
+                if isinstance(request, ask.Claim) and not self.player_id:
+                    return await self._claims.make(self._visit, request)
                 if not (player := self.player):
                     raise Refusal("hello_first", "Say hello first, with your name.")
                 if isinstance(request, ask.TableRequest):
@@ -197,6 +214,7 @@ class Session:
             raise Refusal("already_greeted", "You have already said hello.")
         player, table = await self._lobby.arrive(self._visit, hello)
         self._hello_deadline.cancel()
+        self._claims.withdraw(self._visit)
         await self._missed.fetch(player.id)
         log.info("login from %s as %r", self.visitor.address, player.name)
         return await self._accounts.welcome(self._visit, player, table)
@@ -228,13 +246,21 @@ class Session:
             return await self._lobby.answer(self._visit, player, request)
         if isinstance(request, ask.PlayerRequest):
             return await self._accounts.answer(self._visit, player, request)
+        if isinstance(request, ask.MemberRequest):
+            return await self._members.answer(self._visit, player, request)
         match request:
+            case ask.Claim():
+                raise Refusal("already_greeted", "You have already said hello.")
+            case ask.Vouch():
+                await self._claims.answer(player, request)
+                return Reply()
             case ask.Notify():
                 return await self._contacts.answer(player, request)
             case ask.GetView():
                 return replies.ViewReply(table_view(self._directory.here(self._visit), player.id))
             case ask.GetChats():
-                return replies.ChatsReply(tuple(self._directory.here(self._visit).chat))
+                table = self._directory.here(self._visit)
+                return replies.ChatsReply(table.chat.lines_for(player.id, table.state))
             case ask.Follow(topics):
                 if topics - self._following:  # What is newly followed is told at once.
                     self._profile_told = None

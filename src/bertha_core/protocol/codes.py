@@ -12,6 +12,7 @@ GAME_LENGTH = 12
 # Refusals of a personal or link code, after which a visitor can still come in without it.
 REFUSALS = ("bad_token", "no_key", "key_in_use", "too_many_keys")
 
+_LINK = re.compile(r"(?<![\w+/])[0-9A-F]{24}(?![\w+/])", re.IGNORECASE)
 _LONGEST_PASTE = 2000
 _NAME_LETTERS = 10
 _DASH = "[-_\u2010-\u2015\u2212]"
@@ -28,8 +29,19 @@ def new_code(length: int) -> str:
 
 def new_token(name: str) -> str:
     """A personal code, fit to be an SSH user name: NANA-7KQ4M9XD."""
-    letters = re.sub(r"[^A-Z0-9]", "", unicodedata.normalize("NFKD", name).upper())
-    return f"{letters[:_NAME_LETTERS] or 'PLAYER'}-{new_code(PERSONAL_LENGTH)}"
+    letters = re.sub(r"[^A-Z0-9]", "", unicodedata.normalize("NFKD", name).upper())[:_NAME_LETTERS]
+    if letters in ("", "JOIN"):
+        letters = "PLAYER"
+    return f"{letters}-{new_code(PERSONAL_LENGTH)}"
+
+
+def new_link() -> str:
+    """The secret of a player's own link: 96 bits, since it is tapped and never typed."""
+    return secrets.token_hex(12).upper()
+
+
+def is_link(text: str) -> bool:
+    return bool(_LINK.fullmatch(text))
 
 
 def tidy(typed: str) -> str:
@@ -78,6 +90,8 @@ def is_faultless(code: str) -> bool:
 
 def is_certain(text: str) -> bool:
     """Whether the text is a code that nobody would take for a name."""
+    if is_link(text):
+        return True
     if is_token(text):
         code = tidy(text)[-PERSONAL_LENGTH:]
     elif is_table_code(text):
@@ -92,9 +106,28 @@ def is_link_code(token: str) -> bool:
     return tidy(token)[:-PERSONAL_LENGTH] in ("LINK", "INVITE")
 
 
+def is_invitation(token: str) -> bool:
+    """Whether a code is the one that stands for the join phrase."""
+    return tidy(token)[:-PERSONAL_LENGTH] == "JOIN"
+
+
+def has_secret(text: str) -> bool:
+    """Whether the text holds a code or a link with which someone could play as its owner."""
+    pieces = [*text.split(), text]
+    found = (token for piece in pieces if (token := token_in(piece)))
+    return any(_is_like_a_secret(token) and not is_invitation(token) for token in found)
+
+
+def _is_like_a_secret(token: str) -> bool:
+    """Stricter than `is_certain`, so that "CHRISTMAS-2026DEAL" can still be said."""
+    return is_link(token) or (is_certain(token) and _slips(tidy(token)[-PERSONAL_LENGTH:]) <= 1)
+
+
 def token_in(text: str) -> str | None:
-    """A personal code or a link code, alone or in a pasted command, link or message."""
+    """Any code but a table's, alone or in a pasted command, link or message."""
     text = re.sub(r"SHA256:\S+|(?<=@)\S+|//[^#\s]+", " ", text[:_LONGEST_PASTE])
+    if link := _LINK.search(text):
+        return link[0]
     dashed = [word for word in _WORD.findall(text) if re.search(_DASH, word)]
     return next(filter(is_token, [*dashed, text.strip()]), None)
 

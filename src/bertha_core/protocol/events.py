@@ -36,6 +36,7 @@ class Farewell(_Event, frozen=True, tag="farewell"):
 
 
 ANALYSED = Message("analysed", "The coach has finished the review.")
+LET_IN = Message("let_in", "An organiser has let you in. Welcome back.")
 
 
 class InLobby(_Event, frozen=True, tag="lobby"):

@@ -13,6 +13,7 @@ from bertha_core.protocol.views import (
     ChatLine,
     DeviceView,
     Listing,
+    Member,
     Route,
     Standing,
     TableView,
@@ -82,14 +83,48 @@ class PrefsReply(Reply, frozen=True):
     prefs: Prefs
 
 
+class PeekReply(Reply, frozen=True):
+    """Names: of the player whose code it is, of this device's, and of others who share it."""
+
+    named: str | None
+    current: str | None
+    others: tuple[str, ...]
+
+
+class ClaimReply(Reply, frozen=True):
+    """The organisers who have been `asked`. With none there, `organisers` says whom to call."""
+
+    name: str
+    asked: tuple[str, ...]
+    organisers: tuple[str, ...]
+
+
 class WayBackReply(Reply, frozen=True):
-    """With `keys_only` the code works only from a listed key: any other device needs a link."""
+    """With `keys_only` the short code works only from a listed key. `secret` works from any.
+
+    The hub does not know its own address, so the front end makes `link` from `secret`.
+    """
 
     token: str
+    secret: str
     keys_only: bool = False
     needs_phrase: bool = False
     # The connection has a key that is nobody's, which `remember_key` would make yours.
     new_key: bool = False
+    link: str | None = None
+
+    @property
+    def code(self) -> str:
+        """The shorter of the two that will get them in over SSH."""
+        return self.secret if self.keys_only else self.token
+
+
+class MembersReply(Reply, frozen=True):
+    members: tuple[Member, ...]
+
+
+class MemberLinkReply(WayBackReply, frozen=True, kw_only=True):
+    name: str
 
 
 class LinkCodeReply(Reply, frozen=True):
@@ -100,10 +135,11 @@ class LinkCodeReply(Reply, frozen=True):
 
 
 class InviteCodeReply(Reply, frozen=True):
-    """`code` lets one browser in. It is null if none is `needed`, or if you cannot give one."""
+    """`code` lets someone new in. It is null if none is `needed`, or if you cannot give one."""
 
     code: str | None
     needed: bool
+    once: bool = False
 
 
 class DevicesReply(Reply, frozen=True):

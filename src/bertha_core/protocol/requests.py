@@ -43,6 +43,29 @@ class Hello(Asking[replies.HelloReply], frozen=True, tag="hello"):
     invite: str | None = None
 
 
+class NameTaken(Refusal):
+    """The refusal of a hello whose name is another player's, who may be the visitor themselves."""
+
+    def __init__(self, name: str) -> None:
+        way_in = "If it is yours, open your own link. If not, choose another."
+        super().__init__("name_taken", f"The name {name} is taken. {way_in}")
+        self.name = name
+
+
+class Peek(Asking[replies.PeekReply], frozen=True, tag="peek"):
+    """Before a hello: whose code or link is this, and who plays on this device?"""
+
+    token: str | None = None
+
+
+class Claim(Asking[replies.ClaimReply], frozen=True, tag="claim"):
+    """In place of a hello whose `name` was taken: ask the organisers to agree that it is yours."""
+
+    name: str
+    phrase: str | None = None
+    invite: str | None = None
+
+
 class Tables(Asking[replies.TablesReply], frozen=True, tag="tables"): ...
 
 
@@ -105,6 +128,33 @@ class SetPrefs(Asking[replies.PrefsReply], frozen=True, tag="prefs"):
 
 
 class GetWayBack(Asking[replies.WayBackReply], frozen=True, tag="way_back"): ...
+
+
+class NewLink(Asking[replies.WayBackReply], frozen=True, tag="new_link"): ...
+
+
+class SignOut(Asking[Reply], frozen=True, tag="sign_out"): ...
+
+
+class GetMembers(Asking[replies.MembersReply], frozen=True, tag="members"): ...
+
+
+class Invite(Asking[replies.MemberLinkReply], frozen=True, tag="invite"):
+    """Get a player's own link, or with `replace` a new one. A new name makes the player."""
+
+    name: str
+    replace: bool = False
+
+
+class RemoveMember(Asking[Reply], frozen=True, tag="remove_member"):
+    name: str
+
+
+class Vouch(Asking[Reply], frozen=True, tag="vouch"):
+    """An organiser's answer to the claim with this number."""
+
+    number: int
+    agree: bool
 
 
 class GetReview(Asking[replies.ReviewReply], frozen=True, tag="review"): ...
@@ -236,13 +286,14 @@ TableRequest = (
 )  # fmt: skip
 PlayerRequest = (
     SetPrefs | GetWayBack | GetLinkCode | GetInviteCode | RememberKey | GetDevices | RemoveDevice
-    | Rename
+    | SignOut
 )  # fmt: skip
+MemberRequest = Rename | NewLink | GetMembers | Invite | RemoveMember
 ArchiveRequest = History | Standings | Export | GetReview | Analyse
 Request = (
     Hello | Follow | Tables | Create | Join | Watch | StepOut | Rematch | GetView | GetChats
     | GetHint | GetOutlook | PlayerRequest | TableRequest | Decline | TakeHoliday | Notify
-    | ArchiveRequest
+    | ArchiveRequest | MemberRequest | Peek | Claim | Vouch
 )  # fmt: skip
 
 

@@ -1,5 +1,6 @@
 """What people type for others to read. It is cleaned here, once, before anything keeps it."""
 
+import re
 import unicodedata
 
 from bertha_core.engine.refusal import Refusal
@@ -7,6 +8,11 @@ from bertha_core.engine.refusal import Refusal
 _MAX_MARKS = 3
 # Letters that draw nothing, with which one name could pass for another.
 _BLANKS = "\u034f\u115f\u1160\u2800\u3164\uffa0"
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Letters that Unicode does not take apart into a plain letter and an accent.
+_PLAIN = str.maketrans(
+    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "\u0131": "i"}
+)
 
 
 def inert(text: str) -> str:
@@ -43,3 +49,8 @@ def folded(text: str) -> str:
     """The form in which two names, or two phrases, count as the same."""
     plain = unicodedata.normalize("NFKC", text).casefold()
     return "".join(char for char in plain if unicodedata.category(char)[0] in "LNMS") or plain
+
+
+def unaccented(text: str) -> str:
+    """The text less its letter case, spaces, punctuation and accents."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", folded(text))).translate(_PLAIN)

@@ -12,10 +12,7 @@ from bertha_core.engine.rules import Rules
 from bertha_core.engine.view import View
 from bertha_core.protocol.prefs import Prefs
 
-Motion = Literal["adjourn", "finish", "slow", "clock", "seat", "reclaim"]
-# A spectator's motions, and those that cannot be undone.
-SEAT_MOTIONS: tuple[Motion, ...] = ("seat", "reclaim")
-FINAL_MOTIONS: tuple[Motion, ...] = ("finish", "reclaim")
+Motion = Literal["adjourn", "finish", "slow", "clock", "seat"]
 Route = Literal["ntfy", "mail"]
 AwayReason = Literal["disconnected", "stepped away", "idle"]
 
@@ -32,12 +29,10 @@ class Chair(Struct, frozen=True):
     stand_in: bool = False
     ready: bool = False
     has_cut: bool = False
-    reclaimable: bool = False
     # Disconnected so lately that nothing final can be decided without them.
     just_dropped: bool = False
     # Whether another player may hand this seat to a bot.
     replaceable: bool = False
-    borrower: str | None = None
     # In a rematch, whom this empty seat is kept for. After a game, whether they want no rematch.
     held_for: str | None = None
     declined: bool = False
@@ -93,8 +88,7 @@ class TableView(Struct, frozen=True):
     deadline: float | None = None
     closes: float | None = None
     objections: tuple[StandingNo, ...] = ()
-    # The seat that is lent to you, and the one that is held for you.
-    borrowing: int | None = None
+    # The seat that is held for you.
     held: int | None = None
     # At a slow table, how the last deal ended, until you have moved since or said "ready".
     last_result: View | None = None
@@ -154,6 +148,24 @@ class DeviceView(Struct, frozen=True):
     kind: Literal["key", "browser"]
     used: int | None
     current: bool
+    agent: str = ""
+
+
+class Member(Struct, frozen=True):
+    """A player, as an organiser sees them. `last_seen` is Unix time."""
+
+    name: str
+    organiser: bool
+    last_seen: int | None
+
+
+class OpenClaim(Struct, frozen=True):
+    """A visitor says that they are the player `name`, who may be connected all the same."""
+
+    number: int
+    name: str
+    agent: str
+    is_connected: bool
 
 
 class Profile(Struct, frozen=True):
@@ -163,6 +175,9 @@ class Profile(Struct, frozen=True):
     guest: bool
     prefs: Prefs
     last_rules: Rules | None
+    organiser: bool = False
+    # For an organiser: the oldest claim that waits for an answer.
+    claim: OpenClaim | None = None
 
 
 class PastGame(Struct, frozen=True):

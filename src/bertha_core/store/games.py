@@ -180,7 +180,7 @@ def write_table(
     if over:
         db.execute("DELETE FROM chat WHERE game = ?", (game,))
     else:
-        for name, people in (("open_seats", state.holders), ("held_seats", state.held)):
+        for name, people in (("open_seats", state.people), ("held_seats", state.held)):
             db.executemany(f"INSERT INTO {name} VALUES (?, ?)", [(game, who) for who in people])
     db.executemany(
         "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)",

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 import msgspec
-from msgspec.structs import replace
 
 from bertha_core.engine.game import Game
 from bertha_core.engine.moves import Step
@@ -110,9 +109,7 @@ class Journal:
             "SELECT rowid FROM games WHERE status = 'over' AND instr(state, ?)", (player,)
         )
         for state in self._states(rows):
-            for index, seat in state.humans.items():
-                if seat.player == player:
-                    state = state.with_seat(index, replace(seat, name="Former player"))
+            state = state.without_name(player)
             self._db.execute(
                 "UPDATE games SET state = ? WHERE id = ?", (as_json(state), state.game)
             )

@@ -12,8 +12,8 @@ from bertha_core.store import games
 
 Setting = Literal["clock", "pace", "coach", "slow"]
 MissedKind = Literal[
-    "ended", "deal_ended", "stood_in", "borrowed", "loan_ended", "seated", "seat_held", "left_out",
-    "removed", "closed", "expired", "damaged", Setting,
+    "ended", "deal_ended", "stood_in", "seated", "seat_held", "left_out", "removed", "closed",
+    "expired", "damaged", "link_seen", "link_replaced", "device_added", Setting,
 ]  # fmt: skip
 
 

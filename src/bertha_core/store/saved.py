@@ -32,7 +32,10 @@ class Unconfirmed(Struct, frozen=True):
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
-    """A player. `keys` are SSH fingerprints, and `admitted` means they gave the join phrase."""
+    """A player. `token` is their personal code, and `link` the secret of their own link.
+
+    `keys` are SSH fingerprints. `admitted` means that they got past a join phrase.
+    """
 
     id: str
     name: str
@@ -50,6 +53,16 @@ class Player(Struct, frozen=True, omit_defaults=True):
     last_seen: int | None = None
     contact: Contact | None = None
     unconfirmed: Unconfirmed | None = None
+    link: str = ""
+    organiser: bool = False
+    # The keys that no code let in: the one that they first came with, and any from the host.
+    own_keys: tuple[str, ...] = ()
+    # Who invited them past the key list.
+    sponsor: str | None = None
+    # Browsers in which another player is playing just now, and from which they can switch back.
+    shared: tuple[str, ...] = ()
+    # By a device's id: what it is, such as "Safari on iPhone".
+    agents: dict[str, str] = {}
 
     def __repr__(self) -> str:
         return f"Player({self.name!r})"
@@ -61,10 +74,6 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     name: str
     player: str | None = None
     bot: Literal["easy", "normal", "expert"] | None = None
-    # The new identity of a guest who lost their code and was let back in by the table.
-    borrower: str | None = None
-    # The borrower only watches until this deal ends, and a bot plays it.
-    blind: bool = False
     held_for: str | None = None
     stand_in: bool = False
     ready: bool = False
@@ -82,16 +91,10 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     missed_turn: bool = False
 
     @property
-    def holders(self) -> tuple[str, ...]:
-        """The owner, then any borrower."""
-        if not self.player:
-            return ()
-        return (self.player, self.borrower) if self.borrower else (self.player,)
-
-    @property
-    def people(self) -> tuple[str, ...]:
-        """Those of them who may see the hand and play it."""
-        return self.holders[:1] if self.blind else self.holders
+    def person(self) -> str:
+        """The player, for a seat that is known to be a person's."""
+        assert self.player
+        return self.player
 
 
 class Ballot(Struct, frozen=True, omit_defaults=True):
@@ -178,9 +181,9 @@ class TableState(Struct, frozen=True, omit_defaults=True):
         return tuple(seat.name for seat in self.seats if seat and not seat.held_for)
 
     @property
-    def holders(self) -> tuple[str, ...]:
-        """Everyone who owns or has borrowed a seat."""
-        return tuple(who for seat in self.humans.values() for who in seat.holders)
+    def people(self) -> tuple[str, ...]:
+        """The ids of the players who have a seat."""
+        return tuple(seat.person for seat in self.humans.values())
 
     @property
     def held(self) -> dict[str, int]:
@@ -196,24 +199,23 @@ class TableState(Struct, frozen=True, omit_defaults=True):
         """The people's seats that have not said yes to the open motion."""
         if not self.ballot:
             return ()
-        agreed = set(self.ballot.agreed)
-        return tuple(index for index, seat in self.humans.items() if agreed.isdisjoint(seat.people))
+        agreed = self.ballot.agreed
+        return tuple(index for index, seat in self.humans.items() if seat.player not in agreed)
 
-    def objector(self, ballot: Ballot, seat: Seat) -> str | None:
-        """Whoever of this seat has a standing no to the motion."""
-        for who in seat.people:
-            if Objection(who, ballot.motion, ballot.seat) in self.objections:
-                return who
-        return None
-
-    def borrowed_by(self, player: str) -> int | None:
-        return next((n for n, seat in self.humans.items() if seat.borrower == player), None)
+    def objects(self, ballot: Ballot, seat: Seat) -> bool:
+        """Whether this seat has a standing no to the motion."""
+        return Objection(seat.person, ballot.motion, ballot.seat) in self.objections
 
     def seat_of(self, player: str) -> int | None:
-        return next((index for index, seat in self.humans.items() if player in seat.people), None)
+        return next((index for index, seat in self.humans.items() if player == seat.player), None)
 
     def with_seat(self, index: int, seat: Seat | None) -> "TableState":
         return replace(self, seats=with_item(self.seats, index, seat))
+
+    def without_name(self, player: str) -> "TableState":
+        if (index := self.seat_of(player)) is None:
+            return self
+        return self.with_seat(index, replace(self.humans[index], name="Former player"))
 
     def opening(self) -> Game:
         """The game before its first move."""

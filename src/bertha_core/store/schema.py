@@ -3,6 +3,7 @@
 Version N is the first N migrations. A released migration never changes: add another.
 """
 
+import json
 import sqlite3
 
 APPLICATION_ID = int.from_bytes(b"Brth")
@@ -109,6 +110,30 @@ MIGRATIONS = [
         DELETE FROM reviews WHERE game = old.game;
     END;
     """,
+    """
+    -- So that a game which was deleted on purpose is not taken for one that was lost.
+    CREATE TABLE deleted_games (id TEXT PRIMARY KEY) WITHOUT ROWID;
+    CREATE TRIGGER note_deleted_game AFTER DELETE ON games BEGIN
+        INSERT OR IGNORE INTO deleted_games VALUES (old.id);
+    END;
+
+    -- Only a player's first key can have come without a code.
+    UPDATE players SET data = json_set(
+        data,
+        '$.link', hex(randomblob(12)),
+        '$.own_keys', json((
+            SELECT json_group_array(value) FROM json_each(data, '$.keys') WHERE key = 0
+        ))
+    ) WHERE json_valid(data);
+
+    -- Seats are no longer lent.
+    DELETE FROM open_seats WHERE EXISTS (
+        SELECT 1 FROM games WHERE id = game AND instr(state, '"borrower":"' || player || '"')
+    );
+    DELETE FROM missed WHERE topic LIKE '% borrowed %' OR topic LIKE '% loan_ended %';
+    UPDATE games SET state = coalesce(without_loans(CAST(state AS BLOB)), state)
+        WHERE instr(state, '"borrower"') OR instr(state, '"reclaim"');
+    """,
 ]
 
 
@@ -118,8 +143,26 @@ def version_of(db: sqlite3.Connection) -> int:
 
 def migrate(db: sqlite3.Connection) -> None:
     """Bring the database up to date. Each migration is all or nothing."""
+    db.create_function("without_loans", 1, _without_loans)
     for version in range(version_of(db) + 1, len(MIGRATIONS) + 1):
         db.executescript(
             f"BEGIN; {MIGRATIONS[version - 1]} PRAGMA application_id = {APPLICATION_ID};"
             f" PRAGMA user_version = {version}; COMMIT;"
         )
+
+
+def _without_loans(stored: bytes) -> str | None:
+    """A lent seat returns to its owner. A finished game stays in the history that it is in."""
+    try:
+        state = json.loads(stored)
+        for seat in filter(None, state["seats"]):
+            borrower, only_watched = seat.pop("borrower", None), seat.pop("blind", False)
+            if borrower and not only_watched and state.get("stage") == "over":
+                seat["player"] = borrower
+        if state.get("ballot", {}).get("motion") == "reclaim":
+            del state["ballot"]
+        objections = state.get("objections", [])
+        state["objections"] = [each for each in objections if each["motion"] != "reclaim"]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return None  # It is damaged, and will be set aside when it is read.
+    return json.dumps(state, ensure_ascii=False)

@@ -90,6 +90,8 @@ class BerthaApp(HostedApp):
                 await self.push_screen(ConfirmDialog(self.state, outcome))
             case Choose():
                 await self.push_screen(ChooseDialog(self.state, outcome))
+            case Ask() if isinstance(welcome := self._screens[0], Welcome):
+                welcome.ask(outcome)
             case Ask():
                 await self.push_screen(AskDialog(self.state, outcome))
             case Show():

@@ -42,6 +42,6 @@ def _last_words(state: AppState) -> list[str]:
         words.append(state.farewell)
     elif view and view.you is not None and view.phase != "over":
         words.append("Your seat is kept, and the game is saved.")
-    if state.way_back_to_keep:
-        words.append(f"Your way back in: {state.way_back_to_keep}")
+    if state.client.command_to_keep:
+        words.append(f"Your way back in: {state.client.command_to_keep}")
     return words

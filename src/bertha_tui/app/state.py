@@ -40,13 +40,6 @@ class AppState:
     def css_variables(self) -> dict[str, str]:
         return css_variables(self.client.prefs.theme, self.look.colour)
 
-    @property
-    def way_back_to_keep(self) -> str | None:
-        """The command that brings the player back, if they are new or have no key to do so."""
-        client = self.client
-        is_guest = client.profile is not None and client.profile.guest
-        return client.way_back if is_guest or client.is_newcomer else None
-
     def tell(self, text: str) -> None:
         self.message = Remark(text)
 

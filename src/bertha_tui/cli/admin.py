@@ -14,7 +14,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_tui.cli.hosting import setting_options
 from bertha_tui.server import admin_protocol, folders, last_start
 from bertha_tui.server.admin_protocol import AdminReply, AdminRequest, AdminRow, Verb
-from bertha_tui.server.settings import Settings, load
+from bertha_tui.server.settings import Settings, as_served, load
 
 # What only some commands need is imported in them, because a container's health check runs this
 # module twice a minute.
@@ -29,7 +29,7 @@ def _words(name: str, *, required: bool = True) -> click.Argument:
 
 
 @click.group("admin")
-@setting_options("data", "hostkeys")
+@setting_options("data", "hostkeys", "backups")
 @click.pass_context
 def command(ctx: click.Context, /, **flags: str | None) -> None:
     """Look after the server. No command shows a hand."""
@@ -108,7 +108,7 @@ _add_action("ban", "name", "Disconnect a player and keep them out.", by_address=
 _add_action("unban", "name", "Let a banned player back.", by_address=True)
 _add_action("close", "table", "Close a table, and delete its unfinished game.")
 _add_action("announce", "text", "Show a line to everyone who is connected.")
-_add_action("new-code", "name", "Give a locked-out player a new personal code.")
+_add_action("new-code", "name", "Replace a player's own link and code, and end what they let in.")
 
 
 @command.command()
@@ -118,11 +118,23 @@ def health(settings: Settings) -> None:
     click.echo(admin_protocol.send(settings.data, AdminRequest("health")).message)
 
 
+@command.command(params=[_words("name")])
+@click.option("--organiser/--no-organiser", default=None, help="Let them look after the others.")
+@_JSON
+@click.pass_obj
+def invite(
+    settings: Settings, name: tuple[str, ...], organiser: bool | None, as_json: bool
+) -> None:
+    """Print a player's own link and ssh command. A new name makes the player."""
+    reply = _ask(settings, AdminRequest("invite", " ".join(name), organiser=organiser))
+    click.echo(msgspec.json.encode(reply.rows[0]).decode() if as_json else reply.message)
+
+
 @command.command(params=[_words("name", required=False)])
-@click.option("--new", is_flag=True, help="For someone new, in a browser, in place of NAME.")
+@click.option("--new", is_flag=True, help="An invitation for someone new, in place of NAME.")
 @click.pass_obj
 def link(settings: Settings, name: tuple[str, ...], new: bool) -> None:
-    """Make a one-use link that lets a device or a browser in."""
+    """Print a player's own link, or an invitation."""
     if new == bool(" ".join(name)):
         raise click.UsageError("Give a player's name, or --new.")
     click.echo(_ask(settings, AdminRequest("link", " ".join(name))).message)
@@ -160,7 +172,7 @@ def admit(settings: Settings, key: tuple[str, ...]) -> None:
     from bertha_tui.server import key_list
 
     fingerprint = _fingerprint(key)
-    if not (path := last_start.as_served(settings).authorized_keys):
+    if not (path := as_served(settings).authorized_keys):
         raise Refusal("no_key_list", "This server has no key list, so it refuses no key.")
     if key_list.append(path, fingerprint):
         click.echo(f"Added {fingerprint} to {path}. Ask them to connect again.")
@@ -231,9 +243,11 @@ def restore(settings: Settings, file: Path, replace: bool) -> None:
 def accept_host_key(settings: Settings) -> None:
     """Serve from now on with the key in hostkeys, or a new one if it has none."""
     from bertha_tui.server import data_folder, host_keys
+    from bertha_tui.server.backup import history
     from bertha_tui.server.backup.making import failing_as
 
-    if not (last_start.read(settings.data) or (settings.data / folders.DATABASE).exists()):
+    has_run = last_start.read(settings.data) or (settings.data / folders.DATABASE).exists()
+    if not (has_run or (settings.backups and history.automatic(settings.backups))):
         raise Refusal("no_games", f"No server has run on {settings.data}. Give the right --data.")
     with failing_as("Cannot change the host key"), data_folder.held(settings.data):
         click.echo(f"Tell the players the new fingerprint: {host_keys.accept(settings)}")

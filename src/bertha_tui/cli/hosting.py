@@ -17,15 +17,16 @@ from bertha_tui.server.settings import TYPES, flag_for, load
 _F = TypeVar("_F", bound=Callable[..., object])
 
 # The rarer limits are left out of --help.
-_HELP = {
+_HELP: dict[str, tuple[str | None, str]] = {
     "config": ("FILE", "The TOML file of settings."),
     "host": ("H", "Addresses to listen on. Default: all, IPv4 and IPv6."),
     "port": ("N", "Port to listen on. Default: 2222."),
     "data": ("DIR", "Folder for the games and players."),
     "hostkeys": ("DIR", "Folder for the host key."),
     "public_address": ("HOST[:PORT]", "The address to put in invitations."),
-    "phrase": ("TEXT", "Family only: ask newcomers for this phrase."),
-    "authorized_keys": ("FILE", "Family only: let in the keys in this file."),
+    "phrase": ("TEXT", "The join phrase. Default: one that the server makes up."),
+    "authorized_keys": ("FILE", "Let in the keys in this file."),
+    "open": (None, "Let in anyone who can reach the server."),
     "relay_user": ("USER", "Accept logins that sshd relays as this user."),
     "relay_socket": ("PATH", "The socket for those logins."),
     "backups": ("DIR", "Folder for the daily backups, or off. Default: backups/ in --data."),
@@ -51,6 +52,8 @@ def setting_options(*keys: str) -> Callable[[_F], _F]:
         for key in reversed(shown + [key for key in keys if key not in _HELP]):
             metavar, text = _HELP.get(key, (None, None))
             option = click.option(flag_for(key), metavar=metavar, help=text, hidden=not text)
+            if key == "open":
+                option = click.option("--open", flag_value="true", default=None, help=text)
             function = option(function)
         return function
 

@@ -67,6 +67,8 @@ async def _answered(dialog: Dialog, answer: Answer) -> Outcome:
             return await dialog.yes()
         case Ask() if answer.text is not None:
             return await dialog.answer(answer.text)
+        case Ask(other=Choice() as other) if answer.choice == 0:
+            return await other.run()
         case Choose() | Show() | Form() if answer.choice is not None:
             return await _at(list(dialog.choices), answer.choice).run()
         case Form(submit=Choice() as submit):
@@ -96,8 +98,9 @@ def _shown(number: int, dialog: Dialog) -> shapes.ShownDialog:
             return shapes.ShownConfirm(number, question)
         case Choose(question, choices, at_table):
             return shapes.ShownChoose(number, question, at_table, _choices(choices))
-        case Ask(title, question, _, offered, about, purpose):
-            return shapes.ShownAsk(number, title, question, offered, about, purpose)
+        case Ask(title, question, _, offered, about, purpose, error, other):
+            label = other.label if other else None
+            return shapes.ShownAsk(number, title, question, offered, about, purpose, error, label)
         case Show(title, parts, choices):
             return shapes.ShownPage(number, title, list(map(_part, parts)), _choices(choices))
         case Form(title, fields, _, submit, choices):
@@ -111,7 +114,7 @@ def _part(part: Part) -> shapes.ShownPart:
     if not isinstance(part, Qr):
         return part
     rows = ["".join("1" if dark else "0" for dark in row) for row in qr_grid(part.text)]
-    return shapes.ShownQr(part.text, rows)
+    return shapes.ShownQr(part.text, part.what, rows)
 
 
 def _choices(choices: tuple[Choice, ...]) -> list[shapes.ShownChoice]:

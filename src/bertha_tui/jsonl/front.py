@@ -16,7 +16,7 @@ from bertha_core.engine.cards import Card
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import guidance as guided
 from bertha_core.protocol.events import Farewell, InLobby, OutlookReady, ProfileChanged, Topic
-from bertha_core.protocol.replies import ViewReply
+from bertha_core.protocol.replies import ViewReply, WayBackReply
 from bertha_core.protocol.requests import Arrange, Follow, Hello, Link, Request
 from bertha_core.protocol.views import TableView
 from bertha_tui.jsonl.actions import act, options
@@ -107,6 +107,8 @@ class _JsonSession:
         reply = await self._client.request(request)
         if isinstance(reply, ViewReply):
             return {"view": flat_view(reply.view)}
+        if isinstance(reply, WayBackReply) and (address := self._client.address):
+            reply = replace(reply, link=address.link(code=reply.secret))
         return dict(msgspec.to_builtins(reply))
 
     async def _ask_client(self, request: guided.GuidanceRequest) -> Mapping[str, Any]:
@@ -115,8 +117,10 @@ class _JsonSession:
             case guided.Ping():
                 return {}
             case guided.LogIn(table, token, resume):
-                table, token = table or self._target.table, token or self._target.token
-                target = LoginTarget(table, token, resume=resume)
+                given = self._target
+                target = LoginTarget(
+                    table or given.table, token or given.token, resume=resume, by_link=bool(token)
+                )
                 self._picked = ()
                 return self._dialogs.reply(await log_in(client, target))
             case guided.Answer():

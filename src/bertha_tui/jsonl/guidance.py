@@ -4,7 +4,6 @@ from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from bertha_core.client.client import Client
-from bertha_core.client.flows.account import ABOUT_THE_CODE_IN_A_BROWSER
 from bertha_core.client.flows.table import QUICK_PHRASES
 from bertha_core.client.hand import progress
 from bertha_core.client.narration import CHAT_MUTED, NO_CHAT, latest_turns, seat_status
@@ -42,8 +41,6 @@ def guidance(client: Client, picked: tuple[Card, ...], dialogs: list[int]) -> Gu
         dialogs=dialogs,
         view=flat_view(view) if view else None,
     )
-    if client.is_newcomer and client.way_back:
-        shown.way_back, shown.way_back_about = client.way_back, ABOUT_THE_CODE_IN_A_BROWSER
     if local and shown.view:
         lit = sorted(local.lit)
         shown.local = ShownLocalTable(local.title, local.progress, lit, local.hands, local.chart)

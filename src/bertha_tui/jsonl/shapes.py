@@ -104,8 +104,6 @@ class Guidance(Struct, kw_only=True, tag_field="event", tag="guidance"):
     notes: tuple[TableNote, ...]
     dialogs: list[int]
     view: FlatView | None
-    way_back: str | UnsetType = UNSET
-    way_back_about: str | UnsetType = UNSET
     local: ShownLocalTable | UnsetType = UNSET
 
 
@@ -149,6 +147,7 @@ class ShownQr(Struct, tag_field="kind", tag="qr"):
     """A QR code. Each row has a "1" for a dark square and a "0" for a light one."""
 
     text: str
+    what: str
     rows: list[str]
 
 
@@ -195,6 +194,9 @@ class ShownAsk(_ShownDialog, tag="ask"):
     offered: str
     about: str
     purpose: Purpose
+    error: str
+    # The label of the answer that needs no typing, which is choice 0.
+    other: str | None
 
 
 class ShownPage(_ShownDialog, tag="show"):

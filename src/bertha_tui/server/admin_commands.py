@@ -9,20 +9,32 @@ from time import monotonic
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.hub import Hub, open_hub
-from bertha_core.hub.players.auth import Family
+from bertha_core.hub.players.family import Family
 from bertha_core.store.database import check_not_emptied
-from bertha_tui.server import data_folder, last_start
+from bertha_core.store.saved import Player
+from bertha_tui.server import data_folder
 from bertha_tui.server.access import family_of
 from bertha_tui.server.admin_protocol import AdminReply, AdminRequest, AdminRow
 from bertha_tui.server.backup import history, making
 from bertha_tui.server.backup.automatic import AutomaticBackups, back_up_before_upgrade
 from bertha_tui.server.files import acting_as
 from bertha_tui.server.folders import DATABASE
-from bertha_tui.server.invitations import Addresses
-from bertha_tui.server.settings import TYPES, Settings
+from bertha_tui.server.invitations import Addresses, page_url
+from bertha_tui.server.settings import TYPES, Settings, as_served
 
 _LISTINGS = ("tables", "players", "bans")
-_CHANGES = ("ban", "unban", "close", "new-code", "rename", "add-key", "remove-key", "forget")
+_CHANGES = (
+    "ban",
+    "unban",
+    "close",
+    "new-code",
+    "rename",
+    "add-key",
+    "remove-key",
+    "forget",
+    "invite",
+)
+_NEED_THE_KEY_LIST = ("add-key", "remove-key", "invite", "new-code")
 # These need no running server.
 WHILE_STOPPED = (*_LISTINGS, *_CHANGES, "settings")
 
@@ -53,8 +65,8 @@ class RunningAdmin:
                 return AdminReply(hub.admin.kick(request.subject, address=request.address))
             case "announce":
                 return AdminReply(hub.admin.announce(request.subject))
-            case "link":
-                return AdminReply(_link(hub, self._addresses.for_players, request.subject))
+            case "link" if not request.subject:
+                return AdminReply(_invitation(hub, self._addresses.for_players))
         return await _about_games(hub, self._addresses.for_players, request)
 
     async def _status(self) -> AdminRow:
@@ -65,7 +77,7 @@ class RunningAdmin:
         if link := addresses.direct.link():
             row["link"] = link
         row["fingerprint"] = addresses.direct.fingerprint
-        row["access"] = "open" if hub.auth.family == Family() else "family only"
+        row["access"] = "open" if hub.auth.family.is_open else "family only"
         row["can save"] = "yes" if await hub.journal.can_save() else "no"
         row["last backup"] = history.age_in_words(await self._backups.latest_good())
         if self._backups.failure:
@@ -89,9 +101,17 @@ async def _about_games(hub: Hub, address: PublicAddress, request: AdminRequest) 
         case "close":
             return AdminReply(await hub.admin.close_table(subject))
         case "new-code":
-            player = await hub.admin.new_code(subject)
-            command = address.command(player.token)
-            return AdminReply(f"The old code no longer works. Give {player.name} this:\n{command}")
+            player = await hub.admin_players.new_code(subject)
+            ended = "The old code and link no longer work, nor any device that they let in."
+            if player.keys:
+                ended += f" These keys came without them, and stay: {', '.join(player.keys)}."
+            return _own_link(hub, address, player, ended)
+        case "invite":
+            player = await hub.admin_players.invite(subject, request.organiser)
+            role = f"{player.name} is an organiser." if player.organiser else ""
+            return _own_link(hub, address, player, role)
+        case "link":
+            return _own_link(hub, address, await hub.admin_players.link_for(subject), "")
         case "rename":
             return AdminReply(await hub.admin_players.rename(subject, request.value))
         case "add-key":
@@ -99,20 +119,28 @@ async def _about_games(hub: Hub, address: PublicAddress, request: AdminRequest) 
         case "remove-key":
             return AdminReply(await hub.admin_players.remove_key(subject, request.value))
         case "forget":
-            return AdminReply(await hub.admin.forget(subject))
+            return AdminReply(await hub.admin_players.forget(subject))
     raise AssertionError(request.verb)
 
 
-def _link(hub: Hub, address: PublicAddress, name: str) -> str:
-    """With no name, the link admits somebody new, and only a browser can use it."""
-    if not name:
-        if not address.link():
-            raise Refusal("no_web", "That link is for a browser, so set web_port first.")
-        link = address.link(code=hub.admin_players.link_for_newcomer())
+def _own_link(hub: Hub, address: PublicAddress, player: Player, remark: str) -> AdminReply:
+    way = hub.accounts.way_back(None, player)
+    link, command = address.link(code=way.secret), address.command(way.code)
+    advice = f"Give {player.name} this, and nobody else. It gets them in until it is replaced:"
+    lines = [f"{remark} {advice}".strip(), *filter(None, (link, command))]
+    row: AdminRow = {"name": player.name, "link": link, "ssh": command}
+    return AdminReply("\n".join(lines), [row | {"organiser": player.organiser}])
+
+
+def _invitation(hub: Hub, address: PublicAddress) -> str:
+    """For someone new. Past a key list that stands alone, it lets in one browser."""
+    if hub.auth.family.keys_only and not address.link():
+        raise Refusal("no_web", "That link is for a browser, so set web_port first.")
+    code = hub.admin_players.code_for_newcomer()
+    link = address.link(code=code)
+    if hub.auth.family.keys_only:
         return f"Send this to one new player. It works once, within a day:\n{link}"
-    player, code = hub.admin_players.link_for(name)
-    ways = [way for way in (address.command(code), address.link(code=code)) if way]
-    return "\n".join([f"Give {player.name} this. It works once, within a day:", *ways])
+    return "\n".join(filter(None, ["Send this to anyone new:", link, address.command(code)]))
 
 
 def _settings(settings: Settings, heading: str) -> AdminReply:
@@ -133,13 +161,13 @@ def answer_while_stopped(settings: Settings, request: AdminRequest) -> AdminRepl
     check_not_emptied(data / DATABASE)
     if not (data / DATABASE).is_file():
         raise Refusal("no_games", f"No server is running on {data}, and it has no games.")
-    served = last_start.as_served(settings)
+    served = as_served(settings)
     if request.verb in _LISTINGS:
         # From a copy, so that looking neither upgrades the database nor needs room beside it.
         with making.failing_as(f"Cannot read {data}"), making.scratch_in(None) as scratch:
             copy = making.copy_of_games(data, scratch)
             return asyncio.run(_with_hub(copy, served, Family(), request))
-    family = family_of(served) if request.verb.endswith("-key") else Family()
+    family = family_of(served) if request.verb in _NEED_THE_KEY_LIST else Family()
     with acting_as(data.stat().st_uid), data_folder.held(data):
         back_up_before_upgrade(served)
         return asyncio.run(_with_hub(data / DATABASE, served, family, request))
@@ -148,6 +176,8 @@ def answer_while_stopped(settings: Settings, request: AdminRequest) -> AdminRepl
 async def _with_hub(
     database: Path, settings: Settings, family: Family, request: AdminRequest
 ) -> AdminReply:
-    address = Addresses(settings, settings.port, "", None).for_players
+    address = Addresses(
+        settings, settings.port, "", page_url(settings, settings.web_port)
+    ).for_players
     async with open_hub(database, settings.limits, family, running=False) as hub:
         return await _about_games(hub, address, request)

@@ -13,9 +13,9 @@ from bertha_tui.transport.sockets import connected_socket
 Verb = Literal[
     "status", "health", "settings", "who", "tables", "players", "bans", "refused", "kick", "ban",
     "unban", "close", "announce", "new-code", "link", "rename", "add-key", "remove-key", "forget",
-    "rescue",
+    "rescue", "invite",
 ]  # fmt: skip
-AdminRow = dict[str, str | int | float | list[str] | None]
+AdminRow = dict[str, str | bool | int | float | list[str] | None]
 
 _TIMEOUT_SECONDS = 120
 
@@ -27,6 +27,7 @@ class AdminRequest(Struct, frozen=True):
     subject: str = ""
     address: bool = False
     value: str = ""
+    organiser: bool | None = None
 
 
 class AdminReply(Struct, frozen=True):

@@ -9,7 +9,7 @@ from bertha_core.client.public_address import PublicAddress
 from bertha_core.client.status import status_line
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.hub import Hub
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.hub.session import Session
 from bertha_core.hub.tasks import log_fault
 from bertha_core.protocol import codes

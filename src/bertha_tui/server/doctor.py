@@ -15,13 +15,13 @@ from bertha_core.store.database import read_only
 from bertha_tui.server import admin_protocol, data_folder, folders, host_keys, last_start
 from bertha_tui.server.access import access_in_words
 from bertha_tui.server.admin_protocol import AdminRequest, AdminRow
-from bertha_tui.server.backup import history
+from bertha_tui.server.backup import comparing, history
 from bertha_tui.server.backup.archive import database_damage
 from bertha_tui.server.key_list import KeyList
 from bertha_tui.server.notices.routes import check_mail, check_ntfy
 from bertha_tui.server.setting_values import SECRETS
-from bertha_tui.server.settings import Settings
-from bertha_tui.server.startup import warnings_for
+from bertha_tui.server.settings import Settings, as_served
+from bertha_tui.server.startup import check_no_key_is_lost, warnings_for
 from bertha_tui.transport.keys import HOST_KEY, host_key_files
 from bertha_tui.transport.relay.server import relay_uid
 from bertha_tui.transport.sockets import listen_refusal
@@ -49,13 +49,13 @@ def examine(settings: Settings) -> Iterator[Finding]:
     status = None
     with suppress(Refusal):  # The check of the ports reports it.
         if status := _status_of(settings):
-            settings = last_start.as_served(settings)
+            settings = as_served(settings)
     checks: dict[str, Callable[[], str | _Advice]] = {
         "settings": partial(_check_settings, settings),
         "port": partial(_check_ports, settings),
         "host key": partial(_check_host_key, settings, status),
         "data": partial(_check_data, settings.data),
-        "database": partial(_check_database, settings.data, status),
+        "database": partial(_check_database, settings, status),
         "free space": partial(_check_free_space, settings.data),
         "backups": partial(_check_backups, settings, status),
         "access": partial(_check_access, settings, status),
@@ -103,6 +103,7 @@ def _check_ports(settings: Settings) -> str:
 
 
 def _check_host_key(settings: Settings, status: AdminRow | None) -> str | _Advice:
+    check_no_key_is_lost(settings)
     folder, warning = host_keys.locate(settings)
     keys = host_keys.read_keys(folder)
     if HOST_KEY not in keys:
@@ -127,8 +128,8 @@ def _check_data(data: Path) -> str | _Advice:
     return f"{data} can be written to."
 
 
-def _check_database(data: Path, status: AdminRow | None) -> str:
-    path = data / folders.DATABASE
+def _check_database(settings: Settings, status: AdminRow | None) -> str:
+    data, path = settings.data, settings.data / folders.DATABASE
     data_folder.check_games_are_there(data)
     if status and status.get("can save") == "no":
         raise _fault("The running server cannot save a move. Its log says why.")
@@ -141,6 +142,10 @@ def _check_database(data: Path, status: AdminRow | None) -> str:
         _check_free_space(data)  # On a full disk even a sound one cannot be opened.
         fix = "Stop the server, then run: bertha admin restore --replace BACKUP"
         raise _fault(f"{path} is damaged ({damage}). {fix}")
+    last, folder = last_start.read(data), as_served(settings).backups
+    own = history.automatic(folder, last.tag) if last and folder else []
+    if loss := comparing.gone_backwards(path, own):
+        raise _fault(loss)
     with closing(read_only(path)) as db:
         games = dict(db.execute("SELECT status, count(*) FROM games GROUP BY status"))
     counts = [f"{games.get('open', 0)} open", f"{games.get('over', 0)} finished"]
@@ -159,7 +164,7 @@ def _check_free_space(data: Path) -> str:
 
 def _check_backups(settings: Settings, status: AdminRow | None) -> str | _Advice:
     if "backups" not in settings.sources.origins:
-        settings = last_start.as_served(settings)
+        settings = as_served(settings)
     folder, latest = settings.backups, history.latest_for(settings)
     text = f"Last good one: {history.age_in_words(latest)}."
     if folder is None:
@@ -177,7 +182,7 @@ def _check_backups(settings: Settings, status: AdminRow | None) -> str | _Advice
 def _check_access(settings: Settings, status: AdminRow | None) -> str | _Advice:
     text, warnings = access_in_words(settings), []
     running = status["access"] if status else None
-    is_family_only = last_start.is_family_only(settings.given())
+    is_family_only = not settings.open
     if running == "open" and is_family_only:
         raise _fault("The running server is still open to anyone. Reload or restart it.")
     if running == "family only" and not is_family_only:

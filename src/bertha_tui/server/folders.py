@@ -12,7 +12,6 @@ HOSTKEYS = "hostkeys"
 KEY_LIST = "authorized_keys"
 LAST_BACKUP = "last-backup.json"
 LAST_START = "last-start.json"
-RESTORED_SETTINGS = "restored.toml"
 
 SERVICE_DATA = Path("/var/lib/big-bertha")
 SERVICE_SETTINGS = Path("/etc/big-bertha.toml")

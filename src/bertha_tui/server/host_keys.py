@@ -57,15 +57,15 @@ def locate(settings: Settings) -> Located:
             warning = f"{wanted} has no host key, so the one in {folder} is kept."
             return Located(folder, warning if _is_chosen(settings) else None)
         if _is_chosen(settings):
-            raise _changed(wanted, known, f"Point hostkeys at {folder}, which has it")
+            raise _changed(wanted / HOST_KEY, known, f"Point hostkeys at {folder}, which has it")
         return Located(folder, f"The host key in {wanted} is not used: players know {folder}'s.")
-    raise _changed(wanted, known, "Point hostkeys at it, or restore a backup")
+    raise _changed(wanted / HOST_KEY, known, "Point hostkeys at it, or restore a backup")
 
 
-def _changed(folder: Path, known: str, fix: str) -> Refusal:
+def _changed(file: Path, known: str, fix: str) -> Refusal:
     return Refusal(
         "host_key_changed",
-        f"{folder / HOST_KEY} is missing, damaged or not the host key that players know "
+        f"{file} is missing, damaged or not the host key that players know "
         f"({known}). {fix}. {_ON_PURPOSE}",
     )
 
@@ -75,7 +75,12 @@ def load(settings: Settings) -> HostKeys:
     folder, warning = locate(settings)
     last = last_start.read(settings.data)
     if last:
-        _copy(Path(last.hostkeys), folder, only_missing=True)
+        for other in (Path(last.hostkeys), settings.data / folders.HOSTKEYS):
+            _copy(other, folder, only_missing=True)
+        present = fingerprints(read_keys(folder))
+        for name, known in last.fingerprints.items():
+            if present.get(name) != known:
+                raise _changed(folder / name, known, "Put it back from a backup")
     if _is_chosen(settings) and _copy(folder, settings.hostkeys):
         folder = settings.hostkeys
     try:
@@ -88,10 +93,6 @@ def load(settings: Settings) -> HostKeys:
         log.warning("warning: %s", warning)
     if not _is_chosen(settings):
         _copy(folder, settings.data / folders.HOSTKEYS)  # So that they outlive a clone.
-    now = fingerprints(read_keys(folder))
-    for name, known in last.fingerprints.items() if last else ():
-        if now.get(name) != known:
-            log.warning("warning: The host key %s has changed from %s.", folder / name, known)
     return HostKeys(folder, keys)
 
 
@@ -100,10 +101,10 @@ def accept(settings: Settings) -> str:
     fingerprint = host_keys(settings.hostkeys)[0].get_fingerprint()
     for path in (settings.hostkeys, *host_key_files(settings.hostkeys)):
         give_to_folder_owner(path)
-    start = last_start.LastStart(str(settings.hostkeys), fingerprints(read_keys(settings.hostkeys)))
     if last := last_start.read(settings.data):
-        start = replace(last, hostkeys=start.hostkeys, fingerprints=start.fingerprints)
-    last_start.write(settings.data, start)
+        known = fingerprints(read_keys(settings.hostkeys))
+        last = replace(last, hostkeys=str(settings.hostkeys), fingerprints=known)
+        last_start.write(settings.data, last)
     return fingerprint
 
 

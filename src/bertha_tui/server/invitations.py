@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bertha_core.client.public_address import PublicAddress
+from bertha_core.hub.players.family import Family
 from bertha_tui.server.access import access_in_words
 from bertha_tui.server.setting_values import split_address
 from bertha_tui.server.settings import Settings
@@ -32,23 +33,38 @@ class Addresses:
         return replace(self.direct, port=port, fingerprint="", relayed=True)
 
 
-def banner(settings: Settings, addresses: Addresses) -> str:
+def page_url(settings: Settings, port: int | None) -> str | None:
+    """The page's address as people are told it. `port` is the one that it is served on."""
+    if port is None:
+        return None
+    host = public_host(settings)
+    name = f"[{host}]" if ":" in host else host
+    return settings.public_url or (f"http://{name}" if port == 80 else f"http://{name}:{port}")
+
+
+def banner(settings: Settings, addresses: Addresses, family: Family, *, has_organiser: bool) -> str:
+    """A phrase of the host's own is never printed, and nor is the code that stands for it."""
     direct = addresses.direct
-    lines = [
-        "Big Bertha is ready. Send your friends this command:",
-        "",
-        f"  {direct.command()}",
-        "",
-    ]
-    if link := direct.link():
-        lines.append(f"Or this link, to play in a browser: {link}")
+    code = family.invitation if family.made_up and not family.one_house else None
+    lines = ["Big Bertha is ready. Send your family this:", ""]
+    if link := direct.link(code=code):
+        lines += [f"  {link}", "", f"In a terminal they can type: {direct.command(code)}"]
     else:
+        lines += [f"  {direct.command(code)}", ""]
         lines.append("To let them play in a browser as well, add --web-port 8080.")
     if settings.relay_user:
-        lines.append(
-            f"With a key they can also come through sshd: {addresses.for_players.command()}"
-        )
+        through_sshd = addresses.for_players.command(code)
+        lines.append(f"With a key they can also come through sshd: {through_sshd}")
     lines.append(access_in_words(settings))
+    if family.made_up:
+        lines.append(f"Join phrase: {family.phrase}")
+    elif family.phrase:
+        lines.append("For an invitation, run: bertha admin link --new")
+    if not has_organiser:
+        lines.append(
+            "Nobody can let a locked-out player back in yet. To be the one, run: "
+            "bertha admin invite YOUR-NAME --organiser"
+        )
     lines.append(f"Settings file: {settings.sources.file or 'none'}")
     lines.append(f"Host key fingerprint: {direct.fingerprint}")
     return "\n".join(lines)

@@ -1,23 +1,30 @@
-"""`last-start.json`: the host keys and settings of the last start, so that a change is noticed."""
+"""`last-start.json`: all that the server remembers of its host keys and of who may come in."""
 
+import os
 import secrets
+import tomllib
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
-from msgspec.structs import replace
 
 from bertha_core.engine.refusal import Refusal
+from bertha_core.store.textfile import read_text
 from bertha_tui.server import folders
 from bertha_tui.server.files import write_whole
-from bertha_tui.server.setting_values import PATHS, checked
-from bertha_tui.server.settings import TYPES, Settings, Values
+from bertha_tui.server.setting_values import Values, key_named
+
+# The settings that keep strangers out. They hold until others are set, so no slip drops them.
+GATE = ("phrase", "authorized_keys")
+# Where version 2 kept the settings that a restore brought back.
+_RESTORED = "restored.toml"
 
 
 class LastStart(Struct, frozen=True):
     """What the file holds.
 
     `overrides` names the settings that came from flags and variables, which no file shows.
+    `restored` names those that came from a backup, which hold until they are set.
     `tag` marks this server's automatic backups, so that it never clears away another's.
     """
 
@@ -25,6 +32,8 @@ class LastStart(Struct, frozen=True):
     fingerprints: dict[str, str]
     settings: Values = {}
     overrides: list[str] = []
+    restored: list[str] = []
+    made_up_phrase: str | None = None
     tag: str = field(default_factory=lambda: secrets.token_hex(3))
 
 
@@ -43,27 +52,25 @@ def write(data: Path, start: LastStart) -> None:
         write_whole(data / folders.LAST_START, msgspec.json.format(msgspec.json.encode(start)))
 
 
-def with_settings(start: LastStart, settings: Settings) -> LastStart:
-    given, origins = settings.given(), settings.sources.origins
-    overrides = [key for key in given if not Path(origins[key]).is_absolute()]
-    return replace(start, settings=given, overrides=overrides)
+def forget_restored_file(data: Path) -> None:
+    """Call this once its settings have been written here, or replaced by a later restore."""
+    (data / _RESTORED).unlink(missing_ok=True)
 
 
-def as_served(settings: Settings) -> Settings:
-    """The settings of a command, with those that only the server was given laid over them."""
-    if not (last := read(settings.data)):
-        return settings
-    origins, changes = dict(settings.sources.origins), {}
-    for key, value in last.settings.items():
-        is_own = key in origins and key not in last.overrides
-        if key in TYPES and key not in ("data", "hostkeys") and not is_own:
-            changes[key] = checked(key, TYPES[key], value, f"{folders.LAST_START}: {key}")
-            if key in PATHS and changes[key] is not None:
-                changes[key] = Path(changes[key])
-            origins[key] = "the last start"
-    sources = replace(settings.sources, origins=origins)
-    return replace(settings, sources=sources, **changes)
+def remembered(data: Path) -> tuple[Values, str | None]:
+    """The settings that hold where no others are given, and the phrase that the server made up."""
+    values: Values = {}
+    if os.path.lexists(path := data / _RESTORED):
+        try:
+            values = {key_named(key): it for key, it in tomllib.loads(read_text(path)).items()}
+        except tomllib.TOMLDecodeError as error:
+            raise Refusal("bad_setting", f"{path} is not TOML: {error}.") from None
+    # Not `read` alone, which refuses a folder that this user may not look into.
+    if not (os.path.lexists(data / folders.LAST_START) and (last := read(data))):
+        return values, None
+    kept = {key: it for key, it in last.settings.items() if key in (*GATE, *last.restored)}
+    return values | kept, last.made_up_phrase
 
 
 def is_family_only(values: Values) -> bool:
-    return "phrase" in values or "authorized_keys" in values
+    return any(key in values for key in (*GATE, "made_up_phrase"))

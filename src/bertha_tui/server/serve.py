@@ -11,9 +11,11 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
 
 import uvloop
+from msgspec.structs import replace
 
 from bertha_core.cpu.share import charge_tasks
 from bertha_core.hub.hub import Hub, open_hub
+from bertha_core.hub.players.family import new_phrase
 from bertha_tui import web
 from bertha_tui.server import data_folder, host_keys, startup, systemd
 from bertha_tui.server.access import family_of
@@ -22,7 +24,7 @@ from bertha_tui.server.admin_server import admin_socket
 from bertha_tui.server.backup.automatic import AutomaticBackups, back_up_before_upgrade
 from bertha_tui.server.dispatch import receive
 from bertha_tui.server.folders import DATABASE
-from bertha_tui.server.invitations import Addresses, banner, public_host
+from bertha_tui.server.invitations import Addresses, banner, page_url
 from bertha_tui.server.logs import log_loop_fault, start_logging
 from bertha_tui.server.notices.routes import senders
 from bertha_tui.server.settings import Settings
@@ -57,6 +59,7 @@ async def _serve(
     charge_tasks(loop)
     for number in _STOP_SIGNALS:
         loop.add_signal_handler(number, stop.set)
+    settings = replace(settings, made_up_phrase=settings.made_up_phrase or new_phrase())
     family = family_of(settings)
 
     async with AsyncExitStack() as stack:
@@ -65,6 +68,7 @@ async def _serve(
         data_folder.check_games_are_there(settings.data)
         for warning in startup.warnings_for(settings):
             log.warning("warning: %s", warning)
+        startup.check_no_key_is_lost(settings)
         keys = await asyncio.to_thread(host_keys.load, settings)
         await asyncio.to_thread(back_up_before_upgrade, settings)
         hub = await enter(open_hub(settings.data / DATABASE, limits, family))
@@ -72,7 +76,7 @@ async def _serve(
         port = await enter(
             listening(settings.hosts, settings.port, keys.loaded, hub.auth, limits, accept)
         )
-        url = await enter(_serving_web(settings, hub, public_host(settings), accept))
+        url = await enter(_serving_web(settings, hub, accept))
         addresses = Addresses(settings, port, keys.loaded[0].get_fingerprint(), url)
         await enter(hub.notices.sending(senders(settings, addresses.for_players)))
         accept.addresses.set_result(addresses)
@@ -85,7 +89,7 @@ async def _serve(
         hub.tasks.start(systemd.report_health(hub.journal.can_save))
 
         gc.freeze()  # What start-up has made stays for good, so no collection need look at it.
-        say(banner(settings, addresses))
+        say(banner(settings, addresses, family, has_organiser=bool(hub.roster.organisers())))
         systemd.notify("READY=1")
         await stop.wait()
         systemd.notify("STOPPING=1")
@@ -94,7 +98,7 @@ async def _serve(
 
 @asynccontextmanager
 async def _serving_web(
-    settings: Settings, hub: Hub, host: str, serve: Callable[[Connection], None]
+    settings: Settings, hub: Hub, serve: Callable[[Connection], None]
 ) -> AsyncIterator[str | None]:
     """Serve the page, if there is a web port, and give its address as people are told it."""
     if settings.web_port is None:
@@ -110,8 +114,7 @@ async def _serving_web(
         Path(web.__file__).parent / "static", guards, hub.limits, serve, hub.journal.can_save
     )
     async with listening(settings.hosts, settings.web_port, site, guards, hub.limits) as port:
-        name = f"[{host}]" if ":" in host else host
-        yield settings.public_url or (f"http://{name}" if port == 80 else f"http://{name}:{port}")
+        yield page_url(settings, port)
 
 
 class _Connections:

@@ -12,6 +12,8 @@ from msgspec.inspect import FloatType, IntType, UnionType, type_info
 
 from bertha_core.engine.refusal import Refusal, quoted
 
+# Settings as a file would give them.
+Values = dict[str, str | bool | int | float]
 # Never printed or logged. The mail server's URL can hold a password.
 SECRETS = ("phrase", "ntfy_token", "smtp_url")
 PATHS = ("data", "hostkeys", "authorized_keys", "relay_socket", "backups")
@@ -24,13 +26,15 @@ _HOST_AND_PORT = re.compile(r"(?:\[(?P<v6>[^]]+)]|(?P<name>\w[\w.-]*))(?::(?P<po
 def checked(key: str, kind: Any, value: object, where: str) -> Any:
     """The value as the setting's type. A path stays text. `where` names it in a refusal."""
     try:
+        if kind is bool:
+            return {**dict.fromkeys(_OFF, False), **dict.fromkeys(_ON, True)}[_word(value)]
         if key not in _TEXTS:
             if value is None or str(value).lower() == "null":
                 raise ValueError("no value")
             return msgspec.convert(value, kind, strict=False)
-        if key == "backups" and str(value).strip().lower() in _OFF:
+        if key == "backups" and _word(value) in _OFF:
             return None
-        if key == "backups" and str(value).strip().lower() in _ON:
+        if key == "backups" and _word(value) in _ON:
             raise ValueError("not meant as a folder's name")
         if key in _LISTS and isinstance(value, list) and value:
             value = ", ".join(msgspec.convert(value, list[str]))
@@ -38,12 +42,16 @@ def checked(key: str, kind: Any, value: object, where: str) -> Any:
         if "\0" in text or not (text or key == "host"):
             raise ValueError("empty")
         return _TEXTS[key].read(text)
-    except (msgspec.ValidationError, ValueError):
+    except (msgspec.ValidationError, ValueError, KeyError):
         raise _bad_value(key, kind, value, where) from None
 
 
+def _word(value: object) -> str:
+    return str(value).strip().lower()
+
+
 def _bad_value(key: str, kind: Any, value: object, where: str) -> Refusal:
-    allowed = _TEXTS[key].allowed if key in _TEXTS else _allowed_number(kind)
+    allowed = _TEXTS[key].allowed if key in _TEXTS else _allowed_by_type(kind)
     if key in SECRETS or "@" in str(value):
         return Refusal("bad_setting", f"{where} must be {allowed}.")
     return Refusal("bad_setting", f"{where} must be {allowed}, not {quoted(str(value))}.")
@@ -152,7 +160,9 @@ _TEXTS = dict.fromkeys(PATHS, _TextSetting("a path")) | {
 }
 
 
-def _allowed_number(kind: Any) -> str:
+def _allowed_by_type(kind: Any) -> str:
+    if kind is bool:
+        return "true or false"
     info = type_info(kind)
     if isinstance(info, UnionType):  # A number that may be left unset.
         info = info.types[0]

@@ -14,16 +14,23 @@ import click
 import msgspec
 from click.core import ParameterSource
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.limits import Limits, Seconds
 from bertha_core.store.textfile import read_text
-from bertha_tui.server import folders
-from bertha_tui.server.setting_values import PATHS, SECRETS, addresses_in, checked, key_named
+from bertha_tui.server import folders, last_start
+from bertha_tui.server.setting_values import (
+    PATHS,
+    SECRETS,
+    Values,
+    addresses_in,
+    checked,
+    key_named,
+)
 
 _PREFIX = "BERTHA_"
-# Settings as a file would give them.
-Values = dict[str, str | int | float]
+LAST_START = "the last start"
 _Port = Annotated[int, Meta(ge=0, le=65535)]
 
 
@@ -41,6 +48,8 @@ class Settings(Limits, frozen=True, kw_only=True):
     host: str = ""
     port: _Port = 2222
     public_address: str | None = None
+    open: bool = False
+    one_house: bool = True
     phrase: str | None = None
     authorized_keys: Path | None = None
     relay_user: str | None = None
@@ -54,7 +63,9 @@ class Settings(Limits, frozen=True, kw_only=True):
     ntfy_token: str | None = None
     smtp_url: str | None = None
     mail_from: str | None = None
+    # These two are not set by the host.
     sources: Sources = Sources()
+    made_up_phrase: str | None = None
 
     def __repr__(self) -> str:
         return "Settings(...)"  # They hold secrets.
@@ -70,6 +81,16 @@ class Settings(Limits, frozen=True, kw_only=True):
     @property
     def trusted_networks(self) -> list[IPv4Network | IPv6Network]:
         return [ip_network(each, strict=False) for each in self.trusted_proxy]
+
+    @property
+    def has_made_up_phrase(self) -> bool:
+        """Whether that phrase is what keeps strangers out, since nothing else has been set."""
+        return not (self.open or self.phrase or self.authorized_keys)
+
+    @property
+    def is_for_one_house(self) -> bool:
+        is_public = self.public_address or self.public_url
+        return self.has_made_up_phrase and self.one_house and not is_public
 
     def plain(self, key: str) -> str | float | None:
         """A setting as a file would give it, or None if it is not set."""
@@ -87,13 +108,17 @@ class Settings(Limits, frozen=True, kw_only=True):
     def given(self) -> Values:
         """The settings that are not left to their defaults, secrets and all."""
         values = {key: self.plain(key) for key in self.sources.origins}
+        if self.has_made_up_phrase:
+            values["made_up_phrase"] = self.made_up_phrase
         return {key: value for key, value in values.items() if value is not None}
 
 
 TYPES = {
-    each.name: each.type for each in msgspec.structs.fields(Settings) if each.name != "sources"
+    each.name: each.type
+    for each in msgspec.structs.fields(Settings)
+    if each.name not in ("sources", "made_up_phrase")
 }
-# A variable that is nearly one of these is refused: a slip could leave the server open or lost.
+# A variable that is nearly one of these is refused: a slip there does too much harm.
 _VITAL = ("data", "hostkeys", "host", "port", "public_address", "phrase", "authorized_keys")
 
 
@@ -107,7 +132,7 @@ def _variable_for(key: str) -> str:
 
 class _Option(click.Option):
     def resolve_envvar_value(self, ctx: click.Context) -> str | None:
-        """click skips an empty variable, so an empty BERTHA_PHRASE would let everyone in."""
+        """click skips an empty variable, so an empty BERTHA_PHRASE would go unnoticed."""
         return os.environ.get(str(self.envvar))
 
 
@@ -127,9 +152,7 @@ def load(flags: Mapping[str, str | None]) -> Settings:
     warnings += [f"{other} is not read, because {file} comes first." for other in files[1:]]
     values, origins = _read(flags, file)
     data = values.get("data", folders.default_data())
-    if os.path.lexists(restored := data / folders.RESTORED_SETTINGS):
-        restored_values, restored_origins = _read(flags, restored)
-        values, origins = restored_values | values, restored_origins | origins
+    made_up_phrase = _add_remembered(data, values, origins)
     values["data"] = data
     values.setdefault("hostkeys", folders.default_hostkeys(data))
     values.setdefault("backups", data / folders.BACKUPS)
@@ -141,7 +164,53 @@ def load(flags: Mapping[str, str | None]) -> Settings:
         values.setdefault(waiting, max(getattr(Limits(), waiting), values.get(playing, 0)))
     if values.get("smtp_url") and not values.get("mail_from"):
         raise Refusal("bad_setting", "smtp_url needs mail_from, the address that mail comes from.")
-    return Settings(**values, sources=Sources(file, origins, warnings))
+    sources = Sources(file, origins, warnings)
+    return Settings(**values, sources=sources, made_up_phrase=made_up_phrase)
+
+
+def _add_remembered(data: Path, values: dict[str, Any], origins: dict[str, str]) -> str | None:
+    """Fill in what the server remembers and the host has not set. Gives the made-up phrase."""
+    gate = [key for key in last_start.GATE if key in values]
+    if gate and values.get("open"):
+        raise Refusal(
+            "bad_setting",
+            f"open is set by {origins['open']}, and {gate[0]} by {origins[gate[0]]}. "
+            "A server is open or private, so take one of them out.",
+        )
+    remembered, made_up_phrase = last_start.remembered(data)
+    for key, value in remembered.items():
+        is_replaced = key in values or (key in last_start.GATE and (gate or values.get("open")))
+        if key in TYPES and not is_replaced:
+            values[key], origins[key] = _recalled(key, value, data), LAST_START
+    return made_up_phrase
+
+
+def _recalled(key: str, value: object, data: Path) -> Any:
+    value = checked(key, TYPES[key], value, f"{folders.LAST_START}: {key}")
+    return data / value if key in PATHS and value is not None else value
+
+
+def as_served(settings: Settings) -> Settings:
+    """The settings of a command, with those that only the server was given laid over them."""
+    if not (last := last_start.read(settings.data)):
+        return settings
+    origins, changes = dict(settings.sources.origins), {}
+    for key, value in last.settings.items():
+        is_own = key in origins and key not in last.overrides
+        if key in TYPES and key not in ("data", "hostkeys") and not is_own:
+            changes[key], origins[key] = _recalled(key, value, settings.data), LAST_START
+    return replace(settings, sources=replace(settings.sources, origins=origins), **changes)
+
+
+def to_remember(start: last_start.LastStart, settings: Settings) -> last_start.LastStart:
+    origins = settings.sources.origins
+    return replace(
+        start,
+        settings=settings.given(),
+        overrides=[key for key, origin in origins.items() if not Path(origin).is_absolute()],
+        restored=[key for key, origin in origins.items() if origin == LAST_START],
+        made_up_phrase=settings.made_up_phrase,
+    )
 
 
 def _settings_files(flag: str | None) -> list[Path]:

@@ -13,18 +13,18 @@ from bertha_tui.server.access import access_in_words, family_of
 from bertha_tui.server.backup import history
 from bertha_tui.server.backup.automatic import AutomaticBackups
 from bertha_tui.server.settings import TYPES, Settings
+from bertha_tui.transport.keys import host_key_files
 
 log = logging.getLogger("bertha")
 
-RELOADABLE = ("phrase", "authorized_keys", "backups", "backup_seconds")
+RELOADABLE = ("open", "phrase", "authorized_keys", "backups", "backup_seconds")
 
 
 def warnings_for(settings: Settings) -> list[str]:
     """What looks wrong about a start with these settings, though it does not stop one."""
     warnings = list(settings.sources.warnings)
     last = last_start.read(settings.data)
-    was_family_only = last is not None and last_start.is_family_only(last.settings)
-    if was_family_only and not last_start.is_family_only(settings.given()):
+    if settings.open and last and last_start.is_family_only(last.settings):
         warnings.append("This server was family-only when it last ran, and is open to anyone.")
     is_new = not (settings.data / folders.DATABASE).exists()
     usual = folders.default_data()
@@ -42,25 +42,42 @@ def warnings_for(settings: Settings) -> list[str]:
     return warnings
 
 
+def check_no_key_is_lost(settings: Settings) -> None:
+    """Refuse to make a first host key while the backups show that players know another."""
+    if last_start.read(settings.data) or host_key_files(settings.hostkeys) or not settings.backups:
+        return
+    if earlier := history.automatic(settings.backups):
+        raise Refusal(
+            "host_key_changed",
+            f"There is no host key in {settings.hostkeys}, but {settings.backups} has a server's "
+            f"backups. To have it back, run: bertha admin restore --replace {earlier[0].file}\n"
+            "To start a new server instead, run: bertha admin accept-host-key",
+        )
+
+
 def reload(load: Callable[[], Settings], auth: Auth, backups: AutomaticBackups) -> None:
     """Apply what can change under a running server. A mistake leaves everything as it was."""
     old = backups.settings
     try:
         new = load()
-        if new.data != old.data:  # Its restored phrase and its backups folder would be another's.
+        if new.data != old.data:  # Its remembered phrase and its backups folder would be another's.
             raise Refusal("bad_setting", "A change of data needs a restart.")
-        family = family_of(new)
+        applied = _with_reloadable(old, new)
+        family = family_of(applied)
     except Refusal as refusal:
         log.error("settings not reloaded: %s", refusal.message)
         return
-    origins = {key: at for key, at in old.sources.origins.items() if key not in RELOADABLE}
-    origins |= {key: at for key, at in new.sources.origins.items() if key in RELOADABLE}
-    changes = {key: getattr(new, key) for key in RELOADABLE}
-    backups.settings = replace(old, sources=replace(new.sources, origins=origins), **changes)
-    auth.family = family
-    log.info("settings reloaded. %s", access_in_words(new))
+    backups.settings, auth.family = applied, family
+    log.info("settings reloaded. %s", access_in_words(applied))
     waiting = [key for key in TYPES if getattr(new, key) != getattr(backups.settings, key)]
     if waiting:
         log.warning("warning: A change of %s needs a restart.", ", ".join(waiting))
     for warning in new.sources.warnings:
         log.warning("warning: %s", warning)
+
+
+def _with_reloadable(old: Settings, new: Settings) -> Settings:
+    origins = {key: at for key, at in old.sources.origins.items() if key not in RELOADABLE}
+    origins |= {key: at for key, at in new.sources.origins.items() if key in RELOADABLE}
+    changes = {key: getattr(new, key) for key in RELOADABLE}
+    return replace(old, sources=replace(new.sources, origins=origins), **changes)

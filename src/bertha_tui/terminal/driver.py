@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from base64 import b64encode
 from collections.abc import Callable, Coroutine
 from functools import lru_cache
 from typing import Any
@@ -113,6 +114,11 @@ class ConnectionDriver(Driver):
 
     def ring(self) -> None:
         self._codes += "\a"
+
+    def copy(self, text: str) -> None:
+        """Ask the terminal to put this on its clipboard. Not every one will."""
+        if self._modern:
+            self._codes += f"\x1b]52;c;{b64encode(text.encode()).decode()}\x07"
 
     def set_title(self, title: str) -> None:
         if self._modern and title != self._title:

@@ -90,6 +90,9 @@ class HostedApp(App[None], inherit_bindings=False):
     def _stylesheet_for_variables(self) -> Stylesheet:
         return _shared_stylesheet(type(self), frozenset(self.get_css_variables().items()))
 
+    def copy_to_clipboard(self, text: str) -> None:
+        self.driver.copy(text)
+
     def exit(self, *args: Any, **kwargs: Any) -> None:
         self.is_closing = True
         super().exit(*args, **kwargs)

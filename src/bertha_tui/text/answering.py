@@ -52,6 +52,7 @@ def _question(talk: Dialogue, dialog: Dialog, previous: Dialog | None) -> Questi
 
 async def _answered(talk: Dialogue, question: Question, stands: Callable[[], bool]) -> Outcome:
     """Read lines until one answers. Any other command withdraws the question, and runs next."""
+    was_outside = not talk.client.is_attending  # Then the question lapses when they are let in.
     while True:
         try:
             line = await _read(talk, question, stands)
@@ -60,7 +61,7 @@ async def _answered(talk: Dialogue, question: Question, stands: Callable[[], boo
                 return await answer()
         except QuestionLapsed:
             talk.is_late_answer = _late_answers(talk, question)
-            if not question.insists:
+            if not question.insists or was_outside:
                 return Done()
             raise Refusal("changed", "The table has moved on, so that question is gone.") from None
         except Refusal as refusal:

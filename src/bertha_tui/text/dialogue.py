@@ -90,9 +90,9 @@ class Dialogue:
 
     def quote_way_back(self) -> None:
         client = self.client
-        if client.way_back:
+        if client.command_to_keep:
             self.say(f"This brings you back as {client.name}. Keep it, and keep it to yourself:")
-            self.quote(client.way_back)
+            self.quote(client.command_to_keep)
 
     def repeat(self) -> None:
         """Say again all that has been said since the last line that was typed."""

@@ -54,6 +54,5 @@ def _say_goodbye(talk: Dialogue) -> None:
     view = talk.client.view
     if view and view.you is not None and view.phase != "over":
         talk.say(seat_is_kept(view))
-        if talk.client.profile and talk.client.profile.guest:
-            talk.quote_way_back()
+        talk.quote_way_back()
     talk.say("Goodbye.")

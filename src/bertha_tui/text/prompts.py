@@ -23,7 +23,6 @@ _WORDS: dict[ActionId, str] = {
     "add_bot": "bot",
     "stand_in": "standin",
     "take_seat": "sit to ask for a bot's seat",
-    "reclaim": "reclaim if a disconnected player is you",
     "learn": "tutorial",
     "go_on": "next",
     "say": "say and a message",
@@ -34,6 +33,8 @@ _NEED_CARDS: set[ActionId] = {"meld", "add", "swap"}
 
 def prompt(client: Client) -> str:
     view, now = client.view, client.situation()
+    if client.claim:
+        return f"{now.sentence} Type yes or no."
     if view is None and "back_to" in now.suggested:
         return f"You are in the lobby. {now.sentence} Type back to go there, or menu."
     if view is None:

@@ -94,7 +94,8 @@ class Reading(Question):
         if any(isinstance(part, Qr) for part in show.parts):
             self._choices += (Choice("Draw the QR code", self._draw_codes),)
         if self._choices:
-            self.how = f"Type {numbers(len(self._choices))} for that, or any other command."
+            ending = ", or any other command" if talk.client.is_attending else ""
+            self.how = f"Type {numbers(len(self._choices))} for that{ending}."
 
     def put(self) -> None:
         if self._show.title:
@@ -125,14 +126,18 @@ class OpenQuestion(Question):
             sentences.append(f"Enter alone accepts {ask.offered}.")
         if talk.client.is_attending:
             sentences.append("Or type cancel.")
+        if ask.other:
+            sentences.append(f'Or type 1 for "{ask.other.label}".')
         self.how = " ".join(sentences)
 
     def put(self) -> None:
-        self.talk.say(self._ask.about, self.how)
+        self.talk.say(self._ask.error, self._ask.about, self.how)
 
     def answer(self, line: str) -> NextStep | None:
         if self.is_cancelled_by(line) or not (line or self._ask.offered):
             return None
+        if self._ask.other and typed.bare(line) == "1":
+            return self._ask.other.run
         return partial(self._ask.answer, line)
 
     def is_cancelled_by(self, line: str) -> bool:

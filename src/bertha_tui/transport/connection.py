@@ -10,7 +10,7 @@ from typing import Protocol
 
 from bertha_core.cpu.share import Share
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.hub.rate import Bucket
 
 log = logging.getLogger("bertha")

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_tui.transport.connection import Connection, Login
 
 

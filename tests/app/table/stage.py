@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import pyte
 
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_tui.app.palette import palette
 from bertha_tui.terminal.hosted import HostedApp
 from bertha_tui.transport.connection import Connection, Login

@@ -1,16 +1,18 @@
-"""Logging in: the join phrase, a name or a personal code, and any table that was asked for."""
+"""Logging in: the join phrase, a name, a code or a link, and any table that was asked for."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
 from bertha_core.client.flows.account import remember_key
 from bertha_core.client.flows.lobby import go_to
-from bertha_core.client.outcomes import Ask, Choice, Choose, Done, Outcome
+from bertha_core.client.outcomes import Ask, Choice, Choose, Done, Outcome, Show, Text
 from bertha_core.client.state import ClientState
+from bertha_core.engine.phrasing import listed
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.protocol import codes
-from bertha_core.protocol.requests import GetWayBack, Hello
+from bertha_core.protocol.requests import Claim, GetWayBack, Hello, NameTaken, Peek
 from bertha_core.protocol.sanitize import inert
 
 _TITLE = "Big Bertha"
@@ -18,10 +20,10 @@ _TITLE = "Big Bertha"
 
 @dataclass(frozen=True)
 class LoginTarget:
-    """The table, personal code and name that a visitor came with.
+    """The table, code and name that a visitor came with.
 
     `name` is only a suggestion for a newcomer, and never identifies anyone.
-    A word that could be a name or a mistyped code is given as both.
+    A word that could be a name or a code is given as both.
     """
 
     table: str | None = None
@@ -29,15 +31,22 @@ class LoginTarget:
     name: str | None = None
     # With no `table`: whether to go back to the seat of a game in progress, or to the lobby.
     resume: bool = True
+    # The token was in a link, which a mail scanner may have opened, so it waits for a tap.
+    by_link: bool = False
 
 
 def login_target(user: str, code: str | None = None) -> LoginTarget:
+    """What a visitor meant by their SSH user name, and by any words after the address."""
     table = token = name = None
-    if codes.is_token(user):
+    first, _, last = user.rpartition(".")
+    if first and codes.is_table_code(first) and codes.is_certain(last):
+        table, token = first, last
+    elif codes.is_token(user) or codes.is_link(user):
         token = user
-    elif codes.is_table_code(user):
+    elif codes.is_table_code(user) and (codes.is_faultless(user) or _is_shouted_code(user)):
         table = user
-    if user.lower() not in ("play", "guest") and not codes.is_certain(user):
+    is_plainly_a_code = (table and (token or user.isupper())) or (token and codes.is_certain(token))
+    if user.lower() not in ("play", "guest") and not is_plainly_a_code:
         name = inert(user[:40])
         name = (name.capitalize() if name.islower() else name) or None
     if code:
@@ -47,102 +56,221 @@ def login_target(user: str, code: str | None = None) -> LoginTarget:
     return LoginTarget(table, token, name)
 
 
+def _is_shouted_code(user: str) -> bool:
+    """A table's code with a slip in it. An account's name, such as dwhart or mark76, is not."""
+    return user.isupper() and codes.is_certain(user)
+
+
 async def log_in(state: ClientState, target: LoginTarget) -> Outcome:
     """Log in, or give the first question to ask. A Refusal from this call is final.
 
     A question that comes once `state.is_attending` can be cancelled: the player is in.
     """
-    return await _Login(state, target).attempt(Hello(token=target.token, exact=True))
+    return await _Login(state, target).begin()
 
 
 class _Login:
-    def __init__(self, state: ClientState, target: LoginTarget) -> None:
-        self._state, self._table, self._offered = state, target.table, target.name or ""
-        self._resume = target.resume
+    """Each step is given the hello as it stands so far, and adds to it."""
 
-    async def attempt(self, hello: Hello, remark: str = "") -> Outcome:
+    def __init__(self, state: ClientState, target: LoginTarget) -> None:
+        self._state, self._target = state, target
+        self._table, self._offered = target.table, target.name or ""
+        self._sharers: tuple[str, ...] = ()
+        state.when_let_in = partial(self._attempt, Hello())
+
+    async def begin(self) -> Outcome:
+        hello = Hello(token=self._target.token, exact=True)
         try:
-            await self._state.request(replace(hello, resume=self._resume and not self._table))
+            peek = await self._state.request(Peek(hello.token))
+        except Refusal as refusal:
+            if refusal.code != "bad_token":
+                raise
+            return await self._attempt(Hello(exact=True), refusal.message)
+        self._sharers = peek.others
+        if peek.named and self._target.by_link:
+            return self._offer_link(hello, peek.named, peek.current)
+        if peek.others and not (peek.named or peek.current):
+            return self._ask_who(hello, peek.others)
+        return await self._attempt(hello)
+
+    def _is_outside(self) -> bool:
+        return not self._state.is_attending
+
+    async def _attempt(self, hello: Hello, error: str = "") -> Outcome:
+        resume = self._target.resume and (not self._table or self._table_may_be_a_name())
+        try:
+            await self._state.request(replace(hello, resume=resume))
+        except NameTaken as taken:
+            return self._ask_if_them(hello, taken.name)
         except Refusal as refusal:
             if refusal.code == "phrase_needed":
-                return self._ask_phrase(hello)
+                return self._ask_phrase(hello, error)
             if refusal.code == "name_needed":
-                return self._ask_name(hello, remark)
+                return self._ask_name(hello, error)
             if refusal.code in codes.REFUSALS and hello.token is not None:
-                return await self.attempt(replace(hello, token=None), refusal.message)
-            raise
-        await self._state.attend(newcomer=hello.name is not None)
-        arrival = await self._go_to_table(remark, hello.name)
-        if hello.token and (await self._state.request(GetWayBack())).new_key:
+                return await self._attempt(replace(hello, token=None), refusal.message)
+            raise Refusal(refusal.code, f"{error} {refusal.message}".strip()) from None
+        await self._state.attend(newcomer=hello.name not in (None, *self._sharers))
+        arrival = await self._go_to_table(error)
+        is_own_code = hello.token and not codes.is_invitation(hello.token)
+        if is_own_code and (await self._state.request(GetWayBack())).new_key:
             return self._offer_to_remember(arrival)
         return arrival
 
-    async def _go_to_table(self, remark: str, name: str | None) -> Outcome:
+    def _table_may_be_a_name(self) -> bool:
+        return codes.tidy(self._target.name or "") == codes.tidy(self._table or "")
+
+    async def _go_to_table(self, remark: str) -> Outcome:
         if not self._table:
             return Done(remark)
         try:
             return await go_to(self._state, self._table)
         except Refusal as refusal:
-            was_a_name = name is not None and codes.tidy(name) == codes.tidy(self._table)
-            return Done(remark if was_a_name else refusal.message)
+            return Done(remark if self._table_may_be_a_name() else refusal.message)
 
-    def _ask_phrase(self, hello: Hello) -> Ask:
+    # A browser's players.
+
+    def _offer_link(self, hello: Hello, name: str, current: str | None) -> Show:
+        choices = [Choice(f"Play as {name}", partial(self._attempt, hello))]
+        if current not in (None, name):
+            choices.append(Choice(f"Stay as {current}", partial(self._attempt, Hello())))
+        advice = Text("To keep it, bookmark this page or add it to your home screen.", "quiet")
+        return Show(f"{name}'s own link", (advice,), tuple(choices), stands=self._is_outside)
+
+    def _ask_who(self, hello: Hello, names: tuple[str, ...]) -> Choose:
+        choices = [
+            Choice(f"Play as {name}", partial(self._attempt, replace(hello, name=name)))
+            for name in names
+        ]
+        choices.append(Choice("Someone else", partial(self._attempt, hello)))
+        return Choose("Who is playing?", tuple(choices), stands=self._is_outside)
+
+    # What is typed.
+
+    def _ask_phrase(self, hello: Hello, error: str) -> Ask:
         async def answer(text: str) -> Outcome:
-            # Someone who has given the phrase before can give their personal code instead.
-            token = codes.token_in(text)
-            if not (token and codes.is_certain(token)):
-                token = hello.token
-            return await self.attempt(replace(hello, phrase=text, token=token))
+            if (token := codes.token_in(text)) and codes.is_certain(token):
+                return await self._take_code(hello, text)
+            return await self._attempt(replace(hello, phrase=text, token=None))
 
-        question = "This server is private. What is the join phrase?"
-        return Ask(_TITLE, question, answer, purpose="phrase")
+        if hello.token and codes.is_invitation(hello.token):
+            error = "That invitation is out of date. Ask for a new one."
+        return Ask(
+            _TITLE,
+            "This server is private. What is the join phrase?",
+            answer,
+            about="With an invitation, or your own link, you need none.",
+            purpose="phrase",
+            error=error,
+            other=self._other_way(hello),
+            stands=self._is_outside,
+        )
 
-    def _ask_name(self, hello: Hello, remark: str = "") -> Ask:
+    def _ask_name(self, hello: Hello, error: str = "", about: str = "") -> Ask:
         # A code that got this far without naming a player is an invitation.
-        hello = replace(hello, token=None, invite=hello.invite or hello.token)
+        hello = replace(hello, name=None, token=None, invite=hello.token or hello.invite)
 
         async def answer(text: str) -> Outcome:
             return await self._take_name(hello, text.strip() or self._offered)
 
-        about = "Been here before? Type your personal code instead." if self._state.address else ""
-        question = "What is your name?"
-        return Ask(_TITLE, question, answer, self._offered, remark or about, purpose="name")
+        return Ask(
+            _TITLE,
+            "What is your name?",
+            answer,
+            self._offered,
+            about,
+            "name",
+            error,
+            self._other_way(hello) if self._state.address else None,
+            stands=self._is_outside,
+        )
 
-    async def _take_name(self, hello: Hello, text: str) -> Outcome:
-        """What is typed for a name may be a personal code, a mistyped one, or an invitation."""
-        as_name = replace(hello, name=text or "Player", exact=bool(text))
-        if not self._state.address:
-            return await self.attempt(as_name)
+    def _other_way(self, hello: Hello) -> Choice:
+        async def ask_code() -> Outcome:
+            back = Choice("I have none", partial(self._attempt, hello))
+            question = "Type your personal code, or paste your link or your invitation."
+            answer = partial(self._take_code, hello)
+            return Ask(
+                _TITLE, question, answer, purpose="code", other=back, stands=self._is_outside
+            )
+
+        return Choice("I have a code or a link", ask_code)
+
+    async def _take_code(self, hello: Hello, text: str) -> Outcome:
+        """A wrong one is refused here, so that it stays in its box to be put right."""
         token, table = codes.token_in(text), codes.table_in(text)
         if table and codes.is_faultless(table):
             self._table = table
-            if not token:
-                return self._ask_name(hello, f"{table} is a table's code. You will go there next.")
+        elif not token:
+            raise Refusal("bad_token", "That is not a code. One looks like NANA-7KQ4M9XD.")
+        await self._state.request(Peek(token))
+        return await self._attempt(replace(hello, token=token or hello.token))
+
+    async def _take_name(self, hello: Hello, text: str) -> Outcome:
+        """What is typed for a name may be a code, a mistyped one, or a pasted invitation."""
+        if not text:
+            raise Refusal("empty", "Type your name first.")
+        as_name = replace(hello, name=text)
+        if not self._state.address:
+            return await self._attempt(as_name)
+        token, table = codes.token_in(text), codes.table_in(text)
         if token and codes.is_certain(token):
-            return await self.attempt(replace(hello, token=token))
+            return await self._take_code(hello, text)
+        if table and codes.is_faultless(table) and text != self._offered:
+            self._table = table
+            return self._ask_name(hello, about=f"{table} is a table's code. You go there next.")
         if token or codes.may_be_token(text):
             return self._ask_if_name(hello, as_name, text)
-        return await self.attempt(as_name)
+        return await self._attempt(as_name)
 
     def _ask_if_name(self, hello: Hello, as_name: Hello, text: str) -> Choose:
-        async def type_again() -> Outcome:
-            self._offered = ""
-            return self._ask_name(hello, "Check each letter of your personal code.")
-
         async def use_as_name() -> Outcome:
             try:
-                return await self.attempt(as_name)
+                return await self._attempt(as_name)
             except Refusal as refusal:
-                if refusal.code not in ("name_taken", "too_long"):
+                if refusal.code not in ("name_taken", "too_long", "secret"):
                     raise
                 return self._ask_name(hello, refusal.message)
 
+        again = partial(self._start_again, hello, "Check each letter of your personal code.")
         question = f"{quoted(text, 40)} looks like a personal code with a slip in it. Which is it?"
         choices = (
-            Choice("My code: let me type it again", type_again),
+            Choice("My code: let me type it again", again),
             Choice("My name: I am new here", use_as_name),
         )
-        return Choose(question, choices)
+        return Choose(question, choices, stands=self._is_outside)
+
+    async def _start_again(self, hello: Hello, about: str = "") -> Outcome:
+        self._offered = ""
+        return self._ask_name(hello, about=about)
+
+    # A name that is taken.
+
+    def _ask_if_them(self, hello: Hello, name: str) -> Choose:
+        another = f"{name} is taken, so add an initial, or choose another name."
+        choices = (
+            Choice(f"Yes, I am {name}", partial(self._claim, hello, name)),
+            Choice("No, I am new here", partial(self._start_again, hello, another)),
+        )
+        return Choose(f"Are you {name}?", choices, stands=self._is_outside)
+
+    async def _claim(self, hello: Hello, name: str) -> Outcome:
+        reply = await self._state.request(Claim(name, hello.phrase, hello.invite))
+        if reply.asked:
+            title = f"Asking {listed(reply.asked)}"
+            words = "It is on their screen. As soon as they say yes, you are in."
+        elif reply.organisers:
+            title = f"Ask {' or '.join(reply.organisers)} for your own link"
+            words = "They find it under The family. If they open the game, ask again from here."
+        else:
+            title = "Ask the host for your own link"
+            words = f"Whoever runs this server gets it with: bertha admin invite {name}"
+        choices = (
+            Choice("Ask again", partial(self._claim, hello, name)),
+            self._other_way(replace(hello, name=None)),
+            Choice("Use another name", partial(self._start_again, hello)),
+        )
+        return Show(title, (Text(words),), choices, stands=self._is_outside)
 
     def _offer_to_remember(self, arrival: Outcome) -> Choose:
         async def carry_on() -> Outcome:

@@ -36,8 +36,7 @@ def game_actions(view: TableView, play: View) -> Iterator[Action]:
                 declining = sending(ask.Decline(), "No seat is held for you in a rematch.")
                 yield Action("decline", "No rematch for me", flow=declining)
     elif view.you is None:
-        if view.borrowing is None:
-            yield from spectator_motions(view)
+        yield from spectator_motions(view)
     else:
         yield from _resume_or_ready(view, play, view.you)
         yield from _absences(view, play, view.you)
@@ -49,7 +48,7 @@ def game_actions(view: TableView, play: View) -> Iterator[Action]:
 def any_table_actions(view: TableView) -> Iterator[Action]:
     """The actions that a table has before, during and after its game: chat, and the ways out."""
     yield Action("say", "Say something", flow=_say)
-    has_seat = (view.you is not None or view.borrowing is not None) and view.phase != "over"
+    has_seat = view.you is not None and view.phase != "over"
     if not has_seat:
         yield Action("step_out", "Go to the lobby", flow=sending(ask.StepOut()))
         return
@@ -59,19 +58,7 @@ def any_table_actions(view: TableView) -> Iterator[Action]:
         flow=sending(ask.StepOut(), seat_is_kept(view)),
         about="The game is saved. You can come back at any time.",
     )
-    yield _leave(view) if view.borrowing is None else _end_loan(view, view.borrowing)
-
-
-def _end_loan(view: TableView, seat: int) -> Action:
-    result = f"The seat waits for {view.names[seat]}, and you cannot borrow it again."
-    return Action(
-        "leave",
-        "Give this seat back",
-        flow=sending(ask.Leave(), f"You have given back the seat at table {view.table}."),
-        about=result,
-        confirm=f"{result} Give it back?",
-        basis=(view.game, result),
-    )
+    yield _leave(view)
 
 
 def _leave(view: TableView) -> Action:

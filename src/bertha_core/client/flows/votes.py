@@ -58,6 +58,3 @@ def spectator_motions(view: TableView) -> Iterator[Action]:
         if chair.bot:
             flow, text = sending(ask.Propose("seat", seat)), f"Ask to take over from {chair.name}"
             yield Action("take_seat", text, flow=flow, about=about, seat=seat)
-        elif chair.reclaimable:
-            flow, text = sending(ask.Propose("reclaim", seat)), f"I am {chair.name}: let me back in"
-            yield Action("reclaim", text, flow=flow, about=about, seat=seat)

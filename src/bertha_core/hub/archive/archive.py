@@ -7,9 +7,10 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.archive.reviewer import Reviewer, finished_record
 from bertha_core.hub.archive.standings import Standings
 from bertha_core.hub.coaching import coached
-from bertha_core.hub.players.auth import Auth, Visitor
+from bertha_core.hub.players.auth import Auth
 from bertha_core.hub.players.online import Visit
 from bertha_core.hub.players.roster import Roster
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.hub.tables.directory import Directory
 from bertha_core.hub.tables.views import table_view
 from bertha_core.hub.tasks import Tasks

@@ -10,11 +10,12 @@ from bertha_core.hub.players.auth import Auth
 from bertha_core.hub.players.devices import Device, devices_of
 from bertha_core.hub.players.online import Online, Visit
 from bertha_core.hub.players.roster import Roster
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.hub.tasks import Tasks
 from bertha_core.protocol import replies
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Farewell
-from bertha_core.protocol.views import DeviceView, Profile
+from bertha_core.protocol.views import DeviceView
 from bertha_core.store.journal import Journal
 from bertha_core.store.saved import Player
 
@@ -22,13 +23,9 @@ from bertha_core.store.saved import Player
 _SPONSOR_CHECK_SECONDS = 2
 
 
-def profile(player: Player) -> Profile:
-    return Profile(player.name, not player.keys, player.prefs, player.last_rules)
-
-
 @dataclass
 class Accounts:
-    """Answers a player's requests about their preferences, name, codes and devices."""
+    """Answers a player's requests about their preferences, codes and devices."""
 
     _journal: Journal
     _roster: Roster
@@ -47,33 +44,23 @@ class Accounts:
             case ask.SetPrefs(changes):
                 return replies.PrefsReply((await roster.set_prefs(player.id, changes or {})).prefs)
             case ask.GetWayBack():
-                needs_phrase = auth.family.phrase is not None and not player.admitted
-                new_key = visitor.key is not None and roster.by_key(visitor.key) is None
-                return replies.WayBackReply(
-                    player.token, auth.family.keys_only, needs_phrase, new_key
-                )
+                return self.way_back(visit, player)
             case ask.GetLinkCode():
                 sponsor = self._sponsor(visit, player)
                 admits = sponsor is not None or not auth.family.keys_only
                 return replies.LinkCodeReply(auth.links.for_player(player.id, sponsor), admits)
-            case ask.GetInviteCode():
+            case ask.GetInviteCode() if auth.family.keys_only:
                 sponsor = self._sponsor(visit, player)
-                code = (
-                    auth.links.for_newcomer(sponsor) if sponsor and auth.family.keys_only else None
-                )
-                return replies.InviteCodeReply(code, auth.family.keys_only)
+                code = auth.links.for_newcomer(sponsor) if sponsor else None
+                return replies.InviteCodeReply(code, needed=True, once=True)
+            case ask.GetInviteCode():
+                return replies.InviteCodeReply(auth.family.invitation, not auth.family.is_open)
             case ask.RememberKey():
                 await auth.remember_key(visitor, player)
                 return replies.Reply()
             case ask.GetDevices():
-                return replies.DevicesReply(
-                    tuple(
-                        DeviceView(
-                            each.id, each.kind, player.used.get(each.id), each == visitor.device
-                        )
-                        for each in devices_of(player)
-                    )
-                )
+                views = (_device_view(player, each, visitor) for each in devices_of(player))
+                return replies.DevicesReply(tuple(views))
             case ask.RemoveDevice(wanted):
                 device = next(
                     (each for each in devices_of(player) if each.id == wanted.strip()), None
@@ -82,16 +69,24 @@ class Accounts:
                     raise Refusal("no_such_device", f"You have no device {quoted(wanted, 60)}.")
                 await self.remove_device(player, device)
                 return replies.Reply()
-            case ask.Rename(name):
-                if await self._journal.open_tables(player.id):
-                    raise Refusal(
-                        "seated", "Finish or leave your games before you change your name."
-                    )
-                return replies.RenameReply((await roster.rename(player.id, name)).name)
+            case ask.SignOut():
+                await self._sign_out(visitor, player)
+                return replies.Reply()
+
+    def way_back(self, visit: Visit | None, player: Player) -> replies.WayBackReply:
+        auth, key = self._auth, visit.visitor.key if visit else None
+        return replies.WayBackReply(
+            player.token,
+            player.link,
+            auth.family.keys_only,
+            auth.needs_phrase(player),
+            new_key=key is not None and self._roster.by_key(key) is None,
+        )
 
     async def welcome(self, visit: Visit, player: Player, table: str | None) -> replies.HelloReply:
         """The answer to a hello that has been accepted."""
         await self.note_visit(visit)
+        self.end_others_in_browser(visit.visitor, player.id)
         if self._auth.is_sponsored(visit.visitor.device):
             self._tasks.start(self._watch_sponsor(visit))
         token = None if visit.visitor.key in player.keys else player.token
@@ -99,17 +94,32 @@ class Accounts:
 
     async def note_visit(self, visit: Visit) -> None:
         """Store that the player and their device were seen just now."""
+        visitor = visit.visitor
         if visit.player_id:
             with suppress(Refusal):  # A full disk keeps nobody out.
-                await self._roster.note_visit(visit.player_id, visit.visitor.device)
+                await self._roster.note_visit(visit.player_id, visitor.device, visitor.agent)
 
     async def remove_device(self, player: Player, device: Device) -> None:
         """Forget the device and those that it sponsored, and end their connections and codes."""
         gone = await self._roster.remove_device(player.id, device)
         self._auth.links.withdraw(player=player.id, sponsor=device.id)
         for visit in list(self._online.visits):
-            if visit.player_id and visit.visitor.device in gone:
-                self._dismiss(visit, "This device has been removed. Your games are saved.")
+            if (visit.player_id, visit.visitor.device) in gone:
+                message = "This device has been removed. Your games are saved."
+                self.dismiss(visit, Farewell("device_removed", message))
+
+    async def _sign_out(self, visitor: Visitor, player: Player) -> None:
+        if not (visitor.browser and visitor.device):
+            raise Refusal("no_browser", "Only a browser can switch between its players.")
+        await self._roster.hand_over(player.id, visitor.device)
+        self.end_others_in_browser(visitor, None)
+
+    def end_others_in_browser(self, visitor: Visitor, player: str | None) -> None:
+        """A browser has one player at a time, so no tab may be left showing another's hand."""
+        for visit in list(self._online.visits):
+            is_same_browser = visitor.browser and visit.visitor.browser == visitor.browser
+            if is_same_browser and visit.player_id not in (None, player):
+                self.dismiss(visit, Farewell("switched", "Someone else is playing on this device."))
 
     def _sponsor(self, visit: Visit, player: Player) -> str | None:
         """The connection's key, if it is the player's own and on the key list."""
@@ -123,11 +133,16 @@ class Accounts:
             if not (auth.is_sponsored(visitor.device) or auth.family.lists(visitor.key)):
                 if auth.family.lists_key and not (auth.family.phrase and player.admitted):
                     message = "The key that let this device in has left the family's list."
-                    self._dismiss(visit, message)
+                    self.dismiss(visit, Farewell("device_removed", message))
                 return
             await self._clock.sleep(_SPONSOR_CHECK_SECONDS)
 
-    def _dismiss(self, visit: Visit, message: str) -> None:
+    def dismiss(self, visit: Visit, farewell: Farewell) -> None:
         self._online.close(visit)  # At once: a request may be waiting behind the farewell.
         self._step_out(visit)
-        visit.inbox.put(Farewell("device_removed", message))
+        visit.inbox.put(farewell)
+
+
+def _device_view(player: Player, device: Device, visitor: Visitor) -> DeviceView:
+    id, is_current = device.id, device == visitor.device
+    return DeviceView(id, device.kind, player.used.get(id), is_current, player.agents.get(id, ""))

@@ -1,4 +1,4 @@
-"""A player's devices (SSH keys and browsers), and the one-use codes that let a new one in."""
+"""A player's devices (SSH keys and browsers), and the codes that let a new one in once."""
 
 import hashlib
 from typing import Literal, NamedTuple
@@ -31,30 +31,42 @@ class Device(NamedTuple):
 
 
 def devices_of(player: Player) -> list[Device]:
+    """Every device from which one can play as them, a browser that they share included."""
     keys = [Device("key", key) for key in player.keys]
-    return keys + [Device("browser", browser) for browser in player.browsers]
+    return keys + [Device("browser", browser) for browser in (*player.browsers, *player.shared)]
 
 
 def with_device(player: Player, device: Device, sponsor: str | None) -> Player:
     """A device that the player has already keeps its sponsor, unless it is given another."""
     if sponsor:
         player = replace(player, sponsors=player.sponsors | {device.id: sponsor})
-    if device in devices_of(player):
+    if device.proof in (*player.keys, *player.browsers):
         return player
     if device.kind == "key":
         return replace(player, keys=(*player.keys, device.proof))
-    return replace(player, browsers=(*player.browsers, device.proof))
+    shared = tuple(each for each in player.shared if each != device.proof)
+    return replace(player, browsers=(*player.browsers, device.proof), shared=shared)
+
+
+def handed_over(player: Player, device: Device) -> Player:
+    """Someone else is to play on the device. A key goes, but a browser can be switched back."""
+    if device.kind == "key":
+        return without_devices(player, device)
+    browsers = tuple(each for each in player.browsers if each != device.proof)
+    return replace(player, browsers=browsers, shared=(*player.shared, device.proof))
 
 
 def without_devices(player: Player, *gone: Device) -> Player:
-    kept = [device for device in devices_of(player) if device not in gone]
-    ids = {device.id for device in kept}
+    proofs, ids = {device.proof for device in gone}, {device.id for device in gone}
     return replace(
         player,
-        keys=tuple(device.proof for device in kept if device.kind == "key"),
-        browsers=tuple(device.proof for device in kept if device.kind == "browser"),
-        sponsors={id: sponsor for id, sponsor in player.sponsors.items() if id in ids},
-        used={id: at for id, at in player.used.items() if id in ids},
+        keys=tuple(each for each in player.keys if each not in proofs),
+        browsers=tuple(each for each in player.browsers if each not in proofs),
+        shared=tuple(each for each in player.shared if each not in proofs),
+        own_keys=tuple(each for each in player.own_keys if each not in proofs),
+        sponsors={id: each for id, each in player.sponsors.items() if id not in ids},
+        used={id: each for id, each in player.used.items() if id not in ids},
+        agents={id: each for id, each in player.agents.items() if id not in ids},
     )
 
 
@@ -78,8 +90,9 @@ class LinkCodes:
     def for_player(self, player: str, sponsor: str | None) -> str:
         """A code that makes a device this player's. It replaces their last one."""
         self.withdraw(player=player)
-        seconds = SENT_SECONDS if sponsor == HOST else self._seconds
-        return self._add(LinkCode(codes.new_token("link"), player, sponsor, self._now() + seconds))
+        return self._add(
+            LinkCode(codes.new_token("link"), player, sponsor, self._now() + self._seconds)
+        )
 
     def for_newcomer(self, sponsor: str) -> str:
         """A code that lets one browser past the key list."""

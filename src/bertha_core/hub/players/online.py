@@ -6,11 +6,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
-from math import inf
 
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.clock import Clock, Uptime
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.clock import Clock
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol.events import AnyMessage, Farewell
 from bertha_core.store.players import Missed
 
@@ -70,6 +69,8 @@ class Visit:
     inbox: Inbox = field(default_factory=Inbox)
     player_id: str | None = None
     is_open: bool = True
+    # The player whom an organiser has agreed that this visitor is.
+    vouched_for: str | None = None
 
     @cached_property
     def household(self) -> str:
@@ -84,12 +85,11 @@ class Visit:
 class Online:
     """Every open connection, at a table or in the lobby."""
 
-    def __init__(self, clock: Clock, uptime: Uptime) -> None:
+    def __init__(self, clock: Clock) -> None:
         self.visits: set[Visit] = set()
         self.stopping = False
-        self._clock, self._uptime = clock, uptime
+        self._clock = clock
         self._numbers = count()
-        self._left_at: dict[str, float] = {}
 
     def open(self, visitor: Visitor) -> Visit:
         visit = Visit(visitor, next(self._numbers), self._clock.unix())
@@ -97,17 +97,11 @@ class Online:
         return visit
 
     def close(self, visit: Visit) -> None:
-        if visit.is_open and visit.player_id:
-            self._left_at[visit.player_id] = self._uptime.now()
         visit.is_open = False
         self.visits.discard(visit)
 
     def visits_of(self, player: str) -> list[Visit]:
         return [visit for visit in self.visits if visit.player_id == player]
-
-    def left_at(self, player: str) -> float:
-        """The uptime at which a connection of the player's last closed."""
-        return self._left_at.get(player, -inf)
 
     def player_changed(self, player: str) -> None:
         """Wake the player's front ends, which may be showing their name or preferences."""

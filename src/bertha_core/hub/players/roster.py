@@ -1,9 +1,7 @@
 """The players, and the names and credentials by which each is found."""
 
 import asyncio
-import re
 import secrets
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, count
 from typing import Any
@@ -12,10 +10,16 @@ from msgspec.structs import replace
 
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.clock import SYSTEM_CLOCK, Clock
-from bertha_core.hub.players.devices import Device, devices_of, with_device, without_devices
+from bertha_core.hub.players.devices import (
+    Device,
+    devices_of,
+    handed_over,
+    with_device,
+    without_devices,
+)
 from bertha_core.protocol import codes
 from bertha_core.protocol.prefs import patched
-from bertha_core.protocol.sanitize import cleaned, folded
+from bertha_core.protocol.sanitize import cleaned, folded, unaccented
 from bertha_core.store.journal import Journal
 from bertha_core.store.saved import Player
 
@@ -26,11 +30,6 @@ _MOST_BROWSERS = 20
 # A visit this soon after the last is not worth a write to the disk.
 _SAME_VISIT_SECONDS = 60
 _RESERVED = {folded(name) for name in ("You", "Former player", *BOT_NAMES)}
-_ACCENTS = re.compile("[\u0300-\u036f]")
-# Letters that Unicode does not take apart into a plain letter and an accent.
-_PLAIN = str.maketrans(
-    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "\u0131": "i"}
-)
 
 
 class Roster:
@@ -66,7 +65,15 @@ class Roster:
         return self.by_device(Device("key", key or ""))
 
     def by_token(self, token: str) -> Player | None:
+        """By their personal code, or the secret of their own link."""
         return self.get(self._ids.get(("token", codes.tidy(token))))
+
+    def sharing(self, browser: str | None) -> list[Player]:
+        """Those who can switch back to this browser."""
+        return [player for player in self if browser in player.shared and not player.banned]
+
+    def organisers(self) -> list[Player]:
+        return [player for player in self if player.organiser and not player.banned]
 
     def by_name(self, name: str) -> Player | None:
         """For the host's use. A name is no credential."""
@@ -98,11 +105,18 @@ class Roster:
         async with self._lock:
             if known := self.by_device(device):  # Two first visits at once, from one device.
                 return known
-            name = self._free_name(cleaned(name, "name", self._name_length), exact=exact)
-            player = Player(secrets.token_hex(8), name, codes.new_token(name), admitted=admitted)
+            name = self._free_name(self._clean_name(name), exact=exact)
+            player = Player(
+                secrets.token_hex(8),
+                name,
+                codes.new_token(name),
+                admitted=admitted,
+                link=codes.new_link(),
+                own_keys=(device.proof,) if device and device.kind == "key" else (),
+            )
             if device:
                 player = with_device(player, device, sponsor)
-            await self._save(player := self._seen_now(player, device))
+            await self._save(player)
             return player
 
     async def update(self, player: str, **changes: Any) -> Player:
@@ -123,34 +137,46 @@ class Roster:
     async def rename(self, player: str, name: str) -> Player:
         """The personal code stays as it was, since it has been written down."""
         async with self._lock:
-            name = cleaned(name, "name", self._name_length)
+            name = self._clean_name(name, self._current(player))
             if folded(name) != folded(self._current(player).name):
                 self._free_name(name, exact=True)
             await self._save(renamed := replace(self._current(player), name=name))
             return renamed
 
-    async def new_code(self, player: str) -> Player:
-        """Replace the personal code. Browsers go with it, since the code is all that they gave."""
+    async def new_code(self, player: str, kept: Device | None = None) -> Player:
+        """Replace the code and the link, and forget every device but `kept` that they let in."""
         async with self._lock:
             current = self._current(player)
-            browsers = (Device("browser", browser) for browser in current.browsers)
+            own = [kept, *(Device("key", key) for key in current.own_keys)]
+            gone = (device for device in devices_of(current) if device not in own)
             changed = replace(
-                without_devices(current, *browsers), token=codes.new_token(current.name)
+                without_devices(current, *gone),
+                token=codes.new_token(current.name),
+                link=codes.new_link(),
             )
             await self._save(changed)
             return changed
 
-    async def note_visit(self, player: str, device: Device | None) -> None:
+    async def note_visit(self, player: str, device: Device | None, agent: str) -> None:
         async with self._lock:
-            current = self._current(player)
-            last = current.last_seen
+            current, now = self._current(player), round(self._clock.unix())
+            last, seen = current.last_seen, replace(current, last_seen=now)
             if device and device in devices_of(current):
                 last = current.used.get(device.id)
-            if last is None or abs(self._clock.unix() - last) > _SAME_VISIT_SECONDS:
-                await self._save(self._seen_now(current, device))
+                seen = replace(
+                    seen, used=seen.used | {device.id: now}, agents=seen.agents | {device.id: agent}
+                )
+            if last is None or abs(now - last) > _SAME_VISIT_SECONDS:
+                await self._save(seen)
+
+    async def hand_over(self, player: str, browser: Device) -> None:
+        """The browser logs in as nobody, until one of those who share it is chosen."""
+        async with self._lock:
+            if browser.proof in (current := self._current(player)).browsers:
+                await self._save(handed_over(current, browser))
 
     async def give_device(self, player: str, device: Device, sponsor: str | None = None) -> Player:
-        """Make the device this player's, and nobody else's."""
+        """Make this the player whom the device logs in as."""
         async with self._lock:
             changed = with_device(self._current(player), device, sponsor)
             if len(changed.keys) > _MOST_KEYS:
@@ -161,13 +187,13 @@ class Roster:
                 changed = without_devices(changed, stalest)
             former = self.by_device(device)
             if former and former.id != player:
-                await self._save(without_devices(former, device), changed)
+                await self._save(handed_over(former, device), changed)
             else:
                 await self._save(changed)
             return changed
 
-    async def remove_device(self, player: str, device: Device) -> list[Device]:
-        """Forget the device, and every device that it sponsored. Gives all that went."""
+    async def remove_device(self, player: str, device: Device) -> list[tuple[str, Device]]:
+        """Forget the device, and every device that it sponsored. Gives each, and whose."""
         async with self._lock:
             if device not in devices_of(self._current(player)):
                 raise Refusal("no_such_device", f"{self._current(player).name} has no such device.")
@@ -177,23 +203,21 @@ class Roster:
                     if owner.sponsors.get(other.id) == device.id:
                         gone.setdefault(owner.id, []).append(other)
             await self._save(*(without_devices(self._players[id], *gone[id]) for id in gone))
-            return list(chain(*gone.values()))
+            return [(owner, each) for owner in gone for each in gone[owner]]
 
     async def forget(self, player: Player) -> None:
         async with self._lock:
             await self._journal.forget_player(player.id)
             self._unindex(player.id)
 
+    def _clean_name(self, name: str, player: Player | None = None) -> str:
+        check_no_secret(name[:200], player)
+        return cleaned(name, "name", self._name_length)
+
     def _current(self, player: str) -> Player:
         if player not in self._players:
             raise Refusal("no_such_player", "That player is no longer on this server.")
         return self._players[player]
-
-    def _seen_now(self, player: Player, device: Device | None) -> Player:
-        now = round(self._clock.unix())
-        if device and device in devices_of(player):
-            player = replace(player, used=player.used | {device.id: now})
-        return replace(player, last_seen=now)
 
     def _free_name(self, name: str, *, exact: bool) -> str:
         def taken(candidate: str) -> bool:
@@ -229,9 +253,15 @@ class Roster:
 def _handles(player: Player) -> Iterator[tuple[str, str]]:
     yield "name", folded(player.name)
     yield "token", codes.tidy(player.token)
-    yield from devices_of(player)
+    if player.link:
+        yield "token", player.link
+    yield from (("key", key) for key in player.keys)
+    yield from (("browser", browser) for browser in player.browsers)
 
 
-def unaccented(text: str) -> str:
-    """The text less its letter case, spaces, punctuation and accents."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", folded(text))).translate(_PLAIN)
+def check_no_secret(text: str, author: Player | None) -> None:
+    """Refuse text that others would read, if anyone's code or link has slipped into it."""
+    squeezed = "".join(filter(str.isalnum, text)).upper()
+    own = (author.token[-codes.PERSONAL_LENGTH :], author.link) if author else ()
+    if codes.has_secret(text) or any(each and each in squeezed for each in own):
+        raise Refusal("secret", "That holds a personal code or link, which others must not see.")

@@ -10,7 +10,8 @@ from bertha_core.engine.moves import Discard, Draw, Lay, Move, Play
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import view
 from bertha_core.hub.missed import changed_settings, missed_at
-from bertha_core.hub.tables import loans, seating, slow, voting, waiting
+from bertha_core.hub.players.roster import check_no_secret
+from bertha_core.hub.tables import seating, slow, voting, waiting
 from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tables.views import unseen_result
 from bertha_core.hub.tables.waiting import NoticeReason
@@ -68,15 +69,10 @@ async def _play(table: Table, index: int, move: Move) -> None:
 async def leave(table: Table, player: str) -> None:
     """Go for good. A table that no person is left at is cleared away."""
     index = table.state.seat_of(player)
-    if table.state.stage == "over":
+    if index is None or table.state.stage == "over":
         table.detach(player)
-    elif (borrowed := table.state.borrowed_by(player)) is not None:
-        await loans.give_back(table, borrowed)
-        table.detach(player)
-    elif index is not None:
-        await _vacate(table, index)
     else:
-        table.detach(player)
+        await _vacate(table, index)
 
 
 async def _vacate(table: Table, index: int, *, removed: bool = False) -> None:
@@ -85,13 +81,12 @@ async def _vacate(table: Table, index: int, *, removed: bool = False) -> None:
         closed = Message("closed", "The last player left, so the table has closed.")
         await table.delete(closed, leaver=seat.player)
         return
-    absent = [who for who in seat.holders if who not in table.presence.inboxes]
-    missed = [missed_at(state, who, "removed") for who in absent if removed]
+    is_told_later = removed and not table.presence.sitter(seat)
+    missed = [missed_at(state, seat.person, "removed")] if is_told_later else []
     await table.commit(state, missed=missed)
     message = Message("removed", "You were removed from that table.") if removed else None
-    for who in seat.holders:
-        table.detach(who, message)
-        table.presence.forget(who)
+    table.detach(seat.person, message)
+    table.presence.forget(seat.person)
     if state.stage == "playing":
         bot = seating.seat_at(state, index).name
         table.presence.tell_all(Message("left", f"{seat.name} has left. {bot} takes over."))
@@ -100,7 +95,8 @@ async def _vacate(table: Table, index: int, *, removed: bool = False) -> None:
 async def _say(table: Table, player: Player, text: str) -> None:
     shared = table.shared
     line = cleaned(text, "chat line", shared.limits.chat_length)
-    table.chat.add(player, line, shared.clock.unix())
+    check_no_secret(line, player)
+    table.chat.add(player, line, shared.clock.unix(), table.presence.inboxes)
     if table.state.stage != "over":
         await table.chat.save(shared.journal, table.state.game)
     table.presence.tell_all(Said(player.name, line))
@@ -142,6 +138,7 @@ async def _as_player(table: Table, index: int, request: ask.TableRequest) -> Non
         case ask.Cut(text):
             seating.check_waiting(state)
             cut = cleaned(text, "cut", CUT_LENGTH)
+            check_no_secret(cut, table.shared.roster.get(seat.player))
             await table.commit(state.with_seat(index, replace(seat, cut=cut)))
         case ask.Ready():
             await _ready(table, index)
@@ -239,9 +236,7 @@ async def _nudge(table: Table, index: int) -> None:
             presence.inboxes[sitter].put(Message("nudge", message))
         elif table.game:
             key = f"{state.game} nudge {slow.turn_key(table.game)}"
-            reasons.append(
-                NoticeReason(seat.people[-1], "nudge", key, "absent", by=nudger.people[-1])
-            )
+            reasons.append(NoticeReason(seat.person, "nudge", key, "absent", by=nudger.person))
     if reasons:
         table.publish(reasons)
 
@@ -250,7 +245,7 @@ def _can_hear(table: Table, seat: Seat) -> bool:
     """Whether a nudge can reach them: at the table or, unless on holiday, by a notice."""
     if table.presence.sitter(seat):
         return True
-    shared, player = table.shared, seat.people[-1]
+    shared, player = table.shared, seat.person
     if table.state.slow and shared.holiday_ends(player):
         return False
     return any(observer.reaches(player) for observer in table.observers)
@@ -269,6 +264,6 @@ def _send_strangers_away(table: Table) -> None:
     """Send spectators away. They saw the code while it was public, so they are kept out too."""
     state = table.state
     for who in list(table.presence.inboxes):
-        if who not in (*state.holders, *state.sat, *state.held):
+        if who not in (*state.people, *state.sat, *state.held):
             table.detach(who, Message("removed", "The players have made that table private."))
             table.keep_out(who)

@@ -182,12 +182,12 @@ class Directory:
         if views.has_new_outline(was, state):
             self._tell_lobbies(was, state)
         elif (was.progress, was.ballot) != (state.progress, state.ballot):
-            self._shared.online.lobby_changed(only_for=state.holders)
+            self._shared.online.lobby_changed(only_for=state.people)
 
     def _note_who_is_left_out(self, started: TableState) -> None:
         for old in self._loaded.values():
             if old.rematch == started.code:
-                old.left_out = set(old.state.holders) - set(started.holders)
+                old.left_out = set(old.state.people) - set(started.people)
                 old.publish()
 
     def _closed(self, table: Table) -> None:
@@ -207,5 +207,5 @@ class Directory:
         if any(map(views.is_public, states)):
             self._shared.online.lobby_changed()
         else:
-            people = {who for state in states for who in (*state.holders, *state.held)}
+            people = {who for state in states for who in (*state.people, *state.held)}
             self._shared.online.lobby_changed(only_for=people)

@@ -34,7 +34,7 @@ class Shared:
 
     def holiday_at(self, seat: Seat) -> Holiday:
         """The holiday of whoever plays this person's seat."""
-        return self.holidays.get(seat.people[-1], Holiday())
+        return self.holidays.get(seat.person, Holiday())
 
     def holiday_ends(self, player: str) -> float | None:
         """The Unix time at which the player's holiday ends, if they are on one."""
@@ -89,13 +89,14 @@ class Presence:
 
     def sitter(self, seat: Seat) -> str | None:
         """The player who is connected to this seat."""
-        return next((who for who in seat.people if who in self.inboxes), None)
+        return seat.player if seat.player in self.inboxes else None
 
     def absence(self, seat: Seat) -> Absence | None:
         if who := self.sitter(seat):
             return self._absences.get(who)
-        times = [self._absences[who].since for who in seat.people if who in self._absences]
-        return Absence("disconnected", max(times, default=self._stored_at)) if seat.player else None
+        if not seat.player:
+            return None
+        return self._absences.get(seat.player, Absence("disconnected", self._stored_at))
 
     def last_active(self, seat: Seat) -> float:
         """The last sign of life from whoever is connected to this seat, or 0."""
@@ -106,8 +107,8 @@ class Presence:
 
         Silence counts only as this run of the server has seen it.
         """
-        heard = (self.heard[who] for who in seat.holders if who in self.heard)
-        return max(heard, default=self.shared.uptime.at_start) + self.shared.timing.dropped
+        heard = self.heard.get(seat.person, self.shared.uptime.at_start)
+        return heard + self.shared.timing.dropped
 
     def is_gone(self, seat: Seat) -> bool:
         """Away, and for longer than a bad connection or a short turn clock can account for."""

@@ -81,9 +81,9 @@ async def _open(directory: Directory, player: Player, old: Table) -> Table:
 def _again(old: Table, seat: Seat | None, asker: Player) -> Seat | None:
     if seat is None or seat.bot:
         return seat and Seat(seat.name, bot=seat.bot)
-    if asker.id in seat.people:
+    if asker.id == seat.player:
         return Seat(asker.name, asker.id)
-    player = old.shared.roster.get(seat.people[-1])
+    player = old.shared.roster.get(seat.person)
     if not player or player.id in old.declined:
         return None
     return Seat(player.name, held_for=player.id)

@@ -16,7 +16,7 @@ from bertha_core.engine.moves import Discard, Draw, Move, NextDeal, Play
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View, view
 from bertha_core.hub.missed import missed_at
-from bertha_core.hub.tables import actions, loans, seating, slow, voting, waiting
+from bertha_core.hub.tables import actions, seating, slow, voting, waiting
 from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tasks import log_fault
 from bertha_core.hub.worker import NoAnswer, Worker
@@ -35,7 +35,6 @@ async def settle(table: Table) -> None:
     """Do whatever needs no waiting. The caller holds the table's lock."""
     if table.closed:
         return
-    await loans.end_if_owner_is_back(table)
     await voting.carry(table)
     for index, seat in table.state.humans.items():
         if seat.stand_in and not table.presence.absence(seat):
@@ -132,7 +131,6 @@ class TableRunner:
                 yield self._shared.holiday_at(seat).until
             elif table.presence.inboxes and table.presence.absence(seat):
                 yield table.presence.gone_at(seat)
-                yield loans.reclaimable_at(table, seat)
 
     def _awaited_since(self, index: int) -> float:
         table = self._table
@@ -169,13 +167,13 @@ class TableRunner:
             if table.closed or table.game is not game or not self._bots_turn():
                 return
             state, seat = table.state, seating.seat_at(table.state, index)
-            missed = [
-                replace(missed_at(state, who, "stood_in"), deal=game.deal.number)
-                for who in seat.people
-            ]
+            missed = []
+            if seat.player:
+                stood_in = missed_at(state, seat.player, "stood_in")
+                missed.append(replace(stood_in, deal=game.deal.number))
             await table.commit(state, Play(index, move), stand_in=not seat.bot, missed=missed)
             if state.turn and state.turn.handed_over and isinstance(move, Discard):
-                self._shared.missed.fetch_soon(seat.people)
+                self._shared.missed.fetch_soon([seat.person])
 
     async def _choose(self, game: Game, level: Level) -> Move:
         """A fault in a bot must not cost the family its evening: any legal move will do."""

@@ -56,7 +56,7 @@ def started(state: TableState) -> TableState:
         state,
         stage="playing",
         cuts=tuple(seat.cut for seat in state.humans.values() if seat.cut),
-        sat=state.holders,
+        sat=state.people,
     )
 
 
@@ -74,15 +74,12 @@ def taken_over(state: TableState, index: int | None, player: Player) -> TableSta
     """A latecomer takes a bot's seat."""
     if not seat_at(state, index).bot or index is None:
         raise Refusal("not_a_bot", "Only a bot's own seat can be taken over.")
-    return admitted(state, player).with_seat(index, Seat(player.name, player.id))
-
-
-def admitted(state: TableState, player: Player) -> TableState:
     if player.id in state.sat:
         raise Refusal(
             "had_a_seat", "You have held a seat in this game, so you cannot take another."
         )
-    return replace(state, sat=(*state.sat, player.id))
+    state = replace(state, sat=(*state.sat, player.id))
+    return state.with_seat(index, Seat(player.name, player.id))
 
 
 def resized(seats: tuple[Seat | None, ...], count: int) -> tuple[Seat | None, ...]:

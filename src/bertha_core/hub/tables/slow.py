@@ -81,9 +81,9 @@ def _turn(was: TableState, state: TableState, game: Game, shared: Shared) -> Tur
         return None
     now = shared.holiday_at(seat).own_time(shared.uptime.now())
     turn = state.turn
-    if not turn or (turn.key, turn.player) != (turn_key(game), seat.people[-1]):
+    if not turn or (turn.key, turn.player) != (turn_key(game), seat.person):
         due = now + state.clock if state.clock else None
-        return Turn(turn_key(game), game.deal.turn, seat.people[-1], now, due)
+        return Turn(turn_key(game), game.deal.turn, seat.person, now, due)
     if not state.clock:
         return replace(turn, deadline=None)
     if turn.deadline is None or (was.adjourned and not state.adjourned):
@@ -110,5 +110,5 @@ def _with_silences(state: TableState, needed: Set[int], presence: Presence) -> T
 
 
 def _heard(seat: Seat, presence: Presence) -> float:
-    heard = max(presence.heard.get(who, -inf) for who in seat.people)
+    heard = presence.heard.get(seat.person, -inf)
     return presence.shared.holiday_at(seat).own_time(heard)

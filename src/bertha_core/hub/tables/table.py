@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -16,15 +15,14 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.missed import message_for, missed_at, missed_results
 from bertha_core.hub.players.online import Inbox
 from bertha_core.hub.tables import slow, waiting
+from bertha_core.hub.tables.chat import TableChat
 from bertha_core.hub.tables.presence import Presence, Shared
 from bertha_core.hub.tables.waiting import NoticeReason, NoticeReasons, Observer, notice_reasons
 from bertha_core.protocol.events import Message
-from bertha_core.protocol.views import ChatLine
 from bertha_core.store import games, players
 from bertha_core.store.games import Loaded, Write
-from bertha_core.store.journal import Journal
 from bertha_core.store.players import Missed
-from bertha_core.store.saved import Player, Progress, Result, Seat, TableState
+from bertha_core.store.saved import Progress, Result, TableState
 
 log = logging.getLogger("bertha")
 
@@ -78,7 +76,7 @@ class Table:
         `missed` is stored with the change, and `stand_in` marks the steps as a bot's for a person.
         """
         was, before = self.state, self.game
-        for who in self.presence.inboxes.keys() & state.holders:
+        for who in self.presence.inboxes.keys() & state.people:
             self.chat.mark_read(who)
         game = None if state.stage == "waiting" else replayed(before or state.opening(), steps)
         state = replace(_after_steps(state, before, game, steps), updated=self.shared.clock.unix())
@@ -131,10 +129,6 @@ class Table:
             self.detach(player, Message("replaced", "You came to this table from somewhere else."))
         if (index := self.state.seat_of(player)) is not None:
             seat = self.state.humans[index]
-            if seat.borrower and seat.borrower != player and not seat.blind:
-                self.detach(
-                    seat.borrower, Message("replaced", f"{seat.name} is back in that seat.")
-                )
             self.unread_chat[player] = self.chat.count_after(self.chat.read_at(seat))
         if not self.presence.connected(self.state):
             self.moved_at = self.shared.uptime.now()  # Clocks do not run while a table is paused.
@@ -145,7 +139,7 @@ class Table:
 
     def detach(self, player: str, message: Message | None = None) -> None:
         if inbox := self.presence.inboxes.get(player):
-            if seated := player in self.state.holders:
+            if seated := player in self.state.people:
                 self.chat.mark_read(player)
             self.presence.depart(player, seated=seated)
             inbox.table = None
@@ -154,13 +148,19 @@ class Table:
                 inbox.put(message)
             self.publish(urgent=False)
 
+    def forget(self, player: str) -> None:
+        """A deleted player leaves no line in the chat, and no name at a finished table."""
+        self.chat.forget(player)
+        self.state = self.state.without_name(player)
+        self.publish()
+
     def keep_out(self, player: str) -> None:
         """Bar the player for long enough that the host can start without them."""
         self.kept_out_until[player] = self.shared.uptime.now() + self.shared.timing.removed
 
     def for_the_absent(self, *missed: Missed) -> list[Missed]:
         """A copy of each of these for each person who has a seat here and is not at it."""
-        absent = [who for who in self.state.holders if who not in self.presence.inboxes]
+        absent = [who for who in self.state.people if who not in self.presence.inboxes]
         return [replace(each, player=who) for each in missed for who in absent]
 
     def announce(self, changes: Iterable[Missed]) -> None:
@@ -246,7 +246,7 @@ def _after_steps(
     if NextDeal() in steps:
         state = _in_every_seat(state, ready=False, order=())
     if before and game and len(game.sheet) > len(before.sheet):
-        state = replace(_in_every_seat(state, blind=False), objections=())
+        state = replace(state, objections=())
     if game and game.phase == "over":
         state = replace(state, stage="over", adjourned=False, ballot=None)
     return state
@@ -263,7 +263,7 @@ def _with_progress(state: TableState, game: Game | None) -> TableState:
 def _results_of(state: TableState, game: Game) -> list[Result]:
     return [
         Result(
-            player=seat.people[-1],
+            player=seat.person,
             won=index in game.winners,
             score=game.sheet[-1][index].score,
             tries=tuple((row[index].contract, row[index].down) for row in game.sheet),
@@ -274,48 +274,3 @@ def _results_of(state: TableState, game: Game) -> list[Result]:
 
 def _in_every_seat(state: TableState, **changes: Any) -> TableState:
     return replace(state, seats=tuple(seat and replace(seat, **changes) for seat in state.seats))
-
-
-class TableChat:
-    """A table's chat, and how much of it each player has read."""
-
-    def __init__(self, state: TableState, stored: Iterable[games.StoredChat]) -> None:
-        self._lines = deque(stored, maxlen=games.CHAT_LINES_KEPT)
-        # Lines that were read may since have been forgotten, and their numbers must not return.
-        read = [seat.chat_read for seat in state.humans.values()]
-        self.latest = max([0, *read, *(line.number for line in self._lines)])
-        self._saved = self.latest
-        self._read: dict[str, int] = {}
-
-    def __iter__(self) -> Iterator[ChatLine]:
-        return (ChatLine(line.name, line.text, line.at) for line in self._lines)
-
-    def __getitem__(self, index: int) -> ChatLine:
-        return list(self)[index]
-
-    def mark_read(self, player: str) -> None:
-        """Note that the player has seen it all. Done at a move and on going, not at each line."""
-        self._read[player] = self.latest
-
-    def read_at(self, seat: Seat) -> int:
-        """The number of the last line that this seat's player is known to have been shown."""
-        return max(seat.chat_read, *(self._read.get(who, 0) for who in seat.people))
-
-    def count_after(self, number: int) -> int:
-        return sum(line.number > number for line in self._lines)
-
-    def add(self, player: Player, text: str, at: float) -> None:
-        self.latest += 1
-        self._lines.append(games.StoredChat(self.latest, player.id, player.name, text, at))
-
-    async def save(self, journal: Journal, game: str) -> None:
-        """Store new lines. If the disk is full they wait for a later try, so people can talk."""
-        if self._saved < self.latest:
-            with suppress(Refusal):
-                if unsaved := [line for line in self._lines if line.number > self._saved]:
-                    await journal.run(games.add_chat, game, unsaved)
-                self._saved = self.latest
-
-    def forget(self, player: str) -> None:
-        kept = [line for line in self._lines if line.player != player]
-        self._lines = deque(kept, maxlen=games.CHAT_LINES_KEPT)

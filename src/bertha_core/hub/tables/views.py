@@ -8,7 +8,7 @@ from bertha_core.engine.rules import preset_name
 from bertha_core.engine.scoring import contracts_made, ranks
 from bertha_core.engine.shuffle import commitment
 from bertha_core.engine.view import View, view
-from bertha_core.hub.tables import loans, slow, waiting
+from bertha_core.hub.tables import slow, waiting
 from bertha_core.hub.tables.presence import Shared
 from bertha_core.hub.tables.table import Table
 from bertha_core.protocol.views import Chair, Listing, OpenVote, StandingNo, TableView
@@ -49,7 +49,6 @@ def table_view(table: Table, player: str) -> TableView:
             for each in state.objections
             if (seat := state.seat_of(each.player)) is not None
         ),
-        borrowing=state.borrowed_by(player),
         held=state.held.get(player),
         last_result=None if you is None else unseen_result(table, you),
         unread_chat=table.unread_chat.get(player, 0),
@@ -87,8 +86,7 @@ def _chair(table: Table, index: int) -> Chair:
     if seat.bot:
         return Chair(name=seat.name, bot=True, level=seat.bot, connected=True)
     absence = presence.absence(seat)
-    reclaimable = loans.is_reclaimable(table, seat)
-    gone_at = loans.reclaimable_at(table, seat) if reclaimable else presence.gone_at(seat)
+    gone_at = presence.gone_at(seat)
     return Chair(
         name=seat.name,
         connected=presence.sitter(seat) is not None,
@@ -97,13 +95,11 @@ def _chair(table: Table, index: int) -> Chair:
         stand_in=waiting.bot_level(state, presence, index) is not None,
         ready=seat.ready,
         has_cut=bool(seat.cut),
-        reclaimable=reclaimable,
         just_dropped=not state.slow and not presence.sitter(seat) and gone_at > shared.uptime.now(),
         replaceable=state.stage == "playing"
         and waiting.may_be_stood_in_for(state, presence, index),
-        borrower=_name(table, seat.borrower),
-        holiday=shared.holiday_ends(seat.people[-1]) if state.slow else None,
-        declined=seat.people[-1] in table.declined,
+        holiday=shared.holiday_ends(seat.person) if state.slow else None,
+        declined=seat.person in table.declined,
     )
 
 

@@ -12,11 +12,10 @@ from bertha_core.engine.moves import LastDeal, Step
 from bertha_core.engine.phrasing import span
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.missed import changed_settings, missed_at
-from bertha_core.hub.tables import loans, seating, waiting
+from bertha_core.hub.tables import seating, waiting
 from bertha_core.hub.tables.table import Table
 from bertha_core.protocol.events import Message
 from bertha_core.protocol.requests import Propose, Vote
-from bertha_core.protocol.views import FINAL_MOTIONS, SEAT_MOTIONS
 from bertha_core.store import games
 from bertha_core.store.games import Write, seat_limit
 from bertha_core.store.players import Missed
@@ -34,25 +33,23 @@ async def propose(table: Table, player: Player, request: Propose) -> None:
     state, motion = table.state, request.motion
     seated = state.seat_of(player.id) is not None
     displaced = state.ballot
-    if displaced and not (seated and displaced.motion in SEAT_MOTIONS):
+    if displaced and not (seated and displaced.motion == "seat"):
         raise Refusal("vote_open", "The table is already deciding something. Wait for that.")
-    if not seated and motion not in SEAT_MOTIONS:
+    if not seated and motion != "seat":
         raise Refusal("not_seated", "Only the players can decide that.")
     ballot = Ballot(
         number=state.ballots + 1,
         motion=motion,
         by=player.id,
         opened=table.shared.uptime.now(),
-        seat=request.seat if motion in SEAT_MOTIONS else None,
+        seat=request.seat if motion == "seat" else None,
         clock=request.clock if motion == "clock" else None,
     )
     state = replace(state, ballot=ballot, ballots=ballot.number)
     if seated:
         state = _with_yes(state, ballot, player.id)
     _outcome(table, state)
-    # Waiting out someone's two minutes leaves the others idle, and they are asked all the same.
-    here = table.presence.connected if motion in FINAL_MOTIONS else table.presence.present
-    if not seated and not state.slow and not here(state):
+    if not seated and not state.slow and not table.presence.present(state):
         raise Refusal("nobody_here", "No player is at the table just now to agree.")
     await table.commit(state)
     if displaced:
@@ -70,7 +67,7 @@ async def vote(table: Table, player: Player, request: Vote) -> None:
         await table.commit(_with_yes(state, ballot, player.id))
         return
     objection = Objection(player.id, ballot.motion, ballot.seat)
-    if ballot.motion in FINAL_MOTIONS and objection not in state.objections:
+    if ballot.motion == "finish" and objection not in state.objections:
         state = replace(state, objections=(*state.objections, objection))
     await drop(table, state, f"{player.name} said no.")
 
@@ -157,7 +154,7 @@ def _outcome(table: Table, state: TableState) -> _Outcome:
             return _Outcome(seating.made_slow(state))
         case "clock":
             return _Outcome(seating.with_slow_clock(state, ballot.clock))
-        case "seat" | "reclaim":
+        case "seat":
             return _seating(table, state, ballot)
 
 
@@ -167,14 +164,10 @@ def _seating(table: Table, state: TableState, ballot: Ballot) -> _Outcome:
     if not asker or not (is_here or state.slow):
         raise Refusal("gone", f"{asker.name if asker else 'Whoever asked'} has gone.")
     also: list[Write] = [seat_limit(asker.id, table.shared.limits.tables_per_player)]
-    if ballot.motion == "seat":
-        missed = [] if is_here else [missed_at(state, asker.id, "seated")]
-        after = seating.taken_over(state, ballot.seat, asker)
-        assert ballot.seat is not None
-        also.append(partial(games.mark_moves_as_bots, game=state.game, seat=ballot.seat))
-    else:
-        after, missed = loans.lent(table, state, ballot, asker)
-        _check_all_can_answer(table, state, ballot)
+    missed = [] if is_here else [missed_at(state, asker.id, "seated")]
+    after = seating.taken_over(state, ballot.seat, asker)
+    assert ballot.seat is not None
+    also.append(partial(games.mark_moves_as_bots, game=state.game, seat=ballot.seat))
     return _Outcome(after, (), missed, also)
 
 
@@ -185,7 +178,7 @@ def _check_all_can_answer(table: Table, state: TableState, ballot: Ballot) -> No
     presence = table.presence
     for index in waiting.for_votes(state, presence):
         seat = state.humans[index]
-        if state.objector(ballot, seat) not in (None, presence.sitter(seat)):
+        if state.objects(ballot, seat) and not presence.sitter(seat):
             stands = "That stands until they withdraw it or this deal ends."
             raise Refusal("said_no", f"{seat.name} said no. {stands}")
         if not presence.sitter(seat):

@@ -10,7 +10,6 @@ from bertha_core.bots.levels import Level
 from bertha_core.engine.game import Game
 from bertha_core.hub.tables import slow
 from bertha_core.hub.tables.presence import Presence
-from bertha_core.protocol.views import FINAL_MOTIONS
 from bertha_core.store.games import Write
 from bertha_core.store.outbox import NoticeKind
 from bertha_core.store.saved import Ballot, Seat, TableState
@@ -25,7 +24,7 @@ def bot_level(state: TableState, presence: Presence, index: int) -> Level | None
     if seat.bot:
         return seat.bot
     handed_over = state.turn and state.turn.seat == index and state.turn.handed_over
-    if handed_over or (seat.blind and not presence.sitter(seat)):
+    if handed_over:
         return "normal"
     return "normal" if seat.stand_in and presence.absence(seat) else None
 
@@ -48,7 +47,7 @@ def for_votes(state: TableState, presence: Presence) -> tuple[int, ...]:
     return tuple(
         index
         for index, seat in state.humans.items()
-        if state.objector(ballot, seat)  # Not even the yes of the seat's borrower outweighs that.
+        if state.objects(ballot, seat)
         or (index in state.yet_to_agree and _has_a_say(state, ballot, seat, presence))
     )
 
@@ -56,7 +55,7 @@ def for_votes(state: TableState, presence: Presence) -> tuple[int, ...]:
 def _has_a_say(state: TableState, ballot: Ballot, seat: Seat, presence: Presence) -> bool:
     if state.slow:
         return slow.silent_at(seat, presence) > presence.shared.uptime.now()
-    if ballot.motion in FINAL_MOTIONS:
+    if ballot.motion == "finish":
         return presence.sitter(seat) is not None or not presence.is_gone(seat)
     if ballot.motion == "slow":
         return presence.sitter(seat) is not None and not presence.is_gone(seat)
@@ -92,7 +91,7 @@ def wakeup(state: TableState, game: Game | None, presence: Presence) -> float | 
 
 def _vote_ends(state: TableState, presence: Presence) -> float:
     ballot = state.ballot
-    if not ballot or any(state.objector(ballot, seat) for seat in state.humans.values()):
+    if not ballot or any(state.objects(ballot, seat) for seat in state.humans.values()):
         return inf
     seats = [state.humans[index] for index in state.yet_to_agree]
     return max((slow.silent_at(seat, presence) for seat in seats), default=0)
@@ -174,7 +173,7 @@ def _reasons(
     def reason(
         index: int, kind: NoticeKind, key: str, deadline: float | None = None, by: str | None = None
     ) -> NoticeReason:
-        player = state.humans[index].people[-1]
+        player = state.humans[index].person
         key = f"{state.game} {kind} {key}".strip()
         return NoticeReason(player, kind, key, attention(presence, player), deadline, by)
 

@@ -126,12 +126,17 @@ class ShowDialog(NumberedDialog[Show]):
         return Heading(self.dialog.title)
 
     def compose_content(self) -> ComposeResult:
-        qr, items = self._qr_apart(), self.numbered(self.dialog.choices)
-        if qr:
-            number = len(items) + 1
-            show = partial(self.navigator.show, Show(self.dialog.title, (qr,)))
-            items.append(MenuItem(number, "Show the QR code", show, str(number)))
-        parts = [part for part in self.dialog.parts if part is not qr]
+        title, apart = self.dialog.title, self._codes_apart()
+        extras = [
+            (f"Show a QR code of {qr.what}", partial(self.navigator.show, Show(title, (qr,))))
+            for qr in apart
+        ]
+        copies = (part for part in self.dialog.parts if isinstance(part, Copy))
+        extras += [(f"Copy {part.what}", partial(self._copy, part)) for part in copies]
+        items = self.numbered(self.dialog.choices)
+        for number, (label, run) in enumerate(extras, len(items) + 1):
+            items.append(MenuItem(number, label, run, str(number)))
+        parts = [part for part in self.dialog.parts if part not in apart]
         widgets = part_widgets(self.state, parts, self._width, self.window.height - 2)
         yield from widgets
         if items:
@@ -143,20 +148,19 @@ class ShowDialog(NumberedDialog[Show]):
     def _width(self) -> int:
         return min(self.window.width - 2, _SHOW_WIDTH)
 
-    def _qr_apart(self) -> Qr | None:
-        """A code cannot be scanned in halves, so where the page would scroll it gets its own."""
+    def _codes_apart(self) -> list[Qr]:
+        """A code cannot be scanned in halves, so where the page would scroll each gets its own."""
         parts = self.dialog.parts
-        qr = next((part for part in parts if isinstance(part, Qr)), None)
-        if qr is None or len(parts) == 1 or self.state.look.symbols == "ascii":
-            return None
+        codes = [part for part in parts if isinstance(part, Qr)]
+        if not codes or len(parts) == 1 or self.state.look.symbols == "ascii":
+            return []
         widgets = part_widgets(self.state, parts, self._width, FAR)
         rows = sum(rows_needed(each, self._width, Density.TIGHT) + 1 for each in widgets)
-        return qr if rows > self.window.height - 4 else None
+        return codes if rows > self.window.height - 8 else []
 
-    def prompt(self) -> Sentence:
-        if self.wants_mouse or self.dialog.choices:
-            return super().prompt()
-        return Sentence("Select the text and copy it, as in any other window.", "dim")
+    async def _copy(self, part: Copy) -> None:
+        self.app.copy_to_clipboard(part.text)
+        self.state.tell("Copied, if your terminal allows it. If not, select it with the mouse.")
 
 
 class AskDialog(DialogScreen[Ask], inherit_bindings=False):
@@ -188,6 +192,8 @@ class AskDialog(DialogScreen[Ask], inherit_bindings=False):
         self._about.update(Content(dialog.about))
         self._about.display = bool(dialog.about)
         self._answer.offer(dialog.offered)
+        if dialog.error:
+            self.state.refuse(dialog.error)
 
     async def restyle(self) -> None:
         """The widgets are kept, and with them what has been typed."""

@@ -20,7 +20,7 @@ class LeavingScreen(ModalPage):
 
     def compose_content(self) -> ComposeResult:
         way_back = []
-        if command := self.state.way_back_to_keep:
+        if command := self.client.command_to_keep:
             words = styled(self.state, "This command brings you back:\n", "panel.dim")
             way_back.append(Static(words + Content(command), classes="question"))
         yield VerticalGroup(*way_back, Menu(self.state, self._items, classes=""), classes="box")

@@ -18,16 +18,17 @@ from bertha_tui.app.spans import Line, Span
 from bertha_tui.app.table.scene import Sentence
 from bertha_tui.app.widgets.art import Art, command_lines, logo, sample_cards
 from bertha_tui.app.widgets.bars import Heading, key_name
-from bertha_tui.app.widgets.line import HOW_TO_CHAT
 from bertha_tui.app.widgets.menu import Menu, MenuItem
 
 _YOURS = ("back_to", "decline")
 _PLAY_NOW = Binding("p", "do('play_now')", "play now", tooltip="Play now against bots")
-WAY_BACK = Binding("w", "do('way_back')", show=False, tooltip="Your way back in")
+WAY_BACK = Binding("w", "do('way_back')", show=False, tooltip="Your own link")
 
 
 class LobbyScreen(PlaceScreen, PageScreen):
     BINDINGS: ClassVar[Bindings] = [
+        Binding("y", "do('vote_yes')", "yes"),
+        Binding("n", "do('vote_no')", "no"),
         *MOVING,
         CHOOSE,
         _PLAY_NOW,
@@ -39,6 +40,8 @@ class LobbyScreen(PlaceScreen, PageScreen):
         Binding("s", "do('settings')", show=False, tooltip="Settings"),
         Binding("r", "do('rules')", show=False, tooltip="The rules"),
         WAY_BACK,
+        Binding("i", "do('invite')", show=False, tooltip="Invitation"),
+        Binding("f", "do('family')", show=False),
         Binding("q", "leave", "quit", tooltip="Quit"),
         Binding("escape", "back", show=False),
         *MENU_AND_HELP,
@@ -67,9 +70,9 @@ class LobbyScreen(PlaceScreen, PageScreen):
     def _banner(self, width: int) -> list[Line]:
         lines = logo(self.state.look, width)
         lines += sample_cards(self.state.look, width, self.window.height - 36)
-        if command := self.state.way_back_to_keep:
+        if command := self.client.command_to_keep:
             self.state.has_seen_way_back = True
-            lines += command_lines("Write down your way back:", command, WAY_BACK.action, width)
+            lines += command_lines("Your way back (keep it):", command, WAY_BACK.action, width)
         return [*lines, []] if self.window.height >= 24 else lines
 
     def first_item(self) -> MenuItem:
@@ -95,7 +98,9 @@ class LobbyScreen(PlaceScreen, PageScreen):
         )
 
     def prompt(self) -> Sentence:
-        return Sentence(HOW_TO_CHAT) if self.line else super().prompt()
+        if (now := self.client.situation()).kind == "vote":
+            return Sentence(f"{now.sentence} Press y or n.", "alarm")
+        return super().prompt()
 
     async def action_back(self) -> None:
         raise Refusal("no_way_back", "This is the lobby. To quit, press q.")
@@ -111,6 +116,8 @@ def _title_for(action: Action) -> str:
         return "Your games"
     if action.listing:
         return "Other tables"
+    if action.section == "table":  # The prompt asks it.
+        return ""
     return "You" if action.section == "you" else "Play"
 
 

@@ -261,6 +261,8 @@ class ModalPage(PageScreen, ModalScreen[None]):
             is_typing = self.line and self.line.value
             advice = "Enter when you have stopped typing" if is_typing else "Esc to see it"
             return Sentence(f"The table has moved on. Press {advice}.", "turn")
+        if self._is_awaited() and not self._was_awaited and self.client.claim:
+            return Sentence("Someone asks to be let in. Press Esc to answer.", "turn")
         if self._is_awaited() and not self._was_awaited:
             return Sentence("The table is waiting for you. Esc goes back to it.", "turn")
         return None

@@ -91,6 +91,8 @@ class PlaceScreen(BerthaScreen):
     def subject(self, action: str) -> Hashable:
         # Yes to one question is not yes to the next.
         view = self.client.view
+        if action == "do" and self.client.claim:
+            return self.client.claim.number
         if action == "do" and view and view.question:
             return view.question.motion, view.question.by
         return super().subject(action)

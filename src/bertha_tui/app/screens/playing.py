@@ -113,7 +113,7 @@ class PlayingScreen(Tabletop):
     def _follow_client(self) -> None:
         """Most keys change nothing in the client, so its answers are kept until something does."""
         client = self.client
-        known = client.view, client.outlook, client.prefs
+        known = client.view, client.outlook, client.prefs, client.profile
         if known == self._known:
             return
         if self.play.deal != self._deal:

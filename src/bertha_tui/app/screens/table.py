@@ -69,10 +69,10 @@ class LiveTable(PlayingScreen):
 
     def notes(self) -> list[Sentence]:
         found, state, missed = super().notes(), self.state, self.client.missed
-        if self.client.is_newcomer and state.way_back_to_keep and not state.has_seen_way_back:
+        if self.client.is_newcomer and state.client.command_to_keep and not state.has_seen_way_back:
             found += [
                 Sentence("Write down your way back:", "gold"),
-                Sentence(state.way_back_to_keep, "strong"),
+                Sentence(state.client.command_to_keep, "strong"),
             ]
         if self._has_missed_much() and not (found or self._has_acted):
             found.append(Sentence("While you were away (v has more):", "gold"))
@@ -94,7 +94,14 @@ class LiveTable(PlayingScreen):
     def update_widgets(self) -> None:
         """Most keys only move the cursor, and then nothing else is worked out again."""
         client, state = self.client, self.state
-        basis = client.view, client.outlook, client.prefs, client.chat, state.message
+        basis = (
+            client.view,
+            client.outlook,
+            client.profile,
+            client.prefs,
+            client.chat,
+            state.message,
+        )
         if self._is_cursor_move and self.shown and basis == self._basis:
             self.shown = replace(self.shown, cursor=self.hand.index, fits=self.fits())
             self.table.show(self.shown, state.palette)

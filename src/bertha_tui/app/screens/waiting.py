@@ -81,11 +81,8 @@ class WaitingRoom(PlaceScreen, PageScreen):
 
     def _banner(self, width: int) -> list[Line]:
         lines: list[Line] = []
-        if address := self.client.address:
-            command = address.command(self.client.table.table)
-            lines += command_lines("To invite someone, send:", command, _INVITE.action, width)
-        if way_back := self.state.way_back_to_keep:
-            lines += command_lines("Your way back (keep it):", way_back, WAY_BACK.action, width)
+        if self.client.address:
+            lines += command_lines("To invite someone,", "press i", _INVITE.action, width)
         if not self.is_wide:
             return lines
         return [*lines, [], *self._chairs(width)]

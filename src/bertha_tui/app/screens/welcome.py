@@ -5,7 +5,6 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from bertha_core.client.outcomes import Ask
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.screens.dialogs import AskDialog
@@ -16,6 +15,7 @@ from bertha_tui.app.widgets.art import ActionTarget, Art, logo, sample_cards
 class Welcome(AskDialog, inherit_bindings=False):
     BINDINGS: ClassVar[Bindings] = [
         Binding("enter", "submit", "go"),
+        Binding("down", "other", show=False),
         Binding("tab", "switch_suits", "suits"),
         Binding("ctrl+c", "quit", "quit", priority=True),
         Binding("escape", "back", show=False),
@@ -24,6 +24,14 @@ class Welcome(AskDialog, inherit_bindings=False):
     def compose_content(self) -> ComposeResult:
         yield Art(self.state, self._banner)
         yield from super().compose_content()
+        yield Art(self.state, self._other_way)
+
+    def _other_way(self, width: int) -> list[Line]:
+        if not (other := self.dialog.other):
+            return []
+        target = ActionTarget("other")
+        key = Span("↓ " if self.state.look.symbols != "ascii" else "down: ", "gold", target)
+        return [centred([key, Span(other.label, "strong", target)], width)]
 
     @property
     def _has_signs(self) -> bool:
@@ -46,11 +54,14 @@ class Welcome(AskDialog, inherit_bindings=False):
         await self.client.prefer(symbols="letters" if self._has_signs else "unicode")
 
     async def action_submit(self) -> None:
-        outcome = await self.send_answer()
-        if isinstance(outcome, Ask):
-            self.ask(outcome)
-        else:
-            await self.navigator.show(outcome)
+        await self.navigator.show(await self.send_answer())
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.dialog.other is not None if action == "other" else True
+
+    async def action_other(self) -> None:
+        assert self.dialog.other
+        await self.navigator.show(await self.dialog.other.run())
 
     async def action_back(self) -> None:
         raise Refusal("no_way_back", "To quit, press Ctrl+C.")

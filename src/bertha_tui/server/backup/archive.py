@@ -22,8 +22,7 @@ from bertha_core.store.schema import version_of
 from bertha_core.store.textfile import read_text
 from bertha_tui.server.folders import DATABASE, KEY_LIST
 from bertha_tui.server.host_keys import fingerprints
-from bertha_tui.server.setting_values import key_named
-from bertha_tui.server.settings import Values
+from bertha_tui.server.setting_values import Values, key_named
 from bertha_tui.transport.keys import HOST_KEY, HOST_KEYS
 
 SETTINGS = "settings.toml"

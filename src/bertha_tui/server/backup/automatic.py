@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import shutil
+import sqlite3
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -18,11 +19,11 @@ from bertha_core.hub.tasks import log_fault
 from bertha_core.store import schema
 from bertha_core.store.database import OpenFiles, locked, read_only
 from bertha_tui.server import folders, host_keys, last_start
-from bertha_tui.server.backup import history, making
+from bertha_tui.server.backup import comparing, history, making
 from bertha_tui.server.backup.archive import Backup, is_intact
 from bertha_tui.server.files import make_folder
 from bertha_tui.server.last_start import LastStart
-from bertha_tui.server.settings import Settings
+from bertha_tui.server.settings import Settings, to_remember
 
 log = logging.getLogger("bertha")
 
@@ -115,6 +116,7 @@ class AutomaticBackups:
         self._db.close()
 
     async def run(self) -> None:
+        await self._on_thread(self._report_losses)
         while True:
             try:
                 await self._on_thread(self._do_what_is_due)
@@ -135,6 +137,15 @@ class AutomaticBackups:
 
     async def _on_thread(self, work: Callable[[], _R]) -> _R:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+    def _report_losses(self) -> None:
+        if folder := self.settings.backups:
+            database, own = (
+                self.settings.data / folders.DATABASE,
+                history.automatic(folder, self._start.tag),
+            )
+            if loss := comparing.gone_backwards(database, own):
+                log.error("%s", loss)
 
     def _do_what_is_due(self) -> None:
         settings = self.settings
@@ -158,7 +169,8 @@ class AutomaticBackups:
         settings = self.settings
         if settings is not self._recorded and not self._files.lost():
             with suppress(OSError, Refusal):  # With no room, it is tried again at the next look.
-                last_start.write(settings.data, last_start.with_settings(self._start, settings))
+                last_start.write(settings.data, to_remember(self._start, settings))
+                last_start.forget_restored_file(settings.data)
                 self._recorded = settings
 
     def _back_up_if_due(self, settings: Settings, folder: Path) -> None:
@@ -212,10 +224,18 @@ class AutomaticBackups:
 
 
 def _prune(folder: Path, tag: str, now: float) -> None:
-    """Delete outdated backups. A spoilt one, or one from the future, displaces no good one."""
-    past = [each for each in history.automatic(folder, tag) if each.at <= now]
-    for each in history.outdated(each for each in past if is_intact(each.file)):
-        each.file.unlink()
+    """Delete outdated backups, unless one holds games or moves that the newer ones lack.
+
+    A spoilt one, or one from the future, displaces no good one.
+    """
+    good = [
+        each for each in history.automatic(folder, tag) if each.at <= now and is_intact(each.file)
+    ]
+    for each in history.outdated(good):
+        newer = [other.file for other in good if other.at > each.at and other.file.exists()]
+        with suppress(OSError, sqlite3.Error):  # If it cannot be compared, it is kept.
+            if not comparing.has_more_than(each.file, newer):
+                each.file.unlink()
     for scratch in folder.glob(f"{making.SCRATCH_PREFIX}*"):  # Left by a power cut.
         if now - scratch.stat().st_mtime > 86_400:
             shutil.rmtree(scratch, ignore_errors=True)

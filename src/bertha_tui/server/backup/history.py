@@ -12,7 +12,7 @@ from bertha_core.engine.phrasing import rounded_down, span
 from bertha_tui.server import folders, last_start
 from bertha_tui.server.backup.archive import is_intact
 from bertha_tui.server.files import write_whole
-from bertha_tui.server.settings import Settings
+from bertha_tui.server.settings import Settings, as_served
 
 DAILY, WEEKLY = 7, 4
 _STAMP = "%Y-%m-%d-%H%M%SZ"
@@ -74,18 +74,22 @@ def note_by_hand(data: Path, file: Path) -> None:
 
 
 def latest_good(data: Path, folder: Path | None, tag: str | None) -> BackupFile | None:
-    """The latest backup, automatic or the host's own, that still reads back whole."""
+    """The latest backup, automatic or the host's own, that reads back whole.
+
+    One that is dated in the future was made by a wrong clock, so nobody knows how old it is.
+    """
     made = automatic(folder, tag) if folder and tag else []
     with suppress(OSError, ValueError, KeyError, TypeError):
         note = json.loads((data / folders.LAST_BACKUP).read_bytes())
         made.append(BackupFile(float(note["at"]), Path(note["file"])))
-    return next((each for each in sorted(made, reverse=True) if is_intact(each.file)), None)
+    past = sorted((each for each in made if each.at <= time.time()), reverse=True)
+    return next((each for each in past if is_intact(each.file)), None)
 
 
 def latest_for(settings: Settings) -> BackupFile | None:
     """The same, for a command that runs beside the server."""
     last = last_start.read(settings.data)
-    folder = last_start.as_served(settings).backups
+    folder = as_served(settings).backups
     return latest_good(settings.data, folder, last.tag if last else None)
 
 

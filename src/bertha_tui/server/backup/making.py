@@ -18,7 +18,8 @@ from bertha_tui.server.backup import archive
 from bertha_tui.server.backup.archive import Backup
 from bertha_tui.server.files import move_into_place
 from bertha_tui.server.folders import DATABASE
-from bertha_tui.server.settings import Settings, Values
+from bertha_tui.server.setting_values import Values
+from bertha_tui.server.settings import Settings, as_served
 from bertha_tui.transport.keys import HOST_KEY
 
 SCRATCH_PREFIX = ".partial-"
@@ -55,7 +56,7 @@ def gather(settings: Settings, scratch: Path) -> Backup:
     keys = host_keys.sound_keys(folder)
     if HOST_KEY not in keys:
         raise Refusal("backup", f"No sound host key is in {folder}. Give the right --hostkeys.")
-    values = last_start.as_served(settings).given()
+    values = as_served(settings).given()
     backup = Backup(database, keys, values, key_list_named_in(values))
     backup.check(settings.data)
     return backup

@@ -8,7 +8,7 @@ from pathlib import Path
 from time import strftime
 from typing import IO
 
-import tomli_w
+from msgspec import structs
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.limits import Limits
@@ -19,8 +19,9 @@ from bertha_tui.server.backup import archive
 from bertha_tui.server.backup.archive import Backup
 from bertha_tui.server.backup.making import failing_as, scratch_in
 from bertha_tui.server.files import give_to_folder_owner, make_folder, move_into_place, write_whole
+from bertha_tui.server.last_start import LastStart
 from bertha_tui.server.setting_values import PATHS, checked
-from bertha_tui.server.settings import TYPES, Settings, Values
+from bertha_tui.server.settings import LAST_START, TYPES, Settings
 from bertha_tui.transport.keys import HOST_KEY
 
 # The settings that mean the same on any machine. The others are its paths and addresses.
@@ -39,14 +40,17 @@ def restore(source: Path | IO[bytes], settings: Settings, *, replace: bool) -> l
         give_to_folder_owner(database.with_suffix(".lock"))
         backup = _unpacked(source, scratch)
         files = {settings.hostkeys / name: key for name, key in backup.keys.items()}
-        files |= _settings_files(backup, data)
+        if _has_key_list(backup):
+            # If the list could not be read when the backup was made, an empty one lets nobody in.
+            files[data / folders.KEY_LIST] = (backup.key_list or "").encode()
+        start = _to_remember(backup, settings)
         in_the_way = _in_the_way(backup, settings, files)
         if in_the_way and not replace:
             raise Refusal("restore", f"{in_the_way[0]} exists. Add --replace to set it aside.")
         make_folder(settings.hostkeys)
         prefix = strftime(f"before-%Y%m%d-%H%M%S-{os.getpid()}")
         aside = {path: path.with_name(f"{prefix}-{path.name}") for path in in_the_way}
-        _swap(backup, settings, files, aside)
+        _swap(backup, settings, files, aside, start)
     return [
         *(f"Set aside: {path}" for path in aside.values()),
         f"Restored the games to {data} and the host key to {settings.hostkeys}.",
@@ -63,19 +67,27 @@ def _unpacked(source: Path | IO[bytes], scratch: Path) -> Backup:
     return archive.unpack(scratch / "input.zip", scratch, "the input")
 
 
-def _settings_files(backup: Backup, data: Path) -> dict[Path, bytes]:
-    files, values = {}, {}
-    for key, value in (backup.settings or {}).items():
-        if key in _PORTABLE:
-            values[key] = checked(key, TYPES[key], value, f"The backup's {key}")
-    if backup.key_list is not None or "authorized_keys" in (backup.settings or {}):
-        # If the list could not be read when the backup was made, an empty one lets nobody in.
-        files[data / folders.KEY_LIST] = (backup.key_list or "").encode()
+def _has_key_list(backup: Backup) -> bool:
+    return backup.key_list is not None or "authorized_keys" in (backup.settings or {})
+
+
+def _to_remember(backup: Backup, settings: Settings) -> LastStart:
+    """A backup with no phrase or key list of its own leaves those that were here in force."""
+    saved, (here, made_up_phrase) = backup.settings or {}, last_start.remembered(settings.data)
+    values = {
+        key: checked(key, TYPES[key], value, f"The backup's {key}")
+        for key, value in saved.items()
+        if key in _PORTABLE
+    }
+    if _has_key_list(backup):
         values["authorized_keys"] = folders.KEY_LIST
-    if values:
-        heading = "# From a backup. The settings file, variables and flags all come before this.\n"
-        files[data / folders.RESTORED_SETTINGS] = (heading + tomli_w.dumps(values)).encode()
-    return files
+    if not last_start.is_family_only(saved | values):
+        values |= {key: here[key] for key in last_start.GATE if key in here}
+    if "made_up_phrase" in saved:
+        made_up_phrase = str(saved["made_up_phrase"])
+    return LastStart(
+        str(settings.hostkeys), {}, values, restored=list(values), made_up_phrase=made_up_phrase
+    )
 
 
 def _in_the_way(backup: Backup, settings: Settings, files: dict[Path, bytes]) -> list[Path]:
@@ -89,7 +101,11 @@ def _in_the_way(backup: Backup, settings: Settings, files: dict[Path, bytes]) ->
 
 
 def _swap(
-    backup: Backup, settings: Settings, files: dict[Path, bytes], aside: dict[Path, Path]
+    backup: Backup,
+    settings: Settings,
+    files: dict[Path, bytes],
+    aside: dict[Path, Path],
+    start: LastStart,
 ) -> None:
     """Move the files into place, or on a failure put all back.
 
@@ -97,17 +113,18 @@ def _swap(
     """
     database = settings.data / folders.DATABASE
     new = [path for path in (*files, database) if path in aside or not path.exists()]
-    moved = []
+    moved, last = [], last_start.read(settings.data)
     try:
         for path, name in aside.items():
             path.rename(name)
             moved.append(path)
         for path, content in files.items():
             write_whole(path, content)
+        fingerprints = host_keys.fingerprints(host_keys.read_keys(settings.hostkeys))
+        last_start.write(settings.data, structs.replace(start, fingerprints=fingerprints))
         move_into_place(backup.database, database)
         give_to_folder_owner(database)
-        fingerprints = host_keys.fingerprints(host_keys.read_keys(settings.hostkeys))
-        last_start.write(settings.data, last_start.LastStart(str(settings.hostkeys), fingerprints))
+        last_start.forget_restored_file(settings.data)
     except BaseException:
         for path in new:
             if path in moved or path not in aside:
@@ -115,27 +132,28 @@ def _swap(
                     path.unlink()
         for path in moved:
             aside[path].rename(path)
+        with suppress(OSError):
+            if last:
+                last_start.write(settings.data, last)
+            else:
+                (settings.data / folders.LAST_START).unlink()
         raise
 
 
 def _about_settings(backup: Backup, settings: Settings) -> Iterator[str]:
-    if backup.settings is None:
-        yield (
-            "Warning: this backup is from version 1, or has lost its settings.toml, so it has "
-            "neither the phrase nor the key list. If the server was family-only, set them again "
-            "before you start it."
-        )
-        return
-    values: Values = backup.settings
-    restored = settings.data / folders.RESTORED_SETTINGS
+    values = backup.settings or {}
     if not last_start.is_family_only(values) and backup.key_list is None:
-        yield "The backup has no phrase and no key list, so anyone can come in unless you set one."
+        yield (
+            "The backup has no phrase and no key list. Unless you set one, or open = true, "
+            "newcomers need the phrase that the server had, or makes up."
+        )
     if "phrase" in values:
-        yield f"Restored the phrase to {restored}."
-        origin = settings.sources.origins.get("phrase", str(restored))
-        if origin != str(restored) and settings.phrase != values["phrase"]:
-            yield f"Warning: another phrase is set by {origin}, and that one comes first."
-    if left := [key for key in values if key not in (*_PORTABLE, *PATHS) or key == "backups"]:
+        yield "Restored the phrase."
+        own = {settings.sources.origins.get(key, LAST_START) for key in ("open", *last_start.GATE)}
+        if (own := own - {LAST_START}) and settings.phrase != values["phrase"]:
+            yield f"Warning: who may come in is set by {min(own)}, and that comes first."
+    kept = (*_PORTABLE, *PATHS, "made_up_phrase")
+    if left := [key for key in values if key not in kept or key == "backups"]:
         yield (
             f"These belong to the old machine and were not restored: {', '.join(left)}. "
             f"They are in the backup's {archive.SETTINGS}."
@@ -150,7 +168,7 @@ def _place_key_list(backup: Backup, settings: Settings) -> Iterator[str]:
             yield f"Warning: the backup lacks its key list. Add the family's keys to {restored}."
         return
     yield f"Restored the key list to {restored}."
-    if named is None or named == restored:
+    if named is None or settings.sources.origins["authorized_keys"] == LAST_START:
         return
     try:
         if not named.exists():

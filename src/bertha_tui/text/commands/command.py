@@ -66,7 +66,7 @@ async def act(talk: Dialogue, rest: str, id: ActionId, otherwise: str = "") -> O
     client = talk.client
     _close_local_for(client, id)
     if not any(action.id == id for action in client.actions()):
-        raise Refusal("not_now", _why_not_here(client, otherwise))
+        raise Refusal("not_now", _why_not_here(client, id, otherwise))
     actions = client.legal(id)
     if rest and any(action.seat is not None for action in actions):
         seat = typed.seat(client.table, rest)
@@ -91,9 +91,9 @@ def _close_local_for(client: Client, id: ActionId) -> None:
             client.show_local(local)
 
 
-def _why_not_here(client: Client, otherwise: str) -> str:
+def _why_not_here(client: Client, id: ActionId, otherwise: str) -> str:
     if client.local:
         return f"That is not part of the {client.local.title.lower()}. Type close to end it."
-    if client.view is None:
+    if client.view is None and id != "family":
         return NO_TABLE
     return otherwise or f"{CANNOT_NOW} Type menu to hear what can."

@@ -127,23 +127,24 @@ async def standings(talk: Dialogue, rest: str) -> Outcome:
 
 
 @TOPIC.command(
-    "code", "your personal command, which brings you back as yourself; and your devices.",
-    "me", "whoami", "devices",
+    "code", "your own link and command, which bring you back as yourself; and your devices.",
+    "link", "me", "whoami", "devices",
 )  # fmt: skip
 async def code(talk: Dialogue, rest: str) -> Outcome:
     return await account.way_back(talk.client)
 
 
-@TOPIC.command("rename", "change your name, between games.")
+@TOPIC.command("rename", "change your name.")
 async def rename(talk: Dialogue, rest: str) -> None:
     if not rest:
         raise Refusal("usage", "Put your new name after it, as in: rename Nana.")
     talk.quote((await account.rename(talk.client, rest)).message)
 
 
-@TOPIC.command("link", "a one-time code that makes another device's key yours too.")
-async def link(talk: Dialogue, rest: str) -> Outcome:
-    return await account.link_device(talk.client)
+TOPIC.action(
+    "family", "family", "for an organiser: invite someone by name, or get them back in.",
+    otherwise="That is for an organiser.",
+)  # fmt: skip
 
 
 @TOPIC.command("quit", "disconnect. Your seat is kept.", "exit", "q", "bye", "goodbye", "logout")

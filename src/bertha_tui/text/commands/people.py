@@ -89,12 +89,6 @@ async def sit(talk: Dialogue, rest: str) -> Outcome:
     return await act(talk, rest, "take_seat" if view.play else "sit", otherwise)
 
 
-TOPIC.action(
-    "reclaim", "reclaim Ann", "if you are Ann and have lost your code, ask for your seat back.",
-    otherwise="That is for a watcher, when a guest at the table is disconnected.",
-)  # fmt: skip
-
-
 @TOPIC.command("yes", "agree to what the table is asked.", "y", "agree", "vote yes")
 async def agree(talk: Dialogue, rest: str) -> Outcome:
     return await _vote(talk, "vote_yes")

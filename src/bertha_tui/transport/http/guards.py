@@ -3,17 +3,23 @@
 import hashlib
 import re
 import secrets
+import socket
 from collections.abc import Sequence
 from dataclasses import dataclass
-from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
+from ipaddress import IPv4Network, IPv6Network, ip_address
 from urllib.parse import urlsplit
 
 from aiohttp import hdrs, web
+
+from bertha_core.hub.players.visitor import is_home_network, parsed_address
 
 _COOKIE = "bertha"
 _COOKIE_FORM = re.compile(r"[A-Za-z0-9_-]{43}")
 _COOKIE_SECONDS = 400 * 86_400  # The longest that a browser will keep one.
 _HOST_FORM = re.compile(r"([A-Za-z0-9.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?")
+_PROXY_HEADER = re.compile(
+    r"forwarded|via$|x-forwarded-|x-real-ip|x-original-|(x|true)-client-ip|cf-|cdn-loop|tailscale-"
+)
 _PORTS = {"http": 80, "https": 443}
 
 
@@ -25,13 +31,24 @@ class Guards:
     proxies: Sequence[IPv4Network | IPv6Network]
 
     def is_proxy(self, peer: str) -> bool:
-        try:
-            address = ip_address(peer.partition("%")[0])
-        except ValueError:
+        address = parsed_address(peer)
+        return address is not None and any(address in network for network in self.proxies)
+
+    def is_in_house(self, request: web.BaseRequest) -> bool:
+        """Whether it comes directly from a home network, and calls the server by its own name.
+
+        Another site can point its name at this machine, and a visitor's browser will follow it.
+        """
+        peer, names = request.remote or "", (name.lower() for name in request.headers)
+        if self.is_proxy(peer) or any(map(_PROXY_HEADER.match, names)):
             return False
-        if isinstance(address, IPv6Address):
-            address = address.ipv4_mapped or address
-        return any(address in network for network in self.proxies)
+        called = _origin(f"http://{request.headers.get(hdrs.HOST, '')}")
+        if not (called and is_home_network(peer) and request.transport):
+            return False
+        own_address = parsed_address(request.transport.get_extra_info("sockname")[0])
+        own = socket.gethostname().lower()
+        own_names = ("localhost", own, f"{own.partition('.')[0]}.local")
+        return called[1].rstrip(".") in own_names or parsed_address(called[1]) == own_address
 
     def address(self, request: web.BaseRequest) -> str:
         """The visitor's address. Of a proxy's list, only the entry that it added is believed."""

@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import household
+from bertha_core.hub.players.visitor import household
 from bertha_core.hub.tasks import log_fault
 from bertha_tui.transport.http.guards import Guards
 from bertha_tui.transport.http.site import Site

@@ -5,13 +5,14 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
-from aiohttp import web
+from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import Visitor, household
+from bertha_core.hub.players.visitor import Visitor, household
 from bertha_core.hub.rate import Allowance
+from bertha_tui.transport.agents import browser_agent
 from bertha_tui.transport.connection import Connection, Login
 from bertha_tui.transport.http.files import File, read_files, read_page
 from bertha_tui.transport.http.guards import Guards, add_security_headers, browser_id
@@ -90,7 +91,12 @@ class Site:
         self._guards.set_cookie(request, socket, cookie)
         await socket.prepare(request)
         wire = SocketWire(socket, transport)
-        visitor = Visitor(address, browser=browser_id(cookie))
+        visitor = Visitor(
+            address,
+            browser=browser_id(cookie),
+            in_house=self._guards.is_in_house(request),
+            agent=browser_agent(request.headers.get(hdrs.USER_AGENT, "")),
+        )
         connection = Connection(wire, Login(visitor, command="json"), limits)
         self._serve(connection)
         await wire.carry(connection)

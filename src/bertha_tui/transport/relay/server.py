@@ -14,7 +14,7 @@ import msgspec
 
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_tui.transport.connection import Connection, Login
 from bertha_tui.transport.relay.protocol import SIZE, FrameReader, FrameType, Greeting, framed
 from bertha_tui.transport.sockets import listening_socket

@@ -6,7 +6,7 @@ from contextlib import suppress
 import asyncssh
 
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import Visitor
+from bertha_core.hub.players.visitor import Visitor
 from bertha_tui.transport.connection import Connection, Login
 from bertha_tui.transport.ssh.throttle import Throttle
 

@@ -33,7 +33,7 @@ class KeyChooser:
         self._proved: str | None = None
         on_valid_signature(conn, self._note_signature)
 
-    def consider(self, key: str) -> bool:
+    def consider(self, key: str, user: str) -> bool:
         """Whether the client may go on to sign with this key."""
         self._current, self._may_finish = key, True
         if self._auth.welcomes_key(key):
@@ -51,7 +51,7 @@ class KeyChooser:
         if "PuTTY" in software or "dropbear" in software:
             self._may_finish = False
             return self._proved is None
-        if self._auth.is_worth_trying(key):
+        if self._auth.is_worth_trying(key, user):
             return True
         if is_first:
             self._conn.send_auth_banner(_BANNER.format(key=key))
@@ -61,7 +61,7 @@ class KeyChooser:
         """The login is complete. Gives the key that the client has proved to hold, if any."""
         if self._proved:
             if self._auth.welcomes_key(self._proved):
-                self._auth.note_passed_over(self._unlisted, self._proved)
+                self._auth.keys.note_passed_over(self._unlisted, self._proved)
             self._unlisted.clear()  # If need be, the hub refuses this key and reports it.
         self.report_refused()
         return self._proved
@@ -69,7 +69,7 @@ class KeyChooser:
     def report_refused(self) -> None:
         """Tell the hub of the unlisted keys that were offered, for the host to see."""
         for key in reversed(self._unlisted):
-            self._auth.note_refused(key, self._address)
+            self._auth.keys.note_refused(key, self._address)
         self._unlisted.clear()
 
     def _note_signature(self) -> bool:

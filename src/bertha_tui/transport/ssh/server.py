@@ -7,8 +7,10 @@ from collections.abc import Callable
 import asyncssh
 
 from bertha_core.hub.limits import Limits
-from bertha_core.hub.players.auth import Auth, Visitor
+from bertha_core.hub.players.auth import Auth
+from bertha_core.hub.players.visitor import Visitor, is_home_network
 from bertha_core.hub.tasks import log_fault
+from bertha_tui.transport.agents import ssh_agent
 from bertha_tui.transport.connection import Connection
 from bertha_tui.transport.pending import Pending
 from bertha_tui.transport.ssh.channel import ChannelWire
@@ -104,7 +106,7 @@ class SshServer(asyncssh.SSHServer):
         return True
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        return self._keys.consider(key.get_fingerprint())
+        return self._keys.consider(key.get_fingerprint(), username)
 
     def kbdint_auth_supported(self) -> bool:
         return True
@@ -121,8 +123,13 @@ class SshServer(asyncssh.SSHServer):
         return True  # It is not looked at: people type their real passwords here.
 
     def auth_completed(self) -> None:
-        key = self._keys.finish()
-        self._visitor = Visitor(self._visitor.address, None if self._as_guest else key)
+        key, address = self._keys.finish(), self._visitor.address
+        self._visitor = Visitor(
+            address,
+            None if self._as_guest else key,
+            in_house=is_home_network(address),
+            agent=ssh_agent(self._conn.get_extra_info("client_version", "")),
+        )
 
     def session_requested(self) -> ChannelWire:
         return ChannelWire(

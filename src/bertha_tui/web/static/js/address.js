@@ -14,11 +14,9 @@ export function tableInAddress() {
   }
 }
 
-/** The one-use code after the "#", which is taken out of the address and the history. */
-export function takeCode() {
-  const code = location.hash.slice(1);
-  if (code) history.replaceState(null, "", location.pathname);
-  return code || null;
+/** The code after the "#". It stays there until it has been used, so that it can be bookmarked. */
+export function codeInAddress() {
+  return location.hash.slice(1) || null;
 }
 
 /** @param {string | null} table */

@@ -14,7 +14,6 @@ const GROUP_LABELS = {
   add_bot: "Add a bot",
   stand_in: "Let a bot stand in",
   take_seat: "Ask for a bot's seat",
-  reclaim: "Ask for my seat back",
 };
 
 /** @param {string} label @param {() => unknown} click @param {boolean} [primary] */

@@ -1,6 +1,6 @@
 // Getting in, getting back in, and taking in what the server says unasked.
 
-import { ROOT, showInAddress, tableInAddress, takeCode } from "./address.js";
+import { codeInAddress, ROOT, showInAddress, tableInAddress } from "./address.js";
 import { ring } from "./alerts.js";
 import { cardOf, identities } from "./cards/names.js";
 import { Connection } from "./connection.js";
@@ -8,7 +8,10 @@ import { game, state, toast, update } from "./state.js";
 
 /** @import { Guidance, Reply, ServerEvent } from "./types.js" */
 
-let token = takeCode();
+/** Messages that are not about a table, and still stay until they are closed. */
+const LASTING = ["announcement", "link_seen", "link_replaced", "device_added"];
+
+let token = codeInAddress();
 /** Where to come back to. A first visit that names no table goes on with the latest game. */
 let table = tableInAddress();
 let resume = true;
@@ -27,7 +30,7 @@ const connection = new Connection(new URL("ws", ROOT).href.replace(/^http/, "ws"
 export const send = (request) => connection.send(request);
 
 export function connect() {
-  update({ halt: null, guidance: null, link: "connecting" });
+  update({ halt: null, guidance: null, dialogs: [], panel: null, link: "connecting" });
   connection.open();
 }
 
@@ -84,10 +87,16 @@ function receive(event) {
     // The guidance just before this notice showed the lobby, but the seat is the one to go back to.
     table = lastTable;
     halt(event.message, "Play here");
+  } else if (event.code === "switched") {
+    [table, resume] = [null, true];
+    showInAddress(null);
+    // The tab in which the switch was asked for goes straight on to ask who is playing.
+    if (state.busy) connect();
+    else halt(event.message, "Come back");
   } else if (event.event === "farewell") {
     // A server that is stopping is expected back, so the page goes on trying.
     if (event.code !== "stopping") halt(event.message, "Come back");
-  } else if (event.table || event.code === "announcement") {
+  } else if (event.table || LASTING.includes(event.code)) {
     update({ notices: [...state.notices, event.message] });
   } else {
     toast(event.message);

@@ -19,8 +19,6 @@ export interface Guidance {
   notes: TableNote[];
   dialogs: number[];
   view: FlatView | null;
-  way_back?: string;
-  way_back_about?: string;
   local?: ShownLocalTable;
 }
 export interface Prefs {
@@ -71,6 +69,7 @@ export interface Situation {
     | "draw_discard"
     | "draw_stock"
     | "end_holiday"
+    | "family"
     | "finish"
     | "first_move"
     | "follow_seat"
@@ -104,7 +103,6 @@ export interface Situation {
     | "previous_move"
     | "previous_turn"
     | "ready"
-    | "reclaim"
     | "rematch"
     | "remove"
     | "report"
@@ -122,6 +120,7 @@ export interface Situation {
     | "start"
     | "step_out"
     | "swap"
+    | "switch_player"
     | "take_back"
     | "take_seat"
     | "vote_no"
@@ -152,6 +151,7 @@ export interface OfferedAction {
     | "draw_discard"
     | "draw_stock"
     | "end_holiday"
+    | "family"
     | "finish"
     | "first_move"
     | "follow_seat"
@@ -185,7 +185,6 @@ export interface OfferedAction {
     | "previous_move"
     | "previous_turn"
     | "ready"
-    | "reclaim"
     | "rematch"
     | "remove"
     | "report"
@@ -203,6 +202,7 @@ export interface OfferedAction {
     | "start"
     | "step_out"
     | "swap"
+    | "switch_player"
     | "take_back"
     | "take_seat"
     | "vote_no"
@@ -290,7 +290,6 @@ export interface FlatView {
   deadline: number | null;
   closes: number | null;
   objections: StandingNo[];
-  borrowing: number | null;
   held: number | null;
   last_result: View | null;
   unread_chat: number;
@@ -321,7 +320,7 @@ export interface Rules {
   contracts: number[];
 }
 export interface OpenVote {
-  motion: "adjourn" | "clock" | "finish" | "reclaim" | "seat" | "slow";
+  motion: "adjourn" | "clock" | "finish" | "seat" | "slow";
   by: string;
   seat: number | null;
   awaiting: number[];
@@ -330,7 +329,7 @@ export interface OpenVote {
 }
 export interface StandingNo {
   by: number;
-  motion: "adjourn" | "clock" | "finish" | "reclaim" | "seat" | "slow";
+  motion: "adjourn" | "clock" | "finish" | "seat" | "slow";
   seat: number | null;
 }
 export interface View {
@@ -408,10 +407,8 @@ export interface FlatSeat {
   stand_in: boolean;
   ready: boolean;
   has_cut: boolean;
-  reclaimable: boolean;
   just_dropped: boolean;
   replaceable: boolean;
-  borrower: string | null;
   held_for: string | null;
   declined: boolean;
   holiday: number | null;
@@ -495,6 +492,8 @@ export interface ShownAsk {
   offered: string;
   about: string;
   purpose: "code" | "mail" | "name" | "phrase" | "text";
+  error: string;
+  other: string | null;
 }
 export interface ShownPage {
   kind: "show";
@@ -511,10 +510,12 @@ export interface Text {
 export interface Copy {
   kind: "copy";
   text: string;
+  what: string;
 }
 export interface ShownQr {
   kind: "qr";
   text: string;
+  what: string;
   rows: string[];
 }
 export interface Grid {
@@ -552,8 +553,6 @@ export interface AtTable {
   notes: TableNote[];
   dialogs: number[];
   view: FlatView;
-  way_back?: string;
-  way_back_about?: string;
   local?: ShownLocalTable;
   house_rules: string[];
   missed: string[];
@@ -571,8 +570,6 @@ export interface InGame {
   notes: TableNote[];
   dialogs: number[];
   view: FlatView;
-  way_back?: string;
-  way_back_about?: string;
   local?: ShownLocalTable;
   house_rules: string[];
   missed: string[];

@@ -21,8 +21,8 @@ const KEYBOARDS = {
 
 /** @param {Dialog} dialog @returns {Content} */
 export function dialogContent(dialog) {
-  const refusal =
-    state.refusal && h("p.refusal", { key: "refusal", role: "alert" }, sentence(state.refusal));
+  const error = state.refusal || (dialog.kind === "ask" && dialog.error);
+  const refusal = error && h("p.refusal", { key: "refusal", role: "alert" }, sentence(error));
   switch (dialog.kind) {
     case "confirm": {
       const buttons = h(
@@ -104,6 +104,7 @@ function ask(dialog, refusal) {
     h("div.line", {}, input, h("button.button.primary", { type: "submit" }, "Go")),
     refusal,
     h("p.dim", { key: "about", id: "about" }, dialog.about),
+    dialog.other && button(dialog.other, () => answer(dialog, { choice: 0 })),
   );
 }
 

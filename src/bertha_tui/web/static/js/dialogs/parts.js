@@ -6,7 +6,7 @@ import { byId, h } from "../dom.js";
 import { sentence } from "../sentence.js";
 import { toast } from "../state.js";
 
-/** @import { Part } from "../types.js" */
+/** @import { Copy, Part, ShownQr } from "../types.js" */
 
 const QUIET_ZONE = 4;
 
@@ -20,9 +20,9 @@ export function part(shown, place) {
         sentence(shown.text),
       );
     case "copy":
-      return copyable(shown.text, `copy-${place}`);
+      return copyable(shown, `copy-${place}`);
     case "qr":
-      return qrCode(shown.rows);
+      return qrCode(shown);
     case "chart":
       return chart(shown);
     case "grid":
@@ -30,8 +30,8 @@ export function part(shown, place) {
   }
 }
 
-/** @param {string} text @param {string} id */
-function copyable(text, id) {
+/** @param {Copy} shown @param {string} id */
+function copyable({ text, what }, id) {
   const share =
     "share" in navigator && button("Share", () => navigator.share({ text }).catch(() => {}));
   return h(
@@ -41,7 +41,7 @@ function copyable(text, id) {
     h(
       "div.buttons",
       {},
-      button("Copy", () => copy(id)),
+      button(`Copy ${what}`, () => copy(id)),
       share,
     ),
   );
@@ -55,14 +55,14 @@ function copy(id) {
   );
 }
 
-/** @param {string[]} rows  Of "0" and "1". */
-function qrCode(rows) {
+/** @param {ShownQr} shown */
+function qrCode({ rows, what }) {
   const squares = rows.flatMap((row, y) =>
     [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`),
   );
   const side = rows.length + 2 * QUIET_ZONE;
   const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
-  const props = { viewBox, role: "img", "aria-label": "A QR code, for a phone's camera" };
+  const props = { viewBox, role: "img", "aria-label": `A QR code of ${what}` };
   return h("svg.qr", props, h("path", { d: squares.join("") }));
 }
 

@@ -1,7 +1,7 @@
 // The lobby: your games, the ways into a new one, and the other tables.
 
 import { perform } from "../actions.js";
-import { actionEntry, bar } from "../buttons.js";
+import { actionEntry, bar, buttonFor } from "../buttons.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { avatar } from "../players.js";
@@ -17,7 +17,7 @@ export function lobby(guidance) {
   const ways = actions.filter((action) => action.section === "lobby" && !action.listing);
   const yours = tables.filter((action) => action.id === "back_to");
   const others = tables.filter((action) => action.id !== "back_to");
-  const own = actions.filter((action) => action.section !== "lobby");
+  const own = actions.filter((action) => action.section === "you");
   const greeting = h(
     "h2.logo",
     { id: "prompt", tabindex: -1 },
@@ -42,9 +42,16 @@ export function lobby(guidance) {
           h("ul.tiles", {}, ways.map(tile)),
           others.length > 0 && section("Other tables", others.map(listing)),
         ),
-        h("div.column", {}, wayBack(guidance), section("More", own.map(actionEntry))),
+        h("div.column", {}, section("More", own.map(actionEntry))),
       ),
     ),
+    guidance.situation.kind === "vote" &&
+      h(
+        "aside.call",
+        { "aria-label": "A question for you" },
+        h("p.prompt.yours", { role: "alert" }, h("span", {}, guidance.situation.sentence)),
+        h("div.buttons", {}, buttonFor("vote_no"), buttonFor("vote_yes", true)),
+      ),
   );
 }
 
@@ -92,19 +99,5 @@ function listing(action) {
       h("span.faces", {}, faces),
       icon("next"),
     ),
-  );
-}
-
-/** A newcomer's personal code. @param {Guidance} guidance */
-export function wayBack({ way_back, way_back_about }) {
-  return (
-    way_back &&
-    h(
-      "section.panel",
-      { key: "way-back" },
-      h("h2", {}, "Your personal code"),
-      h("p.code", {}, way_back),
-      h("p.dim", {}, way_back_about),
-    )
   );
 }

@@ -7,7 +7,6 @@ import { iconButton } from "../icons.js";
 import { avatar, colourOf } from "../players.js";
 import { counted, sentence } from "../sentence.js";
 import { legal } from "../state.js";
-import { wayBack } from "./lobby.js";
 
 /** @import { AtTable, FlatSeat } from "../types.js" */
 
@@ -53,7 +52,6 @@ export function waitingRoom(guidance) {
             ),
             h("div.buttons", {}, buttonFor("change_table")),
           ),
-          wayBack(guidance),
         ),
       ),
       h(
