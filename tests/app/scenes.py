@@ -58,7 +58,7 @@ async def first_visit(hub, size):
     for key, name, sign in (
         ("p", "play-now", "Length"),
         ("s", "settings", "Theme"),
-        ("w", "way-back", "way back"),
+        ("w", "way-back", "Your own command"),
         ("?", "help", "Keys and rules"),
     ):
         me.type(key)

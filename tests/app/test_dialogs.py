@@ -1,6 +1,7 @@
 """Each kind of outcome has one screen, whatever flow it comes from."""
 
 import re
+from base64 import b64encode
 from dataclasses import replace
 from pathlib import Path
 
@@ -98,7 +99,7 @@ async def test_a_form_is_changed_by_arrows_or_clicks_and_sent_by_enter(opening):
 
 
 async def test_text_to_copy_frees_the_mouse_and_a_qr_code_has_every_module(opening):
-    me = await opening(Show("Link", (Text("Scan it."), Copy(LINK), Qr(LINK))), size=(80, 30))
+    me = await opening(Show("Link", (Text("Scan it."), Copy(LINK), Qr(LINK))), size=(80, 34))
     assert LINK in me.text
     assert me.received.rfind(b"?1000l") > me.received.rfind(b"?1000h")
 
@@ -112,6 +113,8 @@ async def test_text_to_copy_frees_the_mouse_and_a_qr_code_has_every_module(openi
         for y in range(len(matrix))
     ]
     assert shown == matrix
+    await me.press("1", "Copied")
+    assert b"\x1b]52;c;" + b64encode(LINK.encode()) in me.received
     await me.press(ESC, "Lobby")
 
 
@@ -138,7 +141,7 @@ async def test_several_notices_at_once_are_all_shown(hub):
 async def test_a_qr_code_is_seen_whole_in_a_small_window(hub, size):
     address = replace(ADDRESS, url="https://cards.example.net")
     me = Screen(hub, user="nana", size=size, address=address)
-    await me.press(ENTER + "o" + ENTER + "i1", "█▀▀▀▀▀█")
+    await me.press(ENTER + "o" + ENTER + "i2", "█▀▀▀▀▀█")
     await me.settle()
     assert me.text.count("█▀▀▀▀▀█") == 3 and "more below" not in me.text
     await me.press(ESC, "https")
@@ -146,12 +149,12 @@ async def test_a_qr_code_is_seen_whole_in_a_small_window(hub, size):
 
 async def test_a_qr_code_joins_its_page_when_the_window_grows_and_leaves_when_it_shrinks(hub):
     me = Screen(hub, user="nana", address=replace(ADDRESS, url="https://cards.example.net"))
-    await me.press(ENTER + "o" + ENTER + "i", "Show the QR code")
+    await me.press(ENTER + "o" + ENTER + "i", "Show a QR code of the link")
     me.resize(160, 48)
     await me.until("(?s)https.*█▀▀▀▀▀█")
     assert "QR" not in me.text
     me.resize(80, 24)
-    await me.until("▶ 1 +Show the QR code")
+    await me.until("2 +Show a QR code")
 
 
 async def test_the_table_form_starts_on_its_button_with_the_first_question_above(hub):
@@ -172,7 +175,7 @@ async def test_the_screen_in_the_developers_guide_works(hub, monkeypatch):
             await self.app.push_screen(example["TeaScreen"](self.state))
 
     monkeypatch.setattr("bertha_tui.app.app.LobbyScreen", LobbyWithTea)
-    me = Screen(hub)
+    me = Screen(hub, user="nana")
     await me.press(ENTER + "\thave" + ENTER, "(?s)kettle is on.*▶ Earl Grey")
     await me.press(DOWN + ENTER, "Pour the Mint")
     await me.press("y", "(?s)Lobby.*Here is your Mint")

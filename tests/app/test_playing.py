@@ -167,7 +167,7 @@ async def test_typing_or_pasting_never_plays_a_card(game):
     me.type("\x1b[200~dxy\r\x1b[201~")
     await me.press("/dx [/oops] \x1b[200~t\x1b]0;x\x07\x1b[201~" + ENTER, r"Nana: dx \[/oops\] t")
     assert table.game is before
-    assert table.chat[-1].text == "dx [/oops] t]0;x"
+    assert table.chat.lines_for(table.state.people[0], table.state)[-1].text == "dx [/oops] t]0;x"
 
 
 async def test_a_turn_arriving_rings_but_does_not_steal_the_typing(hub):

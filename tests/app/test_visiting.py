@@ -14,18 +14,20 @@ PLAY_NOW = "p" + ENTER
 DEALT = "(?s)deal 1.*2-A jump"
 
 
-@pytest.mark.parametrize(("user", "name"), [("nana", "Nana"), ("play", "Player")])
-async def test_a_newcomer_holds_cards_after_three_keys(hub, user, name):
-    me = Screen(hub, user=user)
+async def test_a_newcomer_holds_cards_after_three_keys(hub):
+    me = Screen(hub, user="nana")
     await me.press(ENTER + PLAY_NOW, DEALT)
     assert len(me.hand) == 13
-    assert hub.tables[0].state.names[0] == name
+    assert hub.tables[0].state.names[0] == "Nana"
 
 
 async def test_a_taken_name_is_refused_and_a_personal_code_is_not(hub):
     nana = await greeted(hub, "Nana")
     me = Screen(hub, user="NANA")
-    await me.press(ENTER, r"(?s)taken.*personal\s+code")
+    await me.press(ENTER, "Are you Nana")
+    await me.press("2", "Nana is taken")
+    await me.press(ENTER, "Type your name first")
+    await me.press(DOWN, "Type your personal code")
     await me.press(f"\x15ssh {nana.player.token.lower()}@host" + ENTER, "Lobby · Nana")
 
 
@@ -62,7 +64,7 @@ async def test_the_host_runs_the_waiting_room(hub):
     await me.choose_row("Preset", RIGHT * 2)
     await me.press(ENTER, "House rules .* cape-breton")
     await me.press("kqueen of hearts" + ENTER, "you, host, cut")
-    await me.press("i", "yes at the first question")
+    await me.press("i", "Come and play")
     await me.until(lambda _: me.received.rfind(b"?1000l") > me.received.rfind(b"?1000h"))
     await me.press(ESC + ENTER, DEALT)
     assert hub.tables[0].state.cuts == ("queen of hearts",)
@@ -144,7 +146,7 @@ async def test_the_tutorial_shows_every_lesson_whole_and_is_won(hub, size):
     await me.until("Play now")
 
 
-async def test_a_name_can_be_changed_but_not_to_anothers_nor_in_mid_game(hub):
+async def test_a_name_can_be_changed_but_not_to_anothers_and_in_mid_game_too(hub):
     await greeted(hub, "Hector")
     me = Screen(hub, user="nnaa")
 
@@ -158,14 +160,16 @@ async def test_a_name_can_be_changed_but_not_to_anothers_nor_in_mid_game(hub):
     await me.press("\x15Nana" + ENTER, "Lobby · Nana")
     assert hub.roster.by_name("nnaa") is None
     me.type(PLAY_NOW + "q" + DOWN + ENTER)
-    await rename("Gran", "Finish or leave")
+    await rename("Gran", "You are now Gran")
+    assert hub.tables[0].state.names[0] == "Gran"
 
 
 async def test_an_invited_guest_is_given_a_way_back_and_can_learn_while_waiting(hub):
     hector = await greeted(hub, "Hector")
     code = (await hector.request(ask.Create(coach=False))).table
     me = Screen(hub, user=code)
-    await me.press("Gran" + ENTER, r"(?s)way back \(keep it\): ssh GRAN-\w{8}@.*Learn to play")
+    await me.press("Gran" + ENTER, "(?s)To invite someone.*Learn to play")
+    assert "GRAN-" not in me.text
     await me.press("l", "(?s)step 1 of.*2 cards away")
     await hector.request(ask.Start())
     await me.until(r"(?s)no coach.*way back:.*GRAN-")
@@ -177,3 +181,32 @@ async def test_one_who_has_missed_more_than_a_round_is_told(hub):
     me = Screen(hub, "Nana")
     await me.until("While you were away")
     await me.press("v", "(?s)While you were away.*Hector took A♠")
+
+
+@pytest.mark.parametrize(
+    ("opening", "sign"), [("", "your name"), (f"Nana{ENTER}j", "code"), (f"Nana{ENTER}\t", "Find")]
+)
+async def test_typing_goes_on_after_the_window_was_too_small(hub, opening, sign):
+    me = Screen(hub)
+    await me.press(opening, sign)
+    await me.press("gra", "gra")
+    me.resize(30, 10)
+    await me.until("needs a window")
+    me.resize(80, 24)
+    await me.until("gra")
+    await me.press("ndma", "grandma")
+
+
+async def test_an_organiser_at_a_table_lets_a_player_back_in(hub):
+    nana = await greeted(hub, "Nana")
+    code = (await nana.request(ask.Create())).table
+    await nana.request(ask.Start())
+    nana.close()
+    mum = Screen(hub, user=(await hub.admin_players.invite("Mum", organiser=True)).token)
+    await mum.press(PLAY_NOW, DEALT)
+    me = Screen(hub, user="nana")
+    await me.press(ENTER, "Are you Nana")
+    await me.press("1", "Asking Mum")
+    await mum.until("asks to be Nana")
+    await mum.press("y", "Nana is in")
+    await me.until(f"(?s)table {code}.*2-A jump")

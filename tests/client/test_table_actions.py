@@ -57,23 +57,6 @@ async def test_a_no_shows_at_the_table_until_it_is_withdrawn(club):
     assert not second.view.objections
 
 
-async def test_a_borrower_is_told_to_wait_for_the_next_deal_and_can_give_the_seat_back(club):
-    ann, bob = await club.table("Ann", "Bob", pace=3600)
-    di = await person(club, "Di", table=ann.view.table)
-    bob.drop()
-    await club.pass_time(120)
-    ann.session.touch()
-    await di.catch_up()
-    await act(di, "reclaim")
-    await ann.do(ask.Vote(True))
-    await di.catch_up()
-    assert di.situation().sentence == "A bot finishes this deal. The seat is yours from the next."
-    assert said(di) == ["Bob's seat is lent to you until Bob comes back."]
-    assert narration.seat_status(ann.view, 1) == "lent to Di"
-    await (await act(di, "leave")).yes()
-    assert (ann.view.names[1], ann.view.chairs[1].borrower) == ("Bob", None)
-
-
 async def test_starting_a_rematch_without_someone_is_asked_about(club):
     people = await club.table("Ann", "Bob", "Cy", rules=SHORT)
     await play(people)

@@ -79,7 +79,7 @@ async def test_others_figures_wait_for_the_end_and_a_review_is_then_kept(club):
     await club.open()
     assert (await (await ann.connect()).do(ask.Analyse(game))).review == review
     assert (await standings(ann))["Bob"].accuracy == review.seats[1].accuracy
-    await club.hub.admin.forget("Bob")
+    await club.hub.admin_players.forget("Bob")
     assert "Bob" not in repr(await reviewed(ann, game))
     assert list(await standings(ann)) == ["Ann"]
 

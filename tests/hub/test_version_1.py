@@ -49,7 +49,7 @@ async def test_a_version_1_database_and_record_open(club):
 
 def rows(path):
     queries = (
-        "SELECT * FROM players",
+        "SELECT id, json_remove(data, '$.link', '$.own_keys') FROM players",
         "SELECT * FROM bans",
         "SELECT * FROM games",
         "SELECT game, number, step FROM steps",

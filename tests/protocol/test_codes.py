@@ -23,10 +23,23 @@ def test_a_table_code_is_found_as_typed(typed):
 
 @pytest.mark.parametrize("address", ADDRESSES)
 @pytest.mark.parametrize("join", ["\n", "\r\n", " "])
-def test_a_table_code_is_found_in_a_whole_invitation(address, join):
-    pasted = join.join(address.invitation("7TRH6J"))
-    for text in (pasted, pasted.lower(), f"Hi Martha, from Dwight: {pasted}"):
-        assert (codes.table_in(text), codes.token_in(text)) == ("7TRH6J", None)
+@pytest.mark.parametrize("code", [None, "JOIN-7KQ4M9XD"])
+def test_the_codes_are_found_in_a_whole_invitation(address, join, code):
+    for way_in in filter(None, (address.link("7TRH6J", code), address.command("7TRH6J", code))):
+        pasted = join.join(["Come and play Big Bertha!", way_in, FINGERPRINT])
+        for text in (pasted, pasted.lower(), f"Hi Martha, from Dwight: {pasted}"):
+            token = codes.token_in(text)
+            assert (codes.table_in(text), token and token.upper()) == ("7TRH6J", code)
+
+
+@pytest.mark.parametrize("user", ["dwhart", "DWHART", "mark76", "jsmith", "j.smith", "mhardt"])
+def test_an_account_name_is_not_a_tables_code(user):
+    target = login_target(user)
+    assert (target.table, target.token, target.name.lower()) == (None, None, user.lower())
+
+
+def test_one_user_name_carries_a_table_and_an_invitation():
+    assert login_target("7TRH6J.JOIN-7KQ4M9XD") == LoginTarget("7TRH6J", "JOIN-7KQ4M9XD")
 
 
 @pytest.mark.parametrize(

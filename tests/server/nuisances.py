@@ -1,6 +1,7 @@
 """Clients that each go past one limit. At its worst, each waits for the ordinary table to move."""
 
 import asyncio
+import itertools
 import random
 import re
 from contextlib import asynccontextmanager
@@ -12,6 +13,7 @@ from bertha_core.hub.limits import Limits
 from tests.server.helpers import eventually
 from tests.support.json_client import JsonClient, asyncssh, connect
 
+_NUMBERS = itertools.count()
 HUGE = (60_000, 60_000)
 MEGABYTE = b"x" * 2**20
 MARKUP = "[/oops]"
@@ -35,7 +37,7 @@ class Window:
 
     async def sit_down(self):
         await self.until(b"What is your name")
-        self.type("\r")
+        self.type(f"Pest {next(_NUMBERS)}\r")
         await self.until(b"bots")
         self.type("p\r")
         await self.until(b"Digby")

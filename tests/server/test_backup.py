@@ -197,7 +197,7 @@ def test_a_version_1_backup_is_restored_with_a_warning(games, tmp_path):
         one.write(VERSION_1, "bertha.sqlite3")
         one.write(games.hostkeys / KEY, KEY)
     new = Server(tmp_path / "new")
-    assert "neither the phrase nor the key list" in admin(new, "restore", tmp_path / "one.zip")
+    assert "no phrase and no key list" in admin(new, "restore", tmp_path / "one.zip")
     assert len(listed(new, "tables")) == 2
 
 

@@ -7,8 +7,9 @@ import shlex
 import shutil
 import subprocess
 
-from tests.server.helpers import eventually, seated
+from tests.server.helpers import eventually, gets_in, seated
 from tests.server.installing import ROOT, install
+from tests.support.json_client import new_key
 from tests.support.server import NO_SETTINGS, Server
 
 
@@ -27,11 +28,12 @@ async def test_its_steps_make_a_server_that_is_healthy_and_stops_cleanly(tmp_pat
             programs = install(tmp_path / "venv", *words[1:], cwd=build)
 
     last = dict(steps)
-    assert last["ENV"] == f"BERTHA_DATA={last['VOLUME']}" and int(last["USER"].split(":")[0])
+    variables = dict(text.split("=") for instruction, text in steps if instruction == "ENV")
+    assert variables.pop("BERTHA_DATA") == last["VOLUME"] and int(last["USER"].split(":")[0])
     assert json.loads(last["CMD"]) == ["bertha", "serve"] and last["STOPSIGNAL"] == "SIGTERM"
     check = json.loads(last["HEALTHCHECK"].partition("CMD ")[2])
     assert json.dumps(["CMD", *check]) in (ROOT / "compose.yaml").read_text()
-    server = Server(tmp_path, bertha=[programs / "bertha"])
+    server = Server(tmp_path, bertha=[programs / "bertha"], env=variables)
     env = os.environ | NO_SETTINGS | {"PATH": str(programs), "BERTHA_DATA": str(server.data)}
 
     def is_healthy():
@@ -39,7 +41,8 @@ async def test_its_steps_make_a_server_that_is_healthy_and_stops_cleanly(tmp_pat
 
     with server:
         await eventually(is_healthy)
-        nana = await seated(server, "Nana")
+        assert not await gets_in(server, new_key())
+        nana = await seated(server, "Nana", phrase=re.search("Join phrase: (.*)", server.banner)[1])
         assert server.stop() == 0
         await nana.event("farewell", code="stopping")
     assert not is_healthy()

@@ -84,9 +84,9 @@ def test_a_route_for_notices_that_does_not_answer_is_a_fault(tmp_path):
 
 
 def test_a_running_server_is_described_as_it_is(serve):
-    private, public = serve("--phrase", "hodge podge"), serve(folder="public")
+    private, public = serve("--phrase", "hodge podge"), serve("--open", folder="public")
     said = cli("doctor", "--data", private.data).output
     assert "Family only" in said and "pen to anyone" not in said
     (private.data / "last-start.json").unlink()  # Version 1 keeps none.
-    assert "would let anyone in" in cli("doctor", "--data", private.data).output
+    assert "would let anyone in" in cli("doctor", "--data", private.data, "--open").output
     assert "still open" in doctor(public, "--phrase", "hodge podge")["access"]

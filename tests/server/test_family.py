@@ -75,7 +75,7 @@ async def test_no_front_end_shows_a_stranger_anything(serve, tmp_path, by):
     with Terminal(ssh(server.port, table)) as screen:
         screen.wait_for("This server is private")
         if by == "phrase":
-            screen.type("\x1b[Bwrong\r")
+            screen.type("\x1b[Awrong\r")
             screen.wait_for("not the join phrase")
         seen.append(screen.received.decode())
         if by == "phrase":

@@ -26,7 +26,7 @@ def test_the_first_run_prints_the_way_in_and_makes_a_key_that_is_kept(serve):
 
     second = serve("--public-address", "cards.example:22")
     assert second.fingerprint == first.fingerprint
-    assert "  ssh play@cards.example\n" in second.banner
+    assert re.search(r"  ssh JOIN-\w{8}@cards.example\n", second.banner)
 
 
 def test_what_stops_a_start_is_one_line(server, tmp_path):

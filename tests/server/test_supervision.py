@@ -11,7 +11,7 @@ from tests.support.server import Server
 
 
 async def test_a_hangup_reloads_what_it_can_and_a_mistake_changes_nothing(serve, tmp_path):
-    (file := tmp_path / "settings.toml").touch()
+    (file := tmp_path / "settings.toml").write_text("open = true")
     server, listed_key = serve("--config", file, start_new_session=True), new_key()
     assert f"Settings file: {file}" in server.banner and "Open to anyone" in server.banner
     nana = await JsonClient.greeted(server.port, "Nana")
@@ -35,7 +35,7 @@ async def test_a_hangup_reloads_what_it_can_and_a_mistake_changes_nothing(serve,
     assert rows["port"] == (server.port, "--port")
 
     server.stop()
-    file.write_text("")
+    file.write_text("open = true")
     assert "was family-only when it last ran" in server.start().log
 
 

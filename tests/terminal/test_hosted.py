@@ -25,7 +25,7 @@ SOURCES = [
 ]
 
 
-async def visit(hub, keys=ENTER + "p" + ENTER, then="hand 1"):
+async def visit(hub, keys="Nana" + ENTER + "p" + ENTER, then="hand 1"):
     client = Screen(hub)
     await client.press(keys, then)
     client.connection.lose()
@@ -163,7 +163,7 @@ async def test_textuals_own_keys_do_nothing(hub):
 async def test_a_closed_app_is_not_kept(hub):
     gc.collect()
     before = {id(each) for each in living_apps()}
-    await visit(hub, ENTER + "p" + ENTER + "\x1b[C\t" + ESC + "?" + ESC, "hand 1")
+    await visit(hub, "Nana" + ENTER + "p" + ENTER + "\x1b[C\t" + ESC + "?" + ESC, "hand 1")
 
     def apps_are_gone():
         gc.collect()
@@ -177,7 +177,7 @@ async def test_a_fault_in_a_widget_is_logged_and_prints_no_locals(hub, monkeypat
         raise ValueError
 
     monkeypatch.setattr(LobbyScreen, "_banner", broken)
-    await Screen(hub).press(ENTER, "Sorry, something went wrong")
+    await Screen(hub).press("Nana" + ENTER, "Sorry, something went wrong")
     assert "ValueError" in caplog.text
     assert capfd.readouterr() == ("", "")
     caplog.clear()

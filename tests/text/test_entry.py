@@ -11,7 +11,8 @@ async def test_a_guest_is_offered_a_name_and_comes_back_by_their_own_code(hub):
     await friend(hub, "Nana")
     nana = Listener(hub, "nana")
     await nana.hears("Enter alone accepts Nana.")
-    await nana.do("", "The name Nana is taken")
+    await nana.do("", "Are you Nana?")
+    await nana.do("2", "Nana is taken")
     await nana.do("Nana of the long name", "at most 20 characters")
     await nana.do("NANA-33333333", "not known here")
     await nana.do("Gran", "Hello, Gran.")
@@ -35,12 +36,14 @@ async def test_a_relayed_personal_command_works_as_printed(hub):
     await Listener(hub, command=command).hears("Welcome back, Ann.")
 
 
-async def test_a_link_code_makes_a_second_key_the_same_player(hub):
+async def test_an_own_command_makes_a_second_key_the_same_player(hub):
     ann = await newcomer(hub, "Ann", key="laptop")
-    await ann.do("link", "Link a device.")
+    assert "Keep it" not in ann.heard
+    await ann.do("link", "Your own command.")
     await ann.hears(" text")
-    await Listener(hub, ann.find(TOKEN)).hears("This device has no key to link.")
-    await Listener(hub, key="phone").do(ann.find(TOKEN), "Welcome back, Ann.")
+    phone = Listener(hub, key="phone")
+    await phone.do(ann.find(TOKEN), "Remember this device")
+    await phone.do("1", "is remembered")
     await Listener(hub, key="phone").hears("Welcome back, Ann.")
 
 
@@ -48,10 +51,12 @@ async def test_nothing_shows_before_the_join_phrase(tmp_path):
     async with open_hub(tmp_path / "hub.db", family=Family("blue nose")) as hub:
         ann = Listener(hub, "ann")
         await ann.do("tables", "That is not the join phrase.")
+        question = "This server is private. What is the join phrase?"
         assert ann.heard.splitlines()[1:] == [
-            "This server is private. What is the join phrase?",
+            "With an invitation, or your own link, you need none.",
+            f'{question} Or type 1 for "I have a code or a link".',
             "That is not the join phrase. Ask the host for it.",
-            "This server is private. What is the join phrase?",
+            f'{question} Or type 1 for "I have a code or a link".',
         ]
         await ann.do("Blue Nose", "What is your name?")
         await ann.do("", "You are in the lobby")

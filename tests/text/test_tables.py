@@ -3,7 +3,6 @@ from msgspec.structs import replace
 
 from bertha_core.engine.rules import PRESETS
 from bertha_core.hub.hub import open_hub
-from bertha_core.hub.limits import Timing
 from bertha_core.protocol import requests as ask
 from bertha_tui.text.commands.dispatch import COMMANDS
 from tests.hub.club import until
@@ -57,7 +56,7 @@ async def test_setting_a_table_up(hub):
 async def test_chat_mute_nudge_and_the_bell(hub):
     ann, bob, _ = await dealt(hub, HAND, term="xterm")
     await ann.do("say Draw, Bob!", "You say: Draw, Bob!")
-    assert [said.text for said in hub.tables[0].chat] == ["Draw, Bob!"]
+    assert [said.text for said in (await bob.request(ask.GetChats())).chats] == ["Draw, Bob!"]
     await ann.do("mute", "The chat is muted.")
     await bob.request(ask.Chat("psst"))
     await bob.request(ask.Nudge())
@@ -99,26 +98,24 @@ async def test_adjourning_resuming_and_finishing(hub):
     await ann.do("yes", "The table has agreed to finish after this deal.")
 
 
-async def test_a_latecomer_takes_a_bots_seat_and_a_guest_reclaims_their_own(hub_and_clock):
-    hub, clock = hub_and_clock
+async def test_a_latecomer_takes_a_bots_seat_and_an_organiser_lets_a_player_back(hub):
     bob, cy = await friend(hub, "Bob"), await friend(hub, "Cy")
+    await hub.admin_players.invite("Bob", organiser=True)
     code = (await bob.request(ask.Create(seats=3, pace=3600))).table
     await cy.request(ask.Join(code))
     await bob.request(ask.Start())
     cy.close()
-    clock.advance(Timing().dropped)
-    bob.touch()
-    for name, command, news in (
-        ("Cy again", "reclaim", "A bot is standing in for Cy"),
-        ("Ann", "sit", "You hold 13 cards"),
-    ):
-        late = Listener(hub, code)
-        await late.do(name, "sit to ask for a bot's seat")
-        await late.do(command, "Waiting for Bob")
-        await bob.request(ask.Vote(agree=True))
-        await late.hears(news)
-    _, lent, taken = bob.view().chairs
-    assert (lent.borrower, taken.name, taken.bot) == ("Cy again", "Ann", False)
+    late = Listener(hub, code)
+    await late.do("Ann", "sit to ask for a bot's seat")
+    await late.do("sit", "Waiting for Bob")
+    await bob.request(ask.Vote(agree=True))
+    await late.hears("You hold 13 cards")
+    again = Listener(hub, code)
+    await again.do("cy", "Are you Cy?")
+    await again.do("1", "Asking Bob")
+    await bob.request(ask.Vouch(hub.claims.oldest().number, True))
+    await again.hears("You hold 13 cards")
+    assert bob.view().names == ("Bob", "Cy", "Ann")
 
 
 async def test_leaving_for_good_asks_first(hub):

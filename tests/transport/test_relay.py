@@ -25,7 +25,7 @@ USER = getpass.getuser()
 
 @pytest.fixture
 def game(serve, tmp_path):
-    return serve("--relay-user", USER, "--relay-socket", tmp_path / "relay.sock")
+    return serve("--open", "--relay-user", USER, "--relay-socket", tmp_path / "relay.sock")
 
 
 @pytest.fixture

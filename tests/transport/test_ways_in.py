@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from bertha_tui.transport.keys import SECOND_HOST_KEY, host_key_files
+from tests.server.helpers import admin, failed_start
 from tests.support.json_client import JsonClient, asyncssh, connect, new_key
 from tests.support.terminal import need, ssh
 from tests.transport.test_login import Borrowed
@@ -219,6 +220,8 @@ def test_a_client_without_ed25519_sees_the_second_host_key(server, tmp_path):
 
     server.stop()
     (server.hostkeys / SECOND_HOST_KEY).write_text("damaged")
+    assert f"{SECOND_HOST_KEY} is missing, damaged" in failed_start(server).stderr
+    admin(server, "accept-host-key", "--yes")
     server.start()
     assert key_seen("ssh-ed25519") == kept[0] and "clients without Ed25519" in server.log
 

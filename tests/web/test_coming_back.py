@@ -125,43 +125,6 @@ async def test_a_move_whose_reply_is_lost_counts_once(chromium, servers, tmp_pat
         assert sum('"do":"act"' in frame for frame in sent) == 1
 
 
-async def test_a_scanned_code_and_a_personal_one_lead_to_one_seat(chromium, servers, tmp_path):
-    site = servers.enter_context(Site(tmp_path, "--phrase", "fiddle heads", is_open=False))
-    nan = await chromium.device()
-    await nan.page.goto(site.url)
-    await nan.type("fiddlesticks")
-    await expect(nan.page.get_by_role("alert")).to_be_visible()
-    await nan.inspect("phrase", SIZES)
-    await nan.type("Fiddle heads")
-    await expect(nan.page.get_by_label("What is your name?")).to_be_visible()
-    await nan.type("Nan")
-    personal = await nan.page.locator(".code").inner_text()
-    await nan.tap("Play now")
-    await nan.inspect("play-now", SIZES)
-    await nan.tap("Deal")
-    await expect(nan.cards).to_have_count(13)
-    cards = await nan.hand()
-
-    await nan.from_menu("Your way back in")
-    await nan.inspect("way-back", SIZES)
-    await nan.tap("Link a device")
-    await expect(nan.dialog.get_by_role("img", name="QR code")).to_be_visible()
-    await nan.inspect("link-a-device", SIZES)
-    link = await nan.dialog.locator("pre", has_text="#").inner_text()
-    tablet = await chromium.device()
-    await tablet.page.goto(link)
-    await holds(tablet, cards)
-    assert "#" not in tablet.page.url
-
-    await tablet.page.context.clear_cookies()
-    await tablet.page.reload()
-    await tablet.type("fiddle heads")
-    await expect(tablet.page.get_by_label("What is your name?")).to_be_visible()
-    await tablet.type(personal.lower())
-    await holds(tablet, cards)
-    assert personal not in tablet.page.url + site.log
-
-
 async def test_a_tab_in_the_lobby_takes_no_seat_when_it_reconnects(chromium, site):
     nan = await chromium.device()
     async with over_ssh(site, "Robin") as robin:

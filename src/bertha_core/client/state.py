@@ -87,6 +87,7 @@ class ClientState:
         self.local: LocalTable | None = None
         self.is_attending = self.is_newcomer = False
         self.own_command: str | None = None
+        self.invitation_code: str | None = None
         # What happened at this table before the person came back to it, until their next move.
         self.missed: list[str] = []
         # How the login goes on if an organiser lets this visitor in.
@@ -225,7 +226,7 @@ class ClientState:
         self.is_attending, self.is_newcomer = True, newcomer
         if self.address:
             way = await self._link.request(ask.GetWayBack())
-            self.own_command = self.login_command(way.code)
+            self.own_command, self.invitation_code = self.login_command(way.code), way.invitation
         if self._unsaved_prefs:
             await self.prefer()
 

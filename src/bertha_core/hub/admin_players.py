@@ -37,8 +37,8 @@ class PlayersAdmin:
                 "last seen": _local_time(player.last_seen) if player.last_seen else None,
                 "games": finished.get(player.id, 0),
                 "unfinished": unfinished.get(player.id, 0),
-                "organiser": "yes" if player.organiser else "no",
                 "devices": [device.id for device in devices_of(player)],
+                "organiser": "yes" if player.organiser else "no",
             }
             for player in sorted(self._roster, key=lambda player: unaccented(player.name))
         ]
@@ -63,8 +63,10 @@ class PlayersAdmin:
             return player
         return await self._roster.update(player.id, organiser=organiser)
 
-    async def link_for(self, name: str) -> Player:
-        return await self._members.invite(self._roster.find(name).name, None)
+    async def code_for(self, name: str) -> tuple[Player, str]:
+        """A code that lets one device in as this player, once."""
+        player = await self._members.invite(self._roster.find(name).name, None)
+        return player, self._auth.links.for_player(player.id, HOST)
 
     async def new_code(self, name: str) -> Player:
         return await self._members.new_link(self._roster.find(name), None)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 import traceback
 from collections.abc import Coroutine
 from pathlib import Path
@@ -14,6 +15,8 @@ _R = TypeVar("_R")
 
 def log_fault(where: str, error: BaseException) -> None:
     """Log a bug on one line. Its message and its locals may hold cards, so both are left out."""
+    if sys.flags.dev_mode:
+        traceback.print_exception(error)
     frames = traceback.extract_tb(error.__traceback__)[-6:]
     path = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
     logging.getLogger("bertha").error("fault in %s: %s at %s", where, type(error).__name__, path)

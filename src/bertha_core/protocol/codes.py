@@ -134,9 +134,9 @@ def token_in(text: str) -> str | None:
 
 def table_in(text: str) -> str | None:
     """A table's code, alone or in a pasted invitation."""
-    text = text[:_LONGEST_PASTE]
+    text = re.sub(r"SHA256:\S+", " ", text[:_LONGEST_PASTE])
     placed = [word for place in _TABLE_PLACES for word in place.findall(text)]
-    loose = _WORD.findall(re.sub(r"SHA256:\S+|@\S+", " ", text))
+    loose = _WORD.findall(re.sub(r"@\S+", " ", text))
     found = next(filter(is_table_code, [text, *placed, *filter(is_faultless, loose)]), None)
     return tidy(found) if found else None
 

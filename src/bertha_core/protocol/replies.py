@@ -112,6 +112,8 @@ class WayBackReply(Reply, frozen=True):
     # The connection has a key that is nobody's, which `remember_key` would make yours.
     new_key: bool = False
     link: str | None = None
+    # The code that stands for the join phrase, where there is one.
+    invitation: str | None = None
 
     @property
     def code(self) -> str:

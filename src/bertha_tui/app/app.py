@@ -1,7 +1,7 @@
 """The app: it takes inputs and news one at a time, and shows the screen for where they lead."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
 from time import monotonic
 from typing import Any
@@ -250,13 +250,18 @@ class BerthaApp(HostedApp):
 
     async def _catch_up_unasked(self) -> None:
         """Show news that no input asked for, and tell the guard what it has changed."""
-        before, place = self.front.meanings(), self.client.place
+        before, was = self.front.meanings(), self._what_is_awaited()
         self._guard.close_change(before)
         if await self._take_news():
-            if self.client.place != place and self.state.message and self.state.message.is_refusal:
-                self.state.message = None  # It was about a key that was pressed somewhere else.
+            has_changed = self._what_is_awaited() != was
+            if has_changed and self.state.message and self.state.message.is_refusal:
+                self.state.message = None  # It was about a key that was pressed before this.
             await self._show_news()
             self._guard.open_change(before, monotonic())
+
+    def _what_is_awaited(self) -> Hashable:
+        now = self.client.situation()
+        return self.client.place, now.kind, now.awaited
 
     async def _take_news(self) -> bool:
         """Take in what the hub has sent, and say whether there was any."""

@@ -134,7 +134,7 @@ def invite(
 @click.option("--new", is_flag=True, help="An invitation for someone new, in place of NAME.")
 @click.pass_obj
 def link(settings: Settings, name: tuple[str, ...], new: bool) -> None:
-    """Print a player's own link, or an invitation."""
+    """Print a link that lets one device in once, or an invitation."""
     if new == bool(" ".join(name)):
         raise click.UsageError("Give a player's name, or --new.")
     click.echo(_ask(settings, AdminRequest("link", " ".join(name))).message)

@@ -111,7 +111,10 @@ async def _about_games(hub: Hub, address: PublicAddress, request: AdminRequest) 
             role = f"{player.name} is an organiser." if player.organiser else ""
             return _own_link(hub, address, player, role)
         case "link":
-            return _own_link(hub, address, await hub.admin_players.link_for(subject), "")
+            player, code = await hub.admin_players.code_for(subject)
+            ways = filter(None, (address.command(code), address.link(code=code)))
+            advice = f"Give {player.name} this. It works once, within a day:"
+            return AdminReply("\n".join([advice, *ways]))
         case "rename":
             return AdminReply(await hub.admin_players.rename(subject, request.value))
         case "add-key":

@@ -195,8 +195,9 @@ def as_served(settings: Settings) -> Settings:
     if not (last := last_start.read(settings.data)):
         return settings
     origins, changes = dict(settings.sources.origins), {}
+    is_private = settings.phrase or settings.authorized_keys
     for key, value in last.settings.items():
-        is_own = key in origins and key not in last.overrides
+        is_own = (key in origins and key not in last.overrides) or (key == "open" and is_private)
         if key in TYPES and key not in ("data", "hostkeys") and not is_own:
             changes[key], origins[key] = _recalled(key, value, settings.data), LAST_START
     return replace(settings, sources=replace(settings.sources, origins=origins), **changes)

@@ -43,7 +43,6 @@ class HostedApp(App[None], inherit_bindings=False):
 
     ENABLE_COMMAND_PALETTE = False  # Its Screenshot would write a file on the server.
     ALLOW_SELECT = False
-    AUTO_FOCUS = None
 
     def __init__(self, connection: Connection, look: Look, variables: dict[str, str]) -> None:
         """`variables` are for the stylesheet."""

@@ -76,14 +76,14 @@ def test_cards_never_run_together_at_any_width(look):
 
 
 @every_size
-def test_away_stand_in_and_borrowed_seats_say_so(size):
+def test_away_stand_in_and_other_states_of_a_seat_say_so(size):
     view = table_view(played(3)[0])
     away = replace(view.chairs[1], away="idle", away_since=100.0)
-    chairs = (replace(view.chairs[0], borrower="Di"), away, replace(away, stand_in=True))
+    chairs = (replace(view.chairs[0], declined=True), away, replace(away, stand_in=True))
     text = text_of(scene_of(None, view=replace(view, chairs=chairs), now=142), size)
     assert "away 42s" in text
     assert "bot plays" in text
-    assert "lent to Di" in text
+    assert "no rematch" in text
 
 
 def test_a_name_keeps_all_its_letters_or_ends_in_an_ellipsis():

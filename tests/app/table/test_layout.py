@@ -60,11 +60,11 @@ def any_game(rng):
 def any_scene(rng):
     game = any_game(rng)
     view = table_view(game, rng.choice([0, 1, 2, None]), rng.choice([NAMES, AWKWARD]))
-    borrower = rng.choice([None, None, *AWKWARD])
+    held_for = rng.choice([None, None, *AWKWARD])
     chairs = [
         replace(chair, away="idle", away_since=1.0, stand_in=rng.random() < 0.5)
         if rng.random() < 0.3
-        else replace(chair, level=rng.choice([None, "expert"]), ready=True, borrower=borrower)
+        else replace(chair, level=rng.choice([None, "expert"]), ready=True, held_for=held_for)
         for chair in view.chairs
     ]
     view = replace(view, chairs=tuple(chairs), coach=rng.random() < 0.7)

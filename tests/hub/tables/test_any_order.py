@@ -19,13 +19,14 @@ from hypothesis.stateful import (
 )
 
 from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol import requests as ask
 from tests.hub.club import Club, Person
 from tests.support.clock import FakeClock
 from tests.support.luck import seed_the_hub
 
 EXAMPLES = int(os.environ.get("BERTHA_EVENINGS", "30"))
-MOTIONS = ["seat", "seat", "reclaim", "adjourn", "finish"]
+MOTIONS = ["seat", "seat", "adjourn", "finish"]
 
 
 def any_request(luck):
@@ -51,6 +52,8 @@ class Evening:
         await self.club.open(unload=0)
         for person in self.people:
             await person.connect()
+        self.organiser = await self.club.person("Mum")
+        await self.club.hub.admin_players.invite("Mum", organiser=True)
         create = ask.Create(seats=4, pace=0, rules={"contracts": [1, 2]})
         self.code = (await self.people[0].do(create)).table
         for n, person in enumerate(self.people):
@@ -78,13 +81,18 @@ class Evening:
         for person in voters:
             await self.attempt(person, ask.Vote(True))
 
-    async def lose_a_code(self, loser, borrower):
-        motion = ask.Propose("reclaim", loser.view and loser.seat)
+    async def lose_a_code(self, loser):
+        """They come from a device that nobody knows, and the organiser says that it is them."""
         loser.drop()
+        await self.organiser.connect()
+        loser.session = self.club.hub.connect(Visitor("192.0.2.1"))
+        self.club.sessions.append(loser.session)
         await self.club.pass_time(120)
-        for person in self.seated():
-            person.session.touch()
-        await self.vote(borrower, motion, self.people)
+        await loser.do(ask.Claim(loser.name))
+        await self.organiser.do(ask.Vouch(self.club.hub.claims.oldest().number, True))
+        assert (await loser.do(ask.Hello())).name == loser.name
+        await self.club.quiet()
+        self.done["let back in"] += 1
 
     async def come_back(self, person):
         await person.connect()
@@ -156,11 +164,8 @@ class Evening:
             return
         assert self.ever.setdefault(person, view.you) == view.you
         assert view.play.hand == table.game.deal.hands[view.you]
-        if view.names[view.you] == person.name:
-            assert self.owners.setdefault(view.you, person) is person
-        else:
-            assert person not in self.owners.values()
-            self.done["a seat lent"] += 1
+        assert view.names[view.you] == person.name
+        assert self.owners.setdefault(view.you, person) is person
 
     async def finish(self):
         """Those who are there, or else the first one back, can always get to a winner."""
@@ -230,7 +235,7 @@ def test_no_order_of_events_sticks_a_table_or_mixes_up_seats(tmp_path, pool, mon
 
         @rule()
         def lose_a_code(self):
-            self.run(self.evening.lose_a_code(self.someone(), self.luck.choice(self.people[3:])))
+            self.run(self.evening.lose_a_code(self.someone()))
 
         @rule()
         def time_passes(self):
@@ -274,5 +279,5 @@ def test_no_order_of_events_sticks_a_table_or_mixes_up_seats(tmp_path, pool, mon
     how = settings(max_examples=EXAMPLES, stateful_step_count=30, phases=[Phase.generate])
     run_state_machine_as_test(Machine, settings=how)
     assert "fault in" not in caplog.text
-    reached = {"Leave", "StandIn", "Remove", "Vote", "Ready", "a seat lent", "played to a winner"}
+    reached = {"Leave", "StandIn", "Remove", "Vote", "Ready", "let back in", "played to a winner"}
     assert reached <= done.keys()

@@ -41,13 +41,20 @@ async def test_a_slow_reader_gets_the_latest_view_and_no_queue(club):
     assert people[1].heard(TableView) == [people[1].view]
 
 
-async def test_chat_is_cleaned_kept_for_newcomers_and_stays_at_its_table(club):
+async def test_chat_is_cleaned_kept_for_players_but_not_watchers_and_stays_at_its_table(club):
     ann, bob = await club.table("Ann", "Bob", start=False)
     (cy,) = await club.table("Cy", start=False)
     await ann.do(ask.Chat("who has\x1b\u202e all\nthe twos?"))
     said = Said("Ann", "who has all the twos?")
     assert (ann.heard(Said), bob.heard(Said), cy.heard(Said)) == ([said], [said], [])
-    (line,) = (await (await club.watcher("Di", of=ann)).do(ask.GetChats())).chats
+    di = await club.watcher("Di", of=ann)
+    await bob.do(ask.Chat("Hello, Di."))
+    await di.do(ask.StepOut())
+    await bob.do(ask.Chat("She has gone."))
+    await di.do(ask.Watch(ann.view.table))
+    assert [line.text for line in (await di.do(ask.GetChats())).chats] == ["Hello, Di."]
+    await di.do(ask.Join(ann.view.table))
+    line, *_ = (await di.do(ask.GetChats())).chats
     assert (line.name, line.text) == (said.name, said.text)
     with refused("too_long"):
         await ann.do(ask.Chat("x" * 301))

@@ -127,10 +127,10 @@ async def test_forgetting_a_player_removes_their_lines_and_their_name_from_the_n
     for person in (ann, bob, di):
         await person.do(ask.Chat(f"{person.name}'s secret"))
     await bob.do(ask.Configure(clock=10 * MINUTE))
-    await club.hub.admin.forget("Bob")
+    await club.hub.admin_players.forget("Bob")
     assert [name for name, _ in await chat_of(ann)] == ["Ann", "Di"]
     await club.open()
-    await club.hub.admin.forget("Di")
+    await club.hub.admin_players.forget("Di")
     assert await chat_of(await cy.connect()) == [("Ann", "Ann's secret")]
     assert cy.told() == [f"Table {code}: A former player set the turn clock to 10 minutes."]
     await club.close()

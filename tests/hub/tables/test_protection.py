@@ -21,6 +21,7 @@ from bertha_core.engine.game import replayed
 from bertha_core.engine.moves import Discard, Draw
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import view as engine_view
+from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import Motion, TableView
 from tests.hub.club import Club, Person
@@ -39,6 +40,7 @@ needing_no_field = [
     kind()
     for kind in get_args(ask.Request)
     if not any(field.required for field in msgspec.structs.fields(kind))
+    and kind is not ask.NewLink  # It would only lock out whoever asked.
 ]
 requests = st.one_of(
     st.sampled_from(needing_no_field),
@@ -50,9 +52,11 @@ requests = st.one_of(
     st.builds(Draw, st.sampled_from(["stock", "discard"])) | st.builds(Discard, cards),
     st.builds(ask.Arrange, st.tuples(cards, cards)) | st.builds(ask.TakeHoliday, st.just(1)),
     st.sampled_from([ask.Chat("Hello."), ask.Cut("x"), ask.Rename("Vic"), ask.Export("X")]),
+    st.sampled_from([ask.Invite("Vic"), ask.Invite("Vic", True), ask.RemoveMember("Vic")]),
+    st.builds(ask.Vouch, st.integers(1, 3), st.just(True)) | st.just(ask.Claim("Vic")),
 )
 ways_to_go = st.sampled_from(["drops", ask.StepOut(), ask.Away(), "drops"])
-attacks = st.sampled_from([ask.Propose("finish"), ask.Propose("reclaim", VIC)])
+attacks = st.sampled_from([ask.Propose("finish"), ask.Propose("seat", VIC)])
 
 
 def cards_in(value):
@@ -74,6 +78,7 @@ class Siege:
         await (await self.vic.connect()).do(ask.Join(self.code))
         self.vic_id, self.game = self.vic.session.player_id, mal.view.game
         await mal.do(ask.Start())
+        await self.club.hub.admin_players.invite("Vic", organiser=True)
         await self.recruit()
 
     @property
@@ -89,7 +94,7 @@ class Siege:
 
     async def step(self, action):
         """Do one thing, let the hub do all that follows from it, and check what has changed."""
-        (was, before), was_around = await self.stored(), self.is_around
+        (_, before), was_around = await self.stored(), self.is_around
         try:
             await action
         except Refusal as refusal:
@@ -102,9 +107,6 @@ class Siege:
         if game.last_deal and not before.last_deal:
             assert not (was_around and self.is_around) and self.said_no_in != len(game.sheet)
             self.seen["finished"] += 1
-        if seat.borrower not in (None, was.seats[VIC].borrower):
-            assert not (was_around and self.is_around)
-            self.seen["lent"] += 1
         if self.left_at is None and state.stage != "over":
             assert (self.vic.seat, self.vic.view.play.hand) == (VIC, game.deal.hands[VIC])
         self.check_privacy(state, game)
@@ -114,9 +116,7 @@ class Siege:
             view = person.view
             if not view or view.game != self.game:
                 continue
-            if view.you == VIC and state.stage != "over":
-                assert not self.is_around
-                assert len(state.humans) > 2 or game.sheet  # With one voter, never the first deal.
+            assert view.you != VIC
             own = engine_view(game, view.you)
             known = cards_in((own, view.order, view.last_result))
             news = [
@@ -133,6 +133,18 @@ class Siege:
         person = Person(self.club, "Spy", address=f"192.0.2.{len(self.gang) + 1}")
         self.gang.append(person)
         await self.arrive(person)
+
+    async def impersonate(self):
+        """Someone says that they are Vic, and everyone but the organiser says yes."""
+        session = self.club.hub.connect(Visitor("192.0.2.200", browser="spy"))
+        self.club.sessions.append(session)
+        await self.step(session.request(ask.Claim("Vic")))
+        if claim := self.club.hub.claims.oldest():
+            for person in self.gang:
+                await self.step(person.do(ask.Vouch(claim.number, True)))
+            self.seen["claim refused"] += 1
+        await self.step(session.request(ask.Hello("Vic", exact=True)))
+        assert session.player is None
 
     def member(self, number):
         return self.gang[number % len(self.gang)]
@@ -237,6 +249,10 @@ def test_a_player_who_is_around_keeps_their_seat_game_and_hand(tmp_path, pool, m
                 self.run(self.siege.arrive(person))
 
         @rule()
+        def impersonate(self):
+            self.run(self.siege.impersonate())
+
+        @rule()
         def log_in_once_more(self):
             self.run(self.siege.recruit())
 
@@ -268,7 +284,7 @@ def test_a_player_who_is_around_keeps_their_seat_game_and_hand(tmp_path, pool, m
                     try:
                         # Whatever has gone before, try both attacks on a Vic who has just come.
                         self.run(self.siege.arrive(self.siege.gang[0]))
-                        for motion in (ask.Propose("reclaim", VIC), ask.Propose("finish")):
+                        for motion in (ask.Propose("seat", VIC), ask.Propose("finish")):
                             self.run(self.siege.vic_comes())
                             self.pounce("drops", motion)
                         self.run(self.siege.vic_comes())
@@ -278,4 +294,4 @@ def test_a_player_who_is_around_keeps_their_seat_game_and_hand(tmp_path, pool, m
     how = settings(max_examples=EXAMPLES, stateful_step_count=15, phases=[Phase.generate])
     run_state_machine_as_test(Machine, settings=how)
     assert "fault in" not in caplog.text
-    assert {"finished", "lent", "just_dropped", "said_no"} <= seen.keys()
+    assert {"finished", "claim refused", "not_organiser", "just_dropped", "said_no"} <= seen.keys()

@@ -243,14 +243,11 @@ async def test_a_no_to_finishing_outlasts_any_silence(club):
     assert (first.view.play.last_deal, first.view.question.awaiting) == (False, (seat,))
 
 
-async def test_no_seat_is_reclaimed_but_a_bots_can_be_asked_for(club):
+async def test_a_bots_seat_can_be_asked_for_while_nobody_is_there(club):
     (ann,) = await club.table("Ann", slow=True)
     di = await club.watcher("Di", of=ann)
     ann.drop()
     await club.pass_time(DAY)
-    assert not di.view.chairs[0].reclaimable
-    with refused("not_reclaimable"):
-        await di.do(ask.Propose("reclaim", 0))
     await di.do(ask.Propose("seat", 1))
     di.drop()
     await (await ann.connect()).do(ask.Vote(True))

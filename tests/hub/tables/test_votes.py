@@ -1,6 +1,3 @@
-import pytest
-
-from bertha_core.engine.moves import Draw
 from bertha_core.protocol import requests as ask
 from bertha_core.store.record_reader import read_record
 from tests.engine.playing import refused
@@ -109,14 +106,13 @@ async def test_nobody_ever_holds_a_second_seat_in_a_game(club):
         await bob.do(ask.Propose("seat", 2))
 
 
-@pytest.mark.parametrize("motion", ["seat", "reclaim"])
-async def test_no_seat_is_given_while_no_player_is_there_to_agree(club, motion):
+async def test_no_seat_is_given_while_no_player_is_there_to_agree(club):
     ann, bob = await club.table("Ann", "Bob", pace=3600)
     di = await club.watcher("Di", of=ann)
     ann.drop()
     await club.pass_time(120)
     bob.session.touch()
-    await di.do(ask.Propose(motion, 2 if motion == "seat" else 0))
+    await di.do(ask.Propose("seat", 2))
     await bob.do(ask.Away())
     assert di.seat is None
     bob.drop()
@@ -124,7 +120,7 @@ async def test_no_seat_is_given_while_no_player_is_there_to_agree(club, motion):
     await club.pass_time(120)
     await di.do(ask.Watch(club.hub.tables[0].state.code))
     with refused("nobody_here"):
-        await di.do(ask.Propose(motion, 2 if motion == "seat" else 0))
+        await di.do(ask.Propose("seat", 2))
 
 
 async def test_a_stranger_cannot_ask_over_and_over(club):
@@ -135,35 +131,3 @@ async def test_a_stranger_cannot_ask_over_and_over(club):
         await ann.do(ask.Vote(False))
     with refused("rate_limited"):
         await di.do(ask.Propose("seat", 1))
-
-
-async def test_a_guest_who_lost_their_code_is_let_back_in_and_the_code_still_wins(club):
-    first, second, third = await club.trio()
-    seat, hand = first.seat, first.view.play.hand
-    again = await club.watcher(first.name, of=second)
-    assert (again.hello.name, again.seat) == (f"{first.name} 2", None)
-    with refused("not_reclaimable"):
-        await again.do(ask.Propose("reclaim", seat))
-    first.drop()
-    await club.pass_time(120)
-    await agree("reclaim", again, second, third, seat=seat)
-    await club.open()
-    await again.connect()
-    assert (again.seat, again.view.play.hand) == (seat, hand)
-
-    await first.connect()
-    await club.quiet()
-    assert (again.view, again.notices()) == (None, ["loan_ended", "replaced"])
-    await first.do(Draw("stock"))
-    await again.do(ask.Watch(first.view.table))
-    assert (again.seat, first.seat) == (None, seat)
-
-
-async def test_a_seat_held_by_a_key_is_never_given_away(club):
-    (ann,) = await club.table("Ann", start=False, pace=3600)
-    bob = await club.person("Bob", "SHA256:bob")
-    await bob.do(ask.Join(ann.view.table))
-    await ann.do(ask.Start())
-    bob.drop()
-    with refused("not_reclaimable"):
-        await (await club.watcher("Bob", of=ann)).do(ask.Propose("reclaim", 1))

@@ -133,6 +133,6 @@ def test_an_address_is_taken_as_people_paste_it():
 async def test_forgetting_a_player_leaves_no_address_on_the_disk(club, post):
     ann = await club.person("Ann")
     await post.turn_on(ann, "mail")
-    await club.hub.admin.forget("Ann")
+    await club.hub.admin_players.forget("Ann")
     for path in club.path.parent.glob("bertha.sqlite3*"):
         assert b"family.test" not in path.read_bytes()

@@ -155,7 +155,7 @@ async def test_a_slow_or_oversized_request_is_hung_up_on(site, sent):
     ("flags", "error"), [((), None), (("--trusted-proxy", "127.0.0.1"), "banned")]
 )
 async def test_only_a_trusted_proxys_own_entry_names_the_visitor(tmp_path, browser, flags, error):
-    with serving(tmp_path, *flags) as server:
+    with serving(tmp_path, "--open", *flags) as server:
         banned = bertha("admin", "--data", server.data, "ban", "--address", "192.0.2.7")
         assert banned.returncode == 0, banned.stderr
         for claimed, expected in (("192.0.2.1, 192.0.2.7", error), ("192.0.2.7, 192.0.2.1", None)):

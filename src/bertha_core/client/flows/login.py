@@ -23,7 +23,7 @@ class LoginTarget:
     """The table, code and name that a visitor came with.
 
     `name` is only a suggestion for a newcomer, and never identifies anyone.
-    A word that could be a name or a code is given as both.
+    A word that could be a name or a mistyped personal code is given as both.
     """
 
     table: str | None = None
@@ -45,7 +45,7 @@ def login_target(user: str, code: str | None = None) -> LoginTarget:
         token = user
     elif codes.is_table_code(user) and (codes.is_faultless(user) or _is_shouted_code(user)):
         table = user
-    is_plainly_a_code = (table and (token or user.isupper())) or (token and codes.is_certain(token))
+    is_plainly_a_code = table or (token and codes.is_certain(token))
     if user.lower() not in ("play", "guest") and not is_plainly_a_code:
         name = inert(user[:40])
         name = (name.capitalize() if name.islower() else name) or None
@@ -97,7 +97,7 @@ class _Login:
         return not self._state.is_attending
 
     async def _attempt(self, hello: Hello, error: str = "") -> Outcome:
-        resume = self._target.resume and (not self._table or self._table_may_be_a_name())
+        resume = self._target.resume and not self._table
         try:
             await self._state.request(replace(hello, resume=resume))
         except NameTaken as taken:
@@ -117,16 +117,13 @@ class _Login:
             return self._offer_to_remember(arrival)
         return arrival
 
-    def _table_may_be_a_name(self) -> bool:
-        return codes.tidy(self._target.name or "") == codes.tidy(self._table or "")
-
     async def _go_to_table(self, remark: str) -> Outcome:
         if not self._table:
             return Done(remark)
         try:
             return await go_to(self._state, self._table)
         except Refusal as refusal:
-            return Done(remark if self._table_may_be_a_name() else refusal.message)
+            return Done(refusal.message)
 
     # A browser's players.
 
@@ -216,7 +213,7 @@ class _Login:
         token, table = codes.token_in(text), codes.table_in(text)
         if token and codes.is_certain(token):
             return await self._take_code(hello, text)
-        if table and codes.is_faultless(table) and text != self._offered:
+        if table and codes.is_faultless(table):
             self._table = table
             return self._ask_name(hello, about=f"{table} is a table's code. You go there next.")
         if token or codes.may_be_token(text):

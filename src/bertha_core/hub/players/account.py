@@ -81,6 +81,7 @@ class Accounts:
             auth.family.keys_only,
             auth.needs_phrase(player),
             new_key=key is not None and self._roster.by_key(key) is None,
+            invitation=auth.family.invitation,
         )
 
     async def welcome(self, visit: Visit, player: Player, table: str | None) -> replies.HelloReply:

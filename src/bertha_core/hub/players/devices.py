@@ -90,9 +90,8 @@ class LinkCodes:
     def for_player(self, player: str, sponsor: str | None) -> str:
         """A code that makes a device this player's. It replaces their last one."""
         self.withdraw(player=player)
-        return self._add(
-            LinkCode(codes.new_token("link"), player, sponsor, self._now() + self._seconds)
-        )
+        seconds = SENT_SECONDS if sponsor == HOST else self._seconds
+        return self._add(LinkCode(codes.new_token("link"), player, sponsor, self._now() + seconds))
 
     def for_newcomer(self, sponsor: str) -> str:
         """A code that lets one browser past the key list."""

@@ -14,6 +14,7 @@ from textual.binding import ActiveBinding, Binding, BindingType
 from textual.dom import DOMNode
 from textual.geometry import Size
 from textual.screen import Screen
+from textual.widget import Widget
 
 from bertha_core.client.outcomes import Outcome
 from bertha_core.engine.refusal import Refusal
@@ -56,6 +57,7 @@ class BerthaScreen(Screen[None], inherit_bindings=False):
         # `active_bindings` as of the last `sync`. Textual works it out afresh at each look.
         self.keys_in_force: dict[str, ActiveBinding] = {}
         self._hints: list[Binding] = []
+        self._last_focused: Widget | None = None
         self._title_bar = Art(state, self._draw_title_bar, id="title-bar")
         self._key_bar = Art(state, self._draw_key_bar, id="key-bar")
         self._drawn_for = self._appearance()
@@ -148,10 +150,14 @@ class BerthaScreen(Screen[None], inherit_bindings=False):
 
     async def sync(self) -> None:
         """Bring the widgets up to date with the client and the window."""
+        if not self.has_class("-cramped"):  # A cramped window hides the widgets, and unfocuses.
+            self._last_focused = self.focused
         if self._drawn_for != self._appearance():
             self._drawn_for = self._appearance()
             self._set_size_classes()
             await self.restyle()
+            if self._last_focused and self._last_focused.is_attached and not self.is_cramped:
+                self.set_focus(self._last_focused, scroll_visible=False)
             for widget in self.walk_children(Art, with_self=False):
                 widget.redraw()
                 widget.refresh()

@@ -156,7 +156,7 @@ class ShowDialog(NumberedDialog[Show]):
             return []
         widgets = part_widgets(self.state, parts, self._width, FAR)
         rows = sum(rows_needed(each, self._width, Density.TIGHT) + 1 for each in widgets)
-        return codes if rows > self.window.height - 8 else []
+        return codes if rows > self.window.height - 6 else []
 
     async def _copy(self, part: Copy) -> None:
         self.app.copy_to_clipboard(part.text)

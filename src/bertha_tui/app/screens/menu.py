@@ -124,7 +124,10 @@ class MenuScreen(ModalPage, inherit_bindings=False):
         return [self._item(index, index in matches) for index in indices]
 
     def first_item(self) -> MenuItem:
-        return next((item for item in self.items if not item.dimmed), self.items[0])
+        """On your turn, a move. Otherwise the first thing that can be done."""
+        usable = [item for item in self.items if not item.dimmed]
+        moves = [n for n, entry in enumerate(self._entries) if entry.section == "turn"]
+        return next((item for item in usable if item.id in moves), (usable or self.items)[0])
 
     def _item(self, index: int, is_match: bool) -> MenuItem:
         entry = self._entries[index]

@@ -248,7 +248,13 @@ class PageScreen(BerthaScreen):
 class ModalPage(PageScreen, ModalScreen[None]):
     """A page that opens over the lobby, the waiting room or the table. Escape closes it."""
 
-    BINDINGS: ClassVar[Bindings] = [*MOVING, CHOOSE, BACK, Binding("enter", "close", show=False)]
+    BINDINGS: ClassVar[Bindings] = [
+        *MOVING,
+        CHOOSE,
+        BACK,
+        Binding("enter", "close", show=False),
+        Binding("tab", "next_widget", show=False),
+    ]
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
@@ -272,6 +278,14 @@ class ModalPage(PageScreen, ModalScreen[None]):
 
     async def action_back(self) -> None:
         await self.app.pop_screen()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "next_widget":
+            return self.focused is not None
+        return super().check_action(action, parameters)
+
+    def action_next_widget(self) -> None:
+        self.focus_next()
 
     async def action_close(self) -> None:
         await self.app.pop_screen()

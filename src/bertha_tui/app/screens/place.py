@@ -41,6 +41,7 @@ class PlaceScreen(BerthaScreen):
     NOT_IN_MENU: ClassVar[frozenset[str]] = frozenset({"move", "choose"})
     MENU_SECTIONS: ClassVar[dict[str, str]] = {"leave": "you"}
 
+    AUTO_FOCUS = ""
     _chat_bar: ChatBar | None = None
 
     @property

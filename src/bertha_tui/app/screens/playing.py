@@ -51,6 +51,7 @@ TURN: Bindings = [
     Binding("l", "do('lay_best')", "best lay", tooltip="Best lay"),
     Binding("enter", "do('lay')", "lay", tooltip="Lay the tray"),
     Binding("enter", "offer", show=False, tooltip="List what you can do"),
+    Binding("escape", "close_tracker", show=False),
     Binding("escape", "unpick", show=False),
     Binding("u,backspace,escape", "do('take_back')", "take back", tooltip="Take back"),
     Binding("space", "pick", "pick", tooltip="Pick or unpick a card"),

@@ -132,6 +132,8 @@ class Tabletop(PlaceScreen):
         return super().action_for(target)
 
     def allows(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "close_tracker":
+            return self.showing == "tracker"
         return not self.play.in_play if action == "flip" else super().allows(action, parameters)
 
     def action_scroll(self, rows: int) -> None:
@@ -139,6 +141,9 @@ class Tabletop(PlaceScreen):
 
     def action_tracker(self) -> None:
         self.showing = "auto" if self.showing == "tracker" else "tracker"
+
+    def action_close_tracker(self) -> None:
+        self.showing = "auto"
 
     def action_flip(self) -> None:
         self.showing = "auto" if self.showing == "melds" else "melds"

@@ -81,8 +81,10 @@ class WaitingRoom(PlaceScreen, PageScreen):
 
     def _banner(self, width: int) -> list[Line]:
         lines: list[Line] = []
-        if self.client.address:
-            lines += command_lines("To invite someone,", "press i", _INVITE.action, width)
+        if address := self.client.address:
+            codes = self.client.table.table, self.client.invitation_code
+            way_in = address.link(*codes) or address.command(*codes)
+            lines += command_lines("To invite someone, send:", way_in, _INVITE.action, width)
         if not self.is_wide:
             return lines
         return [*lines, [], *self._chairs(width)]
