@@ -142,3 +142,12 @@ async def test_no_code_or_link_becomes_a_name_or_a_line_that_others_read(club):
     await ann.do(ask.Chat("Mary-Margaret won CHRISTMAS-2026. Come: http://a.b/#JOIN-7KQ4M9XD"))
     await ann.do(ask.Rename("Annie"))
     assert bob.view.names[0] == "Annie"
+
+
+async def test_whoever_enters_by_the_link_does_not_take_the_players_warning(club):
+    nana, mum = await browser(club, "Nana", "phone").connect(), await organiser(club)
+    nana.drop()
+    link = (await mum.do(ask.Invite("Nana"))).secret
+    assert (await browser(club, cookie="mum's laptop").connect(token=link)).told() == []
+    await nana.connect(token=None)
+    assert nana.notices() == ["link_seen"]

@@ -141,7 +141,7 @@ async def test_no_task_is_made_eager(hub, monkeypatch):
 async def test_the_stylesheet_is_parsed_once(hub, monkeypatch):
     await visit(hub)
     monkeypatch.setattr(stylesheet, "parse", None)
-    await visit(hub)
+    await visit(hub, "Mum" + ENTER + "p" + ENTER)
 
 
 async def test_a_line_that_waits_to_be_typed_in_draws_nothing(hub):

@@ -317,6 +317,8 @@ class ClientState:
                 self.profile, self.prefs = profile, patched(profile.prefs, self._unsaved_prefs)
             case Said(name) if self.prefs.muted and name != self.name:
                 pass
+            case Message() if event == LET_IN:
+                pass  # They can see that they are in.
             case Said() | Message() | Farewell():
                 update.messages.append(event)
                 update.ring |= isinstance(event, Message) and event.code == "nudge"

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bertha_core.engine.game import Game
 from bertha_core.engine.phrasing import counted, listed, span
 from bertha_core.engine.refusal import Refusal
+from bertha_core.hub.players.devices import devices_of
 from bertha_core.hub.players.online import Online, Visit
 from bertha_core.hub.players.roster import Roster
 from bertha_core.hub.tasks import Tasks
@@ -36,12 +37,24 @@ class MissedMessages:
             stored = await self._journal.run(players.missed_by, player)
             untold = {number: each for number, each in stored.items() if number not in self._told}
             for visit in self._online.visits_of(player):
-                visit.inbox.offer(untold)
+                visit.inbox.offer(
+                    {number: each for number, each in untold.items() if self._is_for(visit, each)}
+                )
+
+    def _is_for(self, visit: Visit, missed: Missed) -> bool:
+        devices, device = self._devices(missed.player) & {*missed.devices}, visit.visitor.device
+        return not devices or (device is not None and device.id in devices)
+
+    def _devices(self, player: str) -> set[str]:
+        known = self._roster.get(player)
+        return {device.id for device in devices_of(known)} if known else set()
 
     async def tell(self, player: str, kind: MissedKind, by: Player | None) -> None:
         """Store, and tell as soon as may be, what an organiser or the host did to an account."""
         # Each has a topic of its own, so that a later one does not replace it.
         missed = Missed(player, kind, uuid4().hex, "", people=(by.id,) if by else ())
+        # Whoever comes in through it must not be the one who is told.
+        missed = replace(missed, devices=tuple(sorted(self._devices(player))))
         await self._journal.run(players.add_missed, [missed])
         self.fetch_soon([player])
 
@@ -54,7 +67,9 @@ class MissedMessages:
         if not (untold := visit.inbox.missed) or not visit.player_id:
             return []
         for each in (visit, *self._online.visits_of(visit.player_id)):
-            each.inbox.offer({})
+            each.inbox.offer(
+                {n: other for n, other in each.inbox.missed.items() if n not in untold}
+            )
         self._told.update(untold)
         self._tasks.start(self.remove_told())
         return _messages(untold.values(), self._roster)

@@ -62,6 +62,7 @@ class Missed(Struct, frozen=True, omit_defaults=True):
 
     `people` are ids, so that a player who is forgotten leaves no name here. `bots` are names.
     `value` is a setting's new value, or the player's points in the deal or the game.
+    With `devices`, it is told only on one of those, for as long as the player has any of them.
     """
 
     player: str
@@ -72,6 +73,7 @@ class Missed(Struct, frozen=True, omit_defaults=True):
     people: tuple[str, ...] = ()
     bots: tuple[str, ...] = ()
     value: float = 0
+    devices: tuple[str, ...] = ()
 
 
 def add_missed(db: sqlite3.Connection, missed: Iterable[Missed]) -> None:
