@@ -11,7 +11,7 @@ from bertha_core.bots.evaluator.model import ClueWeights
 from bertha_core.bots.evaluator.openings import table_openings
 from bertha_core.bots.evaluator.rivals import AIMS, CLUES, RELATIONS, aim_of, clues_about, relation
 from bertha_core.bots.memory import Memory
-from bertha_core.engine.cards import FACES, RANKS, Card, is_two
+from bertha_core.engine.cards import FACES, RANKS, Card, is_wild
 from bertha_core.engine.game import apply
 from bertha_core.engine.laying import without
 from bertha_core.engine.moves import Discard, NextDeal, Play
@@ -69,7 +69,7 @@ def _examples(seed: int, number: int) -> Examples:
         unseen = list(memory.unseen.elements())
         adds = table_openings(rival.position, seat) if rival.position.down else {}
         asked = [
-            c for c in random.sample(FACES, _CARDS_ASKED) if not is_two(c) and adds.get(c) != ()
+            c for c in random.sample(FACES, _CARDS_ASKED) if not is_wild(c) and adds.get(c) != ()
         ]
         answers = {
             "holds": [(card, True) for card in hidden] + [(card, False) for card in from_stock],
@@ -79,7 +79,7 @@ def _examples(seed: int, number: int) -> Examples:
         if memory.unseen[move.card]:
             answers["throws"].append((move.card, True))
         for question, pairs in answers.items():
-            examples[question, aim_of(rival.seats[seat])].append(_rows(features, pairs))
+            examples[question, aim_of(rival, seat)].append(_rows(features, pairs))
     return {key: [np.concatenate(rows)] for key, rows in examples.items()}
 
 

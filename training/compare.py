@@ -17,7 +17,6 @@ from bertha_core.bots.evaluator.model import Model, fitted_model
 from bertha_core.bots.evaluator.rivals import CLUES
 from bertha_core.bots.evaluator.standings import stakes
 from bertha_core.bots.levels import Bot
-from bertha_core.engine.cards import DECK
 from bertha_core.engine.deal import dealt
 from bertha_core.engine.game import Game
 from bertha_core.engine.moves import Move
@@ -72,7 +71,8 @@ def one_deal(bot: Bot, seed: int, number: int) -> float:
     random = Random(f"compare {seed} {number}")
     stage = random.randint(1, 10)
     contracts = tuple(min(10, max(1, stage + random.randint(-1, 1))) for _ in range(SEATS))
-    deal = dealt(random.sample(DECK, len(DECK)), 1, number % SEATS, contracts)
+    deck = Rules().deck(SEATS)
+    deal = dealt(random.sample(deck, len(deck)), 1, number % SEATS, contracts)
     start = game = Game(Rules(), Shuffler(b""), deal)
     while not game.deal.is_over:
         player = bot if game.deal.turn == LEARNER else normal.choose

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from random import Random
 from typing import TypeVar
 
@@ -10,7 +11,8 @@ from msgspec.structs import replace
 from bertha_core.bots.arena import seeded_game
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.moves import Draw, Move, Play
-from bertha_core.engine.rules import PRESETS, Rules
+from bertha_core.engine.rulebooks import rules_from_toml
+from bertha_core.engine.rules import PRESETS, Rules, preset
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -26,6 +28,13 @@ _RULES = {
     Rules(add_to="own", ace_low=False): 1,
     Rules(winner="lowest"): 1,
 }
+
+
+def named_rules(name: str) -> Rules:
+    """A preset, or a TOML file such as those in `rulebooks/`."""
+    return (
+        rules_from_toml(Path(name).read_text("utf-8")) if name.endswith(".toml") else preset(name)
+    )
 
 
 def training_game(seed: int, number: int) -> tuple[Game, Random]:

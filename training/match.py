@@ -12,9 +12,9 @@ from bertha_core.bots import expert, normal
 from bertha_core.bots.arena import play_game, wilson
 from bertha_core.bots.evaluator import Evaluator
 from bertha_core.engine.moves import Discard, Move
-from bertha_core.engine.rules import Rules, preset
+from bertha_core.engine.rules import Rules
 from bertha_core.engine.view import View
-from training.games import in_parallel
+from training.games import in_parallel, named_rules
 
 
 class Watched(NamedTuple):
@@ -64,7 +64,7 @@ def report(games: list[Watched]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seats", type=int, default=4)
-    parser.add_argument("--rules", type=preset, default=Rules())
+    parser.add_argument("--rules", type=named_rules, default=Rules(), help="a preset or TOML file")
     parser.add_argument("--games", type=int, default=2400)
     parser.add_argument("--seed", type=int, default=3001)
     parser.add_argument("--jobs", type=int, help="processes (default: one a core)")

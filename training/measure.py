@@ -48,8 +48,10 @@ def reviewed_game(seed: int, number: int) -> GameReview:
 def summary(name: str, seats: list[SeatReview]) -> str:
     grades = Counter(decision.grade for seat in seats for decision in seat.decisions)
     luck = [seat.luck for seat in seats]
+    words = Counter(seat.accuracy_words for seat in seats)
+    said = ", ".join(f"{count} {word}" for word, count in words.most_common())
     return (
-        f"{name:8}accuracy {fmean(seat.accuracy for seat in seats):5.1f},"
+        f"{name:8}accuracy {fmean(seat.accuracy for seat in seats):5.1f} ({said}),"
         f" luck {fmean(luck):+.2f} ± {margin(luck):.2f} (spread {stdev(luck):.2f}),"
         f" {grades['doubtful']} doubtful and {grades['mistake']} mistakes in {grades.total()} moves"
     )

@@ -95,4 +95,4 @@ def _ending(game: Game) -> Sample:
 
 def _gone_down(down: list[bool]) -> tuple[float, float, float]:
     own, next_player, *others = down
-    return own, next_player, fmean(others)
+    return own, next_player, fmean(others or [next_player])

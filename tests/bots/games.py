@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bertha_core.bots.arena import seeded_game
 from bertha_core.bots.levels import BOTS, choose
 from bertha_core.bots.memory import Memory
-from bertha_core.engine.cards import DECK, parse_cards
+from bertha_core.engine.cards import parse_cards
 from bertha_core.engine.deal import dealt
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.laying import without
@@ -20,22 +20,29 @@ from bertha_core.engine.rules import PRESETS, Rules
 from bertha_core.engine.shuffle import Shuffler
 from bertha_core.engine.view import SeatView, view
 from bertha_core.store.record import Record
+from tests.engine.playing import DECK, any_rulebook
 
-NAMES = ("North", "East", "South", "West", "Centre")
+NAMES = ("North", "East", "South", "West", "Centre", "Corner")
 ONE_AWAY = "9c 9d 9h Kd Kh 3s 5d 7h Js Ad 4c 6s Qc"
 HOUSES = (
-    *PRESETS.values(),
+    *(rules for name, rules in PRESETS.items() if name != "frustration"),
     Rules(False, False, True, "own", False, "lowest"),
     Rules(swap_twos=True, ace_low=False),
 )
+OTHER_TABLES = [
+    (6, PRESETS["frustration"]),
+    (2, PRESETS["frustration"]),
+    *((2 + seed % 3, any_rulebook(Random(seed))) for seed in range(4)),
+]
 
 
 @cache
 def deals() -> tuple[tuple[Game, ...], ...]:
     """Every moment of a deal for each house, on mixed contracts, by bots that change each move."""
     random, played = Random(1), []
-    for number, rules in enumerate(HOUSES * 2):
-        game = seeded_game(3 + number % 3, rules, 1, number)
+    tables = [(3 + number % 3, rules) for number, rules in enumerate(HOUSES * 2)]
+    for number, (seats, rules) in enumerate(tables + OTHER_TABLES):
+        game = seeded_game(seats, rules, 1, number)
         contracts = tuple(random.choice(rules.contracts) for _ in game.deal.hands)
         moments = [replace(game, deal=replace(game.deal, contracts=contracts))]
         while not (game := moments[-1]).deal.is_over:

@@ -39,7 +39,10 @@ def test_hints_are_short_and_legal_and_count_truly():
     for game in moments_in_play()[::3]:
         seat = game.deal.turn
         seat_view = view(game, seat)
-        advice, waiting = hint(seat_view, NAMES), hint(view(game, (seat + 1) % 3), NAMES)
+        advice, waiting = (
+            hint(seat_view, NAMES),
+            hint(view(game, (seat + 1) % game.deal.seats), NAMES),
+        )
         after = view(apply(game, Play(seat, advice.move)), seat).position
         assert advice.move == choose("expert", seat_view, 0)
         assert waiting.move is None

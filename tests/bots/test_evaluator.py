@@ -13,12 +13,13 @@ from bertha_core.bots.evaluator.rollouts import FUTURES_EACH, Rollouts
 from bertha_core.bots.evaluator.spare_cards import sort_out
 from bertha_core.bots.evaluator.standings import stakes
 from bertha_core.bots.memory import Memory
-from bertha_core.engine.cards import DECK, is_two, parse_cards
+from bertha_core.engine.cards import is_wild, parse_cards
 from bertha_core.engine.laying import Position
-from bertha_core.engine.rules import Rules
+from bertha_core.engine.rules import PRESETS, Rules
 from bertha_core.engine.view import SeatView, view
 from bertha_core.solver import outs
 from tests.bots.games import ONE_AWAY, after_draw, moments_in_play, stacked
+from tests.engine.playing import DECK
 
 
 @pytest.mark.parametrize(
@@ -29,6 +30,11 @@ from tests.bots.games import ONE_AWAY, after_draw, moments_in_play, stacked
         ("7c 7d 7h 5h 6h 8h 9h", 5, Rules()),
         ("4h 5h 8h 9h Th 2c", 3, Rules()),
         ("4h 5h 8h 9h Th 2c", 3, Rules(adjacent_twos=False)),
+        ("9c 9d 9h Kd Kh Ks 4s 4d", 1, PRESETS["frustration"]),
+        ("9c 9d 9h Kd Kh Ks 4s 2d 2h", 1, PRESETS["frustration"]),
+        ("4h 5h 6h 7h 9s Ts 2c", 5, PRESETS["frustration"]),
+        ("4h 4h 5h 5h 6h 6h 7h 7h 9s Ts Js", 9, PRESETS["frustration"]),
+        ("3c 3d 3s 3h Kc Kd Kh 9s Ts Js 2c", 12, PRESETS["frustration"]),
     ],
 )
 def test_rollouts_of_one_card_each_agree_with_the_solvers_outs(hand, contract, rules):
@@ -36,9 +42,9 @@ def test_rollouts_of_one_card_each_agree_with_the_solvers_outs(hand, contract, r
     unseen = Counter(DECK) - Counter(cards)
     futures = (1 << index for index in range(unseen.total()))
     coming = {card: tuple(next(futures) for _ in range(copies)) for card, copies in unseen.items()}
-    twos = sum(map(is_two, cards))
+    twos = sum(map(is_wild, cards))
     rollouts = Rollouts(
-        Position(cards, contract, rules), twos, coming, list(filter(is_two, unseen))
+        Position(cards, contract, rules), twos, coming, list(filter(is_wild, unseen))
     )
     made = rollouts.chances(cards)[0] * FUTURES_EACH
     assert made == pytest.approx(outs(cards, contract, rules, unseen).total())

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bertha_core.bots import coach
 from bertha_core.bots.review import GameReview, review_deal, review_game, view_at
-from bertha_core.bots.review.grading import grade
+from bertha_core.bots.review.grading import grade, summary
 from bertha_core.engine.game import apply
 from bertha_core.engine.log import Discarded, Drew, Laid
 from bertha_core.engine.moves import Discard, Draw, Lay, Play
@@ -44,13 +44,13 @@ def test_a_contract_left_in_hand_has_the_lay_as_the_better_move():
     _, discard = judged("7s", "Ks Ts", "1 draw / 1 discard 4c").decisions
     assert (discard.played, discard.turn) == (Discard("4c"), 1)
     assert isinstance(discard.better, Lay)
-    assert discard.why.endswith("you could have gone down.")
+    assert discard.why.endswith("that was the way to go down.")
 
 
 def test_passing_up_the_card_that_makes_the_contract_is_blamed():
     draw = judged("Ks", "7s Ts", "1 draw / 1 discard Ad").decisions[0]
     assert (draw.blamed, draw.better) == (True, Draw("discard"))
-    assert draw.why == "Better to take K♠: you could have gone down."
+    assert draw.why == "Better to take K♠: that was the way to go down."
 
 
 def test_a_way_out_is_named_and_the_first_of_two_lays_is_not_blamed():
@@ -61,7 +61,7 @@ def test_a_way_out_is_named_and_the_first_of_two_lays_is_not_blamed():
     assert (lay.grade, lay.loss, lay.better) == ("best", 0, None)
     assert discard.grade == "mistake"
     assert coach.review(final, NAMES[:3]) == (
-        "Turn 1: you chose to throw 7♠. Better to lay 7 cards: you could have gone out.",
+        "Turn 1: you chose to throw 7♠. Better to lay 7 cards: that was the way out.",
     )
 
 
@@ -69,6 +69,24 @@ def test_throwing_a_two_is_a_mistake():
     hand = "2c 9d 9h Kd 4h 3s 5d 7h Js Ad 4c 6s Qc"
     discard = judged("Td", "Tc Ts", "1 draw / 1 discard 2c", hand).decisions[1]
     assert discard.grade == "mistake"
+
+
+def test_throwing_away_a_made_contract_shows_among_any_number_of_sound_choices():
+    review = judged("7s", "Ks Ts", "1 draw / 1 discard Ks")
+    draw, ruin = review.decisions
+    sound = replace(draw, loss=0.0)
+    assert review.accuracy < 80
+    assert summary([ruin, *[sound] * 200], 0, deals=14)["accuracy"] < 95
+    assert summary([sound] * 200, 0, deals=14)["accuracy_words"] == "masterly"
+
+
+def test_a_verdict_fits_any_player_and_never_pities_a_winner():
+    assert str(summary([], -0.0001, deals=1)["luck"]) == "0.0"
+    assert summary([], -2, deals=1, won=True)["verdict"].startswith("Won")
+    for seat, player in enumerate(whole_game()[1].seats):
+        assert player.verdict.startswith("Won") == (seat in [*whole_game()[0].games()][-1].winners)
+        said = [each.verdict for each in player.deals] + [each.why for each in player.decisions]
+        assert "you" not in " ".join([player.verdict, *said]).lower()
 
 
 def test_the_last_card_is_forced_and_not_blamed():

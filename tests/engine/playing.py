@@ -8,7 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from bertha_core.bots.levels import choose
-from bertha_core.engine.cards import DECK, FACES, parse_cards
+from bertha_core.engine.cards import FACES, parse_cards
+from bertha_core.engine.contracts import SHORTEST, Need
 from bertha_core.engine.deal import Deal
 from bertha_core.engine.game import Game, apply, new_game
 from bertha_core.engine.legal_moves import adds_for, melds_from, swaps_for
@@ -17,11 +18,12 @@ from bertha_core.engine.melds import Meld, TableMeld
 from bertha_core.engine.moves import Add, Discard, Draw, LastDeal, Lay, NextDeal, Play, Swap
 from bertha_core.engine.notation import read_step
 from bertha_core.engine.refusal import Refusal
-from bertha_core.engine.rules import Rules
+from bertha_core.engine.rules import Points, Rules
 from bertha_core.engine.shuffle import Shuffler
 from bertha_core.engine.view import view
 
 SHUFFLER = Shuffler(bytes(range(32)))
+DECK = Rules().deck(4)
 
 
 @contextmanager
@@ -68,6 +70,35 @@ def any_rules(luck):
         ace_low=luck.random() < 0.5,
         winner=luck.choice(["first", "lowest"]),
         contracts=tuple(sorted(luck.sample(range(1, 11), luck.randint(1, 2)))),
+    )
+
+
+def any_contract(luck, hand_size):
+    while True:
+        kinds = luck.choices(["set", "run"], k=luck.randint(1, 4))
+        longest = max(3, hand_size // len(kinds) + 1)
+        needs = tuple(Need(kind, luck.randint(SHORTEST[kind], longest)) for kind in kinds)
+        if sum(need.size for need in needs) <= hand_size:
+            return needs
+
+
+def any_rulebook(luck, contracts=10):
+    """Any legal rules at all, with a ladder of this length."""
+    hand_size = luck.choice([7, 8, 9, 10, 11, 12, 13, 13, 13])
+    return Rules(
+        first_turn_out=luck.random() < 0.5,
+        adjacent_twos=luck.random() < 0.6,
+        swap_twos=luck.random() < 0.5,
+        add_to=luck.choice(["any", "any", "own"]),
+        ace_low=luck.random() < 0.6,
+        winner=luck.choice(["first", "lowest", "out"]),
+        ladder=tuple(any_contract(luck, hand_size) for _ in range(contracts)),
+        hand_size=hand_size,
+        jokers=luck.random() < 0.5,
+        suited_runs=luck.random() < 0.6,
+        wild_limit=luck.choice(["none", "half", "fewer"]),
+        extra_melds=luck.random() < 0.6,
+        points=luck.choice([Points(), Points(*(luck.randint(0, 100) for _ in range(4)))]),
     )
 
 

@@ -3,15 +3,15 @@ from collections import Counter
 import pytest
 from msgspec.structs import asdict, replace
 
-from bertha_core.engine.cards import DECK
+from bertha_core.engine.contracts import BIG_BERTHA, FRUSTRATION
 from bertha_core.engine.deal import dealt
 from bertha_core.engine.game import Game, apply, new_game
 from bertha_core.engine.log import Drew, Reshuffled
 from bertha_core.engine.moves import Discard, Draw, Play
-from bertha_core.engine.rules import PRESETS, Rules, in_words, preset
+from bertha_core.engine.rules import PRESETS, Points, Rules, every_rule_in_words, in_words, preset
 from bertha_core.engine.scoring import Tally
 from bertha_core.engine.view import view
-from tests.engine.playing import SHUFFLER, after, all_cards, drawn, meld, refused
+from tests.engine.playing import DECK, SHUFFLER, after, all_cards, drawn, meld, refused
 
 DOWN = [meld("set 5c 5d 5s", seat) for seat in range(3)]
 
@@ -26,7 +26,7 @@ def passed(game):
     return apply(game, Play(seat, Discard(game.deal.draws[-1])))
 
 
-@pytest.mark.parametrize(("seats", "stock"), [(3, 64), (4, 51), (5, 38)])
+@pytest.mark.parametrize(("seats", "stock"), [(2, 77), (3, 64), (4, 51), (5, 38), (6, 77)])
 def test_the_deal(seats, stock):
     deal = new_game(seats, Rules(), SHUFFLER).deal
     assert [len(hand) for hand in deal.hands] == [13] * seats
@@ -34,9 +34,9 @@ def test_the_deal(seats, stock):
     assert deal.turn == (deal.dealer + 1) % seats
 
 
-@pytest.mark.parametrize("seats", [2, 6])
-def test_three_to_five_play(seats):
-    with refused("bad_seats", "Big Bertha is for 3 to 5 players."):
+@pytest.mark.parametrize("seats", [1, 7])
+def test_two_to_six_play(seats):
+    with refused("bad_seats", "Big Bertha is for 2 to 6 players."):
         new_game(seats, Rules(), SHUFFLER)
 
 
@@ -165,6 +165,13 @@ def test_the_presets():
         "ace_low": True,
         "winner": "first",
         "contracts": (1, 2, 3, 4, 5, 6, 7, 8, 9, 10),
+        "ladder": BIG_BERTHA,
+        "hand_size": 13,
+        "jokers": False,
+        "suited_runs": True,
+        "wild_limit": "none",
+        "extra_melds": True,
+        "points": Points(wild=30, ace=25, high=10, low=5),
     }
     assert {
         name: dict(asdict(rules).items() - default.items()) for name, rules in PRESETS.items()
@@ -173,18 +180,26 @@ def test_the_presets():
         "mother": {"first_turn_out": False},
         "cape-breton": {"adjacent_twos": False, "swap_twos": True},
         "quick": {"contracts": (1, 2, 3)},
+        "frustration": {
+            "contracts": tuple(range(1, 15)),
+            "ladder": FRUSTRATION,
+            "jokers": True,
+            "wild_limit": "half",
+        },
     }
     assert preset("Cape Breton") == PRESETS["cape-breton"]
     with refused(
-        "bad_rules", 'There is no preset "x". Choose from cutthroat, mother, cape-breton, quick.'
+        "bad_rules",
+        'There is no preset "x". Choose from cutthroat, mother, cape-breton, quick, frustration.',
     ):
         preset("x")
 
 
 def test_every_house_rule_has_words_for_both_choices():
-    other = in_words(Rules(False, False, True, "own", False, "lowest", (4,)))
+    house = (False, False, True, "own", False, "lowest", (4,))
+    other = in_words(Rules(*house, FRUSTRATION, 12, True, False, "half", False, Points(low=0)))
     assert other.keys() == asdict(Rules()).keys()
-    assert not set(other.values()) & set(in_words(Rules()).values())
+    assert not set(other.values()) & set(every_rule_in_words(Rules()).values())
 
 
 @pytest.mark.parametrize("contracts", [(), (2, 1), (1, 1), (0, 1), (10, 11)])

@@ -1,10 +1,11 @@
 import pytest
 
 from bertha_core.engine.cards import parse_cards
-from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.game import apply
+from bertha_core.engine.laying import check_contract
 from bertha_core.engine.melds import Meld
 from bertha_core.engine.moves import Add, Lay, Play
+from bertha_core.engine.rules import PRESETS, Rules
 from tests.engine.playing import after, drawn, meld, refused
 
 SETS = "9c 9d 9s Kc Kd Ks"
@@ -18,11 +19,13 @@ WORDS = [
 
 
 def test_the_ten_contracts():
-    assert [str(CONTRACTS[number]) for number in range(1, 11)] == WORDS
-    assert [number for number, each in CONTRACTS.items() if each.is_dreaded] == [3, 7, 10]
+    assert list(map(str, Rules().all_contracts)) == WORDS
+    assert [each.number for each in Rules().all_contracts if each.is_dreaded] == [3, 7, 10]
 
 
-@pytest.mark.parametrize("contract", CONTRACTS.values(), ids=str)
+@pytest.mark.parametrize(
+    "contract", Rules().all_contracts + PRESETS["frustration"].all_contracts, ids=str
+)
 def test_a_contract_takes_longer_melds_but_never_shorter_or_fewer(contract):
     def melds(longer=0, short=None):
         return [
@@ -30,13 +33,13 @@ def test_a_contract_takes_longer_melds_but_never_shorter_or_fewer(contract):
             for index, (kind, size) in enumerate(contract.needs)
         ]
 
-    contract.check(melds())
-    contract.check(melds(longer=2)[::-1])
+    check_contract(contract, melds())
+    check_contract(contract, melds(longer=2)[::-1])
     for index in range(len(contract.needs)):
         with refused("contract_not_met"):
-            contract.check(melds(short=index))
+            check_contract(contract, melds(short=index))
     with refused("contract_not_met"):
-        contract.check(melds(longer=6)[1:])
+        check_contract(contract, melds(longer=6)[1:])
 
 
 @pytest.mark.parametrize(

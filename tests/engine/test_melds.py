@@ -4,13 +4,13 @@ from random import Random
 import pytest
 
 from bertha_core.engine.arranging import arranged, sorted_hand
-from bertha_core.engine.cards import DECK, FACES, hand_points, label, parse_card, parse_cards
+from bertha_core.engine.cards import FACES, label, parse_card, parse_cards
 from bertha_core.engine.legal_moves import adds_for, melds_from
 from bertha_core.engine.melds import Meld, check_meld, extended
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 from bertha_core.engine.view import view
-from tests.engine.playing import drawn, meld, refused
+from tests.engine.playing import DECK, drawn, meld, refused
 
 ACE_TO_ACE = "run Ah 2c 3h 4h 5h 6h 7h 8h 9h Th Jh Qh Kh Ah"
 
@@ -18,7 +18,7 @@ ACE_TO_ACE = "run Ah 2c 3h 4h 5h 6h 7h 8h 9h Th Jh Qh Kh Ah"
 def test_two_decks_and_what_their_cards_cost():
     assert len(DECK) == 104
     assert all(DECK.count(face) == 2 for face in FACES)
-    costs = [hand_points([rank + "h"]) for rank in "A23456789TJQK"]
+    costs = [Rules().cost(rank + "h") for rank in "A23456789TJQK"]
     assert costs == [25, 30, 5, 5, 5, 5, 5, 5, 5, 10, 10, 10, 10]
 
 

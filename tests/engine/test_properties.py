@@ -8,7 +8,6 @@ from random import Random
 import pytest
 from msgspec.structs import asdict, replace
 
-from bertha_core.engine.cards import DECK
 from bertha_core.engine.game import apply
 from bertha_core.engine.log import Drew
 from bertha_core.engine.melds import check_meld
@@ -17,7 +16,7 @@ from bertha_core.engine.notation import read_step, write_step
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.shuffle import Shuffler
 from bertha_core.engine.view import view
-from tests.engine.playing import all_cards, random_play
+from tests.engine.playing import DECK, all_cards, random_play
 
 SEEDS = range(40)
 

@@ -4,14 +4,15 @@ from collections import Counter
 from contextlib import suppress
 from random import Random
 
-from bertha_core.engine.cards import DECK, RANKS, SUITS, is_two, parse_cards
+from bertha_core.engine.cards import JOKER, RANKS, SUITS, is_wild, parse_cards
 from bertha_core.engine.laying import Position
 from bertha_core.engine.melds import Meld, TableMeld, card_at, check_meld
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
+from tests.engine.playing import DECK
 
-TWOS = [card for card in DECK if is_two(card)]
-NATURALS = [card for card in DECK if not is_two(card)]
+TWOS = [card for card in DECK if is_wild(card)]
+NATURALS = [card for card in DECK if not is_wild(card)]
 
 HARD_HANDS = {
     "eight twos": "2c 2c 2d 2d 2h 2h 2s 2s 4h 7h Th Kh 7c 9d",
@@ -54,24 +55,37 @@ def close_knit(luck: Random, size: int, most_twos: int = 8):
     return tuple(twos + luck.sample(pool, size - len(twos)))
 
 
+def under(rules: Rules, luck: Random, cards):
+    """The same cards, with some of the twos as jokers if the rules have them."""
+    return tuple(JOKER if rules.jokers and is_wild(c) and luck.random() < 0.3 else c for c in cards)
+
+
 def at_a_table(luck: Random, size: int, rules: Rules, most_twos: int = 3) -> Position:
     """A hand among melds that are built round its own cards, so that adds and swaps abound."""
     hand = close_knit(luck, size, most_twos)
     spare, melds = Counter(DECK) - Counter(hand), []
     down = size < 7 or luck.random() < 0.4
     for _ in range(luck.randint(1, 5)):
-        near = luck.choice([card for card in hand if not is_two(card)] or NATURALS)
+        near = luck.choice([card for card in hand if not is_wild(card)] or NATURALS)
         if luck.random() < 0.3:
             kind, cards = "set", [near[0] + luck.choice(SUITS) for _ in range(luck.randint(3, 4))]
         else:
             start = max(1, RANKS.index(near[0]) + luck.randint(-4, 3))
             places = range(start, min(15, start + luck.randint(3, 6)))
             kind, cards = "run", [card_at(place, near[1]) for place in places]
+        if not rules.suited_runs:
+            cards = [card[0] + luck.choice(SUITS) for card in cards]
         meld = Meld(kind, tuple(luck.choice(TWOS) if luck.random() < 0.3 else c for c in cards))
         with suppress(Refusal):
             check_meld(meld, rules)
             if Counter(meld.cards) <= spare:
                 spare -= Counter(meld.cards)
-                melds.append(TableMeld(kind, meld.cards, luck.randint(0 if down else 1, 2)))
+                melds.append(
+                    TableMeld(
+                        kind, under(rules, luck, meld.cards), luck.randint(0 if down else 1, 2)
+                    )
+                )
     contract = luck.randint(1, 10) if size > 10 else luck.randint(1, 3)
-    return Position(hand, contract, rules, 0, down, tuple(melds), luck.random() < 0.2)
+    return Position(
+        under(rules, luck, hand), contract, rules, 0, down, tuple(melds), luck.random() < 0.2
+    )

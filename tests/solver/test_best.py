@@ -2,14 +2,16 @@ from random import Random
 
 import pytest
 
-from bertha_core.engine.cards import DECK, parse_cards
+from bertha_core.engine.cards import parse_cards
 from bertha_core.engine.laying import Position, after_lay
 from bertha_core.engine.melds import TableMeld
 from bertha_core.engine.moves import Add, Swap
+from bertha_core.engine.rulebooks import read_rules
 from bertha_core.engine.rules import PRESETS, Rules
 from bertha_core.solver import best_lay
+from tests.engine.playing import DECK, any_rulebook
 from tests.solver.brute_force import best_outcome, outcome
-from tests.solver.hands import HARD_HANDS, any_rules, at_a_table, close_knit
+from tests.solver.hands import HARD_HANDS, any_rules, at_a_table, close_knit, under
 
 CAPE_BRETON = PRESETS["cape-breton"]
 
@@ -56,6 +58,37 @@ def test_adds_and_swaps_match_the_brute_force():
     assert sum(len(lay.adds) > 1 for lay in lays) > 50
     assert sum(len(lay.swaps) > 0 for lay in lays) > 30
     assert sum(len(lay.swaps) > 1 for lay in lays) > 5
+
+
+def test_hands_under_any_rulebook_match_the_brute_force():
+    luck, positions = Random(4), []
+    for _ in range(150):
+        rules = any_rulebook(luck)
+        size = min(rules.hand_size + 1, 14 if rules.suited_runs else 11)
+        hand = under(rules, luck, close_knit(luck, size, most_twos=5))
+        positions.append(Position(hand, luck.randint(1, 10), rules, first_turn=luck.random() < 0.2))
+    lays = checked(positions)
+    assert sum(len(lay.melds) > 2 for lay in lays) > 5
+    assert sum(any(len(each.cards) == 2 for each in lay.melds) for lay in lays) > 5
+
+
+def test_adds_and_swaps_under_any_rulebook_match_the_brute_force():
+    luck = Random(5)
+    lays = checked(at_a_table(luck, luck.randint(1, 8), any_rulebook(luck)) for _ in range(500))
+    assert sum(len(lay.adds) > 1 for lay in lays) > 50
+    assert sum(len(lay.swaps) > 0 for lay in lays) > 20
+
+
+def test_a_longer_run_can_hold_wild_cards_that_the_contracts_own_length_cannot():
+    rules = read_rules({"ladder": "run of 4", "wild_limit": "fewer"})
+    assert left_by(Position(parse_cards("4h 5h 2c 2d 8h Kc"), 1, rules)) == ("Kc",)
+
+
+def test_a_wild_card_may_pass_the_limit_only_on_the_way_to_a_natural():
+    run = meld("run", "Jh 2c 2d Ah")
+    rules = Rules(wild_limit="half")
+    assert left_by(down_with("2s 9h 4c", run, rules=rules)) == ("4c",)
+    assert best_lay(down_with("2s 8h 4c", run, rules=rules)) is None
 
 
 @pytest.mark.parametrize("name", HARD_HANDS)

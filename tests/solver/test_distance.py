@@ -1,13 +1,14 @@
 from collections import Counter
 from random import Random
 
-from bertha_core.engine.cards import DECK, FACES, parse_cards
-from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.cards import FACES, parse_cards
+from bertha_core.engine.laying import check_contract
 from bertha_core.engine.melds import Meld, check_meld
 from bertha_core.engine.rules import Rules
 from bertha_core.solver import distance, nearest_plan, outs
+from tests.engine.playing import DECK, any_rulebook
 from tests.solver.brute_force import holds_contract
-from tests.solver.hands import any_rules, close_knit
+from tests.solver.hands import any_rules, close_knit, under
 
 
 def cases(seed, count):
@@ -15,7 +16,12 @@ def cases(seed, count):
     for _ in range(count):
         size = luck.randint(0, 13)
         hand = close_knit(luck, size) if luck.random() < 0.6 else tuple(luck.sample(DECK, size))
-        yield hand, luck.randint(1, 10), any_rules(luck)
+        rules = luck.choice([any_rules, any_rulebook])(luck)
+        yield (
+            under(rules, luck, hand[: 13 if rules.suited_runs else 10]),
+            luck.randint(1, 10),
+            rules,
+        )
 
 
 def test_distance_is_zero_just_when_the_contract_is_in_hand():
@@ -36,7 +42,10 @@ def test_a_plan_is_the_contract_less_the_cards_still_wanted():
         plan = nearest_plan(hand, contract, rules)
         used = [card for _, cards in plan.melds for card in cards]
         assert Counter(used) <= Counter(hand)
-        assert len(used) + plan.away == sum(size for _, size in CONTRACTS[contract].needs)
+        longer = len(used) + plan.away - rules.contract(contract).cards
+        assert longer == 0 or (longer > 0 and rules.wild_limit != "none")
+        if plan.away == 0:
+            check_contract(rules.contract(contract), [Meld(*each) for each in plan.melds])
         for kind, cards in plan.melds if plan.away == 0 else ():
             check_meld(Meld(kind, cards), rules)
 

@@ -3,7 +3,7 @@
 from random import Random
 
 from bertha_core.bots import normal
-from bertha_core.engine.cards import is_two
+from bertha_core.engine.cards import is_wild
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
 from bertha_core.engine.view import View
 
@@ -21,4 +21,4 @@ def choose(view: View, seed: int) -> Move:
     if isinstance(move, Lay) and not (position.down and random.random() < _OVERLOOKS_LAY):
         return move
     cards = view.hand if random.random() < _THROWS_ANY_CARD else normal.loose_cards(position)
-    return Discard(random.choice([card for card in cards if not is_two(card)] or cards))
+    return Discard(random.choice([card for card in cards if not is_wild(card)] or cards))

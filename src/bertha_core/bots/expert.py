@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bertha_core.bots.evaluator import Estimate, Evaluator
 from bertha_core.bots.evaluator.rollouts import HORIZONS
-from bertha_core.engine.cards import Card, is_two, points
+from bertha_core.engine.cards import Card, is_wild
 from bertha_core.engine.laying import Position, after_lay, staged, without
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
 from bertha_core.engine.view import View
@@ -116,10 +116,10 @@ def plays(evaluator: Evaluator, position: Position) -> list[JudgedMove]:
 
 
 def _holding_back(position: Position, fullest: Lay) -> Iterator[tuple[Lay | None, Card]]:
-    """Lays that are one card short of the fullest, with that card: a two, and a cheap natural."""
-    laid = sorted(sorted(set(fullest.cards) & set(position.hand)), key=points)
-    twos = [card for card in laid if is_two(card)]
-    for cards in (twos[:1], [card for card in laid if card not in twos]):
+    """Lays that are one card short of the fullest, with that card: a wild, and a cheap natural."""
+    laid = sorted(sorted(set(fullest.cards) & set(position.hand)), key=position.rules.cost)
+    wilds = [card for card in laid if is_wild(card)]
+    for cards in (wilds[:1], [card for card in laid if card not in wilds]):
         for card in cards:
             lay = best_lay(replace(position, hand=without(position.hand, card)), keep=0)
             if (len(lay.cards) if lay else 0) == len(fullest.cards) - 1:
@@ -128,7 +128,7 @@ def _holding_back(position: Position, fullest: Lay) -> Iterator[tuple[Lay | None
 
 
 def _discards(evaluator: Evaluator, position: Position) -> list[Card]:
-    cards = sorted({card for card in position.hand if not is_two(card)} or set(position.hand))
+    cards = sorted({card for card in position.hand if not is_wild(card)} or set(position.hand))
     if position.down:
         return cards
     hands = evaluator.hands(position)

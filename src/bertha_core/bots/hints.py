@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from bertha_core.bots import expert
 from bertha_core.bots.memory import Memory
 from bertha_core.bots.normal import layable_count
-from bertha_core.engine.cards import SUIT_NAMES, Card, is_two, label, labels, points, rank_plural
-from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.cards import JOKER, SUIT_NAMES, Card, is_wild, label, labels, rank_plural
 from bertha_core.engine.laying import Position, without
 from bertha_core.engine.legal_moves import adds_for, swaps_for
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
@@ -56,14 +55,20 @@ def _hope(position: Position, unseen: Counter[Card]) -> str:
         return "As things stand, you can go out on your turn."
     if position.down:
         wanted = [card for card in +unseen if layable_count(position, card) > now]
-        return f"Hope for {_some(wanted)}, to lay more." if wanted else "No one card lays more yet."
+        return (
+            f"Hope for {_some(wanted, position)}, to lay more."
+            if wanted
+            else "No one card lays more yet."
+        )
     if now:
         return "As things stand, you can go down on your turn."
     away = distance(position.hand, position.contract, position.rules)
+    if not away:
+        return "You hold your contract, but cannot lay it and still keep enough cards."
     helpful = outs(position.hand, position.contract, position.rules, unseen)
     if not helpful:
         return f"You are {counted(away, 'card')} away, and no unseen card brings you nearer."
-    return f"You are {counted(away, 'card')} away. Hope for {_some(list(helpful))}."
+    return f"You are {counted(away, 'card')} away. Hope for {_some(list(helpful), position)}."
 
 
 def _why_draw(position: Position, top: Card, take: bool) -> str:
@@ -86,12 +91,13 @@ def _why_draw(position: Position, top: Card, take: bool) -> str:
     if laid > without_it:
         can = "go down" if away else f"lay {counted(laid, 'card')}"
         return f"Take {name}: then you can {can}."
-    if is_two(top):
-        return f"Take {name}: a two is wild, and stands for any card."
+    if is_wild(top):
+        kind = "joker" if top == JOKER else "two"
+        return f"Take {name}: a {kind} is wild, and stands for any card."
     if then < away:
         return f"Take {name}: it leaves you {counted(then, 'card')} away from your contract."
     if swaps_for(replace(position, hand=hand), top):
-        return f"Take {name}: you can swap it for a two when you go down."
+        return f"Take {name}: you can swap it for a {position.rules.wild_name} when you go down."
     if adds_for(replace(position, hand=hand), top):
         return f"Take {name}: it fits a meld on the table, for when you are down."
     return f"Take {name}: it gives you more ways to make a meld."
@@ -99,14 +105,16 @@ def _why_draw(position: Position, top: Card, take: bool) -> str:
 
 def _why_lay(position: Position, lay: Lay) -> str:
     laid = len(lay.cards)
-    swap = f"Swap {label(lay.swaps[0].card)} for a two. " if lay.swaps else ""
+    wild = position.rules.wild_name
+    swap = f"Swap {label(lay.swaps[0].card)} for a {wild}. " if lay.swaps else ""
     if laid == len(position.hand) - 1:
         return f"{swap}Lay {counted(laid, 'card')}, then throw your last one: you are out!"
     fullest = best_lay(position)
     but = " Keep one back for now." if fullest and len(fullest.cards) > laid else ""
     if not position.down:
-        contract = CONTRACTS[position.contract]
-        return f"{swap}Go down with {counted(laid, 'card')}: you have {contract}.{but}"
+        start = f"{swap}Go down with {counted(laid, 'card')}: you have"
+        text = f"{start} {position.goal}.{but}"
+        return text if len(text) <= _LONGEST else f"{start} your contract.{but}"
     what = labels(lay.cards) if laid <= _MOST_NAMED else counted(laid, "card")
     return f"{swap}Lay {what}: cards on the table cost you no points.{but}"
 
@@ -128,8 +136,9 @@ def _why_throw(position: Position, card: Card, unseen: Counter[Card]) -> str:
     if not kept:
         return f"Throw {name}, and you are out!"
     if position.down:
-        if points(card) > min(map(points, kept)):
-            return f"Throw {name}: you cannot lay it now, and it would cost {points(card)} points."
+        cost = position.rules.cost
+        if cost(card) > min(map(cost, kept)):
+            return f"Throw {name}: you cannot lay it now, and it would cost {cost(card)} points."
         return f"Throw {name}: you cannot lay it now."
     goal = position.contract, position.rules
     away, count = distance(kept, *goal), outs(kept, *goal, unseen).total()
@@ -150,20 +159,21 @@ def _warning(view: View, card: Card, memory: Memory, names: Sequence[str]) -> st
     if view.seats[seat].down:
         theirs = replace(view.position, hand=(card,), seat=seat)
         return "" if adds_for(theirs, card) else f"It fits no meld that {names[seat]} can add to."
-    taken = [took for took in memory.taken[seat] if not is_two(took)]
+    taken = [took for took in memory.taken[seat] if not is_wild(took)]
     for took in taken:
         if took[0] != card[0] and sum(other[0] == took[0] for other in taken) > 1:
             return f"{names[seat]} has been taking {rank_plural(took[0])}."
-        if took[1] != card[1] and sum(other[1] == took[1] for other in taken) > 1:
+        same_suit = sum(other[1] == took[1] for other in taken)
+        if view.rules.suited_runs and took[1] != card[1] and same_suit > 1:
             return f"{names[seat]} has been taking {SUIT_NAMES[took[1]]}."
     return f"{names[seat]} passed one up before." if card in memory.passed[seat] else ""
 
 
-def _some(cards: list[Card]) -> str:
+def _some(cards: list[Card], position: Position) -> str:
     """A short list of cards: 5♥, 9♥ or a two."""
-    words = [label(card) for card in cards if not is_two(card)]
+    words = [label(card) for card in cards if not is_wild(card)]
     if len(words) > _MOST_NAMED + 1:
         words[_MOST_NAMED:] = [f"{len(words) - _MOST_NAMED} others"]
-    if any(map(is_two, cards)):
-        words.append("a two")
+    if any(map(is_wild, cards)):
+        words.append(f"a {position.rules.wild_name}")
     return " or ".join(filter(None, (", ".join(words[:-1]), words[-1])))

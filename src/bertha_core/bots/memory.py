@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cached_property
 
-from bertha_core.engine.cards import FACES, Card
+from bertha_core.engine.cards import Card
 from bertha_core.engine.log import Discarded, Drew, Laid, Reshuffled, TurnedUp
 from bertha_core.engine.view import View
 
@@ -48,10 +48,9 @@ class Memory:
     @cached_property
     def unseen(self) -> Counter[Card]:
         """Those that could be in the stock."""
-        unseen = dict.fromkeys(FACES, 2)
-        for card in self.seen:
-            unseen[card] -= 1
-        return Counter(unseen)
+        unseen = Counter(self._view.rules.deck(len(self._view.seats)))
+        unseen.subtract(self.seen)
+        return unseen
 
     def _gave_up(self, seat: int, card: Card) -> None:
         if card in self.taken[seat]:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bertha_core.engine.cards import RANKS, Card, is_two
+from bertha_core.engine.cards import RANKS, Card, is_wild
 from bertha_core.engine.laying import Position, without
 from bertha_core.engine.legal_moves import adds_for
 from bertha_core.engine.moves import Lay
@@ -35,7 +35,7 @@ def outlook(position: Position) -> Outlook:
     if position.down and len(position.hand) > position.must_keep:
         layable.update(card for card in position.hand if adds_for(position, card))
     loose = without(position.hand, *(card for group in groups for card in group))
-    groups.append(tuple(sorted(loose, key=lambda c: (is_two(c), c[1], RANKS.index(c[0])))))
+    groups.append(tuple(sorted(loose, key=lambda c: (is_wild(c), c[1], RANKS.find(c[0])))))
     return Outlook(
         away=away,
         lay=lay,
@@ -46,19 +46,19 @@ def outlook(position: Position) -> Outlook:
 
 
 def _groups_of(hand: tuple[Card, ...], lay: Lay) -> _Groups:
-    """A lay's melds, then its adds by meld. A card to be swapped stands in for the two it wins."""
+    """A lay's melds, then its adds by meld. A card to be swapped stands in for the wild it wins."""
     adds: dict[int, tuple[Card, ...]] = {}
     for add in lay.adds:
         row = adds.get(add.meld, ())
         adds[add.meld] = (add.card, *row) if add.end == "low" else (*row, add.card)
-    twos = [card for card in hand if is_two(card)]
+    wilds = [card for card in hand if is_wild(card)]
     stand_ins = [swap.card for swap in lay.swaps]
 
     def from_hand(card: Card) -> Card:
-        if not is_two(card):
+        if not is_wild(card):
             return card
-        if card in twos:
-            twos.remove(card)
+        if card in wilds:
+            wilds.remove(card)
             return card
         return stand_ins.pop()
 

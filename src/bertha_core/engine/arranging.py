@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from bertha_core.engine.cards import Card, is_two
+from bertha_core.engine.cards import Card, is_wild
 
-# Aces high and twos last, where they are easy to find; black and red suits alternate.
-_RANKS = "3456789TJQKA2"
-_SUITS = "shcd"
+# Aces high and wild cards last, where they are easy to find; black and red suits alternate.
+_RANKS = "3456789TJQKA2X"
+_SUITS = "shcdj"
 
 
 def sorted_hand(hand: Iterable[Card], by: Literal["suit", "rank"]) -> tuple[Card, ...]:
     def key(card: Card) -> tuple[int, int, int]:
         rank, suit = _RANKS.index(card[0]), _SUITS.index(card[1])
-        return (is_two(card), suit, rank) if by == "suit" else (0, rank, suit)
+        return (is_wild(card), suit, rank) if by == "suit" else (0, rank, suit)
 
     return tuple(sorted(hand, key=key))
 

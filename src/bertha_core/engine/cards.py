@@ -1,4 +1,4 @@
-"""Cards, in the two-letter form that programs see: "Th" is the ten of hearts."""
+"""Cards, in the two-letter form that programs see: "Th" is the ten of hearts, "Xj" a joker."""
 
 import re
 import unicodedata
@@ -12,6 +12,8 @@ Card = NewType("Card", str)
 RANKS = "A23456789TJQK"
 SUITS = "cdhs"
 FACES = tuple(Card(rank + suit) for suit in SUITS for rank in RANKS)
+JOKER = Card("Xj")
+# Big Bertha's alone. A table's own are `Rules.deck` and `Rules.hand_size`.
 DECK = FACES * 2
 HAND_SIZE = 13
 
@@ -23,9 +25,14 @@ RANK_NAMES = {
 }  # fmt: skip
 
 _POINTS = {"2": 30, "A": 25, "T": 10, "J": 10, "Q": 10, "K": 10}
-_TYPED = {face.lower(): face for face in FACES}
+_TYPED = {face.lower(): face for face in FACES} | dict.fromkeys(("xj", "joker", "🃏"), JOKER)
 # Phones append a variation selector to a suit sign, and some keyboards offer only hollow ones.
 _SIGNS_TO_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤❤", "cdhscdhsh", "\ufe0e\ufe0f\ufeff")
+
+
+def is_wild(card: Card) -> bool:
+    """Twos are wild under all rules, and so are jokers wherever they are dealt."""
+    return card[0] in "2X"
 
 
 def is_two(card: Card) -> bool:
@@ -33,7 +40,7 @@ def is_two(card: Card) -> bool:
 
 
 def points(card: Card) -> int:
-    """What the card costs if it is still in hand when the deal ends."""
+    """What the card costs in Big Bertha alone. At a table it is `Rules.cost`."""
     return _POINTS.get(card[0], 5)
 
 
@@ -51,7 +58,7 @@ def rank_plural(rank: str) -> str:
 
 def label(card: Card) -> str:
     """The card as people read it: 10♥."""
-    return rank_label(card[0]) + SUIT_SIGNS[card[1]]
+    return "Joker" if card == JOKER else rank_label(card[0]) + SUIT_SIGNS[card[1]]
 
 
 def labels(cards: Iterable[Card]) -> str:
@@ -59,7 +66,7 @@ def labels(cards: Iterable[Card]) -> str:
 
 
 def parse_card(text: str) -> Card:
-    """Read a card as people type it: Th, TH, 10h or 10♥."""
+    """Read a card as people type it: Th, TH, 10h, 10♥ or joker."""
     typed = unicodedata.normalize("NFKC", text[:16]).translate(_SIGNS_TO_LETTERS).strip().lower()
     card = _TYPED.get(typed.replace("10", "t"))
     if card is None or len(text) > 16:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bertha_core.engine.cards import HAND_SIZE, Card
+from bertha_core.engine.cards import Card
 from bertha_core.engine.laying import Position, after_lay, without
 from bertha_core.engine.log import Discarded, Drew, Laid, LogEntry, Reshuffled, TurnedUp
 from bertha_core.engine.melds import TableMeld
@@ -60,12 +60,17 @@ class Deal(Struct, frozen=True):
         return any(meld.owner == seat for meld in self.melds)
 
 
-def dealt(deck: Sequence[Card], number: int, dealer: int, contracts: tuple[int, ...]) -> Deal:
-    """Thirteen cards off the top for each seat, seat 0 first, and the next one turned up."""
-    hands = tuple(
-        tuple(deck[seat * HAND_SIZE : (seat + 1) * HAND_SIZE]) for seat in range(len(contracts))
-    )
-    turned, *stock = deck[len(hands) * HAND_SIZE :]
+def dealt(
+    deck: Sequence[Card],
+    number: int,
+    dealer: int,
+    contracts: tuple[int, ...],
+    rules: Rules = Rules(),
+) -> Deal:
+    """A hand off the top for each seat, seat 0 first, and the next card turned up."""
+    size = rules.hand_size
+    hands = tuple(tuple(deck[seat * size : (seat + 1) * size]) for seat in range(len(contracts)))
+    turned, *stock = deck[len(hands) * size :]
     return Deal(
         number, dealer, contracts, hands, tuple(stock), (turned,), (TurnedUp(dealer, turned),)
     )

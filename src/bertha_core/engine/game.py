@@ -7,12 +7,18 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bertha_core.engine.cards import DECK
 from bertha_core.engine.deal import Deal, dealt, discard, draw, lay
 from bertha_core.engine.moves import Discard, Draw, LastDeal, Lay, Move, NextDeal, Play, Step
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import MAX_SEATS, MIN_SEATS, Rules
-from bertha_core.engine.scoring import ScoreRow, contracts_made, scored, winners
+from bertha_core.engine.scoring import (
+    ScoreRow,
+    Sheet,
+    after_deal,
+    at_the_start,
+    next_contracts,
+    winners,
+)
 from bertha_core.engine.shuffle import Shuffler
 
 Phase = Literal["draw", "play", "scored", "over"]
@@ -45,8 +51,8 @@ def check_seats(seats: int) -> None:
 
 def new_game(seats: int, rules: Rules, shuffler: Shuffler) -> Game:
     check_seats(seats)
-    contracts = (rules.contracts[0],) * seats
-    deal = dealt(shuffler.shuffled(DECK, 1), 1, shuffler.first_dealer(seats), contracts)
+    contracts, deck = at_the_start(rules, seats).contracts, rules.deck(seats)
+    deal = dealt(shuffler.shuffled(deck, 1), 1, shuffler.first_dealer(seats), contracts, rules)
     return Game(rules, shuffler, deal)
 
 
@@ -86,16 +92,21 @@ def _played(game: Game, seat: int, move: Move) -> Game:
             deal = lay(deal, move, game.rules)
         case Discard(card):
             deal = discard(deal, card, game.shuffler)
-    sheet = (*game.sheet, scored(deal, game.sheet)) if deal.is_over else game.sheet
-    return replace(game, deal=deal, sheet=sheet)
+    return replace(game, deal=deal, sheet=_scored(game, deal) if deal.is_over else game.sheet)
+
+
+def _scored(game: Game, deal: Deal) -> tuple[ScoreRow, ...]:
+    left = [game.rules.hand_cost(hand) for hand in deal.hands]
+    down = {meld.owner for meld in deal.melds}
+    out = deal.hands.index(()) if () in deal.hands else None
+    return after_deal(Sheet(deal.contracts, game.sheet), game.rules, left, down, out).sheet
 
 
 def _next_deal(game: Game) -> Game:
     last, rules = game.deal, game.rules
     if not last.is_over:
         raise Refusal("deal_not_over", "This deal is still being played.")
-    contracts = tuple(rules.contracts[contracts_made(tally, rules)] for tally in game.sheet[-1])
     number, dealer = last.number + 1, (last.dealer + 1) % last.seats
-    return replace(
-        game, deal=dealt(game.shuffler.shuffled(DECK, number), number, dealer, contracts)
-    )
+    deck = game.shuffler.shuffled(rules.deck(last.seats), number)
+    contracts = next_contracts(game.sheet[-1], rules)
+    return replace(game, deal=dealt(deck, number, dealer, contracts, rules))

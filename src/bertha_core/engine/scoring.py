@@ -1,9 +1,13 @@
-"""The score sheet: a row for each finished deal, and who wins."""
+"""The score sheet: a row for each finished deal, who moves up the ladder, and who wins.
+
+It has no cards in it, so a deal played with real ones is scored by the same code.
+"""
+
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
-from bertha_core.engine.cards import hand_points
-from bertha_core.engine.deal import Deal
+from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
 
 
@@ -20,21 +24,70 @@ class Tally(Struct, frozen=True):
 ScoreRow = tuple[Tally, ...]
 
 
-def scored(deal: Deal, sheet: tuple[ScoreRow, ...]) -> ScoreRow:
-    return tuple(
+class Sheet(Struct, frozen=True):
+    """A game between deals. `contracts` is the one that each seat plays next."""
+
+    contracts: tuple[int, ...]
+    sheet: tuple[ScoreRow, ...] = ()
+    winners: tuple[int, ...] = ()
+
+
+def at_the_start(rules: Rules, seats: int) -> Sheet:
+    return Sheet((rules.contracts[0],) * seats)
+
+
+def after_deal(
+    before: Sheet,
+    rules: Rules,
+    left: Sequence[int],
+    down: Collection[int],
+    out: int | None,
+    *,
+    last_deal: bool = False,
+) -> Sheet:
+    """The game after a deal that left each seat these points. Whoever is out is down too."""
+    _check_ending(before, rules, left, down, out)
+    row = tuple(
         Tally(
-            contract=deal.contracts[seat],
-            down=deal.is_down(seat),
-            out=not hand,
-            points=hand_points(hand),
-            score=hand_points(hand) + (sheet[-1][seat].score if sheet else 0),
+            contract=contract,
+            down=seat in down or seat == out,
+            out=seat == out,
+            points=left[seat],
+            score=left[seat] + (before.sheet[-1][seat].score if before.sheet else 0),
         )
-        for seat, hand in enumerate(deal.hands)
+        for seat, contract in enumerate(before.contracts)
     )
+    won = winners(row, rules, last_deal=last_deal)
+    return Sheet(next_contracts(row, rules), (*before.sheet, row), won)
+
+
+def _check_ending(
+    before: Sheet, rules: Rules, left: Sequence[int], down: Collection[int], out: int | None
+) -> None:
+    seats, points = len(before.contracts), rules.points
+    most = rules.hand_size * max(points.wild, points.ace, points.high, points.low)
+    if before.winners:
+        raise Refusal("game_over", "The game is over.")
+    if len(left) != seats:
+        raise Refusal("bad_score", f"Give points for all {seats} players; this has {len(left)}.")
+    if any(seat not in range(seats) for seat in (*down, out or 0)):
+        raise Refusal("bad_score", f"There is no such seat; the table has {seats}.")
+    if out is not None and left[out]:
+        raise Refusal("bad_score", "Whoever went out has no cards left, and so no points.")
+    for each in left:
+        if not 0 <= each <= most:
+            raise Refusal("bad_score", f"A hand costs from 0 to {most} points, not {each}.")
 
 
 def contracts_made(tally: Tally, rules: Rules) -> int:
-    return rules.contracts.index(tally.contract) + tally.down
+    must_go_out = rules.winner == "out" and tally.contract == rules.contracts[-1]
+    return rules.contracts.index(tally.contract) + (tally.out if must_go_out else tally.down)
+
+
+def next_contracts(row: ScoreRow, rules: Rules) -> tuple[int, ...]:
+    """What each seat plays after this row. Whoever has finished stays on the last."""
+    last = len(rules.contracts) - 1
+    return tuple(rules.contracts[min(last, contracts_made(tally, rules))] for tally in row)
 
 
 def ranks(row: ScoreRow, rules: Rules) -> tuple[int, ...]:
@@ -47,11 +100,6 @@ def ranks(row: ScoreRow, rules: Rules) -> tuple[int, ...]:
 
 def winners(row: ScoreRow, rules: Rules, *, last_deal: bool) -> tuple[int, ...]:
     """Who has won after this row: nobody, while the game goes on."""
-    made = [contracts_made(tally, rules) for tally in row]
-    finished = max(made) == len(rules.contracts)
-    if not finished and not last_deal:
-        return ()
-    anyone = finished and rules.winner == "lowest"
-    contenders = [seat for seat in range(len(row)) if anyone or made[seat] == max(made)]
-    lowest = min(row[seat].score for seat in contenders)
-    return tuple(seat for seat in contenders if row[seat].score == lowest)
+    if last_deal or any(contracts_made(tally, rules) == len(rules.contracts) for tally in row):
+        return tuple(seat for seat, place in enumerate(ranks(row, rules)) if place == 1)
+    return ()

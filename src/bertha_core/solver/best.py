@@ -4,14 +4,16 @@ from collections import Counter
 from contextlib import suppress
 from itertools import permutations
 
-from bertha_core.engine.cards import is_two
-from bertha_core.engine.contracts import CONTRACTS
-from bertha_core.engine.laying import Position
-from bertha_core.engine.melds import MIN_MELD, Meld, check_meld, swapped
+from msgspec.structs import replace
+
+from bertha_core.engine.cards import Card, is_wild
+from bertha_core.engine.laying import Position, check_contract
+from bertha_core.engine.melds import MIN_MELD, End, Meld, check_meld, swapped
 from bertha_core.engine.moves import Add, Lay, Swap
 from bertha_core.engine.refusal import Refusal
-from bertha_core.solver.distance import distance
+from bertha_core.solver.distance import is_within
 from bertha_core.solver.pieces import WILD, Holding, Piece, swappable, table_choices
+from bertha_core.solver.places import plain
 from bertha_core.solver.subhands import Subhands
 
 # A lay takes one piece from a choice that is required, and at most one from any other.
@@ -19,36 +21,56 @@ _Choice = tuple[list[Piece], bool]
 
 
 def best_lay(position: Position, keep: int | None = None) -> Lay | None:
-    """Exact under every house rule. None when nothing can be laid.
+    """Exact under all rules. None when nothing can be laid.
 
     To plan ahead of a draw, `keep` replaces the number of cards that the rules hold back.
     """
-    naturals = Counter([card for card in position.hand if not is_two(card)])
-    twos = len(position.hand) - naturals.total()
-    swaps = swappable(position, naturals)
-    at_best = position.hand + (WILD,) * len(swaps)
-    if not position.down and distance(at_best, position.contract, position.rules):
-        return None
-    holding = Holding(naturals, twos + len(swaps), position.rules)
-    choices = [(pieces, False) for pieces in table_choices(position, holding, swaps)]
-    choices += _new_melds(position, holding)
-    if not choices:
-        return None
-    used = {
-        card for pieces, _ in choices for piece in pieces for card in (*piece.cards, piece.swap)
-    }
-    subhands = Subhands({card: n for card, n in naturals.items() if card in used}, twos, len(swaps))
-    keep = position.must_keep if keep is None else keep
-    pieces = _search(subhands, choices, len(position.hand) - keep)
+    most = len(position.hand) - (position.must_keep if keep is None else keep)
+    pieces = _best_pieces(plain_position(position), most)
     return _written(position, pieces) if pieces else None
 
 
-def _new_melds(position: Position, holding: Holding) -> list[_Choice]:
-    needs = () if position.down else CONTRACTS[position.contract].needs
-    choices = [(holding.melds(kind, size), True) for kind, size in needs]
-    for piece in holding.melds("set", MIN_MELD) + holding.melds("run", MIN_MELD):
+def plain_position(position: Position) -> Position:
+    """The position with each card as `plain` has it."""
+    rules = position.rules
+    if rules.suited_runs:
+        return position
+    melds = tuple(
+        replace(meld, cards=tuple(plain(card, rules) for card in meld.cards))
+        for meld in position.melds
+    )
+    return replace(position, hand=tuple(plain(card, rules) for card in position.hand), melds=melds)
+
+
+def _best_pieces(position: Position, most: int) -> list[Piece]:
+    naturals = Counter([card for card in position.hand if not is_wild(card)])
+    wilds = len(position.hand) - naturals.total()
+    swaps = swappable(position, naturals)
+    givable = {card for cards in swaps.values() for card in cards}
+    won = min(len(swaps), sum(naturals[card] for card in givable))
+    at_best = position.hand + (WILD,) * won
+    if not position.down and not is_within(at_best, position.contract, position.rules, 0):
+        return []
+    holding = Holding(naturals, wilds + won, position.rules)
+    choices = [(pieces, False) for pieces in table_choices(position, holding, swaps)]
+    choices += _new_melds(position, holding, most)
+    if not choices:
+        return []
+    used = givable.union(*(piece.cards for pieces, _ in choices for piece in pieces))
+    usable = {card: copies for card, copies in naturals.items() if card in used}
+    return _search(Subhands(usable, wilds, won, position.rules), choices, most)
+
+
+def _new_melds(position: Position, holding: Holding, most: int) -> list[_Choice]:
+    needs = () if position.down else position.goal.needs
+    spare = most - sum(size for _, size in needs)
+    melds = {need: holding.melds(*need, need[1] + spare) for need in set(needs)}
+    choices = [(melds[need], True) for need in needs]
+    if not position.rules.extra_melds or spare < MIN_MELD:
+        return choices
+    for piece in holding.melds("set", MIN_MELD, spare) + holding.melds("run", MIN_MELD, spare):
         copies = [holding.naturals[card] for card in piece.cards if card is not WILD]
-        # One natural among twos is a set as well, and is listed as that.
+        # One natural among wilds is a set as well, and is listed as that.
         if piece.kind == "set" or len(copies) > 1:
             choices += [([piece], False)] * min(copies)
     return choices
@@ -79,32 +101,46 @@ def _search(subhands: Subhands, choices: list[_Choice], most: int) -> list[Piece
 
 
 def _written(position: Position, pieces: list[Piece]) -> Lay:
-    """The pieces as a lay, with real twos in the wild places."""
-    twos, table = [card for card in position.hand if is_two(card)], list(position.melds)
-    swaps = tuple(Swap(piece.meld, piece.swap) for piece in pieces if piece.swap)
+    """The pieces as a lay, with the hand's own cards in their places."""
+    rules, table = position.rules, list(position.melds)
+    wilds = [card for card in position.hand if is_wild(card)]
+    naturals = [card for card in position.hand if not is_wild(card)]
+
+    def taken(wanted: Card) -> Card:
+        if wanted is WILD:
+            return wilds.pop()
+        card = next(card for card in naturals if plain(card, rules) == wanted)
+        naturals.remove(card)
+        return card
+
+    swaps = tuple(Swap(piece.meld, taken(card)) for piece in pieces for card in piece.swaps)
     for swap in swaps:
-        table[swap.meld], two = swapped(table[swap.meld], swap.card)
-        twos.append(two)
+        table[swap.meld], wild = swapped(table[swap.meld], swap.card, rules)
+        wilds.append(wild)
     melds, adds = [], []
     for piece in pieces:
-        cards = tuple(twos.pop() if card is WILD else card for card in piece.cards)
+        cards = tuple(map(taken, piece.cards))
         if piece.kind:
             melds.append(Meld(piece.kind, cards))
-        else:
-            adds += [Add(piece.meld, card, piece.end) for card in cards]
+            continue
+        for index, card in enumerate(cards):
+            end: End = "low" if index < piece.low else "high"
+            adds.append(Add(piece.meld, card, end if table[piece.meld].kind == "run" else None))
     return Lay(swaps, tuple(_joined(position, melds)), tuple(adds))
 
 
 def _joined(position: Position, melds: list[Meld]) -> list[Meld]:
     """The search cuts long melds in two. Put them back together, as a person would lay them."""
+    rules = position.rules
     for (i, first), (j, second) in permutations(enumerate(melds), 2):
         trait = 0 if first.kind == "set" else 1
-        if first.kind == second.kind and first.natural[trait] == second.natural[trait]:
+        alike = plain(first.natural, rules)[trait] == plain(second.natural, rules)[trait]
+        if first.kind == second.kind and alike:
             whole = Meld(first.kind, first.cards + second.cards)
             fewer = [whole if k == min(i, j) else m for k, m in enumerate(melds) if k != max(i, j)]
             with suppress(Refusal):
-                check_meld(whole, position.rules)
+                check_meld(whole, rules)
                 if not position.down:
-                    CONTRACTS[position.contract].check(fewer)
+                    check_contract(position.goal, fewer)
                 return _joined(position, fewer)
     return melds

@@ -7,23 +7,24 @@ one shift, so the search costs the same however many ways there are to lay the h
 
 from collections.abc import Iterator, Mapping
 
-from bertha_core.engine.cards import Card, points
+from bertha_core.engine.cards import Card
+from bertha_core.engine.rules import Rules
 from bertha_core.solver.pieces import WILD, Piece
 
 
 class Subhands:
-    def __init__(self, naturals: Mapping[Card, int], twos: int, swaps: int) -> None:
-        self._naturals, self._twos = naturals, twos
+    def __init__(self, naturals: Mapping[Card, int], wilds: int, swaps: int, rules: Rules) -> None:
+        self._naturals, self._wilds, self._cost = naturals, wilds, rules.cost
         self._stride: dict[Card, int] = {}
         stride = 1
         for card, copies in naturals.items():
             self._stride[card] = stride
             stride *= copies + 1
         self._stride[WILD] = stride
-        # The top digit is twos laid less twos swapped for. It starts high enough never to go below
-        # zero, and has room to lay a two before the swap that pays for it.
+        # The top digit is wild cards laid less those swapped for. It starts high enough never to go
+        # below zero, and has room to lay one before the swap that pays for it.
         self.nothing = swaps * stride
-        size = (twos + 2 * swaps + 1) * stride
+        size = (wilds + 2 * swaps + 1) * stride
         self._room = {WILD: (1 << size - stride) - 1}
         for card, copies in naturals.items():
             room, period = (1 << copies * self._stride[card]) - 1, (copies + 1) * self._stride[card]
@@ -35,8 +36,8 @@ class Subhands:
     def plus(self, parts: int, piece: Piece) -> int:
         """Each of the parts with the piece's cards too, where the hand still has them."""
         room, stride = self._room, self._stride
-        if piece.swap:
-            parts = (parts & room[piece.swap]) << stride[piece.swap] >> stride[WILD]
+        for card in piece.swaps:
+            parts = (parts & room[card]) << stride[card] >> stride[WILD]
         for card in piece.cards:
             parts = (parts & room[card]) << stride[card]
         return parts
@@ -44,8 +45,7 @@ class Subhands:
     def before(self, part: int, piece: Piece, parts: int) -> int | None:
         """The one of the parts that the piece turns into this part, if any."""
         earlier = part - sum(self._stride[card] for card in piece.cards)
-        if piece.swap:
-            earlier += self._stride[WILD] - self._stride[piece.swap]
+        earlier += sum(self._stride[WILD] - self._stride[card] for card in piece.swaps)
         if earlier >= 0 and parts >> earlier & 1 and self.plus(1 << earlier, piece):
             return earlier
         return None
@@ -59,19 +59,19 @@ class Subhands:
                 shift = held * self._stride[card]
                 for count, members in enumerate(shorter, held):
                     by_count[count] |= members << shift
-        for cards in range(min(most, len(by_count) - 1 + self._twos), 0, -1):
+        for cards in range(min(most, len(by_count) - 1 + self._wilds), 0, -1):
             found = []
-            for twos in range(max(0, cards - len(by_count) + 1), min(cards, self._twos) + 1):
-                base = self.nothing + twos * self._stride[WILD]
-                for part in _members(parts >> base & by_count[cards - twos]):
-                    found.append((self._points(part) + twos * points(WILD), base + part))
+            for wilds in range(max(0, cards - len(by_count) + 1), min(cards, self._wilds) + 1):
+                base = self.nothing + wilds * self._stride[WILD]
+                for part in _members(parts >> base & by_count[cards - wilds]):
+                    found.append((self._points(part) + wilds * self._cost(WILD), base + part))
             if found:
                 return max(found)[1]
         return None
 
     def _points(self, part: int) -> int:
         return sum(
-            part // self._stride[card] % (copies + 1) * points(card)
+            part // self._stride[card] % (copies + 1) * self._cost(card)
             for card, copies in self._naturals.items()
         )
 

@@ -13,20 +13,26 @@ from bertha_core.bots.evaluator.openings import (
     with_swaps_made,
 )
 from bertha_core.bots.evaluator.rivals import Rivals
-from bertha_core.bots.evaluator.rollouts import HORIZONS, Rollouts, arrivals
+from bertha_core.bots.evaluator.rollouts import HORIZONS, Arrivals, Rollouts, arrivals
 from bertha_core.bots.evaluator.spare_cards import mates_of, sort_out
+from bertha_core.bots.evaluator.standings import points_scale
 from bertha_core.bots.memory import Memory
-from bertha_core.engine.cards import FACES, Card, hand_points, is_two
-from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.cards import FACES, JOKER, SUITS, Card, is_wild
+from bertha_core.engine.contracts import Contract
 from bertha_core.engine.laying import Position, without
 from bertha_core.engine.melds import MIN_MELD, lowest_place
 from bertha_core.engine.view import View
 from bertha_core.solver import Plan, nearest_plan
-from bertha_core.solver.distance import PLACE_BITS
+from bertha_core.solver.best import plain_position
+from bertha_core.solver.places import BITS_OF, bits, place_of, plain
 
 Features = dict[str, float]
 
-_TWOS = frozenset(filter(is_two, FACES))
+_WILDS = frozenset(filter(is_wild, (*FACES, JOKER)))
+# The networks were fitted to Big Bertha, so other games are described within its range.
+_FITTED_WILDS = 8
+_FITTED_CONTRACT_CARDS = {"set": 8, "run": 9, "all": 10}
+_FITTED_SETS = 2
 _LATE_TURN = 16
 
 
@@ -36,6 +42,7 @@ def table_features(view: View, memory: Memory, rivals: Rivals) -> Features:
     seats, rules = len(view.seats), view.rules
     after = [(view.you + step) % seats for step in range(1, seats)]
     turns = min(len(memory.thrown[view.you]), _LATE_TURN)
+    wilds = sum(map(is_wild, rules.deck(seats)))
     previous = view.seats[after[-1]]
     return {
         "seats": seats,
@@ -45,10 +52,10 @@ def table_features(view: View, memory: Memory, rivals: Rivals) -> Features:
         "no first turn out": turns == 0 and not rules.first_turn_out,
         "swap twos": rules.swap_twos,
         "own melds only": rules.add_to == "own",
-        "unseen twos": sum(memory.unseen[two] for two in _TWOS),
-        "mean wanted": sum(rivals.wanted.values()) / len(FACES),
+        "unseen twos": sum(memory.unseen[wild] for wild in _WILDS) * _FITTED_WILDS / wilds,
+        "mean wanted": sum(map(rivals.wanted.__getitem__, FACES)) / len(FACES),
         "previous down": previous.down,
-        **_contract_sizes("own", [view.seats[view.you].contract]),
+        **_contract_sizes("own", [rules.contract(view.seats[view.you].contract)]),
         **_rival_features("next", view, memory, after[:1]),
         **_rival_features("others", view, memory, after[1:]),
     }
@@ -64,24 +71,33 @@ def _rival_features(name: str, view: View, memory: Memory, seats: list[int]) -> 
         f"{name} on three cards": down.count(3),
         f"{name} cards left": sum(down),
         f"{name} took": sum(len(memory.taken[seat]) for seat in waiting),
-        **_contract_sizes(name, [view.seats[seat].contract for seat in waiting]),
+        **_contract_sizes(
+            name, [view.rules.contract(view.seats[seat].contract) for seat in waiting]
+        ),
     }
 
 
-def _contract_sizes(name: str, contracts: list[int]) -> Features:
-    needs = [need for contract in contracts for need in CONTRACTS[contract].needs]
-    return {
-        f"{name} set cards": sum(size for kind, size in needs if kind == "set"),
-        f"{name} run cards": sum(size for kind, size in needs if kind == "run"),
-        f"{name} sets": sum(kind == "set" for kind, _ in needs),
-    }
+def _contract_sizes(name: str, contracts: list[Contract]) -> Features:
+    """Contracts by their shapes. A greater one than Big Bertha has is scaled down."""
+    set_cards = run_cards = sets = 0.0
+    most = _FITTED_CONTRACT_CARDS
+    for contract in contracts:
+        scale = min(1.0, most["all"] / contract.cards)
+        set_cards += min(most["set"], scale * sum(contract.sizes("set")))
+        run_cards += min(most["run"], scale * sum(contract.sizes("run")))
+        sets += min(_FITTED_SETS, len(contract.sizes("set")))
+    return {f"{name} set cards": set_cards, f"{name} run cards": run_cards, f"{name} sets": sets}
 
 
 class HandFeatures:
-    """Describes the hands that a seat could be left with, beside one set of melds on the table."""
+    """Describes the hands that a seat could be left with, beside one set of melds on the table.
+
+    Inside it every card is `plain`, so that a game of mixed runs is a game of one suit.
+    """
 
     def __init__(self, position: Position, view: View, memory: Memory, rivals: Rivals) -> None:
-        self._position, self._rivals = position, rivals
+        self._position = position = plain_position(position)
+        self._rules = rules = position.rules
         next_seat = (position.seat + 1) % len(view.seats)
         self._next = view.seats[next_seat]
         self._openings = table_openings(position, position.seat)
@@ -90,11 +106,20 @@ class HandFeatures:
             self._next_openings = table_openings(position, next_seat)
         self._swaps = swap_cards(position, position.seat)
         self._next_swaps = swap_cards(position, next_seat)
-        self._wild = _TWOS.union(self._swaps)
-        self._comes = {card: memory.unseen[card] * rivals.arrives[card] for card in FACES}
+        self._wild = _WILDS.union(self._swaps)
+        self._comes = dict.fromkeys((*FACES, JOKER), 0.0)
+        self._wanted = dict(self._comes)
+        for card in rules.faces:
+            alike = 1 if rules.suited_runs or is_wild(card) else len(SUITS)
+            self._comes[plain(card, rules)] += memory.unseen[card] * rivals.arrives[card]
+            self._wanted[plain(card, rules)] += rivals.wanted[card] / alike
         self._table_fits = self._chance(_adds(self._openings))
         self._swap_comes = self._chance(self._swaps)
-        self._arrivals = {} if position.down else arrivals(memory.unseen, rivals.arrives)
+        self._arrivals: Arrivals = {}
+        for card, copies in (
+            {} if position.down else arrivals(memory.unseen, rivals.arrives)
+        ).items():
+            self._arrivals[plain(card, rules)] = self._arrivals.get(plain(card, rules), ()) + copies
         self._rollouts: dict[int, Rollouts] = {}
 
     def describe(self, hand: tuple[Card, ...], thrown: Card | None) -> tuple[Features, Features]:
@@ -102,10 +127,10 @@ class HandFeatures:
 
         The first part is all that bears on making the contract; the second, on going out.
         """
-        position = self._position
+        position, hand = self._position, self._plain(hand)
         first = {
-            **self._throw_features(thrown),
-            "twos": sum(map(is_two, hand)),
+            **self._throw_features(thrown and plain(thrown, self._rules)),
+            "twos": sum(map(is_wild, hand)),
             "table fits": self._table_fits,
             "next swaps": len(self._next_swaps),
             "swaps held": sum(card in self._swaps for card in hand),
@@ -117,26 +142,34 @@ class HandFeatures:
             spare = without(spare, *(card for _, meld in plan.melds for card in meld))
             openings = merged([openings, *_plan_openings(plan, lowest_place(position.rules))])
             first |= self._contract(hand, plan)
-        return first, {"points": hand_points(hand), **self._spare_features(spare, openings)}
+        return first, {"points": self._points(hand), **self._spare_features(spare, openings)}
 
     def rollout_chances(self, hand: tuple[Card, ...]) -> tuple[float, ...]:
         """For a hand that is not down, the rollouts' chance at each of their horizons."""
-        cards = with_swaps_made(hand, self._swaps)
-        twos = sum(map(is_two, cards))
-        if twos not in self._rollouts:
-            self._rollouts[twos] = Rollouts(self._position, twos, self._arrivals, self._wild)
-        return self._rollouts[twos].chances(cards)
+        cards = with_swaps_made(self._plain(hand), self._swaps)
+        wilds = sum(map(is_wild, cards))
+        if wilds not in self._rollouts:
+            self._rollouts[wilds] = Rollouts(self._position, wilds, self._arrivals, self._wild)
+        return self._rollouts[wilds].chances(cards)
 
     def fits_the_table(self, card: Card) -> bool:
+        card = plain(card, self._rules)
         return card in self._wild or self._openings.get(card) == ()
 
+    def _plain(self, hand: tuple[Card, ...]) -> tuple[Card, ...]:
+        rules = self._rules
+        return hand if rules.suited_runs else tuple(plain(card, rules) for card in hand)
+
+    def _points(self, cards: Iterable[Card]) -> float:
+        return self._rules.hand_cost(cards) * points_scale(self._rules)
+
     def _throw_features(self, card: Card | None) -> Features:
-        wild = card in _TWOS or card in self._next_swaps
+        wild = card in _WILDS or card in self._next_swaps
         fits = wild or (card is not None and self._next_openings.get(card) == ())
         can_add = fits and self._next.down
         wanted = 0.0
         if card and not can_add:
-            wanted = 1.0 if wild else self._rivals.wanted[card]
+            wanted = 1.0 if wild else self._wanted[card]
         return {
             "about to draw": card is None,
             "throws wild": wild,
@@ -160,31 +193,31 @@ class HandFeatures:
         }
 
     def _spare_features(self, cards: tuple[Card, ...], openings: Openings) -> Features:
-        spares = sort_out(cards, openings)
+        spares = sort_out(cards, openings, self._rules.extra_melds)
         stuck, wild = spares.stuck, self._wild
-        frees_two = spares.free_two | wild if spares.two_frees == 2 else spares.free_two
+        frees_two = spares.free_two | wild if spares.wild_frees == 2 else spares.free_two
         # A new meld must leave a card to discard.
         if self._position.down and len(cards) < MIN_MELD:
             frees_two = set()
         frees_one = frees_two | spares.free_one
-        if spares.two_frees == 1 or spares.free_one:
+        if spares.wild_frees == 1 or spares.free_one:
             frees_one |= wild
         lays = frees_one | wild | _adds(openings)
         chances = [1.0, self._chance(lays), self._chance(frees_one), self._chance(frees_two)]
-        wanted = [] if self._next.down else [self._rivals.wanted[card] for card in stuck]
+        wanted = [] if self._next.down else [self._wanted[card] for card in stuck]
         return {
             "stuck": len(stuck),
             "none stuck": not stuck,
             "one stuck": len(stuck) == 1,
             "two stuck": len(stuck) == 2,
-            "stuck points": hand_points(stuck),
+            "stuck points": self._points(stuck),
             "layable": len(cards) - len(stuck),
-            "idle twos": spares.idle_twos,
+            "idle twos": spares.idle_wilds,
             "paired": len(spares.paired),
             "near a meld": sum(1 / len(openings[card]) for card in stuck if openings.get(card)),
             "stuck and wanted": sum(wanted),
             "safest throw": min(wanted, default=0.0),
-            "draw pairs": self._chance(mates_of(stuck)),
+            "draw pairs": self._chance(mates_of(stuck)) * self._rules.extra_melds,
             "draw lays": chances[1],
             "draw frees one": chances[2],
             "draw frees two": chances[3],
@@ -205,12 +238,12 @@ def _plan_openings(plan: Plan, lowest: int) -> list[Openings]:
     """The openings that the contract's own melds will have."""
     openings = []
     for kind, cards in plan.melds:
-        naturals = [card for card in cards if not is_two(card)]
+        naturals = [card for card in cards if not is_wild(card)]
         if kind == "set" and naturals:
             openings.append(set_openings(naturals[0][0]))
         elif len(naturals) > 1:
             # An ace has two places: it is low at the start of a run, and high at the end.
-            first, last = PLACE_BITS[naturals[0]], PLACE_BITS[naturals[-1]]
-            places = range((first & -first).bit_length() - 1, last.bit_length())
+            first, last = bits(BITS_OF[naturals[0]])[0], bits(BITS_OF[naturals[-1]])[-1]
+            places = range(place_of(first), place_of(last) + 1)
             openings.append(run_openings(naturals[0][1], places, lowest))
     return openings

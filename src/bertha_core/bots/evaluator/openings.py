@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-from bertha_core.engine.cards import SUITS, Card, is_two
+from bertha_core.engine.cards import SUITS, Card, is_wild
 from bertha_core.engine.laying import Position
 from bertha_core.engine.melds import lowest_place
-from bertha_core.solver.pieces import NATURAL_AT
+from bertha_core.solver.places import NATURAL_AT
 
 # For each card at or near a meld, the places to be filled first. None is the two's own place.
 Openings = dict[Card, tuple[Card | None, ...]]
@@ -52,27 +52,27 @@ def merged(parts: Iterable[Openings]) -> Openings:
 
 
 def swap_cards(position: Position, seat: int) -> Counter[Card]:
-    """The cards that the seat could give for a two, with how many twos each could win."""
+    """The cards that the seat could give for a wild card, with how many each could win."""
     cards = Counter[Card]()
     for meld in position.melds if position.rules.swap_twos else ():
-        for index, two in enumerate(meld.cards):
-            if meld.owner == seat or not is_two(two):
+        for index, wild in enumerate(meld.cards):
+            if meld.owner == seat or not is_wild(wild):
                 continue
             if meld.kind == "set":
                 cards.update(Card(meld.natural[0] + suit) for suit in SUITS)
-            elif not is_two(card := meld.stands_for(index)):
+            elif not is_wild(card := meld.stands_for(index)):
                 cards[card] += 1
     return cards
 
 
 def with_swaps_made(hand: tuple[Card, ...], swaps: Counter[Card]) -> tuple[Card, ...]:
-    """The hand with a two in place of each card that could be swapped for one."""
+    """The hand with a wild card in place of each card that could be swapped for one."""
     if not swaps:
         return hand
     left, cards = swaps.copy(), list(hand)
     for index, card in enumerate(hand):
         if left[card] > 0:
             cards[index] = Card("2c")
-            # The two in a set is won once, by whichever suit.
+            # The wild card in a set is won once, by whichever suit.
             left.subtract([each for each in left if each[0] == card[0]])
     return tuple(cards)

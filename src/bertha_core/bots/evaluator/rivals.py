@@ -5,9 +5,8 @@ from math import exp
 
 from bertha_core.bots.evaluator.model import ClueWeights, Model, WeightRow
 from bertha_core.bots.memory import Memory
-from bertha_core.engine.cards import FACES, RANKS, Card, is_two
-from bertha_core.engine.contracts import CONTRACTS
-from bertha_core.engine.view import SeatView, View
+from bertha_core.engine.cards import FACES, JOKER, RANKS, Card, is_wild
+from bertha_core.engine.view import View
 
 AIMS = ("sets", "set and run", "run", "down")
 CLUES = ("took", "passed", "threw", "threw last", "seen")
@@ -16,14 +15,15 @@ RELATIONS = (
     "clue is a two", "card is a two",
 )  # fmt: skip
 
+_CARDS = (*FACES, JOKER)
 # A card from the pile takes the place of one from the stock, so it counts for less.
 _PILE_SHARE = 0.7
 
 
-def aim_of(seat: SeatView) -> str:
-    if seat.down:
+def aim_of(view: View, seat: int) -> str:
+    if view.seats[seat].down:
         return "down"
-    kinds = {kind for kind, _ in CONTRACTS[seat.contract].needs}
+    kinds = {kind for kind, _ in view.rules.contract(view.seats[seat].contract).needs}
     if len(kinds) == 2:
         return "set and run"
     return "sets" if "set" in kinds else "run"
@@ -36,9 +36,9 @@ def clues_about(memory: Memory, seat: int) -> tuple[list[Card], ...]:
 
 
 def relation(clue: Card, card: Card) -> str:
-    if is_two(card):
+    if is_wild(card):
         return "card is a two"
-    if is_two(clue):
+    if is_wild(clue):
         return "clue is a two"
     if clue[0] == card[0]:
         return "same card" if clue == card else "same rank"
@@ -65,24 +65,24 @@ class Rivals:
         seats = len(view.seats)
 
         def odds(weights: dict[str, ClueWeights], seat: int) -> list[float]:
-            return _odds(weights[aim_of(view.seats[seat])], clues_about(memory, seat))
+            return _odds(weights[aim_of(view, seat)], clues_about(memory, seat))
 
-        held = [0.0] * len(FACES)
+        held = [0.0] * len(_CARDS)
         for seat, rival in enumerate(view.seats):
             if seat != view.you:
                 hidden = rival.cards - len(memory.taken[seat])
                 theirs = odds(model.holds, seat)
                 held = [sum_ + hidden * each for sum_, each in zip(held, theirs, strict=True)]
-        copies = [memory.unseen[card] for card in FACES]
+        copies = [memory.unseen[card] for card in _CARDS]
         from_stock = _shares([1 / (1 + view.stock + each) for each in held], copies)
         from_pile = _shares(odds(model.throws, (view.you - 1) % seats), copies)
-        self.from_stock = dict(zip(FACES, from_stock, strict=True))
+        self.from_stock = dict(zip(_CARDS, from_stock, strict=True))
         self.arrives = {
             card: stock + _PILE_SHARE * pile
-            for card, stock, pile in zip(FACES, from_stock, from_pile, strict=True)
+            for card, stock, pile in zip(_CARDS, from_stock, from_pile, strict=True)
         }
         wants = odds(model.wants, (view.you + 1) % seats)
-        self.wanted = {card: each / (1 + each) for card, each in zip(FACES, wants, strict=True)}
+        self.wanted = {card: each / (1 + each) for card, each in zip(_CARDS, wants, strict=True)}
 
 
 def _odds(weights: ClueWeights, clues: tuple[list[Card], ...]) -> list[float]:
@@ -93,11 +93,13 @@ def _odds(weights: ClueWeights, clues: tuple[list[Card], ...]) -> list[float]:
 
 @lru_cache(maxsize=32)
 def _terms(weights: ClueWeights) -> tuple[WeightRow, list[dict[Card, WeightRow]]]:
-    """The weights spread out into rows that have a term for each of FACES."""
-    related = {clue: [RELATIONS.index(relation(clue, card)) for card in FACES] for clue in FACES}
-    by_rank = tuple(weights.ranks[RANKS.index(card[0])] for card in FACES)
+    """The weights spread out into rows that have a term for each card."""
+    related = {clue: [RELATIONS.index(relation(clue, card)) for card in _CARDS] for clue in _CARDS}
+    by_rank = tuple(
+        weights.ranks[RANKS.index("2" if is_wild(card) else card[0])] for card in _CARDS
+    )
     by_clue = [
-        {clue: tuple(row[index] for index in related[clue]) for clue in FACES}
+        {clue: tuple(row[index] for index in related[clue]) for clue in _CARDS}
         for row in weights.clues
     ]
     return by_rank, by_clue

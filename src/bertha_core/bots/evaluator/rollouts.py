@@ -6,15 +6,15 @@ so these chances run high; the networks correct them.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
+from itertools import combinations
+from operator import or_
 from random import Random
 
-from bertha_core.engine.cards import RANKS, SUITS, Card, is_two
-from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.cards import RANKS, SUITS, Card, is_wild
 from bertha_core.engine.laying import Position
 from bertha_core.engine.melds import lowest_place
-from bertha_core.solver.distance import PLACE_BITS, suit_masks, windows
-from bertha_core.solver.pieces import NATURAL_AT
+from bertha_core.solver.places import CARD_AT_BIT, SUIT_MASKS, as_pool, bits, pool_without, windows
 
 # How many turns a future lasts. Each horizon has a block of futures to itself.
 HORIZONS = (1, 3, 5, 9)
@@ -25,8 +25,11 @@ _ALL = sum(_BLOCKS)
 _ODDS_BITS = 10
 # A run with this many more gaps than the fullest is not worth following.
 _EXTRA_GAPS = 2
-_EXTRA_TWOS = 2
+_EXTRA_WILDS = 2
+# How many places are followed for each run, by the number of runs in the contract.
+_MOST_FOLLOWED = {1: None, 2: 12, 3: 7, 4: 5}
 _SET_RANKS = RANKS.replace("2", "")
+_RANK_AT_BIT = {bit: _SET_RANKS.find(card[0]) for bit, card in CARD_AT_BIT.items()}
 
 Arrivals = dict[Card, tuple[int, ...]]
 
@@ -34,54 +37,52 @@ Arrivals = dict[Card, tuple[int, ...]]
 def arrivals(unseen: Mapping[Card, int], each_turn: Mapping[Card, float]) -> Arrivals:
     """For each copy of each unseen card, the futures in which it comes."""
     return {
-        card: _coming(card, round(each_turn[card] * 2**_ODDS_BITS))[:copies]
+        card: tuple(
+            [_coming(card, copy, round(each_turn[card] * 2**_ODDS_BITS)) for copy in range(copies)]
+        )
         for card, copies in unseen.items()
         if copies > 0
     }
 
 
-@lru_cache(maxsize=1 << 12)
-def _coming(card: Card, odds: int) -> tuple[int, ...]:
-    """The futures that bring each copy of the card. Better odds only ever add to them."""
-    copies = []
-    for digits in _random_digits(card):
-        comes = 0
-        for turns, block in zip(HORIZONS, _BLOCKS, strict=True):
-            bound, under = min(odds * turns, 2**_ODDS_BITS - 1), 0
-            for place, digit in enumerate(digits):
-                under = under | digit if bound >> place & 1 else under & digit
-            comes |= under & block
-        copies.append(comes)
-    return tuple(copies)
+@lru_cache(maxsize=1 << 13)
+def _coming(card: Card, copy: int, odds: int) -> int:
+    """The futures that bring this copy of the card. Better odds only ever add to them."""
+    comes = 0
+    for turns, block in zip(HORIZONS, _BLOCKS, strict=True):
+        bound, under = min(odds * turns, 2**_ODDS_BITS - 1), 0
+        for place, digit in enumerate(_random_digits(card, copy)):
+            under = under | digit if bound >> place & 1 else under & digit
+        comes |= under & block
+    return comes
 
 
 @cache
-def _random_digits(card: Card) -> list[list[int]]:
-    """A fixed random number for each copy of the card in each future, one binary digit a row."""
+def _random_digits(card: Card, copy: int) -> list[int]:
+    """A fixed random number for this copy of the card in each future, one binary digit a row."""
     random = Random(card)
-    return [[random.getrandbits(_ALL.bit_length()) for _ in range(_ODDS_BITS)] for _ in range(2)]
+    rows = [random.getrandbits(_ALL.bit_length()) for _ in range(_ODDS_BITS * (copy + 1))]
+    return rows[-_ODDS_BITS:]
 
 
 class Rollouts:
-    """Chances for hands that hold this many twos, all measured on the same futures.
+    """Chances for hands that hold this many wild cards, all measured on the same futures.
 
-    Lists of futures here are indexed by the number of twos that may be spent.
+    A meld's list of futures is indexed by the number of wild cards that it may spend. A list for
+    "the rest" of the contract is indexed by the number that earlier melds have spent.
     """
 
     def __init__(
-        self, position: Position, twos: int, coming: Arrivals, wild: Collection[Card]
+        self, position: Position, wilds: int, coming: Arrivals, wild: Collection[Card]
     ) -> None:
         self._rules, self._coming = position.rules, coming
-        needs = CONTRACTS[position.contract].needs
-        self._sets = [size for kind, size in needs if kind == "set"]
-        self._run = sum(size for kind, size in needs if kind == "run")
-        self._spend = range(twos + _EXTRA_TWOS + 1)
+        self._sets, self._runs = position.goal.sizes("set"), position.goal.sizes("run")
         wild_copies = [each for card in wild for each in coming.get(card, ())]
-        self._twos = [_ALL] * twos + _at_least(wild_copies, _EXTRA_TWOS)
+        self._enough_wilds = [_ALL] * wilds + _at_least(wild_copies, _EXTRA_WILDS)
         self._ranks: dict[str, list[int]] = {}
         self._known_hands: dict[tuple[Card, ...], tuple[float, ...]] = {}
-        self._known_sets: dict[tuple[int, ...], list[int]] = {}
-        self._known_runs: dict[tuple[str, int, int], list[int]] = {}
+        self._known_rests: dict[tuple[int, int, tuple[int, ...]], list[int]] = {}
+        self._known_runs: dict[tuple[int, int], list[int]] = {}
 
     def chances(self, hand: tuple[Card, ...]) -> tuple[float, ...]:
         """For each of HORIZONS, the share of futures in which the hand makes its contract."""
@@ -92,55 +93,81 @@ class Rollouts:
         return self._known_hands[hand]
 
     def _made(self, hand: Sequence[Card]) -> int:
-        counts = dict.fromkeys(_SET_RANKS, 0)
-        for card in hand:
-            if not is_two(card):
+        counts = dict.fromkeys(_SET_RANKS if self._sets else "", 0)
+        for card in hand if self._sets else ():
+            if not is_wild(card):
                 counts[card[0]] += 1
-        if not self._run:
-            return self._two_sets(counts)
-        suits, made = suit_masks(hand), 0
-        # Only a card with a mate is much missed by the set when the run takes it.
-        mated = [card for card in set(hand) if counts.get(card[0], 0) > 1] if self._sets else []
-        for suit, window in self._worth_following(suits):
-            rest = self._twos
-            if self._sets:
-                left = dict(counts)
-                for card in mated:
-                    if card[1] == suit and PLACE_BITS[card] & window:
-                        left[card[0]] -= 1
-                rest = self._set_besides(tuple(left.values()))
-            runs = self._runs(suit, window, suits[suit] & window)
-            for run, other in zip(runs, rest, strict=True):
-                if run:
-                    made |= run & other
+        return self._rest(0, as_pool(hand, self._rules), tuple(counts.values()))[0]
+
+    def _rest(self, index: int, pool: int, counts: tuple[int, ...]) -> list[int]:
+        """The futures that make the runs from this one on, and then the sets."""
+        key = index, pool if index < len(self._runs) else 0, counts
+        if known := self._known_rests.get(key):
+            return known
+        if index == len(self._runs):
+            made = self._all_sets(counts)
+        else:
+            # Nothing has been spent before the first run.
+            made = [0] * (len(self._enough_wilds) if index else 1)
+            for window in self._worth_following(pool, self._runs[index]):
+                held, left = pool & window, list(counts)
+                # Only a card with a mate is much missed by a set when a run takes it.
+                for bit in bits(held) if counts else ():
+                    if left[rank := _RANK_AT_BIT[bit]] > 1:
+                        left[rank] -= 1
+                after = pool_without(pool, held) if index + 1 < len(self._runs) else 0
+                _add_both(made, self._run(window, held), self._rest(index + 1, after, tuple(left)))
+        self._known_rests[key] = made
         return made
 
-    def _worth_following(self, suits: dict[str, int]) -> list[tuple[str, int]]:
-        found = [
-            ((mask & window).bit_count(), suit, window)
-            for suit, mask in suits.items()
-            for window in windows(self._run, lowest_place(self._rules))
-        ]
-        most = max(found)[0]
+    def _worth_following(self, pool: int, size: int) -> list[int]:
+        found, lowest = [], lowest_place(self._rules)
+        for suit in SUIT_MASKS:
+            found += _fullness(suit, pool & suit, size, lowest)
+        found.sort(reverse=True)
+        most = found[0][0]
         fewest = max(most - _EXTRA_GAPS, min(2, most))
-        return [(suit, window) for held, suit, window in found if held >= fewest]
+        followed = found[: _MOST_FOLLOWED[len(self._runs)]]
+        return [window for held, window in followed if held >= fewest]
 
-    def _runs(self, suit: str, window: int, held: int) -> list[int]:
-        if known := self._known_runs.get((suit, window, held)):
+    def _run(self, window: int, held: int) -> list[int]:
+        if known := self._known_runs.get((window, held)):
             return known
-        made = after_natural = [_ALL] * len(self._spend)
-        for place in range((window & -window).bit_length() - 1, window.bit_length()):
-            if held >> place & 1:
+        most = min(len(self._enough_wilds) - 1, self._rules.most_wild(window.bit_count()))
+        made = after_natural = [_ALL] * (min(most, (window ^ held).bit_count()) + 1)
+        for bit in bits(window):
+            if held & bit:
                 after_natural = made
                 continue
-            card = NATURAL_AT[suit][place]
-            copies = self._coming.get(card) if card else None
-            comes = copies[0] | copies[-1] if copies else 0
-            before_two = made if self._rules.adjacent_twos else after_natural
+            card = CARD_AT_BIT[bit]
+            comes = 0 if is_wild(card) else reduce(or_, self._coming.get(card, ()), 0)
+            before_wild = made if self._rules.adjacent_twos else after_natural
             after_natural = [futures & comes for futures in made]
-            made = [after_natural[0], *map(int.__or__, after_natural[1:], before_two)]
-        self._known_runs[suit, window, held] = made
+            made = [after_natural[0], *map(or_, after_natural[1:], before_wild)]
+        self._known_runs[window, held] = made
         return made
+
+    def _all_sets(self, counts: tuple[int, ...]) -> list[int]:
+        """Rank by rank, it keeps the futures for each list of sets that is still wanted."""
+        wanted = {self._sets: self._enough_wilds}
+        if self._sets:
+            fewest = max(1, sorted(counts)[-len(self._sets)] - _EXTRA_GAPS)
+            for rank, held in zip(_SET_RANKS, counts, strict=True):
+                if held >= fewest:
+                    wanted = self._with_rank(wanted, rank, held)
+        return wanted.get((), [0])
+
+    def _with_rank(
+        self, wanted: dict[tuple[int, ...], list[int]], rank: str, held: int
+    ) -> dict[tuple[int, ...], list[int]]:
+        after = {sizes: list(futures) for sizes, futures in wanted.items()}
+        for sizes, futures in wanted.items():
+            for taken, others in _splits(sizes, held):
+                most = min(len(futures) - 1, sum(map(self._rules.most_wild, taken)))
+                short = sum(taken) - held
+                sets = [self._of_rank(rank, short - n) for n in range(max(0, min(most, short)) + 1)]
+                _add_both(after.setdefault(others, [0] * len(futures)), sets, futures)
+        return after
 
     def _of_rank(self, rank: str, wanted: int) -> int:
         """The futures that bring at least this many cards of the rank."""
@@ -151,43 +178,35 @@ class Rollouts:
             self._ranks[rank] = _at_least(cards, 3)
         return self._ranks[rank][wanted] if wanted <= 3 else 0
 
-    def _set_besides(self, counts: tuple[int, ...]) -> list[int]:
-        """The futures that make the set, by the number of twos that the run spends."""
-        if known := self._known_sets.get(counts):
-            return known
-        size, rest = self._sets[0], [0] * len(self._spend)
-        fewest = max(1, max(counts) - _EXTRA_GAPS)
-        ranks = [(r, held) for r, held in zip(_SET_RANKS, counts, strict=True) if held >= fewest]
-        for twos in self._spend[:size]:
-            made = 0
-            for rank, held in ranks:
-                made |= self._of_rank(rank, size - twos - held)
-            for spent, enough in enumerate(self._twos[twos:]):
-                rest[spent] |= made & enough
-            if made == _ALL:
-                break
-        self._known_sets[counts] = rest
-        return rest
 
-    def _two_sets(self, counts: dict[str, int]) -> int:
-        size, spend = self._sets[0], self._spend
-        one, both = [0] * len(spend), [0] * len(spend)
-        for rank, held in counts.items():
-            if not held:
-                continue
-            this = [self._of_rank(rank, size - twos - held) for twos in spend[:size]]
-            for twos, made in enumerate(this):
-                for others in spend[: len(spend) - twos]:
-                    both[twos + others] |= made & one[others]
-            for twos, made in enumerate(this):
-                one[twos] |= made
-            if held >= size:
-                for twos in spend:
-                    both[twos] |= self._of_rank(rank, 2 * size - twos - held)
-        made = 0
-        for sets, enough in zip(both, self._twos, strict=True):
-            made |= sets & enough
-        return made
+@lru_cache(maxsize=1 << 13)
+def _fullness(suit: int, held: int, size: int, lowest: int) -> list[tuple[int, int]]:
+    """How many cards the hand has of each run of this suit, with the run's places."""
+    return [((held & window).bit_count(), window) for window in windows(suit, size, lowest)]
+
+
+def _add_both(made: list[int], meld: list[int], rest: list[int]) -> None:
+    """Add to `made` the futures that make both the meld and the rest."""
+    for spends, futures in enumerate(meld):
+        if futures:
+            for spent, others in enumerate(rest[spends : spends + len(made)]):
+                if not others:
+                    break
+                made[spent] |= futures & others
+
+
+@cache
+def _splits(sizes: tuple[int, ...], held: int) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
+    """The sets that one rank might give, with the others. It must hold all but one in full."""
+    found = {}
+    for count in range(1, len(sizes) + 1):
+        for taken in combinations(sizes, count):
+            others = list(sizes)
+            for size in taken:
+                others.remove(size)
+            if sum(taken[1:]) <= held:
+                found[taken] = tuple(others)
+    return list(found.items())
 
 
 def _at_least(cards: list[int], most: int) -> list[int]:

@@ -6,11 +6,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from bertha_core.bots.evaluator.openings import Openings
-from bertha_core.engine.cards import FACES, SUITS, Card, is_two
+from bertha_core.engine.cards import FACES, SUITS, Card, is_wild
 from bertha_core.engine.melds import HIGH_ACE, MIN_MELD
-from bertha_core.solver.pieces import NATURAL_AT
+from bertha_core.solver.places import NATURAL_AT
 
-_NATURALS = [card for card in FACES if not is_two(card)]
+_NATURALS = [card for card in FACES if not is_wild(card)]
 
 
 class Spares(NamedTuple):
@@ -21,35 +21,37 @@ class Spares(NamedTuple):
 
     stuck: list[Card]
     paired: set[Card]
-    idle_twos: int
+    idle_wilds: int
     free_one: set[Card]
     free_two: set[Card]
-    two_frees: int
+    wild_frees: int
 
 
-def sort_out(cards: Sequence[Card], openings: Openings) -> Spares:
-    naturals = [card for card in cards if not is_two(card)]
-    twos = len(cards) - len(naturals)
+def sort_out(cards: Sequence[Card], openings: Openings, extra_melds: bool = True) -> Spares:
+    naturals = [card for card in cards if not is_wild(card)]
+    wilds = len(cards) - len(naturals)
     gaps = {
         card: [gap for gap in openings[card] if gap not in naturals]
         for card in naturals
         if card in openings
     }
-    stuck = _outside_melds([card for card in naturals if gaps.get(card) != []])
-    while twos and (freed := _freed_by_a_two(stuck, gaps)):
-        twos -= 1
+    stuck = [card for card in naturals if gaps.get(card) != []]
+    if extra_melds:
+        stuck = _outside_melds(stuck)
+    while wilds and (freed := _freed_by_a_wild(stuck, gaps, extra_melds)):
+        wilds -= 1
         for card in freed:
             stuck.remove(card)
     paired, free_two = set[Card](), set[Card]()
-    for pair in _pairs(stuck):
+    for pair in _pairs(stuck) if extra_melds else ():
         paired.update(pair)
         free_two |= _thirds(*pair)
     near = [gaps[card][0] for card in stuck if len(gaps.get(card, ())) == 1]
     free_one = {card for card in near if card}
-    if twos:
+    if wilds and extra_melds:
         free_one |= mates_of(stuck)
-    two_frees = 2 if paired else int(bool(near or (twos and stuck)))
-    return Spares(stuck, paired, twos, free_one, free_two, two_frees)
+    wild_frees = 2 if paired else int(bool(near or (wilds and stuck and extra_melds)))
+    return Spares(stuck, paired, wilds, free_one, free_two, wild_frees)
 
 
 def mates_of(cards: Iterable[Card]) -> set[Card]:
@@ -65,9 +67,12 @@ def _outside_melds(cards: list[Card]) -> list[Card]:
     return [card for card in cards if card not in melded]
 
 
-def _freed_by_a_two(stuck: list[Card], gaps: dict[Card, list[Card | None]]) -> tuple[Card, ...]:
+def _freed_by_a_wild(
+    stuck: list[Card], gaps: dict[Card, list[Card | None]], extra_melds: bool
+) -> tuple[Card, ...]:
     near = [(card,) for card in stuck if len(gaps.get(card, ())) == 1]
-    return next(iter([*_pairs(stuck), *near]), ())
+    pairs = _pairs(stuck) if extra_melds else []
+    return next(iter([*pairs, *near]), ())
 
 
 def _pairs(cards: list[Card]) -> list[tuple[Card, Card]]:

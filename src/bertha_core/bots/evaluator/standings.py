@@ -1,12 +1,15 @@
 """What this deal's contracts and points are worth to winning the game."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import exp, fsum, sqrt
 from operator import mul
 
 from msgspec import Struct
 
 from bertha_core.bots.evaluator.model import Model
+from bertha_core.engine.cards import FACES
+from bertha_core.engine.rules import Rules
 from bertha_core.engine.view import View
 
 POINTS_UNIT = 100
@@ -23,6 +26,13 @@ class Stakes(Struct, frozen=True):
     threats: tuple[float, ...]
 
 
+@lru_cache(maxsize=64)
+def points_scale(rules: Rules) -> float:
+    """What one point under these rules is in Big Bertha's, which the weights were fitted to."""
+    total = rules.hand_cost(FACES)
+    return Rules().hand_cost(FACES) / total if total else 0.0
+
+
 def standing_features(made: float, score: float, left: int) -> tuple[float, ...]:
     """Weighted, they give a seat's log odds of winning when the leader has `left` to make."""
     score /= POINTS_UNIT
@@ -30,7 +40,8 @@ def standing_features(made: float, score: float, left: int) -> tuple[float, ...]
 
 
 def stakes(view: View, model: Model) -> Stakes:
-    weights = model.standings[view.rules.winner]
+    weights = model.standings["lowest" if view.rules.winner == "lowest" else "first"]
+    scores = [seat.score * points_scale(view.rules) for seat in view.seats]
     made = [view.rules.contracts.index(seat.contract) for seat in view.seats]
     left = len(view.rules.contracts) - max(made)
 
@@ -38,7 +49,7 @@ def stakes(view: View, model: Model) -> Stakes:
         return fsum(map(mul, weights, standing_features(made, score, left)))
 
     contract, points = max(0.0, log_odds(1, 0)), max(0.0, -log_odds(0, POINTS_UNIT))
-    standings = [log_odds(count, seat.score) for count, seat in zip(made, view.seats, strict=True)]
+    standings = list(map(log_odds, made, scores))
     total = contract + points
     return Stakes(contract / total, points / total / POINTS_UNIT, _threats(standings, view.you))
 

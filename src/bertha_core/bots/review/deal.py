@@ -36,8 +36,11 @@ def review_deal(view: View, names: Sequence[str]) -> DealReview:
         if isinstance(move, Discard):
             chances.append(played.estimate.chance)
     chances.append(float(view.seats[view.you].down))
+    out, won_game = not view.hand, view.you in view.winners
     return DealReview(
-        **summary(decisions, luck, deals=1),
+        **summary(decisions, luck, deals=1, won=out or won_game),
+        out=out,
+        won_game=won_game,
         deal=view.deal,
         seat=view.you,
         decisions=tuple(decisions),

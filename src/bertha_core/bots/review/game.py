@@ -36,6 +36,7 @@ def game_review(names: Sequence[str], deals: Sequence[DealReview]) -> GameReview
     for seat, name in enumerate(names):
         own = sorted((deal for deal in deals if deal.seat == seat), key=lambda deal: deal.deal)
         decisions = [decision for deal in own for decision in deal.decisions]
-        figures = summary(decisions, sum(deal.luck for deal in own), deals=max(1, len(own)))
+        luck, won = sum(deal.luck for deal in own), any(deal.won_game for deal in own)
+        figures = summary(decisions, luck, deals=max(1, len(own)), won=won)
         seats.append(SeatReview(**figures, name=name, deals=tuple(own)))
     return GameReview(tuple(seats))

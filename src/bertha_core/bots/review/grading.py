@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from math import exp, sqrt
-from statistics import fmean
 from typing import TypedDict, TypeVar
 
 from bertha_core.bots.review.results import Decision, Grade
@@ -13,7 +12,7 @@ _T = TypeVar("_T")
 NEAR_TIE = 0.005
 # Each scale names the least figure that earns each word.
 _GRADES: dict[Grade, float] = {"mistake": 0.1, "doubtful": 0.04, "good": NEAR_TIE, "best": 0}
-_ACCURACY = {"masterly": 97, "sharp": 93, "steady": 87, "wobbly": 77, "adventurous": 0}
+_ACCURACY = {"masterly": 95, "sharp": 88, "steady": 65, "wobbly": 30, "adventurous": 0}
 # In standard deviations, so that a game and a deal earn each word about as often.
 _LUCK = {
     "charmed": 1.5,
@@ -24,16 +23,26 @@ _LUCK = {
 }
 _LUCK_A_DEAL = 0.37
 # A loss of this size scores 37 out of 100.
-_ACCURACY_SCALE = 0.04
+_ACCURACY_SCALE = 0.5
+_WORST_CHOICES_SHARE = 0.25
+_CHOICES_A_DEAL = 15
 
-# By whether the play was sound, and how the cards ran.
+# By whether the play was sound, and how the cards ran. They are shown about any player.
 _VERDICTS = {
-    (True, "good"): "Good cards, and you knew what to do with them.",
-    (True, "fair"): "The cards were fair, and you played them well.",
-    (True, "bad"): "It was the cards: you played well, and they let you down.",
-    (False, "good"): "The cards did their best for you, and you made them work for it.",
+    (True, "good"): "Good cards, well played.",
+    (True, "fair"): "Fair cards, well played.",
+    (True, "bad"): "It was the cards: the play was sound, and they were unkind.",
+    (False, "good"): "The cards did their best, and had to work for it.",
     (False, "fair"): "It was not the cards: there was more to be had from them.",
-    (False, "bad"): "A bit of both: the cards were unkind, and you gave them some help.",
+    (False, "bad"): "A bit of both: the cards were unkind, and the play gave them some help.",
+}
+_WINNERS_VERDICTS = {
+    (True, "good"): "Won with good cards, well played.",
+    (True, "fair"): "Won with fair cards, well played.",
+    (True, "bad"): "Won by sound play, in spite of the cards.",
+    (False, "good"): "Won with some help from the cards.",
+    (False, "fair"): "Won with fair cards, and there was still more to be had from them.",
+    (False, "bad"): "Won in spite of the cards, and of a few slips.",
 }
 
 
@@ -49,18 +58,25 @@ def grade(loss: float) -> Grade:
     return _earned(_GRADES, loss)
 
 
-def summary(decisions: Iterable[Decision], luck: float, deals: int) -> Summary:
-    """Accuracy is the mean score of the decisions that were not forced."""
-    scores = [100 * exp(-each.loss / _ACCURACY_SCALE) for each in decisions if not each.forced]
-    accuracy = round(fmean(scores), 1) if scores else 100.0
+def summary(
+    decisions: Iterable[Decision], luck: float, deals: int, *, won: bool = False
+) -> Summary:
+    """Accuracy weighs the loss in a deal and the worst choice, which easy ones cannot hide."""
+    losses = [each.loss for each in decisions if not each.forced]
+    loss_a_deal = sum(losses) / max(1, len(losses) / _CHOICES_A_DEAL)
+    worst = max(losses, default=0.0)
+    loss = (1 - _WORST_CHOICES_SHARE) * loss_a_deal + _WORST_CHOICES_SHARE * worst
+    accuracy = round(100 * exp(-loss / _ACCURACY_SCALE), 1)
+    verdicts = _WINNERS_VERDICTS if won else _VERDICTS
     deviations = luck / (_LUCK_A_DEAL * sqrt(deals))
     cards = {"good": _LUCK["kind cards"], "fair": _LUCK["fair cards"], "bad": float("-inf")}
     return Summary(
         accuracy=accuracy,
-        luck=round(luck, 3),
+        # Adding zero turns -0.0 into 0.0.
+        luck=round(luck, 3) + 0.0,
         accuracy_words=_earned(_ACCURACY, accuracy),
         luck_words=_earned(_LUCK, deviations),
-        verdict=_VERDICTS[accuracy >= _ACCURACY["steady"], _earned(cards, deviations)],
+        verdict=verdicts[accuracy >= _ACCURACY["steady"], _earned(cards, deviations)],
     )
 
 

@@ -8,15 +8,16 @@ from msgspec.structs import replace
 
 from bertha_core.bots import expert, normal
 from bertha_core.bots.evaluator import Estimate, Evaluator
-from bertha_core.engine.cards import DECK, HAND_SIZE, Card, is_two
+from bertha_core.engine.cards import Card, is_wild
 from bertha_core.engine.laying import without
 from bertha_core.engine.moves import Draw
 from bertha_core.engine.view import View
 
-# The average hand is judged from this many shuffles, each cut into seven hands.
+# The average hand is judged from this many shuffles, each cut into this many hands.
 _SHUFFLES = 3
+_HANDS = 7
 # The average draw is judged from this many cards of each kind.
-_SAMPLED = {"two": 1, "helps": 2, "other": 2}
+_SAMPLED = {"wild": 1, "helps": 2, "other": 2}
 
 
 def as_dealt(first: View) -> Estimate:
@@ -26,11 +27,14 @@ def as_dealt(first: View) -> Estimate:
 def luck_of_the_hand(first: View) -> float:
     """From the seat's first view of the deal."""
     assert first.discard is not None
-    cards, random = without(DECK, first.discard), Random(f"{first.deal} {first.hand}")
-    others = []
+    cards, random = (
+        without(first.rules.deck(len(first.seats)), first.discard),
+        Random(f"{first.deal} {first.hand}"),
+    )
+    size, others = first.rules.hand_size, []
     for _ in range(_SHUFFLES):
         deck = random.sample(cards, len(cards))
-        hands = (deck[end - HAND_SIZE : end] for end in range(HAND_SIZE, len(deck), HAND_SIZE))
+        hands = (deck[end - size : end] for end in range(size, (_HANDS + 1) * size, size))
         others += [as_dealt(replace(first, hand=tuple(hand))).worth for hand in hands]
     return as_dealt(first).worth - fmean(others)
 
@@ -44,8 +48,8 @@ def luck_of_the_draw(evaluator: Evaluator, drawn: Card) -> float:
     position = evaluator.position
     kinds: dict[str, dict[Card, float]] = defaultdict(dict)
     for card, chance in evaluator.top_of_stock().items():
-        if is_two(card):
-            kinds["two"][card] = chance
+        if is_wild(card):
+            kinds["wild"][card] = chance
         else:
             kinds["helps" if normal.helps(position, card) else "other"][card] = chance
 

@@ -1,4 +1,7 @@
-"""One sentence of why for each decision, from the part of the worth that it changed most."""
+"""One sentence of why for each decision, from the part of the worth that it changed most.
+
+Anyone at the table may read a reason, so none says "you".
+"""
 
 from collections.abc import Sequence
 
@@ -6,7 +9,7 @@ from msgspec.structs import replace
 
 from bertha_core.bots.expert import JudgedMove
 from bertha_core.bots.review.results import DealReview
-from bertha_core.engine.cards import label, labels, points
+from bertha_core.engine.cards import label, labels
 from bertha_core.engine.legal_moves import adds_for
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
 from bertha_core.engine.phrasing import counted
@@ -43,11 +46,11 @@ def why_sound(view: View, played: JudgedMove, best: JudgedMove, *, forced: bool)
     """For the best move, or one as good."""
     move, down = played.move, view.position.down
     if forced:
-        return "You had no other move."
+        return "There was no other move."
     if played.goes_out:
-        return "It let you go out."
+        return "It was the way out."
     if played.position.down and not down:
-        return "It let you go down."
+        return "It was the way to go down."
     if move != best.move:
         return f"It was as good as any move; the coach would {_named(view, best.move)}."
     match move:
@@ -56,14 +59,12 @@ def why_sound(view: View, played: JudgedMove, best: JudgedMove, *, forced: bool)
         case Draw():
             return f"{_top(view)} promised more than a new card."
         case Lay():
-            return "Cards on the table cost you no points."
+            return "Cards on the table cost no points."
         case Discard(card) if down:
-            return f"{label(card)} was the card that you could best spare."
+            return f"{label(card)} was the card that could best be spared."
         case Discard(card):
             chance = played.estimate.chance
-            return (
-                f"You could best spare {label(card)}; your chance of going down was {chance:.0%}."
-            )
+            return f"{label(card)} could best be spared; the chance of going down was {chance:.0%}."
 
 
 def why_better(view: View, played: JudgedMove, best: JudgedMove, names: Sequence[str]) -> str:
@@ -75,13 +76,13 @@ def why_better(view: View, played: JudgedMove, best: JudgedMove, names: Sequence
 
 def _gain(view: View, played: JudgedMove, best: JudgedMove, names: Sequence[str]) -> str:
     if best.goes_out and not played.goes_out:
-        return "you could have gone out"
+        return "that was the way out"
     if best.position.down and not played.position.down:
-        return "you could have gone down"
+        return "that was the way to go down"
     more = len(played.position.hand) - len(best.position.hand)
     # Before a draw from the stock the hand is a card short, so its size says nothing.
     if more > 0 and played.thrown and best.thrown:
-        return f"you could have laid {counted(more, 'more card')}"
+        return f"that lays {counted(more, 'more card')}"
     next_seat = (played.position.seat + 1) % len(names)
     name, worse, better = names[next_seat], played.estimate, best.estimate
     gains = {
@@ -94,21 +95,22 @@ def _gain(view: View, played: JudgedMove, best: JudgedMove, names: Sequence[str]
     feeds_played, feeds_best = (_can_add(view, choice, next_seat) for choice in (played, best))
     if part == "own":
         if feeds_played and not feeds_best and played.thrown:
-            return f"{name} could add {label(played.thrown)}, and end the deal before you were down"
+            return f"{name} could add {label(played.thrown)}, and end the deal too soon"
         if round(better.chance, 2) == round(worse.chance, 2):
-            return "you would have been a little likelier to go down"
-        return f"your chance of going down would be {better.chance:.0%}, not {worse.chance:.0%}"
+            return "going down would have been a little likelier"
+        return f"the chance of going down would be {better.chance:.0%}, not {worse.chance:.0%}"
     if part == "next player":
         if isinstance(played.move, Discard) and isinstance(best.move, Discard):
             return f"{name} was likelier to go down after {label(played.move.card)}"
         return f"{name} would have been less likely to go down"
     if part == "others":
         if feeds_best and not feeds_played:
-            return f"{name} could add your discard, and end the deal before the others were down"
-        return "the deal was likelier to end before your rivals were down"
-    if best.thrown and played.thrown and points(best.thrown) > points(played.thrown):
-        return f"the card that you kept risked {points(best.thrown)} points"
-    return "you could expect to end the deal with a better score against your rivals"
+            return f"{name} could add that discard, and end the deal before the others were down"
+        return "the deal was likelier to end before the others were down"
+    cost = view.rules.cost
+    if best.thrown and played.thrown and cost(best.thrown) > cost(played.thrown):
+        return f"the card that was kept risked {cost(best.thrown)} points"
+    return "it promised a better score against the others"
 
 
 def _can_add(view: View, choice: JudgedMove, seat: int) -> bool:

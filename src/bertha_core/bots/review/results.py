@@ -7,7 +7,7 @@ from msgspec import Struct
 from bertha_core.engine.moves import Move
 
 # Raise it with each new fit or way of grading, so that kept reviews are made again.
-REVIEW_VERSION = 2
+REVIEW_VERSION = 3
 
 Grade = Literal["best", "good", "doubtful", "mistake"]
 
@@ -44,12 +44,21 @@ class _Summary(Struct, frozen=True):
 
 
 class DealReview(_Summary, frozen=True):
-    """`chances` of making the contract: as dealt, after each turn, and 1 or 0 as it ended."""
+    """`chances` of making the contract: as dealt, after each turn, and 1 or 0 as it ended.
+
+    `out` is whether the seat went out, and `won_game` whether it won the game with this deal.
+    """
 
     deal: int
     seat: int
     decisions: tuple[Decision, ...]
     chances: tuple[float, ...]
+    out: bool = False
+    won_game: bool = False
+
+    @property
+    def won(self) -> bool:
+        return self.out or self.won_game
 
     def costliest(self, count: int = 3) -> tuple[Decision, ...]:
         """The doubtful choices and the mistakes, the worst first."""

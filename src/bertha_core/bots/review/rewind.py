@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bertha_core.engine.cards import DECK, Card
+from bertha_core.engine.cards import Card
 from bertha_core.engine.deal import Deal, dealt, with_item
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.laying import Position, staged
@@ -54,7 +54,8 @@ def _first_deal(final: View, hand: tuple[Card, ...]) -> Deal:
     turned_up = final.log[0]
     assert isinstance(turned_up, TurnedUp) and final.you is not None
     contracts = tuple(seat.contract for seat in final.seats)
-    deal = dealt([_UNSEEN] * len(DECK), final.deal, final.dealer, contracts)
+    deck = [_UNSEEN] * len(final.rules.deck(len(contracts)))
+    deal = dealt(deck, final.deal, final.dealer, contracts, final.rules)
     hands = with_item(deal.hands, final.you, hand)
     return replace(deal, hands=hands, discards=(turned_up.card,), log=(turned_up,))
 
