@@ -15,12 +15,12 @@ from typing import Any, TypeVar
 
 from ortools.sat.python import cp_model
 
-from bertha_core.engine.cards import DECK, SUITS, Card, is_two, points
-from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.cards import SUITS, Card, is_wild
 from bertha_core.engine.laying import Position
 from bertha_core.engine.melds import HIGH_ACE, card_at, lowest_place
 from bertha_core.engine.rules import PRESETS
 from bertha_core.solver import best_lay
+from tests.engine.playing import DECK
 from tests.solver.brute_force import outcome
 from tests.solver.hands import any_rules, at_a_table, close_knit, hard_positions
 
@@ -38,7 +38,7 @@ class Model:
     def __init__(self, position: Position) -> None:
         self.position, self.rules = position, position.rules
         self.model = cp_model.CpModel()
-        self.held = Counter(card for card in position.hand if not is_two(card))
+        self.held = Counter(card for card in position.hand if not is_wild(card))
         self.uses: dict[Card, list[Term]] = defaultdict(list)
         self.twos: list[Term] = []
         self.melds: list[tuple[str, int, Term]] = []
@@ -56,10 +56,13 @@ class Model:
         self.model.add(net_twos <= held_twos)
         self.laid = sum(map(sum, self.uses.values())) + net_twos
         self.model.add(self.laid <= len(position.hand) - position.must_keep)
-        needs = Counter(() if position.down else CONTRACTS[position.contract].needs)
+        needs = Counter(() if position.down else position.goal.needs)
         for (kind, size), count in needs.items():
             self.model.add(sum(on for k, n, on in self.melds if k == kind and n >= size) >= count)
-        shed = sum(points(card) * sum(uses) for card, uses in self.uses.items()) + 30 * net_twos
+        shed = (
+            sum(self.position.rules.cost(card) * sum(uses) for card, uses in self.uses.items())
+            + 30 * net_twos
+        )
         self.model.maximize(A_CARD * self.laid + shed)
 
     def solve(self) -> tuple[int, int]:
@@ -90,7 +93,7 @@ class Model:
     def _swaps(self) -> None:
         for number, meld in enumerate(self.position.melds if self.rules.swap_twos else ()):
             for index, card in enumerate(meld.cards):
-                if is_two(card) and meld.owner != self.position.seat:
+                if is_wild(card) and meld.owner != self.position.seat:
                     if meld.kind == "set":
                         given = sum(self._of_rank(meld.natural[0], 1))
                     else:
@@ -101,7 +104,7 @@ class Model:
 
     def _sets(self) -> None:
         """Two sets of a rank are all that a contract can need; a third could join one of them."""
-        needs = CONTRACTS[self.position.contract].needs
+        needs = self.position.goal.needs
         sizes = {3} | {size for kind, size in needs if kind == "set"}
         for rank, count in Counter(card[0] for card in self.held.elements()).items():
             for size in sizes:
@@ -148,7 +151,7 @@ class Model:
             below = range(meld.places[0] - 1, lowest_place(self.rules) - 1, -1)
             above = range(meld.places[-1] + 1, HIGH_ACE + 1)
             for index, places in ((0, below), (len(meld.cards) - 1, above)):
-                wilds = [int(is_two(meld.cards[index])) - self.swaps.get((number, index), 0)]
+                wilds = [int(is_wild(meld.cards[index])) - self.swaps.get((number, index), 0)]
                 nearer = 1
                 for place in places:
                     wilds.append(self._wild())

@@ -37,7 +37,7 @@ def _without_clues(questions: tuple[str, ...], view: View, seed: int) -> Move:
 @cache
 def _model_without_clues(questions: tuple[str, ...]) -> Model:
     """The fitted model, counting the cards seen but ignoring who took, passed or threw them."""
-    model = fitted_model()
+    model = fitted_model(Rules())
     for question in questions:
         blind = {}
         for aim, weights in getattr(model, question).items():
@@ -81,7 +81,7 @@ def one_deal(bot: Bot, seed: int, number: int) -> float:
 
 
 def lead(start: Game, end: Game) -> float:
-    worth = stakes(view(start, LEARNER), fitted_model())
+    worth = stakes(view(start, LEARNER), fitted_model(Rules()))
     own, *rivals = row = end.sheet[-1]
     lost = sum(threat for threat, tally in zip(worth.threats, row, strict=True) if tally.down)
     points = fmean(tally.points for tally in rivals) - own.points

@@ -9,14 +9,13 @@ import msgspec
 from msgspec.structs import replace
 
 from bertha_core.bots import evaluator
-from bertha_core.bots.arena import seeded_game
 from bertha_core.bots.evaluator import Evaluator
-from bertha_core.bots.evaluator.model import Model, Network
+from bertha_core.bots.evaluator.model import Model, Network, fitted_model
 from bertha_core.engine.laying import Position
 from bertha_core.engine.rules import Rules
-from bertha_core.engine.view import view
+from bertha_core.engine.view import View, view
 from training.clues import fit_clues
-from training.games import in_parallel
+from training.games import NewGame, in_parallel, other_training_game, training_game
 from training.networks import Shape, fit_networks
 from training.samples import Samples, joined
 from training.self_play import play
@@ -25,6 +24,7 @@ from training.standings import fit_standings
 WEIGHTS = Path(evaluator.__file__).with_name("weights.json")
 # Each round plays this share of the games with the last round's model, then fits a new one.
 _ROUNDS = (0.02, 0.06, 0.17, 0.3, 0.45)
+_OTHER_ROUNDS = (0.2, 0.35, 0.45)
 # The first rounds play too poorly to keep learning from.
 _ROUNDS_KEPT = 3
 # Games between `normal` bots, as shares of the number of the learner's own.
@@ -45,20 +45,33 @@ def fit(seed: int, games: int, jobs: int | None) -> Model:
         **fit_clues(seed, next_games(_CLUE_GAMES), jobs),
         standings=fit_standings(seed, next_games(_STANDINGS_GAMES), jobs),
     )
+    return _improved(model, training_game, seed, [next_games(share) for share in _ROUNDS], jobs)
+
+
+def fit_other_rules(seed: int, games: int, jobs: int | None) -> Model:
+    """It starts from Big Bertha's model, and keeps that one's clues and standings."""
+    numbers = count()
+    batches = [list(islice(numbers, max(1, round(games * share)))) for share in _OTHER_ROUNDS]
+    return _improved(fitted_model(Rules()), other_training_game, seed, batches, jobs)
+
+
+def _improved(
+    model: Model, new_game: NewGame, seed: int, batches: list[list[int]], jobs: int | None
+) -> Model:
     rounds: list[Samples] = []
-    for share in _ROUNDS:
-        played = in_parallel(partial(play, model, seed), next_games(share), jobs)
+    shapes = _shapes(model, view(new_game(seed, 0)[0], 0))
+    for numbers in batches:
+        played = in_parallel(partial(play, model, new_game, seed), numbers, jobs)
         rounds.append(joined(list(played)))
         samples = joined(rounds[-_ROUNDS_KEPT:])
-        contract, not_down, down = fit_networks(samples, _shapes(model), seed)
+        contract, not_down, down = fit_networks(samples, shapes, seed)
         model = replace(model, contract=contract, not_down=not_down, down=down)
-        print(f"Round {len(rounds)} of {len(_ROUNDS)}: {len(samples.last)} positions", flush=True)
+        print(f"Round {len(rounds)} of {len(batches)}: {len(samples.last)} positions", flush=True)
     return model
 
 
-def _shapes(model: Model) -> list[Shape]:
+def _shapes(model: Model, first_view: View) -> list[Shape]:
     """The three networks' shapes, from counting the features of any position."""
-    first_view = view(seeded_game(3, Rules(), 0), 0)
     table = len(Evaluator(first_view, model).table_features)
 
     def counts(position: Position) -> list[int]:
@@ -80,10 +93,16 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--games", type=int, default=5000)
     parser.add_argument("--jobs", type=int, help="processes (default: one a core)")
-    parser.add_argument("--out", type=Path, default=WEIGHTS)
+    parser.add_argument("--other-rules", action="store_true", help="fit the second set of weights")
+    parser.add_argument("--out", type=Path)
     options = parser.parse_args()
-    model = fit(options.seed, options.games, options.jobs)
-    options.out.write_bytes(msgspec.json.encode(model) + b"\n")
+    model = (fit_other_rules if options.other_rules else fit)(
+        options.seed, options.games, options.jobs
+    )
+    out = options.out or (
+        WEIGHTS.with_name("other_weights.json") if options.other_rules else WEIGHTS
+    )
+    out.write_bytes(msgspec.json.encode(model) + b"\n")
 
 
 if __name__ == "__main__":

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 from random import Random
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from bertha_core.bots.arena import seeded_game
+from bertha_core.engine.contracts import Need
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.moves import Draw, Move, Play
-from bertha_core.engine.rulebooks import rules_from_toml
-from bertha_core.engine.rules import PRESETS, Rules, preset
+from bertha_core.engine.rules import PRESETS, Rules
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
+
+# From a seed and a game's number.
+NewGame = Callable[[int, int], tuple[Game, Random]]
 
 # The seat of the bot that is being fitted or measured. The first dealer is drawn by lot.
 LEARNER = 0
@@ -30,19 +32,40 @@ _RULES = {
 }
 
 
-def named_rules(name: str) -> Rules:
-    """A preset, or a TOML file such as those in `rulebooks/`."""
-    return (
-        rules_from_toml(Path(name).read_text("utf-8")) if name.endswith(".toml") else preset(name)
-    )
-
-
 def training_game(seed: int, number: int) -> tuple[Game, Random]:
     """A new game at a table of any size and rules, and the randomness for all else about it."""
     random = Random(f"training {seed} {number}")
     (seats,) = random.choices(list(_SEATS), list(_SEATS.values()))
     (rules,) = random.choices(list(_RULES), list(_RULES.values()))
     return seeded_game(seats, rules, seed, number), random
+
+
+def other_training_game(seed: int, number: int) -> tuple[Game, Random]:
+    """The same under other families' rules: frustration half the time, and else made-up ones."""
+    random = Random(f"other training {seed} {number}")
+    rules = PRESETS["frustration"]
+    if random.random() < 0.5:
+        hand_size = random.choice((9, 10, 11, 11, 12, 13, 13))
+        ladder = [_any_contract(random, hand_size) for _ in range(12)]
+        rules = Rules(
+            swap_twos=random.random() < 0.25,
+            ladder=tuple(sorted(ladder, key=lambda needs: sum(need.size for need in needs))),
+            hand_size=hand_size,
+            jokers=random.random() < 0.7,
+            suited_runs=random.random() < 0.65,
+            wild_limit=random.choice(("none", "half", "fewer")),
+            extra_melds=random.random() < 0.65,
+        )
+    return seeded_game(random.choice((2, 3, 4, 4, 4, 5, 6)), rules, seed, number), random
+
+
+def _any_contract(random: Random, hand_size: int) -> tuple[Need, ...]:
+    melds = [Need("set", size) for size in (3, 3, 3, 4, 4, 5)]
+    melds += [Need("run", size) for size in (4, 4, 4, 5, 6, 7, 8, 9)]
+    while True:
+        needs = tuple(random.choices(melds, k=random.choice((1, 2, 2, 3))))
+        if 6 <= sum(need.size for need in needs) <= hand_size:
+            return needs
 
 
 def moved(game: Game, move: Move) -> Game:

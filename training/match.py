@@ -14,7 +14,8 @@ from bertha_core.bots.evaluator import Evaluator
 from bertha_core.engine.moves import Discard, Move
 from bertha_core.engine.rules import Rules
 from bertha_core.engine.view import View
-from training.games import in_parallel, named_rules
+from bertha_tui.cli.rules_option import named_rules
+from training.games import in_parallel
 
 
 class Watched(NamedTuple):

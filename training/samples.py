@@ -13,7 +13,7 @@ import numpy as np
 from training.regression import Array
 
 # Room for the features of any network.
-_WIDTH = 80
+_WIDTH = 90
 
 
 class Sample(NamedTuple):

@@ -12,7 +12,7 @@ from bertha_core.engine.game import Game, apply
 from bertha_core.engine.laying import without
 from bertha_core.engine.moves import Discard, Draw, Lay, NextDeal
 from bertha_core.engine.view import view
-from training.games import LEARNER, moved, training_game
+from training.games import LEARNER, NewGame, moved
 from training.samples import Sample, Samples, as_arrays
 
 _EASY_RIVALS = 0.05
@@ -22,8 +22,8 @@ _ANY_MOVE = 0.04
 _ANY_PLAUSIBLE_MOVE = 0.08
 
 
-def play(model: Model, seed: int, number: int) -> Samples:
-    game, random = training_game(seed, number)
+def play(model: Model, new_game: NewGame, seed: int, number: int) -> Samples:
+    game, random = new_game(seed, number)
     bots = [
         easy.choose if random.random() < _EASY_RIVALS else normal.choose for _ in game.deal.hands
     ]

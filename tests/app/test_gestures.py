@@ -9,7 +9,6 @@ from contextlib import suppress
 import pytest
 from msgspec.structs import replace
 
-from bertha_core.engine.cards import DECK
 from bertha_core.engine.deal import dealt
 from bertha_core.engine.log import Discarded
 from bertha_core.engine.refusal import Refusal
@@ -17,6 +16,7 @@ from bertha_core.protocol import requests as ask
 from bertha_tui.app.gestures import Command, GestureGuard
 from bertha_tui.terminal.keys import Key
 from tests.app.scenes import HANDS, OPENING, RULES, STOCK
+from tests.engine.playing import DECK
 from tests.support.screen import CLEAR, Screen, click_at, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, ESC, ESCAPE, LEFT, PAUSE, RIGHT
 

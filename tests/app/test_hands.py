@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from bertha_core.engine.arranging import sorted_hand
-from bertha_core.engine.cards import DECK
 from bertha_core.protocol import requests as ask
 from bertha_tui.app.hand import HandCursor
 from bertha_tui.app.screens.lesson import LessonScreen
@@ -17,6 +16,7 @@ from bertha_tui.app.screens.replay import ReplayScreen
 from bertha_tui.app.screens.table import LiveTable
 from bertha_tui.app.screens.waiting import WaitingRoom
 from tests.app.scenes import HANDS, OPENING, RULES, STOCK
+from tests.engine.playing import DECK
 from tests.support.screen import Screen, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, ESC, PAUSE, RIGHT
 

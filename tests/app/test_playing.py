@@ -40,7 +40,7 @@ def melds(table):
 async def test_melds_wait_in_the_tray_until_confirmed(game):
     table, _, me = game
     await me.press("d", "You drew 5♣")
-    await me.press(me.pick("9♥", "9♣", "9♦") + "m", "Hand 2 needs .* this lay has no run")
+    await me.press(me.pick("9♥", "9♣", "9♦") + "m", "Contract 2 needs .* this lay has no run")
     await me.press(me.pick("3♠", "4♠", "6♠", "7♠", "2♥") + "m", "Lay the tray")
     assert len(melds(table)) == 4
     await me.press("u", lambda _: "2♥" in me.hand)

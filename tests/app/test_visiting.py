@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from bertha_core.client.lessons import LESSONS
+from bertha_core.client.flows.guide import Tutorial
+from bertha_core.client.lessons import STEPS
 from bertha_core.protocol import requests as ask
 from tests.app.scenes import HANDS, OPENING, RULES, STOCK
 from tests.support.screen import Screen, greeted, stacked_table
@@ -123,25 +124,24 @@ async def test_giving_up_a_seat_asks_twice(hub):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (40, 20)])
-async def test_the_tutorial_shows_every_lesson_whole_and_is_won(hub, size):
-    keys = [ENTER] * 3 + ["d", "Ax", "t", "9m1", "4m1", ENTER, "Kx", "d", "QaQa0a" + ENTER, "Kx"]
-    keys += ["d", "l" + ENTER, "x", ENTER, ENTER, "d", "Ax", "t", "l" + ENTER, "x", ENTER]
+async def test_the_tutorial_shows_every_lesson_whole_to_its_end(hub, size):
+    keys = [ENTER, ENTER, "d", "Ax", "t", "9m4m" + ENTER, "Kx", "d", "l" + ENTER, "x", ENTER, ENTER]
     await (await greeted(hub, "Nana", "key")).request(ask.SetPrefs({"motion": False}))
     me = Screen(hub, "key", size)
     me.type("l")
-    for step, (lesson, typed) in enumerate(zip(LESSONS, keys, strict=True), 1):
+    for step, (lesson, typed) in enumerate(zip(STEPS, keys, strict=True), 1):
         await me.until(f"[Ss]tep {step} ")
         await me.settle()
-        for sentence in (lesson.text, lesson.task):
+        for sentence in (lesson.text, Tutorial(step - 1).situation().sentence):
             assert re.search(".*?".join(map(re.escape, sentence.split())), me.text, re.S), me.text
-        if step == 2:
+        if step == 1:
             assert any(
                 re.fullmatch(" +◆ +◆ +", row.replace("▼", " ")) for row in me.text.split("\n")
             )
-        if step == 4:
+        if step == 3:
             await me.press("t", "That is legal")
-        if step == len(LESSONS):
-            assert "You win!" in me.text
+        if step == len(STEPS):
+            assert "You went out!" in me.text
         me.type(typed)
     await me.until("Play now")
 

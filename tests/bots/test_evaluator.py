@@ -62,7 +62,7 @@ def test_it_reads_what_a_player_took_and_threw():
     theirs = "Qh Qd 3h 3d 5h 5s 8h 8d Tc Th Jd 6c 7d"
     steps = "1 draw / 1 discard Qc / 2 take / 2 discard 7d"
     seat_view = view(stacked(ONE_AWAY, theirs, top="8s", steps=steps), 0)
-    wanted = Rivals(seat_view, Memory(seat_view), fitted_model()).wanted
+    wanted = Rivals(seat_view, Memory(seat_view), fitted_model(Rules())).wanted
     assert wanted["Qs"] > 2 * wanted["4s"] > 4 * wanted["7s"]
 
 
@@ -79,8 +79,8 @@ def test_the_chance_falls_with_a_worse_hand_and_with_a_rival_nearly_out():
 def test_the_leader_is_the_threat_and_points_count_most_when_the_lowest_score_wins():
     seats = tuple(SeatView(contract, False, 13, 300) for contract in (5, 4, 8))
     race = replace(after_draw(ONE_AWAY), seats=seats)
-    first = stakes(race, fitted_model())
-    lowest = stakes(replace(race, rules=Rules(winner="lowest")), fitted_model())
+    first = stakes(race, fitted_model(Rules()))
+    lowest = stakes(replace(race, rules=Rules(winner="lowest")), fitted_model(Rules()))
     assert first.threats[0] == 0 < first.threats[1] < first.threats[2]
     assert 0 < first.point < lowest.point
 
@@ -96,7 +96,7 @@ def test_the_order_of_the_hand_changes_nothing():
 
 
 def test_the_weights_were_fitted_to_these_features():
-    model = fitted_model()
+    model = fitted_model(Rules())
     for game in moments_in_play()[::40]:
         evaluator = Evaluator(view(game, game.deal.turn))
         position = evaluator.position

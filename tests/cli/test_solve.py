@@ -91,7 +91,7 @@ def test_people_are_told_which_line_is_bad():
 
 def test_the_readable_form_shows_what_a_two_stands_for():
     assert solve(HAND).stdout.splitlines() == [
-        "Hand 2, a set of 3 and a run of 4: lay 7 of 9 cards.",
+        "Contract 2, a set of 3 and a run of 4: lay 7 of 9 cards.",
         "  set   9♣ 9♦ 9♠",
         "  run   4♥ 5♥ 2♣(6) 7♥",
         "  left  10♥ K♦",

@@ -3,7 +3,7 @@
 import asyncio
 
 from bertha_core.client.client import Client
-from bertha_core.client.flows.login import LoginTarget, log_in
+from bertha_core.client.login import LoginTarget, log_in
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol import requests as ask

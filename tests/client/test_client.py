@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import asdict
 
-from bertha_core.client.options import PLAYER_OPTIONS, RULE_OPTIONS
+from bertha_core.client.options import PLAYER_OPTIONS, rule_options
 from bertha_core.client.outcomes import Choose, Confirm
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import Rules
@@ -13,7 +13,7 @@ from tests.client.people import act, catch_up, offered, person, table, until
 
 
 def test_every_rule_and_preference_is_an_option():
-    assert RULE_OPTIONS.keys() == asdict(Rules()).keys()
+    assert rule_options(Rules()).keys() | {"ladder", "points"} == asdict(Rules()).keys()
     assert PLAYER_OPTIONS.keys() | {"bot_level"} == asdict(Prefs()).keys()
 
 

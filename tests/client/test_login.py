@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bertha_core.client.client import Client
-from bertha_core.client.flows.login import LoginTarget, log_in, login_target
+from bertha_core.client.login import LoginTarget, log_in, login_target
 from bertha_core.client.outcomes import Ask, Choose, Copy, Done, Qr
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal

@@ -35,13 +35,13 @@ def test_places_go_by_contracts_made_and_then_by_score():
         (3, "You", 225),
     ]
     assert result.places[0].race == (None, None, 1, 2, 3)
-    assert result.yours == "You came third, with 2 of 3 hands and 225 points."
+    assert result.yours == "You came third, with 2 of 3 contracts and 225 points."
 
 
 def test_where_the_lowest_score_wins_places_go_by_score_alone():
     result = game_result(ended(*COMEBACK, rules=Rules(contracts=(1, 2, 3), winner="lowest")))
     assert [each.name for each in result.places] == ["Flora", "Hector", "You"]
-    assert result.story[0].text == "Flora won on points, from 1 hand behind"
+    assert result.story[0].text == "Flora won on points, from 1 contract behind"
 
 
 def test_equals_share_a_place():
@@ -51,9 +51,9 @@ def test_equals_share_a_place():
 
 def test_the_story_of_a_comeback():
     assert {each.title: each.text for each in game_result(ended(*COMEBACK, you=None)).story} == {
-        "The lead": "Nana came from 2 hands behind after deal 2",
+        "The lead": "Nana came from 2 contracts behind after deal 2",
         "Out most often": "Nana, 3 times",
-        "Best streak": "Nana, 3 hands in a row",
+        "Best streak": "Nana, 3 contracts in a row",
         "Stuck longest": "Flora, 4 deals on a set of 3 and a run of 4",
         "Worst catch": "Nana, 185 points in deal 2",
     }
@@ -62,9 +62,9 @@ def test_the_story_of_a_comeback():
 @pytest.mark.parametrize(
     ("you", "yours", "fate"),
     [
-        (0, "You missed hand 1 and take 90 points.", "hand 1 again"),
-        (1, "You made hand 1 and take no points.", "on to hand 2"),
-        (2, "You made hand 1 and take 10 points.", "on to hand 2"),
+        (0, "You missed contract 1 and take 90 points.", "contract 1 again"),
+        (1, "You made contract 1 and take no points.", "on to contract 2"),
+        (2, "You made contract 1 and take 10 points.", "on to contract 2"),
     ],
 )
 def test_a_deal_is_told_with_your_own_result_first(you, yours, fate):

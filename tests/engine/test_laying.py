@@ -45,11 +45,11 @@ def test_a_contract_takes_longer_melds_but_never_shorter_or_fewer(contract):
 @pytest.mark.parametrize(
     ("contract", "lay", "message"),
     [
-        (1, "set 9c 9c 9d 9d 9s 9s", "Hand 1 needs two sets of 3; this lay has only one set."),
-        (1, "add 3h 1 low", "Hand 1 needs two sets of 3; this lay has no set."),
-        (2, "set 9c 9d 9s", "Hand 2 needs a set of 3 and a run of 4; this lay has no run."),
-        (3, "run 3h 4h 5h 6h 7h 8h", "Hand 3 needs a run of 7; this run has 6."),
-        (3, "run 3h 4h 5h 6h 7h 8h; add 2s 2 high", "Hand 3 needs a run of 7; this run has 6."),
+        (1, "set 9c 9c 9d 9d 9s 9s", "Contract 1 needs two sets of 3; this lay has only one set."),
+        (1, "add 3h 1 low", "Contract 1 needs two sets of 3; this lay has no set."),
+        (2, "set 9c 9d 9s", "Contract 2 needs a set of 3 and a run of 4; this lay has no run."),
+        (3, "run 3h 4h 5h 6h 7h 8h", "Contract 3 needs a run of 7; this run has 6."),
+        (3, "run 3h 4h 5h 6h 7h 8h; add 2s 2 high", "Contract 3 needs a run of 7; this run has 6."),
     ],
 )
 def test_the_first_lay_holds_the_whole_contract(contract, lay, message):

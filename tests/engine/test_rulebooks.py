@@ -20,7 +20,7 @@ SPELLINGS = {
     "two sets of 3": [
         *("2 sets of 3", "Two Sets Of Three", "2 books of 3", "two groups of three", "2x3"),
         *("2 × 3", "2 x 3 of a kind", "two 3-of-a-kinds", "• 2 sets of 3 cards", "- 2 sets"),
-        *("Hand 1: two sets of 3 (6 cards)", "1) 2 sets of 3.", "#1 2 sets of 3", "two threes"),
+        *("Contract 1: two sets of 3 (6 cards)", "1) 2 sets of 3.", "#1 2 sets of 3", "two threes"),
         *("2 three-card sets", "set of 3 x2", "2 sets of 3 of a kind", "1\t2 sets of 3"),
         *("1st round: two triples", "2 - sets of 3", "set 3 + set 3", "2 sets of three's"),
         *("First hand – 2 sets of 3", "Level one: two sets of three", "２ sets of ３", "2 sets/3"),
@@ -143,8 +143,8 @@ def test_differences_from_big_bertha():
     assert found[:5] == [
         "Jokers are wild, as well as twos.",
         "At most half of a meld is wild.",
-        "It has its own ladder of 14 hands.",
-        "Hand 1 is three sets of 3.",
-        "Hand 3 is two sets of 3 and a run of 4.",
+        "It has its own ladder of 14 contracts.",
+        "Contract 1 is three sets of 3.",
+        "Contract 3 is two sets of 3 and a run of 4.",
     ]
     assert in_words(PRESETS["frustration"])["swap_twos"] == "A wild card on the table stays there."

@@ -8,10 +8,10 @@ from collections import Counter
 
 import pytest
 
-from bertha_core.engine.cards import DECK
 from bertha_core.engine.game import new_game
 from bertha_core.engine.rules import Rules
 from bertha_core.engine.shuffle import Shuffler, below, commitment
+from tests.engine.playing import DECK
 
 SECRET = bytes(range(32))
 CUTS = ("Nana", "é ♥")

@@ -1,6 +1,6 @@
 import asyncio
 
-from bertha_core.engine.cards import hand_points
+from bertha_core.engine.rules import Rules
 from tests.support.json_client import new_key
 
 
@@ -163,7 +163,7 @@ async def test_the_end_of_a_game_and_what_is_kept_of_it(players):
     view = views[0]
     for seat, own in zip(view["seats"], views, strict=True):
         assert sorted(seat["left"]) == sorted(own["hand"])
-        assert seat["points"] == hand_points(seat["left"])
+        assert seat["points"] == Rules().hand_cost(seat["left"])
     assert [seat["score"] for seat in view["seats"]] == [t["score"] for t in view["sheet"][-1]]
     assert {meld["owner"] for meld in view["melds"]} == {
         number for number, seat in enumerate(view["seats"]) if seat["down"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bertha_core.client.flows.login import LoginTarget, login_target
+from bertha_core.client.login import LoginTarget, login_target
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.protocol import codes
 

@@ -15,6 +15,7 @@ from bertha_core.store.journal import Journal
 from bertha_core.store.saved import Player
 from tests.engine.playing import refused
 from tests.store.games import finished_game, table
+from tests.support.stored import stored_table
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ async def test_a_table_comes_back_as_it_was_saved_a_few_steps_at_a_time(journal)
     state, steps, _ = table(1, moves=9)
     await journal.save_table(replace(state, steps=4), steps[:4])
     await journal.save_table(state, steps[4:])
-    assert await journal.load_table("CODE1") == (state, replayed(state.opening(), steps))
+    assert await stored_table(journal, "CODE1") == (state, replayed(state.opening(), steps))
     assert await journal.open_tables("p1") == await journal.open_tables() == [state]
     assert await finished_game(journal, "GAME1") is None
 
@@ -52,7 +53,7 @@ async def test_a_finished_game_gives_up_its_code_and_its_seats(journal):
     state, steps, results = table(1)
     await journal.save_table(state, steps, results)
     assert await finished_game(journal, "GAME1") == (state, list(steps))
-    assert await journal.load_table("CODE1") is None
+    assert await stored_table(journal, "CODE1") is None
     assert await journal.open_tables("p0") == []
     assert [list(game.results.values()) for game in await ended(journal)] == [list(results)]
 
@@ -98,7 +99,7 @@ async def test_one_damaged_game_is_set_aside_and_the_others_load(journal, path, 
     for seed in (1, 2, 3):
         await journal.save_table(*table(seed, moves=9))
     sql(path, DAMAGE[damage], "GAME2")
-    assert [bool(await journal.load_table(f"CODE{n}")) for n in (1, 2, 3)] == [True, False, True]
+    assert [bool(await stored_table(journal, f"CODE{n}")) for n in (1, 2, 3)] == [True, False, True]
     assert [state.game for state in await journal.open_tables("p0")] == ["GAME3", "GAME1"]
     assert sql(path, "SELECT id FROM games WHERE status = 'damaged'") == [("GAME2",)]
     assert caplog.text.count("game GAME2 is damaged and was set aside") == 1

@@ -25,7 +25,7 @@ SOURCES = [
 ]
 
 
-async def visit(hub, keys="Nana" + ENTER + "p" + ENTER, then="hand 1"):
+async def visit(hub, keys="Nana" + ENTER + "p" + ENTER, then="contract 1"):
     client = Screen(hub)
     await client.press(keys, then)
     client.connection.lose()
@@ -163,7 +163,7 @@ async def test_textuals_own_keys_do_nothing(hub):
 async def test_a_closed_app_is_not_kept(hub):
     gc.collect()
     before = {id(each) for each in living_apps()}
-    await visit(hub, "Nana" + ENTER + "p" + ENTER + "\x1b[C\t" + ESC + "?" + ESC, "hand 1")
+    await visit(hub, "Nana" + ENTER + "p" + ENTER + "\x1b[C\t" + ESC + "?" + ESC, "contract 1")
 
     def apps_are_gone():
         gc.collect()

@@ -76,7 +76,7 @@ async def test_a_form_is_changed_a_line_at_a_time(hub):
     await ann.do("aces high only", "Aces: high only.")
     await ann.do(f"{number_of('Seats', form)} nine", "not a choice for Seats")
     await ann.do("dnoe", "Type done")
-    assert "Aces" not in await ann.do("hands 2 one", "Hands: 1 2.")
+    assert "Aces" not in await ann.do("contracts 2 one", "Hands: 1 2.")
     assert bob.view().rules.ace_low
     await ann.do("done", "Changed: Aces are high only.")
     assert bob.view().rules.contracts == (1, 2)

@@ -30,7 +30,7 @@ async def test_setting_a_table_up(hub):
     for command, news in {
         "rules 6": "Changed: Aces are high only.",
         "rules add_to own": "Changed: Add only to your own melds.",
-        "rules hands 4, 2": "Changed: The game is hands 2, 4.",
+        "rules contracts 4, 2": "Changed: The game is contracts 2, 4.",
         "seats 4": "2 seats free.",
         "add bot expert": "Digby (expert bot)",
         "remove dig": "2 seats free.",
@@ -45,12 +45,12 @@ async def test_setting_a_table_up(hub):
     await ann.do("remove Bob", "Remove Bob from the table?")
     await ann.do("yes", "3 seats free.")
     await bob.hears("You were removed from that table.\nYou are in the lobby")
-    await ann.do("start", "You are on hand 2")
+    await ann.do("start", "You are on contract 2")
 
     rules = replace(PRESETS["cape-breton"], ace_low=False, add_to="own", contracts=(2, 4))
     assert (await hub.find(code)).state.rules == rules
     await ann.do("lobby", f"Type join {code}")
-    await ann.do("create", "The game is hands 2, 4.")
+    await ann.do("create", "The game is contracts 2, 4.")
 
 
 async def test_chat_mute_nudge_and_the_bell(hub):

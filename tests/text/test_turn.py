@@ -49,7 +49,7 @@ async def test_a_chain_of_adds_in_any_order_and_the_way_out(hub):
     await ann.do("add 4d", "4♦ fits no meld")
     await ann.do("add as ks", "10♠ J♠ Q♠ K♠ A♠")
     await ann.do("add 8", "Discard your last card")
-    await ann.do("discard", "You went out! You made hand 1")
+    await ann.do("discard", "You went out! You made contract 1")
     assert bob.view().phase == "scored"
 
 

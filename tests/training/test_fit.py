@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from bertha_core.bots.evaluator.model import Model, fitted_model
+from bertha_core.engine.rules import Rules
 from training import fit
 from training.networks import Shape, fit_networks
 from training.regression import choice_regression, logistic_regression, sigmoid
@@ -14,7 +15,7 @@ def test_a_seed_makes_the_same_weights_on_any_number_of_processes(monkeypatch):
     first, again = (msgspec.json.encode(fit.fit(seed=1, games=1, jobs=jobs)) for jobs in (1, 2))
     assert first == again
     made = msgspec.json.decode(first, type=Model)
-    assert len(made.contract.hand[0]) == len(fitted_model().contract.hand[0])
+    assert len(made.contract.hand[0]) == len(fitted_model(Rules()).contract.hand[0])
 
 
 def test_a_network_learns_the_chance_of_an_outcome_two_steps_ahead():

@@ -22,8 +22,8 @@ TABLET, DESKTOP = (820, 1180), (1440, 900)
 SIZES = (SMALL_PHONE, SIDEWAYS, TABLET, DESKTOP)
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 PATIENCE_MS = 8_000
-# The page takes two taps in one place within 0.45 s for a double tap.
-SECONDS_TO_DECIDE = 0.5
+# The page takes two taps in one place within 0.7 s for a double tap.
+SECONDS_TO_DECIDE = 0.72
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -45,7 +45,7 @@ window.witness = {
   isUnderFinger(target) {
     target.scrollIntoView({ block: "nearest" });
     const { x, y, width, height } = target.getBoundingClientRect();
-    return Math.hypot(x + width / 2 - witness.tap?.x, y + height / 2 - witness.tap?.y) < 40;
+    return Math.hypot(x + width / 2 - witness.tap?.x, y + height / 2 - witness.tap?.y) < 56;
   },
 };
 addEventListener("pointerdown", () => (witness.isTapNew = false), true);
@@ -157,6 +157,8 @@ class Visitor:
     async def tap(self, target):
         """Tap a button or its name, never so soon as to make a double tap, and let it be done."""
         target = self.button(target) if isinstance(target, str) else target
+        if await target.evaluate("it => Boolean(it.closest('.unasked'))"):
+            await asyncio.sleep(SECONDS_TO_DECIDE)
         decided = self._tapped_at + SECONDS_TO_DECIDE
         if time.monotonic() < decided and await target.evaluate("it => witness.isUnderFinger(it)"):
             await asyncio.sleep(decided - time.monotonic())

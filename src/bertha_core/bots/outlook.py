@@ -4,26 +4,32 @@ from msgspec import Struct
 
 from bertha_core.engine.cards import RANKS, Card, is_wild
 from bertha_core.engine.laying import Position, without
-from bertha_core.engine.legal_moves import adds_for
+from bertha_core.engine.legal_moves import adds_for, melds_from
 from bertha_core.engine.moves import Lay
-from bertha_core.solver import best_lay, nearest_plan
+from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.rules import Rules
+from bertha_core.solver import Plan, best_lay, distance, nearest_plan
 
 _Groups = list[tuple[Card, ...]]
 
 
 class Outlook(Struct, frozen=True):
-    """`groups` is the whole hand by its best plan, with any loose cards as the last group."""
+    """`groups` is the whole hand by its best plan, with any loose cards as the last group.
+
+    `needed` are the cards of the contract's finished melds that nothing in the hand could replace.
+    """
 
     away: int
     lay: Lay | None
     goes_out: bool
     layable: frozenset[Card]
     groups: tuple[tuple[Card, ...], ...]
+    needed: frozenset[Card] = frozenset()
 
 
 def outlook(position: Position) -> Outlook:
     lay, away = best_lay(position), 0
-    layable = set[Card]()
+    layable, needed = set[Card](), frozenset[Card]()
     groups: _Groups = []
     if lay:
         groups = _groups_of(position.hand, lay)
@@ -31,6 +37,7 @@ def outlook(position: Position) -> Outlook:
     elif not position.down:
         plan = nearest_plan(position.hand, position.contract, position.rules)
         away, groups = plan.away, [cards for _, cards in plan.melds]
+        needed = _needed(position, plan)
     # The last card, or the last two on a first turn, could not be laid wherever they fit.
     if position.down and len(position.hand) > position.must_keep:
         layable.update(card for card in position.hand if adds_for(position, card))
@@ -42,7 +49,23 @@ def outlook(position: Position) -> Outlook:
         goes_out=lay is not None and len(lay.cards) == len(position.hand) - 1,
         layable=frozenset(layable),
         groups=tuple(group for group in groups if group),
+        needed=needed,
     )
+
+
+def _needed(position: Position, plan: Plan) -> frozenset[Card]:
+    hand, contract, rules = position.hand, position.contract, position.rules
+    made = {card for _, cards in plan.melds if _is_meld(cards, rules) for card in cards}
+    return frozenset(
+        card for card in made if distance(without(hand, card), contract, rules) > plan.away
+    )
+
+
+def _is_meld(cards: tuple[Card, ...], rules: Rules) -> bool:
+    try:
+        return bool(melds_from(cards, rules))
+    except Refusal:
+        return False
 
 
 def _groups_of(hand: tuple[Card, ...], lay: Lay) -> _Groups:

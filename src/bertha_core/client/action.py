@@ -24,7 +24,7 @@ ActionId = Literal[
     "sit", "start", "add_bot", "remove", "change_table", "cut", "invite",
     # A table during and after its game.
     "ready", "resume", "nudge", "stand_in", "stand_in_for_me", "away", "back", "say",
-    "step_out", "leave", "rematch", "decline",
+    "step_away", "step_out", "leave", "rematch", "decline",
     # Votes.
     "vote_yes", "vote_no", "call_off", "withdraw", "over_days", "adjourn", "finish",
     "take_seat",
@@ -32,7 +32,7 @@ ActionId = Literal[
     "next_game", "last_result", "holiday", "end_holiday",
     # The player's own account and games.
     "settings", "mute", "way_back", "family", "switch_player",
-    "history", "standings", "review", "review_game",
+    "history", "standings", "review", "review_game", "costliest", "rulebooks",
     # The rules, the lesson and replays.
     "rules", "learn", "go_on", "close", "report", "follow_seat", "first_move", "last_move",
     "next_move", "next_turn", "next_deal", "next_mistake",
@@ -59,6 +59,8 @@ class Action(Struct, frozen=True, eq=False):
     about: str = ""
     confirm: str | None = None
     why_not: str | None = None
+    # Another action leads to it, so no menu lists it. Its key and its command still work.
+    folded: bool = False
     # Where several actions share an id: the question that chooses between them.
     which: str = "Which one?"
     # What it is about: the cards picked for it and those that it uses, a meld, a seat or a table.

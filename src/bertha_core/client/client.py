@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any, NamedTuple
 
 from bertha_core.client.action import Action, ActionId
 from bertha_core.client.flows.account import account_actions
@@ -14,12 +15,13 @@ from bertha_core.client.flows.history import history_actions
 from bertha_core.client.flows.lobby import lobby_actions
 from bertha_core.client.flows.replay import Replay
 from bertha_core.client.flows.review import Playback
+from bertha_core.client.flows.rulebooks import rulebook_actions
 from bertha_core.client.flows.slow_games import slow_actions
 from bertha_core.client.flows.table import any_table_actions, game_actions
 from bertha_core.client.flows.turn import hand_actions, turn_actions
 from bertha_core.client.flows.votes import vote_actions
 from bertha_core.client.flows.waiting import waiting_actions
-from bertha_core.client.outcomes import Choice, Choose, Confirm, Done, Outcome
+from bertha_core.client.outcomes import Choice, Choose, Confirm, Done, Form, Outcome
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.client.situation import Situation, situation
 from bertha_core.client.state import ClientState, FrontEnd, Update
@@ -31,6 +33,7 @@ from bertha_core.engine.moves import Lay
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import ANALYSED
 from bertha_core.protocol.requests import Link
+from bertha_core.protocol.views import Bookmark
 
 TABLE_CHANGED = "The table has changed since you chose that, so nothing was done."
 CANNOT_NOW = "That cannot be done just now."
@@ -40,11 +43,20 @@ _MOST_CACHED = 50
 _TRAY_STEPS_KEPT = 20
 
 
+class _OpenDialog(NamedTuple):
+    action: ActionId
+    stands: Callable[[], bool]
+    changes: dict[str, Any]
+
+
 class Client(ClientState):
     """One person's game. An action is done only while it is still offered as they saw it."""
 
     def __init__(self, link: Link, address: PublicAddress | None, front_end: FrontEnd) -> None:
         super().__init__(link, address, front_end)
+        # Whether this is a person, whose place is kept. A program comes back as it sees fit.
+        self.keeps_bookmark = False
+        self._dialog: _OpenDialog | None = None
         self._cached_for: tuple[object, ...] = ()
         self._cached: dict[tuple[tuple[Card, ...], Lay], list[Action]] = {}
 
@@ -53,17 +65,40 @@ class Client(ClientState):
         if isinstance(self.local, Replay) and ANALYSED in update.events:
             with suppress(Refusal):  # Such as a server that is stopping.
                 await self.local.fetch_review(self)
+        if self.keeps_bookmark:
+            self._link.keep_bookmark(self._here())
         return update
+
+    def note_dialogs_closed(self) -> None:
+        """The front end has no dialog on show, so there is none to come back to."""
+        self._dialog = None
+
+    def quit(self) -> None:
+        """The person has chosen to go, so their next visit starts afresh."""
+        self._link.keep_bookmark(None)
+
+    def _here(self) -> Bookmark:
+        view = self._view
+        dialog = self._dialog if self._dialog and self._dialog.stands() else None
+        return Bookmark(
+            self.front_end,
+            table=view.table if view else None,
+            deal=view.play.deal if view and view.play else 0,
+            watching=view is not None and view.you is None,
+            local=self.local.mark() if self.local else None,
+            dialog=dialog.action if dialog else None,
+            changes=dict(dialog.changes) if dialog else {},
+            chat_draft=self.chat_draft,
+        )
 
     def situation(self, picked: Sequence[Card] = (), tray: Lay | None = None) -> Situation:
         """What the table waits for, and the sentence that says so."""
-        if isinstance(self.local, Playback):
+        if isinstance(self.local, Playback | Tutorial):
             return self.local.situation()
         if self.claim:
             return Situation("vote", claim_text(self.claim), ("vote_yes", "vote_no"), yours=True)
         view, tray = self.view, self.tray if tray is None else tray
-        now = situation(view, tray, tuple(picked), self.outlook, next_game(self.tables, view))
-        return self.local.situation(now) if isinstance(self.local, Tutorial) else now
+        return situation(view, tray, tuple(picked), self.outlook, next_game(self.tables, view))
 
     def actions(self, picked: Sequence[Card] = (), tray: Lay | None = None) -> list[Action]:
         """Every action, with these cards picked. One that cannot be done has a `why_not`."""
@@ -149,7 +184,8 @@ class Client(ClientState):
         if current.tray is not None:
             await self.keep_tray((*self.table.tray[-_TRAY_STEPS_KEPT:], current.tray))
         elif current.flow:
-            return self._only_here(await current.flow(self))
+            outcome = self._only_here(await current.flow(self))
+            return outcome if confirmed else self._remembered(current.id, outcome)
         elif current.request:
             await self.request(current.request)
         return Done()
@@ -161,11 +197,30 @@ class Client(ClientState):
         place, stands = self.place, outcome.stands
         return replace(outcome, stands=lambda: self.place == place and stands())
 
+    def _remembered(self, action: ActionId, outcome: Outcome) -> Outcome:
+        """Note the dialog that an action has opened, and each change to it if it is a form."""
+        if isinstance(outcome, Done):
+            return outcome
+        self._dialog = dialog = _OpenDialog(action, outcome.stands, {})
+        if isinstance(outcome, Form) and outcome.submit:
+            return _noting(outcome, dialog.changes)
+        return outcome
+
     def _refuse_add(self, card: Card, meld: int, end: End | None) -> None:
         """If this player may add cards now, refuse with why this one does not fit there."""
         position, play = self.position, self.table.play
         if position and play and play.drawn and (position.down or self.tray.melds):
             raise Refusal("not_now", why_not_there(position, card, meld, end))
+
+
+def _noting(form: Form, changes: dict[str, Any]) -> Form:
+    async def change(key: str, value: Any) -> Form:
+        changed = await form.change(key, value)
+        changes.pop(key, None)  # One change can undo another, so their order is kept.
+        changes[key] = value
+        return _noting(replace(changed, stands=form.stands), changes)
+
+    return replace(form, change=change)
 
 
 def all_actions(state: ClientState, picked: tuple[Card, ...], tray: Lay) -> list[Action]:
@@ -187,7 +242,7 @@ def all_actions(state: ClientState, picked: tuple[Card, ...], tray: Lay) -> list
         found = [*vote_actions(view), *waiting_actions(view)]
     found += slow_actions(view, state.tables)
     found += [*history_actions(view, online=online), *guide_actions(view)]
-    found += [*account_actions(state), *family_actions(state)]
+    found += [*rulebook_actions(view), *account_actions(state), *family_actions(state)]
     if view:
         found += any_table_actions(view)
     return found

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bertha_core.bots.coach import Outlook
 from bertha_core.engine.arranging import sorted_hand
-from bertha_core.engine.cards import Card, is_two
+from bertha_core.engine.cards import Card, is_wild
 from bertha_core.engine.laying import Position, without
 from bertha_core.engine.melds import MIN_MELD
 from bertha_core.engine.phrasing import counted
@@ -33,11 +33,11 @@ def grouped(position: Position, outlook: Outlook) -> tuple[Group, ...]:
         planned = _plan_sparing_fours(position, outlook.away)
         loose = list(without(position.hand, *(card for cards in planned for card in cards)))
     for cards in planned:
-        naturals = [card for card in cards if not is_two(card)]
+        naturals = [card for card in cards if not is_wild(card)]
         if _label(cards) == "set":
             cards += [card for card in loose if card[0] == naturals[0][0]]
             loose = [card for card in loose if card[0] != naturals[0][0]]
-    for rank, count in Counter(card[0] for card in loose if not is_two(card)).items():
+    for rank, count in Counter(card[0] for card in loose if not is_wild(card)).items():
         if count >= MIN_MELD:
             planned.append([card for card in loose if card[0] == rank])
             loose = [card for card in loose if card[0] != rank]
@@ -50,7 +50,7 @@ def grouped(position: Position, outlook: Outlook) -> tuple[Group, ...]:
 def _plan_sparing_fours(position: Position, away: int) -> list[list[Card]]:
     """The nearest plan, with no run that borrows from four of a kind if another is as near."""
     hand, contract, rules = position.hand, position.contract, position.rules
-    counts = Counter(card[0] for card in hand if not is_two(card))
+    counts = Counter(card[0] for card in hand if not is_wild(card))
     while True:
         plan = nearest_plan(hand, contract, rules)
         in_runs = [card for kind, cards in plan.melds if kind == "run" for card in cards]
@@ -75,7 +75,7 @@ def still_grouped(groups: tuple[Group, ...], hand: tuple[Card, ...]) -> tuple[Gr
 
 
 def _label(cards: list[Card]) -> str:
-    naturals = [card for card in cards if not is_two(card)]
+    naturals = [card for card in cards if not is_wild(card)]
     if len(naturals) < 2:
         return "meld" if len(cards) >= MIN_MELD else "keep"
     return "set" if len({card[0] for card in naturals}) == 1 else "run"

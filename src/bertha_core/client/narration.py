@@ -1,6 +1,7 @@
 """What has happened at a table, in sentences. Every front end takes its words from here."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from time import time
 
 from msgspec.structs import replace
@@ -8,29 +9,40 @@ from msgspec.structs import replace
 from bertha_core.engine.cards import label, labels
 from bertha_core.engine.log import Discarded, Drew, Laid, LogEntry, Reshuffled, TurnedUp
 from bertha_core.engine.moves import Add
-from bertha_core.engine.phrasing import listed, rounded_down, span
+from bertha_core.engine.phrasing import counted, listed, rounded_down, span
+from bertha_core.engine.rules import Rules, differences, every_rule_in_words, in_words
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import ChatLine, OpenVote, TableView
 
 _ENDS_A_TURN = (TurnedUp, Discarded)
+_STAND_IN = "Your stand-in"
 
 NO_COACH = "This table plays without the coach."
 NO_CHAT = "Nobody has said anything yet."
 CHAT_MUTED = "The chat is muted."
 NO_TABLE = "That is for when you are at a table."
 
-HOW_TO_PLAY = {
-    "The aim": "Be the first through all the hands. Each asks for certain melds.",
-    "A turn": "Draw one card. Lay cards down, if you can and wish to. Discard one card.",
-    "Melds": "A set is three or more of one rank: 9♣ 9♦ 9♠. A run is three or more of one suit "
-    "in order: 4♥ 5♥ 6♥. Twos are wild.",
-    "Going down": "Your first lay must hold every meld that you need. After that, lay more "
-    "melds, and add cards to any on the table.",
-    "Going out": "Discard your last card and the deal ends. Everyone who is down moves on to "
-    "their next hand. Everyone else plays the same hand again.",
-    "Scoring": "Cards that you still hold count against you: a two 30, an ace 25, 10 to king 10, "
-    "the rest 5. If several finish the last hand together, the lowest score wins.",
-}
+
+def how_to_play(rules: Rules) -> dict[str, str]:
+    """The game in a few paragraphs, by their headings."""
+    said = every_rule_in_words(rules)
+    run = "of one suit in order: 4♥ 5♥ 6♥" if rules.suited_runs else "in order, of any suits"
+    wilds = "Twos and jokers are wild." if rules.jokers else "Twos are wild."
+    limit = "" if rules.wild_limit == "none" else f" {said['wild_limit']}"
+    more = "lay more melds, and " if rules.extra_melds else ""
+    melds = "any on the table" if rules.add_to == "any" else "your own"
+    tie = " If several finish together, the lowest score wins." * (rules.winner == "first")
+    return {
+        "The aim": f"Get through the contracts. Each asks for certain melds. {said['winner']}",
+        "A turn": "Draw one card. Lay cards down, if you can and wish to. Discard one card.",
+        "Melds": "A set is three or more of one rank: 9♣ 9♦ 9♠. "
+        f"A run is three or more {run}. {wilds}{limit}",
+        "Going down": "Your first lay must hold every meld of your contract. "
+        f"After that, {more}add cards to {melds}.",
+        "Going out": "Discard your last card and the deal ends. Everyone who is down moves on to "
+        "their next contract. Everyone else plays the same one again.",
+        "Scoring": f"Cards that you still hold count against you. {said['points']}{tie}",
+    }
 
 
 def who(view: TableView, seat: int) -> str:
@@ -51,21 +63,26 @@ def turn_starts(play: View) -> list[int]:
 
 def turns(view: TableView, start: int = 0) -> list[str]:
     """The deal's log from this entry on, one sentence for each turn."""
-    told: list[tuple[int, list[str]]] = []
+    if not (play := view.play):
+        return []
+    told: list[tuple[str, list[str]]] = []
     open_turn = False
-    for entry in view.play.log[start:] if view.play else ():
-        if not open_turn:
-            told.append((entry.seat, []))
-        told[-1][1].extend(_phrases(entry))
+    for at, entry in enumerate(play.log[start:], start):
+        name = who(view, entry.seat)
+        if view.table and entry.seat == view.you and at and (play.deal, at) >= view.last_move:
+            name = _STAND_IN  # It came after their own last move.
+        if not open_turn or name != told[-1][0]:
+            told.append((name, []))
+        told[-1][1].extend(_phrases(entry, play.rules.wild_name))
         open_turn = not isinstance(entry, _ENDS_A_TURN)
-    return [f"{who(view, seat)} {listed(phrases)}" for seat, phrases in told]
+    return [f"{name} {listed(phrases)}" for name, phrases in told]
 
 
 def latest_turns(view: TableView, count: int) -> list[str]:
     return turns(view, turn_starts(view.play)[-count:][0]) if view.play else []
 
 
-def _phrases(entry: LogEntry) -> list[str]:
+def _phrases(entry: LogEntry, wild: str) -> list[str]:
     match entry:
         case TurnedUp(card=card):
             return [f"dealt and turned up {label(card)}"]
@@ -76,7 +93,7 @@ def _phrases(entry: LogEntry) -> list[str]:
         case Reshuffled():
             return ["reshuffled the discards"]
         case Laid(swaps=swaps, melds=melds, adds=adds):
-            phrases = [f"swapped {label(swap.card)} for a two" for swap in swaps]
+            phrases = [f"swapped {label(swap.card)} for a {wild}" for swap in swaps]
             if melds:
                 phrases.append("laid " + " + ".join(labels(meld.cards) for meld in melds))
             if adds:
@@ -102,7 +119,9 @@ def missed(view: TableView) -> list[str]:
         if (ended := view.last_result) and ended.deal == number:
             lines += turns(replace(view, play=ended), max(entry, 1) if number == deal else 1)
         out = next((who(view, seat) for seat, tally in enumerate(row) if tally.out), "Nobody")
-        hand = "made your hand" if row[view.you].down else "did not make your hand"
+        was_there = number == deal and not (ended and len(ended.log) > entry)
+        out = _STAND_IN if row[view.you].out and not was_there else out
+        hand = "made your contract" if row[view.you].down else "did not make your contract"
         lines.append(
             f"Deal {number} ended. {out} went out. You scored {row[view.you].points} and {hand}."
         )
@@ -144,6 +163,24 @@ def time_since(at: float) -> str:
     return "just now" if seconds < 120 else f"{span(rounded_down(seconds, at_least=2))} ago"
 
 
+def terms(rulebook: str | None, contracts: int, *, slow: bool, clock: int) -> str:
+    """What someone agrees to by sitting down."""
+    parts = [f"{rulebook or 'house'} rules", counted(contracts, "contract")]
+    parts += ["over days"] * slow + [f"{span(clock)} a turn"] * bool(clock)
+    return ", ".join(parts)
+
+
+def house_rules(view: TableView) -> list[str]:
+    """What differs from Big Bertha comes first."""
+    different = differences(view.rules)
+    return different + [text for text in in_words(view.rules).values() if text not in different]
+
+
+def table_terms(view: TableView) -> str:
+    played = len(view.rules.contracts)
+    return f"This table plays {terms(view.rulebook, played, slow=view.slow, clock=view.clock)}."
+
+
 def seat_is_kept(view: TableView) -> str:
     return f"Your seat at table {view.table} is kept."
 
@@ -170,6 +207,13 @@ def question_text(view: TableView, question: OpenVote) -> str:
         "finish": f"{question.by} asks to finish after this deal.",
         "seat": f"{question.by} asks to take over from the bot {seat}.",
     }[question.motion]
+
+
+def when(at: float) -> str:
+    """A day in the past, in words that are true in any time zone."""
+    if time() - at < 60 * 86_400:
+        return time_since(at)
+    return f"in {datetime.fromtimestamp(at, UTC):%B %Y}"
 
 
 def duration(seconds: float) -> str:

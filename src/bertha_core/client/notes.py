@@ -8,7 +8,6 @@ from msgspec import Struct
 from bertha_core.client.narration import question_text
 from bertha_core.client.state import ClientState
 from bertha_core.client.tray import tray_text
-from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.phrasing import listed
 from bertha_core.protocol.views import TableView
 
@@ -36,9 +35,9 @@ def notes(state: ClientState) -> tuple[TableNote, ...]:
     found += (TableNote("vote", text) for text in _objections(view))
     play = view.play
     if play and play.in_play and view.you is not None and not play.draws and not state.local:
-        contract = CONTRACTS[play.seats[view.you].contract]
+        contract = play.position.goal
         if contract.is_dreaded:
-            text = f'Hand {contract.number}, {contract}: "God must hate me!"'
+            text = f'Contract {contract.number}, {contract}: "God must hate me!"'
             found.append(TableNote("dread", text))
     return tuple(found)
 

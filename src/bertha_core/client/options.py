@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
-from msgspec.structs import replace
-
-from bertha_core.engine.contracts import CONTRACTS
-from bertha_core.engine.phrasing import roughly, span
+from bertha_core.engine.phrasing import counted, roughly, span
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_core.engine.rules import MAX_SEATS, MIN_SEATS, PRESETS, Rules, in_words
+from bertha_core.engine.rules import HAND_SIZES, MAX_SEATS, MIN_SEATS, Rules, every_rule_in_words
 from bertha_core.protocol.requests import DEFAULT_PACE, SHORTEST_SLOW_CLOCK
 from bertha_core.protocol.sanitize import folded
 
@@ -30,8 +27,12 @@ class Option:
     many: bool = False
     # The word for a value that is not among `values`, such as one that a program has set.
     other: Callable[[Any], str] = str
+    # Set for one whose value is typed text, and not chosen.
+    typed: Literal["", "name", "number", "lines"] = ""
 
     def word(self, value: Any) -> str:
+        if self.typed:
+            return counted(len(value.splitlines()), "line") if self.typed == "lines" else value
         if self.many:
             return "all" if len(value) == len(self.values) else " ".join(map(str, value))
         return self.values[value] if value in self.values else self.other(value)
@@ -51,6 +52,8 @@ class Option:
 
     def parse(self, typed: str) -> Any:
         """The one value that a person means by this word."""
+        if self.typed:
+            return typed
         wanted = folded(typed)
         for value, word in self.values.items():
             words = [word, str(value)]
@@ -94,42 +97,41 @@ def _clock_word(seconds: int) -> str:
     return span(seconds) if seconds >= SHORTEST_SLOW_CLOCK else f"{seconds}s"
 
 
-def _house_rule(key: str, label: str, values: Mapping[Any, str], *, many: bool = False) -> Option:
+def rule_options(rules: Rules) -> dict[str, Option]:
+    """An option for each rule that is chosen from a list, worded for these rules."""
+    said, wild = every_rule_in_words(rules), rules.wild_name
+    contracts = {each.number: each.brief for each in rules.all_contracts}
+    choices: dict[str, tuple[str, Mapping[Any, str]]] = {
+        "contracts": ("Contracts", contracts),
+        "first_turn_out": ("Out on a first turn", _YES_NO),
+        "adjacent_twos": (f"{wild.capitalize()}s side by side", _YES_NO),
+        "swap_twos": (f"Swap for a {wild}", _YES_NO),
+        "add_to": ("Add to", {"any": "any meld", "own": "your own"}),
+        "ace_low": ("Aces", {True: "low or high", False: "high only"}),
+        "winner": ("Winner", {"first": "first done", "lowest": "low score", "out": "first out"}),
+        "hand_size": ("Cards dealt", {size: str(size) for size in HAND_SIZES}),
+        "jokers": ("Jokers", _YES_NO),
+        "suited_runs": ("Runs", {True: "one suit", False: "any suits"}),
+        "wild_limit": ("Wild in a meld", {"none": "any", "half": "half", "fewer": "under half"}),
+        "extra_melds": ("Extra melds", _YES_NO),
+    }
+    return {
+        key: Option(key, label, values, said[key], many=key == "contracts")
+        for key, (label, values) in choices.items()
+    }
+
+
+def length_option(rules: Rules) -> Option:
+    whole = len(rules.ladder)
+    words = {tuple(range(1, n + 1)): counted(n, "contract") for n in (1, 3, 5) if n < whole}
     return Option(
-        key, label, values, lambda value: in_words(replace(Rules(), **{key: value}))[key], many
+        "length",
+        "Length",
+        words | {tuple(range(1, whole + 1)): f"all {whole}"},
+        lambda chosen: f"With four people this takes {_live_length(chosen)}; bots are quicker.",
+        other=lambda chosen: "contracts " + " ".join(map(str, chosen)),
     )
 
-
-RULE_OPTIONS = _by_key(
-    _house_rule("contracts", "Hands", {n: each.brief for n, each in CONTRACTS.items()}, many=True),
-    _house_rule("first_turn_out", "Out on a first turn", _YES_NO),
-    _house_rule("adjacent_twos", "Twos side by side", _YES_NO),
-    _house_rule("swap_twos", "Swap for a two", _YES_NO),
-    _house_rule("add_to", "Add to", {"any": "any meld", "own": "your own"}),
-    _house_rule("ace_low", "Aces", {True: "low or high", False: "high only"}),
-    _house_rule("winner", "Winner", {"first": "first done", "lowest": "low score"}),
-)
-
-PRESET = Option(
-    "preset",
-    "Preset",
-    {name: name for name in PRESETS},
-    "A preset sets all the house rules at once.",
-    other=lambda _: "your own",
-)
-
-LENGTH = Option(
-    "length",
-    "Length",
-    {
-        (1,): "one hand",
-        PRESETS["quick"].contracts: "three hands",
-        (1, 2, 3, 4, 5): "five hands",
-        Rules().contracts: "all ten hands",
-    },
-    lambda contracts: f"With four people this takes {_live_length(contracts)}; bots are quicker.",
-    other=lambda contracts: "hands " + " ".join(map(str, contracts)),
-)
 
 _SKILLS = {
     "easy": "Makes a beginner's mistakes.",
@@ -142,10 +144,11 @@ TABLE_OPTIONS = _by_key(
     _when_option(Rules().contracts),
     Option(
         "seats",
-        "Seats",
+        "Players",
         {seats: str(seats) for seats in range(MIN_SEATS, MAX_SEATS + 1)},
-        "Three to five play.",
+        "You count as one. Bots take the seats that stay empty.",
     ),
+    LEVEL,
     Option(
         "private",
         "Private",
@@ -226,7 +229,7 @@ PLAYER_OPTIONS = _by_key(
         "confirm",
         "Ask before discard",
         {"risky": "when risky", "always": "always", "never": "never"},
-        "Risky is throwing a two, or ending your turn with cards that could be laid.",
+        "Risky is throwing a wild card or one that a meld needs, or keeping cards that could go.",
     ),
     Option(
         "sort", "Sort cards", {"rank": "by rank", "suit": "by suit"}, "The order of your cards."

@@ -55,7 +55,9 @@ class Chart(Struct, frozen=True, tag_field="kind", tag="chart"):
 
 Part = Text | Copy | Qr | Grid | Chart
 # What a typed line is for, which decides a phone's keyboard.
-Purpose = Literal["text", "name", "phrase", "code", "mail"]
+Purpose = Literal["text", "name", "phrase", "code", "mail", "lines"]
+# Stands for the end of a line in a paste, where the answer is typed on one.
+LINE_BREAK = "¶"
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,7 @@ class Form(_Dialog):
     """Settings to fill in.
 
     `change(key, value)` gives the form anew. With no `submit`, a change takes effect at once.
-    The first `leading` fields decide what kind of thing it is, and stand before all else.
+    The last `folded` fields are out of sight until they are asked for.
     """
 
     title: str
@@ -148,7 +150,28 @@ class Form(_Dialog):
     change: Callable[[str, Any], Awaitable["Form"]]
     submit: Choice | None = None
     choices: tuple[Choice, ...] = ()
-    leading: int = 0
+    folded: int = 0
+
+    def ask_for(self, field: Field) -> Ask:
+        """The question for a typed field, where a form has no box for one. It leads back here."""
+        option, lines = field.option, list[str]()
+
+        async def take_line(text: str) -> "Outcome":
+            return await self.change(option.key, text.strip() or field.value)
+
+        def ask_lines() -> Ask:
+            question = f"Line {len(lines) + 1}? Type or paste it. After the last, type done."
+            return Ask(option.label, question, take_lines, purpose="lines", stands=self.stands)
+
+        async def take_lines(text: str) -> "Outcome":
+            if text.strip().lower() == "done":
+                return await self.change(option.key, "\n".join(lines) or field.value)
+            lines.extend(filter(None, map(str.strip, text.split(LINE_BREAK))))
+            return ask_lines()
+
+        if option.typed == "lines":
+            return ask_lines()
+        return Ask(self.title, f"{option.label}?", take_line, field.value, stands=self.stands)
 
 
 Dialog = Confirm | Choose | Ask | Show | Form

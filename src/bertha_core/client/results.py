@@ -1,7 +1,4 @@
-"""How a game stands and how it ended, as facts and sentences for every front end.
-
-In these sentences a "hand" is always a contract, and never the cards that someone holds.
-"""
+"""How a game stands and how it ended, as facts and sentences for every front end."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -11,13 +8,12 @@ from msgspec import Struct
 from bertha_core.client.narration import deal_ending, game_ending, who
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import Card
-from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.phrasing import counted, listed
 from bertha_core.engine.scoring import Tally, contracts_made, ranks
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import TableView
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
 class Ladder(Struct, frozen=True):
@@ -109,18 +105,20 @@ def deal_result(view: TableView) -> DealResult | None:
 
 def _fate(tally: Tally, standing: Ladder, *, is_last: bool) -> str:
     if not tally.down:
-        return f"missed hand {tally.contract}" if is_last else f"hand {tally.contract} again"
+        return (
+            f"missed contract {tally.contract}" if is_last else f"contract {tally.contract} again"
+        )
     if standing.contract is None:
-        return "made the last hand"
-    return f"made hand {tally.contract}" if is_last else f"on to hand {standing.contract}"
+        return "made the last contract"
+    return f"made contract {tally.contract}" if is_last else f"on to contract {standing.contract}"
 
 
 def _your_deal(tally: Tally) -> str:
     if tally.out:
-        return f"You made hand {tally.contract} and take no points."
+        return f"You made contract {tally.contract} and take no points."
     if tally.down:
-        return f"You made hand {tally.contract} and take {tally.points} points."
-    return f"You missed hand {tally.contract} and take {tally.points} points."
+        return f"You made contract {tally.contract} and take {tally.points} points."
+    return f"You missed contract {tally.contract} and take {tally.points} points."
 
 
 def game_result(view: TableView) -> GameResult | None:
@@ -134,7 +132,7 @@ def game_result(view: TableView) -> GameResult | None:
 
 
 def _your_game(own: Place) -> str:
-    made = f"{own.ladder.made} of {counted(own.ladder.rungs, 'hand')}"
+    made = f"{own.ladder.made} of {counted(own.ladder.rungs, 'contract')}"
     return f"You came {ORDINALS[own.place - 1]}, with {made} and {own.score} points."
 
 
@@ -168,7 +166,7 @@ def _story(view: TableView, play: View) -> Iterator[Highlight]:
 
     streak, leaders = _most([_longest_streak(column) for column in columns], names)
     if streak > 2:
-        yield Highlight("Best streak", f"{leaders}, {streak} hands in a row")
+        yield Highlight("Best streak", f"{leaders}, {streak} contracts in a row")
 
     deals, contract, seat = max(
         (len(list(tries)), contract, seat)
@@ -176,7 +174,9 @@ def _story(view: TableView, play: View) -> Iterator[Highlight]:
         for contract, tries in groupby(tally.contract for tally in column)
     )
     if deals > 1:
-        yield Highlight("Stuck longest", f"{names[seat]}, {deals} deals on {CONTRACTS[contract]}")
+        yield Highlight(
+            "Stuck longest", f"{names[seat]}, {deals} deals on {view.rules.contract(contract)}"
+        )
 
     points, deal, seat = max(
         (tally.points, deal, seat)
@@ -190,11 +190,11 @@ def _lead(play: View, name: str) -> str:
     made = [[contracts_made(tally, play.rules) for tally in row] for row in play.sheet]
     behind = [max(row) - row[play.winners[0]] for row in made]
     if behind[-1]:
-        return f"{name} won on points, from {counted(behind[-1], 'hand')} behind"
+        return f"{name} won on points, from {counted(behind[-1], 'contract')} behind"
     if not any(behind):
         return f"{name} never fell behind"
     deal = max(range(len(behind)), key=lambda index: (behind[index], index)) + 1
-    return f"{name} came from {counted(max(behind), 'hand')} behind after deal {deal}"
+    return f"{name} came from {counted(max(behind), 'contract')} behind after deal {deal}"
 
 
 def _most(counts: Sequence[int], names: Sequence[str]) -> tuple[int, str]:

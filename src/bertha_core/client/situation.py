@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bertha_core.bots.coach import Outlook
 from bertha_core.client.action import ActionId
-from bertha_core.client.narration import question_text, time_left
+from bertha_core.client.narration import question_text, table_terms, time_left
 from bertha_core.client.tray import fault
 from bertha_core.engine.cards import Card, label
 from bertha_core.engine.log import Drew
@@ -142,7 +142,7 @@ def _waiting_room(view: TableView) -> Situation:
             sentence = "Invite the others, then start. Bots will fill the empty seats."
         return Situation("waiting", sentence, ("start", "invite", "add_bot"), True, (host,))
     elif view.slow:
-        sentence = "This game is played over days, and starts when every seat is taken."
+        sentence = f"{table_terms(view)} It starts when every seat is taken."
     if view.you is None:
         suggested: tuple[ActionId, ...] = ("sit",) if has_free_seat(view) else ()
         return Situation("watching", f"You are watching. {sentence}", suggested, awaited=(host,))

@@ -19,7 +19,6 @@ from bertha_core.engine.legal_moves import adds_for, swaps_for
 from bertha_core.engine.log import Discarded
 from bertha_core.engine.moves import Lay, Move
 from bertha_core.engine.refusal import Refusal
-from bertha_core.engine.rules import Rules
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import (
     LET_IN,
@@ -35,7 +34,8 @@ from bertha_core.protocol.events import (
 from bertha_core.protocol.prefs import Prefs, patched
 from bertha_core.protocol.replies import OutlookReply, Reply, TablesReply
 from bertha_core.protocol.requests import Link
-from bertha_core.protocol.views import ChatLine, OpenClaim, Profile, TableView
+from bertha_core.protocol.sanitize import inert
+from bertha_core.protocol.views import Bookmark, ChatLine, LocalMark, OpenClaim, Profile, TableView
 
 FrontEnd = Literal["screen", "text", "page"]
 _R = TypeVar("_R", bound=Reply)
@@ -67,6 +67,10 @@ class LocalTable:
     outlook: Outlook | None = None
     chart: Chart | None = None
 
+    def mark(self) -> LocalMark:
+        """The place to come back to."""
+        raise NotImplementedError
+
     def answer(self, request: ask.Request) -> Reply | None:
         """The reply, or None if the request is for the hub."""
         return None
@@ -88,13 +92,19 @@ class ClientState:
         self.is_attending = self.is_newcomer = False
         self.own_command: str | None = None
         self.invitation_code: str | None = None
-        # What happened at this table before the person came back to it, until their next move.
-        self.missed: list[str] = []
+        # The chat line that is being typed, in a front end that has no memory of its own.
+        self.chat_draft: str | None = None
         # How the login goes on if an organiser lets this visitor in.
         self.when_let_in: Callable[[], Awaitable[object]] | None = None
         self._link = link
         self._view: TableView | None = None
         self._chat: tuple[ChatLine, ...] = ()
+        # What was said before the person came back to this table, until their next move.
+        self._unread: list[str] = []
+        self._untold = Update()
+        # The game whose chat has been fetched, and what events have outdated since.
+        self._chat_of: str | None = None
+        self._has_old_tables = self._has_old_chat = True
         self._outlook: OutlookReady | OutlookReply | None = None
         self._groups: tuple[Group, ...] = ()
         self._unsaved_prefs: dict[str, Any] = {}
@@ -139,8 +149,31 @@ class ClientState:
         return self.profile.claim if self.profile else None
 
     @property
-    def last_rules(self) -> Rules:
-        return (self.profile and self.profile.last_rules) or Rules()
+    def missed(self) -> list[str]:
+        """What has happened at this table since the person's own last move."""
+        return [*missed(self._view), *self._unread] if self._view and not self.local else []
+
+    @property
+    def has_missed_much(self) -> bool:
+        """Whether that needs telling: over days, or if it is more than the table's last round."""
+        view = self._view
+        if not (view and view.play and view.play.in_play and self.missed):
+            return False
+        if view.slow:
+            return view.play.your_turn
+        is_later_deal = view.last_move[0] < view.play.deal
+        return is_later_deal or bool(self._unread) or len(self.missed) >= len(view.chairs) + 1
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether a game waits for this person, for a title that says so."""
+        view = self._view
+        if view and view.play and view.play.your_turn and not view.adjourned:
+            return True
+        others = (each for each in self.tables.yours if not view or each.table != view.table)
+        return any(
+            each.your_vote or (each.your_turn and (each.slow or not view)) for each in others
+        )
 
     @property
     def chat(self) -> tuple[ChatLine, ...]:
@@ -268,6 +301,10 @@ class ClientState:
         """The person did something, so they are not away."""
         self._link.touch()
 
+    def bookmark(self) -> Bookmark | None:
+        """What this player last had on their screen."""
+        return self._link.bookmark()
+
     def has_events(self) -> bool:
         return self._link.has_events()
 
@@ -276,21 +313,27 @@ class ClientState:
 
     async def catch_up(self) -> Update:
         """Take in all that the hub has sent, and say what to show and whether to ring."""
-        update, before = Update(self._link.take_events()), self._view
-        if LET_IN in update.events and self.when_let_in and not self.is_attending:
+        await self.take_in()
+        if LET_IN in self._untold.events and self.when_let_in and not self.is_attending:
             with suppress(Refusal):  # Such as a server that is stopping.
                 await self.when_let_in()
-            update.events += self._link.take_events()
-        for event in update.events:
+            await self.take_in()
+        update, self._untold = self._untold, Update()
+        return update
+
+    async def take_in(self) -> None:
+        """Bring the state up to date. What there is to show waits for `catch_up`."""
+        update, before, events = self._untold, self._view, self._link.take_events()
+        update.events += events
+        for event in events:
             self._take(event, update)
         view = self._view
-        has_moved = (before and before.game) != (view and view.game)
-        if has_moved:
-            self._chat, self.missed = (), missed(view) if view else []
+        if (before and before.game) != (view and view.game):
+            self._chat, self._chat_of, self._unread = (), None, []
             if view and view.last_result:  # `missed` tells of the deals that ended here.
                 update.messages = [each for each in update.messages if not _is_result(each, view)]
         elif before and view and before.last_move != view.last_move:
-            self.missed = []
+            self._unread = []
         reason = _reason_to_ring(view)
         is_awaited = reason is not None and reason != self._rung_for
         has_started = view and view.play and not (before and before.play)
@@ -299,8 +342,7 @@ class ClientState:
         self._rung_for, update.ring = reason, (update.ring or is_awaited) and self.prefs.bell
         if self.is_attending:
             with suppress(Refusal):  # Such as a server that is stopping: its farewell says so.
-                await self._fetch(update, has_moved=has_moved)
-        return update
+                await self._fetch()
 
     def _take(self, event: Event, update: Update) -> None:
         match event:
@@ -308,33 +350,35 @@ class ClientState:
                 if not self._view or self._view.game != event.game or self._view.you != event.you:
                     self._outlook = None
                 self._view = event
+                self._has_old_tables |= event.slow  # For the next game that waits.
             case InLobby():
-                self._view = None
+                self._view, self._has_old_tables = None, True
             case OutlookReady():
                 self._outlook = event
             case ProfileChanged(profile):
                 update.ring |= profile.claim is not None and self.claim is None
                 self.profile, self.prefs = profile, patched(profile.prefs, self._unsaved_prefs)
             case Said(name) if self.prefs.muted and name != self.name:
-                pass
+                self._has_old_chat = True
             case Message() if event == LET_IN:
                 pass  # They can see that they are in.
             case Said() | Message() | Farewell():
                 update.messages.append(event)
+                self._has_old_chat |= isinstance(event, Said)
                 update.ring |= isinstance(event, Message) and event.code == "nudge"
 
-    async def _fetch(self, update: Update, *, has_moved: bool) -> None:
-        """Ask the hub for what these events have outdated: the lobby's tables and the chat."""
-        if InLobby() in update.events:
+    async def _fetch(self) -> None:
+        """Ask the hub for what is out of date: the lobby's tables and the chat."""
+        if self._has_old_tables:
+            self._has_old_tables = False
             self.tables = await self._link.request(ask.Tables())
-        if not (view := self._view):
-            return
-        if view.slow and view.you is not None and view in update.events:
-            self.tables = await self._link.request(ask.Tables())  # For the next game that waits.
-        if has_moved or any(isinstance(each, Said) for each in update.events):
+        if (view := self._view) and (self._has_old_chat or self._chat_of != view.game):
+            self._has_old_chat = False
             self._chat = (await self._link.request(ask.GetChats())).chats
-        if has_moved:
-            self.missed += unread(view, self.chat)
+            if self.front_end == "screen":  # Terminals disagree on how wide a joined emoji is.
+                self._chat = tuple(replace(each, text=inert(each.text)) for each in self._chat)
+            if self._chat_of != view.game:
+                self._chat_of, self._unread = view.game, unread(view, self.chat)
 
 
 def _is_result(message: AnyMessage, view: TableView) -> bool:

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from bertha_core.client.narration import time_left
+from bertha_core.client.narration import terms, time_left
 from bertha_core.client.results import ORDINALS
 from bertha_core.engine.phrasing import counted, listed, roughly
 from bertha_core.protocol.replies import TablesReply
@@ -69,16 +69,15 @@ def lobby_line(table: Listing) -> str:
         status = f"Not started, {counted(table.free, 'seat')} free"
     else:
         status = "Not started"
-    rules = f"{table.preset or 'house'} rules"
-    terms = f"{status}; over days; {rules}." if table.slow else f"{status}; {rules}."
-    return f"{terms} {_score_so_far(table)}" if table.places else terms
+    line = f"{status}; {terms(table.preset, table.contracts, slow=table.slow, clock=table.clock)}."
+    return f"{line} {_score_so_far(table)}" if table.places else line
 
 
 def _score_so_far(table: Listing) -> str:
     """Your own place in a game of yours, and who leads in any other."""
     seat = table.places.index(1) if table.you is None else table.you
     place = table.places[seat]
-    made = f"{table.made[seat]} of {counted(table.contracts, 'hand')}"
+    made = f"{table.made[seat]} of {counted(table.contracts, 'contract')}"
     tally = f"{made} and {table.scores[seat]} points"
     if table.you is not None:
         joint = "joint " if table.places.count(place) > 1 else ""

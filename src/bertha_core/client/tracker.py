@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bertha_core.bots.memory import Memory
 from bertha_core.client.narration import turn_starts
-from bertha_core.engine.cards import FACES, Card
+from bertha_core.engine.cards import Card
 from bertha_core.engine.log import Discarded, Drew, Laid
 from bertha_core.engine.view import View
 
@@ -49,7 +49,7 @@ def tracker(play: View, *, coach: bool) -> Tracker:
         pile=tuple(memory.pile),
         thrown=tuple(map(tuple, memory.thrown)),
         taken=tuple(map(tuple, memory.taken)),
-        unseen={card: memory.unseen[card] for card in FACES} if coach else None,
+        unseen={card: memory.unseen[card] for card in play.rules.faces} if coach else None,
     )
 
 

@@ -28,10 +28,11 @@ def fault(position: Position, tray: Lay) -> str | None:
 
 
 def tray_text(tray: Lay) -> str:
-    parts = [f"swap {label(swap.card)} into {swap.meld + 1}" for swap in tray.swaps]
+    parts = [f"swap {label(swap.card)} into meld {swap.meld + 1}" for swap in tray.swaps]
     parts += [meld_text(meld) for meld in tray.melds]
     for meld in dict.fromkeys(add.meld for add in tray.adds):
-        parts.append(f"{labels(add.card for add in tray.adds if add.meld == meld)} onto {meld + 1}")
+        cards = labels(add.card for add in tray.adds if add.meld == meld)
+        parts.append(f"{cards} added to meld {meld + 1}")
     return " + ".join(parts)
 
 

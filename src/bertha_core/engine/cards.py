@@ -13,9 +13,6 @@ RANKS = "A23456789TJQK"
 SUITS = "cdhs"
 FACES = tuple(Card(rank + suit) for suit in SUITS for rank in RANKS)
 JOKER = Card("Xj")
-# Big Bertha's alone. A table's own are `Rules.deck` and `Rules.hand_size`.
-DECK = FACES * 2
-HAND_SIZE = 13
 
 SUIT_SIGNS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 SUIT_NAMES = dict(zip(SUITS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
@@ -24,7 +21,6 @@ RANK_NAMES = {
     "8": "eight", "9": "nine", "T": "ten", "J": "jack", "Q": "queen", "K": "king",
 }  # fmt: skip
 
-_POINTS = {"2": 30, "A": 25, "T": 10, "J": 10, "Q": 10, "K": 10}
 _TYPED = {face.lower(): face for face in FACES} | dict.fromkeys(("xj", "joker", "🃏"), JOKER)
 # Phones append a variation selector to a suit sign, and some keyboards offer only hollow ones.
 _SIGNS_TO_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤❤", "cdhscdhsh", "\ufe0e\ufe0f\ufeff")
@@ -33,19 +29,6 @@ _SIGNS_TO_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤❤", "cdhscdhsh", "\
 def is_wild(card: Card) -> bool:
     """Twos are wild under all rules, and so are jokers wherever they are dealt."""
     return card[0] in "2X"
-
-
-def is_two(card: Card) -> bool:
-    return card[0] == "2"
-
-
-def points(card: Card) -> int:
-    """What the card costs in Big Bertha alone. At a table it is `Rules.cost`."""
-    return _POINTS.get(card[0], 5)
-
-
-def hand_points(cards: Iterable[Card]) -> int:
-    return sum(map(points, cards))
 
 
 def rank_label(rank: str) -> str:

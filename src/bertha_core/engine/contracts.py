@@ -126,7 +126,3 @@ def numbered(ladder: Ladder) -> dict[int, Contract]:
         number: Contract(number, tuple((need.kind, need.size) for need in needs))
         for number, needs in enumerate(ladder, 1)
     }
-
-
-# Big Bertha's alone. A table's own are `Rules.contract`.
-CONTRACTS = numbered(BIG_BERTHA)

@@ -75,7 +75,9 @@ def check_contract(contract: Contract, melds: Sequence[Meld]) -> None:
                 fault = f"this {kind} has {sizes[count]}"
             else:
                 continue
-            raise Refusal("contract_not_met", f"Hand {contract.number} needs {contract}; {fault}.")
+            raise Refusal(
+                "contract_not_met", f"Contract {contract.number} needs {contract}; {fault}."
+            )
 
 
 def check_new_melds(position: Position, melds: Sequence[Meld]) -> None:

@@ -1,12 +1,12 @@
 """A table's rules as one value, the presets, and the rules in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct, field
-from msgspec.structs import asdict, force_setattr
+from msgspec.structs import asdict, force_setattr, replace
 
 from bertha_core.engine.cards import FACES, JOKER, Card, is_wild
 from bertha_core.engine.contracts import (
@@ -24,6 +24,8 @@ MIN_SEATS = 2
 MAX_SEATS = 6
 HAND_SIZES = range(7, 14)
 MOST_POINTS = 100
+# The most that anyone holds, having drawn.
+MOST_CARDS = HAND_SIZES[-1] + 1
 
 _JOKERS_A_DECK = 2
 # Stands for `contracts` until the ladder is known. It is told from a list given by its identity.
@@ -157,17 +159,27 @@ def preset(name: str) -> Rules:
     return rules
 
 
-def preset_name(rules: Rules) -> str | None:
-    return next((name for name, known in PRESETS.items() if known == rules), None)
+def rulebook_name(rules: Rules, books: Mapping[str, Rules] = PRESETS) -> str | None:
+    """The name of the rulebook that has these rules, or else has them but for their length."""
+    for name, known in books.items():
+        if known == rules:
+            return name
+    whole = whole_ladder(rules)
+    return next((name for name, known in books.items() if known == whole), None)
 
 
-_HOUSE_RULES = (
+def whole_ladder(rules: Rules) -> Rules:
+    return replace(rules, contracts=tuple(range(1, len(rules.ladder) + 1)))
+
+
+# Every table tells of these. It tells of the others only where they are not Big Bertha's.
+HOUSE_RULES = (
     "contracts", "first_turn_out", "adjacent_twos", "swap_twos", "add_to", "ace_low", "winner",
 )  # fmt: skip
 _WINNERS = {
-    "first": "First through the last hand wins.",
+    "first": "First through the last contract wins.",
     "lowest": "Lowest score at the end wins.",
-    "out": "First out on the last hand wins.",
+    "out": "First out on the last contract wins.",
 }
 _WILD_LIMITS = {
     "none": "A meld needs one card that is not wild.",
@@ -176,11 +188,17 @@ _WILD_LIMITS = {
 }
 
 
+@lru_cache(maxsize=64)
+def is_big_bertha(rules: Rules) -> bool:
+    """Whether they differ from it only in house rules."""
+    return changed_rules(rules).keys() <= set(HOUSE_RULES)
+
+
 def every_rule_in_words(rules: Rules) -> dict[str, str]:
     """Each rule as a sentence, by its key."""
     wild, points = rules.wild_name, rules.points
     return {
-        "contracts": f"The game is {_hands_played(rules)}.",
+        "contracts": f"The game is {_contracts_played(rules)}.",
         "first_turn_out": "You may go out on your first turn."
         if rules.first_turn_out
         else "Nobody goes out on a first turn.",
@@ -195,9 +213,9 @@ def every_rule_in_words(rules: Rules) -> dict[str, str]:
         else "Add only to your own melds.",
         "ace_low": "Aces are low or high." if rules.ace_low else "Aces are high only.",
         "winner": _WINNERS[rules.winner],
-        "ladder": "The hands are Big Bertha's."
+        "ladder": "The contracts are Big Bertha's."
         if rules.ladder == BIG_BERTHA
-        else f"It has its own ladder of {counted(len(rules.ladder), 'hand')}.",
+        else f"It has its own ladder of {counted(len(rules.ladder), 'contract')}.",
         "hand_size": f"Everyone is dealt {rules.hand_size} cards.",
         "jokers": "Jokers are wild, as well as twos." if rules.jokers else "There are no jokers.",
         "suited_runs": "A run is all one suit." if rules.suited_runs else "A run may mix suits.",
@@ -212,32 +230,30 @@ def every_rule_in_words(rules: Rules) -> dict[str, str]:
 
 def in_words(rules: Rules) -> dict[str, str]:
     """The sentences that a table shows: the house rules, and any other that is not Big Bertha's."""
-    changed = _changed_keys(rules)
-    sentences = every_rule_in_words(rules).items()
-    return {key: text for key, text in sentences if key in _HOUSE_RULES or key in changed}
+    said = every_rule_in_words(rules)
+    return {key: said[key] for key in HOUSE_RULES} | changed_rules(rules)
 
 
 def differences(rules: Rules) -> list[str]:
     """How the rules differ from Big Bertha, a sentence each. The ladder's changes come last."""
-    sentences, changed = every_rule_in_words(rules), _changed_keys(rules)
-    found = [text for key, text in sentences.items() if key in changed and key != "ladder"]
-    if "ladder" in changed:
-        usual = numbered(BIG_BERTHA)
-        played = map(rules.contract, rules.contracts)
-        found.append(sentences["ladder"])
-        found += [f"Hand {c.number} is {c}." for c in played if c != usual.get(c.number)]
-    return found
+    changed, usual = changed_rules(rules), Rules().all_contracts
+    ladder = [changed.pop("ladder")] if "ladder" in changed else []
+    played = map(rules.contract, rules.contracts)
+    ladder += [f"Contract {each.number} is {each}." for each in played if each not in usual]
+    return [*changed.values(), *ladder]
 
 
-def _changed_keys(rules: Rules) -> set[str]:
-    usual = asdict(Rules()) | {"contracts": tuple(range(1, len(rules.ladder) + 1))}
-    return {key for key, value in asdict(rules).items() if value != usual[key]}
+def changed_rules(rules: Rules) -> dict[str, str]:
+    """The sentence for each rule that is not Big Bertha's, by its key."""
+    usual = asdict(Rules()) | {"contracts": whole_ladder(rules).contracts}
+    said = every_rule_in_words(rules)
+    return {key: text for key, text in said.items() if getattr(rules, key) != usual[key]}
 
 
-def _hands_played(rules: Rules) -> str:
+def _contracts_played(rules: Rules) -> str:
     count, numbers = len(rules.contracts), ", ".join(map(str, rules.contracts))
     if count == 1:
-        return f"hand {numbers}"
+        return f"contract {numbers}"
     if count < len(rules.ladder) or count == 2:
-        return f"hands {numbers}"
-    return f"all {'ten' if count == 10 else count} hands"
+        return f"contracts {numbers}"
+    return f"all {'ten' if count == 10 else count} contracts"

@@ -70,6 +70,10 @@ class Claims:
             if _is_from(claim, visit):
                 self._end(number, None)
 
+    def name_claimed_by(self, visit: Visit) -> str | None:
+        own = (claim.player for claim in self._open.values() if _is_from(claim, visit))
+        return player.name if (player := self._roster.get(next(own, None))) else None
+
     def oldest(self) -> OpenClaim | None:
         for number, claim in self._open.items():
             if player := self._roster.get(claim.player):

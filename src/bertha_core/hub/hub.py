@@ -25,6 +25,7 @@ from bertha_core.hub.players.online import Online
 from bertha_core.hub.players.roster import Roster
 from bertha_core.hub.players.visitor import Visitor
 from bertha_core.hub.rate import Allowance, Bucket, Pacer
+from bertha_core.hub.rulebooks import Rulebooks
 from bertha_core.hub.session import Session
 from bertha_core.hub.tables.directory import Directory
 from bertha_core.hub.tables.presence import Shared
@@ -72,7 +73,9 @@ class Hub:
         self.missed = missed = MissedMessages(journal, roster, online, tasks)
 
         seq = count((journal.starts - 1) * _SEQ_PER_START + 1)
-        self.shared = Shared(journal, roster, limits, timing, clock, uptime, online, missed, seq)
+        self.shared = Shared(
+            journal, roster, limits, timing, clock, uptime, online, missed, Rulebooks(journal), seq
+        )
         self.directory = directory = Directory(self.shared, self._run_table)
         self.lobby = Lobby(self.shared, directory, auth)
         too_many = "You have asked several times. Give the table a moment."
@@ -87,7 +90,7 @@ class Hub:
         self.claims = Claims(roster, auth, online, missed, clock)
         self.archive = Archive(journal, roster, auth, directory, self.reviews, tasks)
 
-        delivery = partial(Delivery, journal, roster, online, directory.is_watching, clock)
+        delivery = partial(Delivery, journal, roster, online, missed, directory.is_watching, clock)
         self.notices = Notices(journal, roster, tasks, clock, delivery)
         self.contacts = Contacts(self.notices, roster, clock)
         directory.observers.append(self.notices)
@@ -132,6 +135,7 @@ class Hub:
     async def _restore(self) -> None:
         self.auth.bans = await self.journal.bans()
         self.shared.holidays.update(await self.journal.run(holidays))
+        await self.shared.rulebooks.load()
         if self.running:
             await self.directory.wake_those_due()
             self.tasks.start(self.directory.wake_each_in_time())

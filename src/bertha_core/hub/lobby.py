@@ -18,6 +18,7 @@ from bertha_core.hub.tables.views import own_listing
 from bertha_core.protocol import codes, replies
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Farewell
+from bertha_core.protocol.views import Bookmark
 from bertha_core.store.games import seat_limit
 from bertha_core.store.players import Holiday, save_holiday
 from bertha_core.store.saved import Player, TableState
@@ -25,6 +26,8 @@ from bertha_core.store.saved import Player, TableState
 log = logging.getLogger("bertha")
 
 _DAY = 86_400
+# After longer than this, a visit is a new one, and starts at the game that is most urgent.
+_BOOKMARK_SECONDS = 3600
 
 LobbyRequest = (
     ask.Tables | ask.Create | ask.Join | ask.Watch | ask.StepOut
@@ -49,7 +52,7 @@ class Lobby:
         return None
 
     async def arrive(self, visit: Visit, hello: ask.Hello) -> tuple[Player, str | None]:
-        """Let the visitor in, and back to their most urgent game. Gives them and its code."""
+        """Let the visitor in, and to a table if one is theirs. Gives them and its code."""
         vouched_for = self._shared.roster.get(visit.vouched_for)
         player = await self._auth.recognise(visit.visitor, hello, vouched_for)
         games = await self._shared.journal.open_tables(player.id) if player else []
@@ -62,12 +65,22 @@ class Lobby:
                 other.inbox.put(Farewell("replaced", "You have connected from somewhere else."))
         player = player or await self._auth.enrol(visit.visitor, hello)
         visit.check_open()
+        places: list[str | None] = [
+            state.code for state in sorted(games, key=partial(self._urgency, player))
+        ]
+        if hello.as_left and (bookmark := self._fresh_bookmark(player)):
+            places.insert(0, bookmark.table)
         visit.player_id = player.id
-        if hello.resume:
-            for state in sorted(games, key=partial(self._urgency, player)):
-                with suppress(Refusal):
-                    return player, await self._go_to(visit, player, state.code, sit=False)
+        self._shared.online.note_use(visit)
+        for code in places if hello.resume else ():
+            with suppress(Refusal):
+                return player, code and await self._go_to(visit, player, code, sit=False)
         return player, None
+
+    def _fresh_bookmark(self, player: Player) -> Bookmark | None:
+        online, now = self._shared.online, self._shared.clock.unix()
+        is_fresh = online.visits_of(player.id) or now - (player.last_seen or 0) < _BOOKMARK_SECONDS
+        return online.bookmark(player) if is_fresh else None
 
     async def answer(self, visit: Visit, player: Player, request: LobbyRequest) -> replies.Reply:
         shared, directory = self._shared, self._directory

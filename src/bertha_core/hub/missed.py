@@ -58,6 +58,10 @@ class MissedMessages:
         await self._journal.run(players.add_missed, [missed])
         self.fetch_soon([player])
 
+    async def tell_of_failed_notice(self, player: str) -> None:
+        await self._journal.run(players.add_missed, [Missed(player, "notice_failed", "", "")])
+        self.fetch_soon([player])
+
     def fetch_soon(self, players: Iterable[str]) -> None:
         for player in set(players):
             if self._online.visits_of(player):
@@ -190,6 +194,7 @@ def _sentence(missed: Missed, who: str) -> str:
         "link_seen": f"{who or 'The host'} looked up your own link, which lets anyone play as you.",
         "link_replaced": f"{who or 'The host'} replaced your own link, and has the new one.",
         "device_added": f"{who} let a new device in as you. It is listed under Your own link.",
+        "notice_failed": "A notice could not be sent to you. Look under Settings, then Notices.",
         "seated": f"The players at {table} agreed to give you a seat.",
         "seat_held": f"{who} asked for a rematch, and kept a seat for you at {table}.",
         "left_out": f"The rematch at {table} went on without you.",

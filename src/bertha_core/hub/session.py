@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar, overload
 
+from msgspec.structs import replace
+
 from bertha_core.cpu.share import payer
 from bertha_core.engine.moves import Move
 from bertha_core.engine.refusal import Refusal
@@ -23,6 +25,7 @@ from bertha_core.hub.tables import actions, rematch
 from bertha_core.hub.tables.directory import Directory
 from bertha_core.hub.tables.presence import Shared
 from bertha_core.hub.tables.runner import settle
+from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tables.views import table_view
 from bertha_core.hub.tasks import Tasks, log_fault
 from bertha_core.hub.worker import Worker
@@ -30,7 +33,7 @@ from bertha_core.protocol import replies
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.events import Event, Farewell, InLobby, ProfileChanged, Topic
 from bertha_core.protocol.replies import Reply
-from bertha_core.protocol.views import Profile, TableView
+from bertha_core.protocol.views import Bookmark, Profile, TableView
 from bertha_core.store.saved import Player
 
 log = logging.getLogger("bertha")
@@ -68,7 +71,7 @@ class Session:
         self._online, self._roster, self._missed = shared.online, shared.roster, shared.missed
         self._auth, self._lobby, self._directory = auth, lobby, directory
         self._accounts, self._contacts, self._archive = accounts, contacts, archive
-        self._members, self._claims = members, claims
+        self._members, self._claims, self._rulebooks = members, claims, shared.rulebooks
         self._seat_requests, self._tasks = seat_requests, tasks
         self._visit = shared.online.open(visitor)
         limits, clock = shared.limits, shared.clock
@@ -107,6 +110,12 @@ class Session:
         """The table as this player may see it, or None in the lobby."""
         table = self._directory.table_of(self._visit)
         return table_view(table, self.player_id) if table and self.player_id else None
+
+    def bookmark(self) -> Bookmark | None:
+        return self._online.bookmark(player) if (player := self.player) else None
+
+    def keep_bookmark(self, bookmark: Bookmark | None) -> None:
+        self._online.keep_bookmark(self._visit, bookmark)
 
     # Events.
 
@@ -160,6 +169,7 @@ class Session:
 
     def touch(self) -> None:
         """The person pressed a key, so they are not away."""
+        self._online.note_use(self._visit)
         table = self._directory.table_of(self._visit)
         if table and self.player_id and table.presence.touch(self.player_id):
             table.publish()
@@ -193,7 +203,8 @@ class Session:
                 if isinstance(request, ask.Hello):
                     return await self._hello(request)
                 if isinstance(request, ask.Peek):
-                    return self._auth.peek(self.visitor, request.token)
+                    peek = self._auth.peek(self.visitor, request.token)
+                    return replace(peek, claimed=self._claims.name_claimed_by(self._visit))
                 if isinstance(request, ask.Claim) and not self.player_id:
                     return await self._claims.make(self._visit, request)
                 if not (player := self.player):
@@ -221,8 +232,8 @@ class Session:
 
     async def _at_table(self, player: Player, request: ask.TableRequest) -> Reply:
         table = self._directory.here(self._visit)
-        if isinstance(request, ask.Chat) and not self._chats.take():
-            raise Refusal("rate_limited", "You are chatting too fast. Wait a moment.")
+        if isinstance(request, ask.Chat):
+            return await self._say(player, table, request.text)
         if isinstance(request, ask.Propose) and table.state.seat_of(player.id) is None:
             # By address too, since a guest can come back as someone new.
             self._seat_requests.spend(player.id)
@@ -241,6 +252,16 @@ class Session:
                 await self._roster.update(player.id, last_rules=table.state.rules)
         return Reply()
 
+    async def _say(self, player: Player, table: Table, text: str) -> Reply:
+        if not self._chats.take():
+            raise Refusal("rate_limited", "You are chatting too fast. Wait a moment.")
+        async with table.lock:
+            self._directory.here(self._visit)
+            self.touch()
+            line = await actions.say(table, player, text)
+        await rematch.pass_on(self._directory, table, player, line)
+        return Reply()
+
     async def _answer_short(self, player: Player, request: ask.Request) -> Reply:
         if isinstance(request, LobbyRequest):
             return await self._lobby.answer(self._visit, player, request)
@@ -248,6 +269,11 @@ class Session:
             return await self._accounts.answer(self._visit, player, request)
         if isinstance(request, ask.MemberRequest):
             return await self._members.answer(self._visit, player, request)
+        if isinstance(request, ask.RulebookRequest):
+            reply = await self._rulebooks.answer(request)
+            if isinstance(request, ask.SaveRules):
+                await self._roster.update(player.id, last_rules=reply.rulebooks[0].rules)
+            return reply
         match request:
             case ask.Claim():
                 raise Refusal("already_greeted", "You have already said hello.")

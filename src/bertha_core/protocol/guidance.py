@@ -4,11 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from bertha_core.engine.cards import HAND_SIZE, Card
+from bertha_core.engine.cards import Card
 from bertha_core.engine.melds import End
 from bertha_core.engine.moves import Lay
+from bertha_core.engine.rules import MOST_CARDS
 
-Picked = Annotated[tuple[Card, ...], Meta(max_length=HAND_SIZE + 1)]
+Picked = Annotated[tuple[Card, ...], Meta(max_length=MOST_CARDS)]
 
 
 class _Request(Struct, frozen=True, tag_field="do"):
@@ -28,6 +29,8 @@ class LogIn(_Request, frozen=True, tag="login"):
     table: str | None = None
     token: str | None = None
     resume: bool = True
+    phrase: str | None = None
+    picked: Picked = ()
 
 
 class Guide(_Request, frozen=True, tag="guide"):
@@ -58,7 +61,11 @@ class Answer(_Request, frozen=True, tag="answer"):
     value: int | None = None
 
 
+class Close(_Request, frozen=True, tag="close"):
+    """No dialog is on show any more, so none is put back after a reload."""
+
+
 class Ping(_Request, frozen=True, tag="ping"): ...
 
 
-GuidanceRequest = Options | LogIn | Guide | Act | Answer | Ping
+GuidanceRequest = Options | LogIn | Guide | Act | Answer | Close | Ping

@@ -15,6 +15,7 @@ from bertha_core.protocol.views import (
     Listing,
     Member,
     Route,
+    Rulebook,
     Standing,
     TableView,
 )
@@ -89,6 +90,8 @@ class PeekReply(Reply, frozen=True):
     named: str | None
     current: str | None
     others: tuple[str, ...]
+    # The player whom this device has asked the organisers to let it be.
+    claimed: str | None = None
 
 
 class ClaimReply(Reply, frozen=True):
@@ -157,10 +160,17 @@ class NotifyReply(Reply, frozen=True):
     url: str | None
     address: str | None
     unconfirmed: str | None
+    failing: bool = False
 
 
 class RenameReply(Reply, frozen=True):
     name: str
+
+
+class RulebooksReply(Reply, frozen=True):
+    """The saved ones, the latest first, and then the presets."""
+
+    rulebooks: tuple[Rulebook, ...]
 
 
 class HistoryReply(Reply, frozen=True):

@@ -9,12 +9,11 @@ from bertha_core.bots.levels import Level
 from bertha_core.engine.cards import Card
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
 from bertha_core.engine.refusal import Refusal
-from bertha_core.engine.rules import Rules, preset
 from bertha_core.protocol import replies
 from bertha_core.protocol.events import Event, Topic
 from bertha_core.protocol.replies import Reply
 from bertha_core.protocol.sanitize import inert
-from bertha_core.protocol.views import Motion, Route
+from bertha_core.protocol.views import Bookmark, Motion, Route
 
 LONGEST_LIVE_CLOCK = SHORTEST_SLOW_CLOCK = 3600
 LONGEST_SLOW_CLOCK = 14 * 86_400
@@ -41,6 +40,8 @@ class Hello(Asking[replies.HelloReply], frozen=True, tag="hello"):
     resume: bool = True
     # An invitation's code, when `token` is needed for a personal one.
     invite: str | None = None
+    # With `resume`: go back to where they were a moment ago, even if that is the lobby.
+    as_left: bool = False
 
 
 class NameTaken(Refusal):
@@ -77,6 +78,7 @@ class Create(Asking[replies.TableReply], frozen=True, tag="create"):
     coach: bool = True
     clock: ClockSeconds = 0
     slow: bool = False
+    level: Level = "normal"
 
 
 class Join(Asking[replies.TableReply], frozen=True, tag="join"):
@@ -188,6 +190,20 @@ class Rename(Asking[replies.RenameReply], frozen=True, tag="rename"):
     name: str
 
 
+class GetRulebooks(Asking[replies.RulebooksReply], frozen=True, tag="rulebooks"): ...
+
+
+class SaveRules(Asking[replies.RulebooksReply], frozen=True, tag="save_rules"):
+    """Keep rules on this server, in place of any of that name."""
+
+    name: str
+    rules: dict[str, Any]
+
+
+class DeleteRules(Asking[replies.RulebooksReply], frozen=True, tag="delete_rules"):
+    name: str
+
+
 class History(Asking[replies.HistoryReply], frozen=True, tag="history"): ...
 
 
@@ -210,6 +226,7 @@ class Configure(Asking[Reply], frozen=True, tag="configure"):
     coach: bool | None = None
     clock: ClockSeconds | None = None
     slow: bool | None = None
+    level: Level | None = None
 
 
 class Cut(Asking[Reply], frozen=True, tag="cut"):
@@ -289,11 +306,12 @@ PlayerRequest = (
     | SignOut
 )  # fmt: skip
 MemberRequest = Rename | NewLink | GetMembers | Invite | RemoveMember
+RulebookRequest = GetRulebooks | SaveRules | DeleteRules
 ArchiveRequest = History | Standings | Export | GetReview | Analyse
 Request = (
     Hello | Follow | Tables | Create | Join | Watch | StepOut | Rematch | GetView | GetChats
     | GetHint | GetOutlook | PlayerRequest | TableRequest | Decline | TakeHoliday | Notify
-    | ArchiveRequest | MemberRequest | Peek | Claim | Vouch
+    | ArchiveRequest | MemberRequest | RulebookRequest | Peek | Claim | Vouch
 )  # fmt: skip
 
 
@@ -313,17 +331,6 @@ def check_clock(clock: int, *, slow: bool) -> None:
         raise Refusal("bad_request", "At a live table the clock is at most 3600 seconds.")
 
 
-def chosen_rules(choice: dict[str, Any] | None) -> Rules:
-    """A preset, with any keys beside it laid over it."""
-    keys = dict(choice or {})
-    name = keys.pop("preset", None) or "cutthroat"
-    try:
-        return msgspec.convert(msgspec.structs.asdict(preset(str(name))) | keys, Rules)
-    except msgspec.ValidationError as error:
-        cause = inert(str(error))[:200]
-        raise Refusal("bad_rules", f"Those house rules will not do: {cause}.") from None
-
-
 _Answer = TypeVar("_Answer", bound=Reply)
 
 
@@ -339,3 +346,5 @@ class Link(Protocol):
     def take_events(self) -> list[Event]: ...
     async def wait_for_events(self) -> None: ...
     def touch(self) -> None: ...
+    def bookmark(self) -> Bookmark | None: ...
+    def keep_bookmark(self, bookmark: Bookmark | None) -> None: ...

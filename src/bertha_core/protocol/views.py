@@ -1,6 +1,6 @@
 """What the hub shows of a table, of the lobby and of a player."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
@@ -96,6 +96,10 @@ class TableView(Struct, frozen=True):
     unread_chat: int = 0
     # This table's rematch has started without you.
     left_out: bool = False
+    # The skill of the bots that take empty seats.
+    level: Level = "normal"
+    # The preset or saved rulebook that `rules` are from, whichever of its contracts are played.
+    rulebook: str | None = None
 
     @property
     def phase(self) -> Phase | Literal["waiting"]:
@@ -117,6 +121,7 @@ class Listing(Struct, frozen=True):
     preset: str | None
     adjourned: bool
     slow: bool = False
+    clock: int = 0
     deal: int = 0
     updated: float = 0
     # So many contracts win. The next three are by seat, and empty until a deal has ended.
@@ -180,6 +185,38 @@ class Profile(Struct, frozen=True):
     claim: OpenClaim | None = None
 
 
+class Rulebook(Struct, frozen=True):
+    name: str
+    rules: Rules
+    saved: bool
+
+
+class LocalMark(Struct, frozen=True, omit_defaults=True):
+    """A place in the lesson, in a replay of a `game` that judges a `seat`, or in a review."""
+
+    kind: Literal["lesson", "replay", "review"]
+    at: int
+    game: str = ""
+    seat: int = 0
+    tray: tuple[Lay, ...] = ()
+
+
+class Bookmark(Struct, frozen=True, omit_defaults=True):
+    """What a person had on their screen, so that coming back is the same as staying.
+
+    `dialog` is the id of the action that opened one, and `changes` what they had filled in.
+    """
+
+    front_end: str
+    table: str | None = None
+    deal: int = 0
+    watching: bool = False
+    local: LocalMark | None = None
+    dialog: str | None = None
+    changes: dict[str, Any] = {}
+    chat_draft: str | None = None
+
+
 class PastGame(Struct, frozen=True):
     game: str
     ended: float
@@ -192,6 +229,7 @@ class PastGame(Struct, frozen=True):
     rating: int
     accuracy: float | None
     luck: float | None
+    luck_words: str = ""
 
 
 class Tries(Struct, frozen=True):
@@ -221,6 +259,8 @@ class Career(Struct, frozen=True):
     accuracy: float | None
     luck: float | None
     rivals: tuple[Rival, ...]
+    # Those that they have played most. `average`, `tries` and `points_a_deal` are under them.
+    rules: Rules = Rules()
 
 
 class Standing(Struct, frozen=True):
@@ -235,3 +275,5 @@ class Standing(Struct, frozen=True):
     points_a_deal: float
     accuracy: float | None
     luck: float | None
+    luck_words: str = ""
+    rules: Rules = Rules()

@@ -2,19 +2,17 @@
 
 import sqlite3
 import zlib
-from collections import Counter
-from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
 
 from bertha_core.bots.review import REVIEW_VERSION, GameReview
+from bertha_core.bots.review.stand_ins import ByBot, by_deal_and_seat
+from bertha_core.engine.notation import read_step
+from bertha_core.engine.rules import Rules
 from bertha_core.store.games import Damage, Stored, state_at, stored
 from bertha_core.store.saved import Result, TableState
-
-# By deal and seat: for each of that seat's moves, in order, whether it was a stand-in's.
-ByBot = dict[tuple[int, int], list[bool]]
 
 
 class FinishedGame(Struct, frozen=True):
@@ -22,28 +20,28 @@ class FinishedGame(Struct, frozen=True):
 
     game: str
     ended: float
-    contracts: tuple[int, ...]
+    rules: Rules
     cut_short: bool
     results: dict[int, Result]
     stood_in: frozenset[int]
 
 
-def count(db: sqlite3.Connection) -> int:
-    query = "SELECT count(*) FROM games INDEXED BY finished_games WHERE status = 'over'"
-    return int(db.execute(query).fetchone()[0])
+def in_order(db: sqlite3.Connection) -> list[tuple[str, float, int]]:
+    """Each finished game's id, when it ended and how many results it has, the oldest first."""
+    query = (
+        "SELECT id, updated, (SELECT count(*) FROM results WHERE game = id)"
+        " FROM games WHERE status = 'over' ORDER BY updated, id"
+    )
+    return db.execute(query).fetchall()
 
 
-def ended_since(
-    db: sqlite3.Connection, since: float, known: Collection[str]
-) -> Iterator[tuple[str, FinishedGame | None]]:
-    """The oldest first, with None for a game that is damaged."""
-    query = "SELECT rowid, id FROM games WHERE status = 'over' AND updated >= ? ORDER BY updated"
-    for row, game in db.execute(query, (since,)).fetchall():
-        if game not in known:
-            try:
-                yield game, _finished(db, state_at(db, row))
-            except (Damage, msgspec.DecodeError):
-                yield game, None
+def how_it_ended(db: sqlite3.Connection, game: str) -> FinishedGame | None:
+    """None for a game that is damaged."""
+    try:
+        state = state_of(db, game)
+        return _finished(db, state) if state else None
+    except msgspec.DecodeError:
+        return None
 
 
 def state_of(db: sqlite3.Connection, game: str) -> TableState | None:
@@ -73,34 +71,37 @@ def _finished(db: sqlite3.Connection, state: TableState) -> FinishedGame:
         " WHERE game = ? AND (stand_in OR step = 'finish')"
     )
     notable = {step for (step,) in db.execute(query, (state.game,))}
-    by_bot = moves_by_bot(db, state.game) if notable - {"finish"} else {}
     last = state.rules.contracts[-1], True
     ran_its_course = any(result.tries[-1] == last for result in results.values())
     return FinishedGame(
         game=state.game,
         ended=state.updated,
-        contracts=state.rules.contracts,
+        rules=state.rules,
         cut_short="finish" in notable and not ran_its_course,
         results=results,
-        stood_in=_mostly_by_bot(by_bot),
+        stood_in=_mostly_by_bot(db, state.game) if notable - {"finish"} else frozenset(),
     )
 
 
-def _mostly_by_bot(by_bot: ByBot) -> frozenset[int]:
-    moves = Counter((seat, flag) for (_, seat), flags in by_bot.items() for flag in flags)
-    return frozenset(seat for seat, _ in moves if moves[seat, True] > moves[seat, False])
+def _mostly_by_bot(db: sqlite3.Connection, game: str) -> frozenset[int]:
+    """A move's text starts with its seat, counted from 1."""
+    query = (
+        "SELECT CAST(step AS INTEGER) - 1 AS seat FROM steps WHERE game = ?"
+        " GROUP BY seat HAVING avg(stand_in) > 0.5"
+    )
+    return frozenset(seat for (seat,) in db.execute(query, (game,)))
+
+
+def stand_in_steps(db: sqlite3.Connection, game: str) -> frozenset[int]:
+    """The numbers of the steps that a bot made for a person."""
+    query = "SELECT number FROM steps WHERE game = ? AND stand_in"
+    return frozenset(number for (number,) in db.execute(query, (game,)))
 
 
 def moves_by_bot(db: sqlite3.Connection, game: str) -> ByBot:
-    """Which moves a bot made for a person. A move's text starts with its seat, counted from 1."""
-    query = "SELECT step, stand_in FROM steps WHERE game = ? ORDER BY number"
-    deal, by_bot = 1, ByBot()
-    for step, stand_in in db.execute(query, (game,)):
-        if step == "deal":
-            deal += 1
-        elif step[:1].isdigit():
-            by_bot.setdefault((deal, int(step[0]) - 1), []).append(bool(stand_in))
-    return by_bot
+    query = "SELECT step FROM steps WHERE game = ? ORDER BY number"
+    steps = [read_step(step) for (step,) in db.execute(query, (game,))]
+    return by_deal_and_seat(steps, stand_in_steps(db, game))
 
 
 def save_review(db: sqlite3.Connection, game: str, review: GameReview) -> None:

@@ -20,6 +20,8 @@ from bertha_core.store.database import is_damage
 from bertha_core.store.saved import Result, Seat, TableState
 
 CHAT_LINES_KEPT = 500
+# How long a finished game keeps its chat, for those who come back to its results.
+CHAT_SECONDS = 86_400
 
 # More to write in a table's own transaction. If it raises, nothing is stored.
 Write = Callable[[sqlite3.Connection], object]
@@ -40,7 +42,7 @@ class Damage(Exception):
 
 
 class Loaded(NamedTuple):
-    """All that an unfinished table needs in memory. `last_ended` is the game before this deal."""
+    """All that a table needs in memory. `last_ended` is the game before this deal."""
 
     state: TableState
     game: Game | None = None
@@ -178,7 +180,7 @@ def write_table(
     db.execute("DELETE FROM open_seats WHERE game = ?", (game,))
     db.execute("DELETE FROM held_seats WHERE game = ?", (game,))
     if over:
-        db.execute("DELETE FROM chat WHERE game = ?", (game,))
+        remove_old_chat(db, state.updated)
     else:
         for name, people in (("open_seats", state.people), ("held_seats", state.held)):
             db.executemany(f"INSERT INTO {name} VALUES (?, ?)", [(game, who) for who in people])
@@ -186,6 +188,16 @@ def write_table(
         "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)",
         [(game, each.player, each.won, each.score, as_json(each.tries)) for each in results],
     )
+
+
+def write_finished_table(db: sqlite3.Connection, state: TableState) -> None:
+    """Store what can still change once a game is over, such as its rematch."""
+    db.execute("UPDATE games SET state = ? WHERE id = ?", (as_json(state), state.game))
+
+
+def remove_old_chat(db: sqlite3.Connection, now: float) -> None:
+    old = "SELECT 1 FROM games WHERE id = game AND status = 'over' AND updated < ?"
+    db.execute(f"DELETE FROM chat WHERE EXISTS ({old})", (now - CHAT_SECONDS,))
 
 
 def seat_limit(player: str, most: int) -> Write:

@@ -14,7 +14,6 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import msgspec
 
-from bertha_core.engine.game import Game
 from bertha_core.engine.moves import Step
 from bertha_core.store import games
 from bertha_core.store.database import DatabaseThread, opened, read_only
@@ -162,17 +161,24 @@ class Journal:
         """Where the player has a seat, and then the rematches at which one is held for them."""
         return self._listed_in("open_seats", player) + self._listed_in("held_seats", player)
 
-    async def load_table(self, code: str) -> tuple[TableState, Game | None] | None:
-        loaded = await self.restore_table(code)
-        return (loaded.state, loaded.game) if loaded else None
-
     @_transaction
     def restore_table(self, code: str) -> Loaded | None:
-        query = "SELECT rowid FROM games WHERE code = ? AND status = 'open'"
-        for (row,) in self._db.execute(query, (code,)).fetchall():
+        for row in self._row_of(code):
             with self._setting_aside(row):
                 return loaded_at(self._db, row)
         return None
+
+    @_transaction
+    def table_state(self, code: str) -> TableState | None:
+        return next(iter(self._states((row,) for row in self._row_of(code))), None)
+
+    def _row_of(self, code: str) -> list[int]:
+        """The latest table with this code, if there is one. Old games may share a code."""
+        query = (
+            "SELECT rowid FROM games WHERE code = ? AND status != 'damaged'"
+            " ORDER BY status = 'open' DESC, rowid DESC LIMIT 1"
+        )
+        return [row for (row,) in self._db.execute(query, (code,)).fetchall()]
 
     def _listed_in(self, seats: str, player: str) -> list[TableState]:
         query = f"SELECT games.rowid FROM {seats} JOIN games ON id = game WHERE player = ?"

@@ -8,7 +8,9 @@ import sqlite3
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-NoticeKind = Literal["turn", "reminder", "nudge", "vote", "started", "ended", "test", "confirm"]
+NoticeKind = Literal[
+    "turn", "reminder", "nudge", "vote", "rematch", "started", "ended", "test", "confirm"
+]
 # These say what has happened. The others ask for something, and are withdrawn once it is done.
 REPORTS: Collection[NoticeKind] = ("started", "ended")
 

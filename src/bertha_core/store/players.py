@@ -13,7 +13,7 @@ from bertha_core.store import games
 Setting = Literal["clock", "pace", "coach", "slow"]
 MissedKind = Literal[
     "ended", "deal_ended", "stood_in", "seated", "seat_held", "left_out", "removed", "closed",
-    "expired", "damaged", "link_seen", "link_replaced", "device_added", Setting,
+    "expired", "damaged", "link_seen", "link_replaced", "device_added", "notice_failed", Setting,
 ]  # fmt: skip
 
 

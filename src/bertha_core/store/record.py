@@ -4,18 +4,20 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from urllib.parse import quote, quote_plus
 
-import msgspec
 from msgspec import Struct
 
 from bertha_core.engine.game import Game, apply, new_game
 from bertha_core.engine.moves import Draw, NextDeal, Play, Step
 from bertha_core.engine.notation import write_step
-from bertha_core.engine.rules import Rules
+from bertha_core.engine.rulebooks import rules_as_text
+from bertha_core.engine.rules import HOUSE_RULES, Rules
 from bertha_core.engine.shuffle import Shuffler, commitment
 from bertha_core.store.saved import TableState
 
 FORMAT = "Big Bertha record"
 VERSION = 1
+# This follows a move that a bot made for a person.
+BY_BOT = "(stand-in)"
 
 
 class Record(Struct, frozen=True):
@@ -25,6 +27,8 @@ class Record(Struct, frozen=True):
     rules: Rules
     shuffler: Shuffler
     steps: tuple[Step, ...]
+    # The places among the steps of the moves that a bot made for a person.
+    stood_in: frozenset[int] = frozenset()
 
     def games(self) -> Iterator[Game]:
         """The game at the start, and after each step."""
@@ -44,18 +48,21 @@ def record_of(state: TableState, steps: Sequence[Step]) -> Record:
 def write_record(record: Record) -> str:
     tags = [("Format", f"{FORMAT} {VERSION}"), ("Game", record.game), ("Date", record.date)]
     tags += [(f"Seat{seat}", _escaped(name)) for seat, name in enumerate(record.names, 1)]
-    for key, value in msgspec.structs.asdict(record.rules).items():
-        text = " ".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
-        tags.append((key.title().replace("_", ""), text))
+    usual = rules_as_text(Rules())
+    for key, text in rules_as_text(record.rules).items():
+        if key in HOUSE_RULES or text != usual[key]:
+            tags.append((key.title().replace("_", ""), text))
     tags += [("Commitment", commitment(record.shuffler.secret))]
     tags += [("Secret", record.shuffler.secret.hex())]
     # A cut must come back exactly, however the file is encoded or wrapped: ASCII, and no spaces.
     tags += [("Cut", quote_plus(cut, safe="!,?")) for cut in record.shuffler.cuts]
     lines = [f'[{key} "{value}"]' for key, value in tags]
-    for step, game in zip((NextDeal(), *record.steps), record.games(), strict=True):
+    steps = zip((NextDeal(), *record.steps), record.games(), strict=True)
+    for number, (step, game) in enumerate(steps, -1):
         if isinstance(step, NextDeal):
             lines.append("")
-        lines += lines_for(step, game)
+        move, *facts = lines_for(step, game)
+        lines += [f"{move} {BY_BOT}" if number in record.stood_in else move, *facts]
     return "\n".join(lines) + "\n"
 
 

@@ -6,15 +6,14 @@ from typing import NamedTuple
 from unicodedata import category
 from urllib.parse import unquote, unquote_plus
 
-import msgspec
-
 from bertha_core.engine.game import Game, apply, new_game
 from bertha_core.engine.moves import NextDeal, Step
 from bertha_core.engine.notation import read_step
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_core.engine.rules import MAX_SEATS, Rules
+from bertha_core.engine.rulebooks import read_rules, value_from_text
+from bertha_core.engine.rules import HOUSE_RULES, MAX_SEATS, Rules
 from bertha_core.engine.shuffle import SECRET_BYTES, Shuffler, commitment
-from bertha_core.store.record import FORMAT, VERSION, Record, lines_for
+from bertha_core.store.record import BY_BOT, FORMAT, VERSION, Record, lines_for
 from bertha_core.store.textfile import read_mailed
 
 MAX_RECORD_BYTES = 2_000_000
@@ -23,12 +22,9 @@ _TAG = re.compile(r'\[\s*(\w+)\s+"([^"]*)"\s*\]')
 _OPENING = re.compile(r"\[\s*format\b", re.IGNORECASE)
 # The rest of a wrapped move is cards, numbers and a lay's own words. No statement is only those.
 _REST = re.compile(
-    r"(?:(?:swap|set|run|add|low|high|\d+|(?:10|\w)[cdhs♣♦♥♠])(?:[ ,;]++|$))++", re.I
+    r"(?:(?:swap|set|run|add|low|high|\d+|(?:10|\w)[cdhs♣♦♥♠]|xj|\(stand-in\))(?:[ ,;]++|$))++",
+    re.I,
 )
-# Every record has a tag for each of these.
-_FIRST_RULES = (
-    "first_turn_out", "adjacent_twos", "swap_twos", "add_to", "ace_low", "winner", "contracts",
-)  # fmt: skip
 _LONGEST_NAME = 40
 _CUT_OFF = "the record stops here, before the end of the game."
 _TYPOGRAPHY = str.maketrans("“”„", '"""', "\ufeff\u200b\x1a")
@@ -64,9 +60,9 @@ def read_record(text: str) -> Record:
     if not lines:
         raise end.fault(_CUT_OFF)
     names, rules, shuffler = header.names(), header.rules(), header.shuffler()
-    steps = _steps(new_game(len(names), rules, shuffler), lines, end)
+    steps, stood_in = _steps(new_game(len(names), rules, shuffler), lines, end)
     game, date = _shown(header["Game"].text), _shown(header["Date"].text)
-    return Record(game, date, names, rules, shuffler, steps)
+    return Record(game, date, names, rules, shuffler, steps, stood_in)
 
 
 def _lines(text: str) -> deque[_Line]:
@@ -128,23 +124,21 @@ class _Header:
             raise line.fault(f"this is a version {version[1]} record. Upgrade to read it.")
 
     def names(self) -> tuple[str, ...]:
-        seats = max(n for n in range(3, MAX_SEATS + 1) if n == 3 or f"seat{n}" in self._tags)
+        seats = max(n for n in range(2, MAX_SEATS + 1) if n == 2 or f"seat{n}" in self._tags)
         return tuple(_shown(unquote(self[f"Seat{seat}"].text)) for seat in range(1, seats + 1))
 
     def rules(self) -> Rules:
-        """A rule that is younger than the record has no tag, and was played by its default."""
-        chosen: dict[str, object] = {}
-        for key in Rules.__struct_fields__:
-            tag = key.title().replace("_", "")
-            if key not in _FIRST_RULES and tag.lower() not in self._tags:
-                continue
-            line = self[tag]
-            chosen[key] = _words(line.text) if key == "contracts" else line.text.lower()
-            try:
-                rules = msgspec.convert(chosen, Rules, strict=False)
-            except msgspec.ValidationError:
-                raise line.fault(f"{quoted(line.text)} is not a value for {key}.") from None
-        return rules
+        chosen, line = {}, self._start
+        try:
+            for key in Rules.__struct_fields__:
+                tag = key.title().replace("_", "")
+                if key in HOUSE_RULES or tag.lower() in self._tags:
+                    line = self[tag]
+                    chosen[key] = value_from_text(key, line.text)
+            line = self._tags.get("ladder", [self["Contracts"]])[0]
+            return read_rules(chosen)
+        except Refusal as refusal:
+            raise refusal if refusal.code == "bad_record" else line.fault(refusal.message) from None
 
     def shuffler(self) -> Shuffler:
         line = self["Secret"]
@@ -160,7 +154,9 @@ class _Header:
         return Shuffler(secret, tuple(unquote_plus(cut.text.replace(" ", "")) for cut in cuts))
 
 
-def _steps(game: Game, lines: deque[_Line], end: _Line) -> tuple[Step, ...]:
+def _steps(game: Game, lines: deque[_Line], end: _Line) -> tuple[tuple[Step, ...], frozenset[int]]:
+    """The steps, and the places among them of a stand-in's moves."""
+
     def peek() -> _Line:
         if not lines:
             raise end.fault(_CUT_OFF)
@@ -174,10 +170,13 @@ def _steps(game: Game, lines: deque[_Line], end: _Line) -> tuple[Step, ...]:
                 raise line.fault(f'the shuffle and the moves give "{statement}", not {found}.')
             lines.popleft()
 
-    steps = []
+    steps, stood_in = list[Step](), set[int]()
     expect(lines_for(NextDeal(), game))
     while game.phase != "over":
         line = peek()
+        if line.text.lower().endswith(BY_BOT):
+            stood_in.add(len(steps))
+            lines[0] = line = _Line(line.number, line.text[: -len(BY_BOT)].strip())
         try:
             # A deal's number and a drawn card are facts to check, not part of the step.
             step = read_step(re.sub(r"(?i)^(deal|\d+ (?:draw|take))\b.*", r"\1", line.text))
@@ -186,7 +185,7 @@ def _steps(game: Game, lines: deque[_Line], end: _Line) -> tuple[Step, ...]:
             raise line.fault(refusal.message) from None
         steps.append(step)
         expect(lines_for(step, game))
-    return tuple(steps)
+    return tuple(steps), frozenset(stood_in)
 
 
 def _words(text: str) -> list[str]:

@@ -13,7 +13,7 @@ from bertha_core.engine.rules import Rules
 from bertha_core.engine.scoring import ScoreRow
 from bertha_core.engine.shuffle import Shuffler
 from bertha_core.protocol.prefs import Prefs
-from bertha_core.protocol.views import Motion, Route
+from bertha_core.protocol.views import Bookmark, Motion, Route
 
 
 class Contact(Struct, frozen=True):
@@ -63,6 +63,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     shared: tuple[str, ...] = ()
     # By a device's id: what it is, such as "Safari on iPhone".
     agents: dict[str, str] = {}
+    bookmark: Bookmark | None = None
 
     def __repr__(self) -> str:
         return f"Player({self.name!r})"
@@ -168,6 +169,13 @@ class TableState(Struct, frozen=True, omit_defaults=True):
     turn: Turn | None = None
     # At a slow table that has not started, the uptime at which a person last sat down.
     waiting_since: float | None = None
+    # The skill of the bots that take empty seats.
+    level: Literal["easy", "normal", "expert"] = "normal"
+    # The codes of this table's rematch, and of the table whose rematch this is.
+    rematch: str | None = None
+    rematch_of: str | None = None
+    # The players who want no rematch.
+    declined: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"TableState({self.game!r})"

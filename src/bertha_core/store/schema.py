@@ -117,6 +117,9 @@ MIGRATIONS = [
         INSERT OR IGNORE INTO deleted_games VALUES (old.id);
     END;
 
+    CREATE INDEX games_by_code ON games (code);
+    CREATE TABLE rulebooks (name TEXT NOT NULL, rules TEXT NOT NULL);
+
     -- Only a player's first key can have come without a code.
     UPDATE players SET data = json_set(
         data,

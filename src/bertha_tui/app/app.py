@@ -16,7 +16,13 @@ from bertha_core.protocol.events import Farewell, Message
 from bertha_tui.app.gestures import HELD_SECONDS, GestureGuard
 from bertha_tui.app.inputs import command_for, deliver, event_for
 from bertha_tui.app.screens.base import BerthaScreen
-from bertha_tui.app.screens.dialogs import AskDialog, ChooseDialog, ConfirmDialog, ShowDialog
+from bertha_tui.app.screens.dialogs import (
+    AskDialog,
+    ChooseDialog,
+    ConfirmDialog,
+    DialogScreen,
+    ShowDialog,
+)
 from bertha_tui.app.screens.form import FormDialog
 from bertha_tui.app.screens.leaving import LeavingScreen
 from bertha_tui.app.screens.lesson import LessonScreen
@@ -245,6 +251,8 @@ class BerthaApp(HostedApp):
                 await deliver(arrived, self.front, self._guard, self._paste_length)
 
     async def _catch_up(self) -> None:
+        if not any(isinstance(screen, DialogScreen) for screen in self._screens):
+            self.client.note_dialogs_closed()
         await self._take_news()
         await self._show_news()
 
@@ -265,6 +273,7 @@ class BerthaApp(HostedApp):
 
     async def _take_news(self) -> bool:
         """Take in what the hub has sent, and say whether there was any."""
+        claim = self.client.claim
         news = await self.client.catch_up()
         for message in news.messages:
             if isinstance(message, Message):
@@ -272,6 +281,8 @@ class BerthaApp(HostedApp):
             elif isinstance(message, Farewell):
                 self.state.farewell = message.message
                 self.exit()
+        if self.client.claim not in (None, claim) and len(self._screens) > 1:
+            self.state.tell("Someone asks to be let in. Press Esc to see.")
         if news.ring:
             self.driver.ring()
         return bool(news.events)
@@ -285,8 +296,7 @@ class BerthaApp(HostedApp):
         if self.is_closing:
             return
         await self._show_unread()
-        is_your_turn = self.client.situation().kind in ("draw", "play", "tray")
-        driver.set_title("Your turn - Big Bertha" if is_your_turn else "Big Bertha")
+        driver.set_title("Your turn - Big Bertha" if self.client.is_awaited else "Big Bertha")
         driver.set_mouse(self.client.prefs.mouse and self.front.wants_mouse)
         await self.front.sync()
         if self._reader.has_input:

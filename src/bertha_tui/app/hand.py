@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from bertha_core.client.client import Client
 from bertha_core.client.hand import progress
-from bertha_core.engine.cards import Card
+from bertha_core.engine.cards import Card, is_wild
 from bertha_tui.app.table.scene import HandCard, Sentence
 
 # A card, and how many of its twins lie before it.
@@ -48,7 +48,7 @@ class HandCursor:
 
     def next_of_rank(self, rank: str) -> bool:
         """Go to the first card of this rank, or from one to the next. False if there is none."""
-        indices = [index for index, card in enumerate(self.cards) if card[0] == rank]
+        indices = [index for index, card in enumerate(self.cards) if _has_rank(card, rank)]
         if self.index in indices:
             self.index = indices[(indices.index(self.index) + 1) % len(indices)]
         elif indices:
@@ -66,6 +66,11 @@ class HandCursor:
         self.cards = tuple(self.cards[index] for index in order)
         self.picked = frozenset(order.index(index) for index in self.picked)
         self.index = to
+
+
+def _has_rank(card: Card, rank: str) -> bool:
+    """The key for one wild card finds them all."""
+    return is_wild(card) if is_wild(Card(f"{rank}s")) else card[0] == rank
 
 
 def _places(cards: tuple[Card, ...]) -> list[_Place]:

@@ -5,6 +5,7 @@ from functools import partial
 from textual import events
 from textual.errors import NoWidget
 
+from bertha_core.client.outcomes import LINE_BREAK
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.app.gestures import Command, GestureGuard, Press
 from bertha_tui.app.screens.base import BerthaScreen
@@ -36,6 +37,8 @@ async def deliver(
             if not screen.line:
                 raise Refusal("no_line", "Nothing here takes text, so the paste was dropped.")
             state.message = None
+            if screen.line.takes_lines:
+                text = f" {LINE_BREAK} ".join(text.splitlines())
             screen.app.post_message(events.Paste(one_line(text)))
         case Key() if _edits_line(screen, arrived):
             state.message = None

@@ -1,8 +1,8 @@
 """Starting the app on a connection, and the last words after it."""
 
 from bertha_core.client.client import Client
-from bertha_core.client.flows.login import LoginTarget, log_in
 from bertha_core.client.flows.replay import Replay
+from bertha_core.client.login import LoginTarget, log_in
 from bertha_core.client.outcomes import Done
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.protocol.requests import Link
@@ -21,6 +21,8 @@ async def run_app(
     if isinstance(outcome, Done) and outcome.message:
         state.tell(outcome.message)
     await BerthaApp(connection, state, outcome).serve()
+    if not (connection.lost or state.farewell):
+        state.client.quit()
     connection.write("".join(f"{line}\r\n" for line in _last_words(state)))
 
 

@@ -19,8 +19,6 @@ class AppState:
     def __init__(self, client: Client, terminal: Look, chat_length: int) -> None:
         self.client, self.chat_length = client, chat_length
         self.message: Remark | None = None
-        # The chat line being typed. It is kept here so that it outlasts a change of screen.
-        self.chat_draft: str | None = None
         # Opens again the line that the last input closed, if that was Escape.
         self.undo_escape: Callable[[], Awaitable[None]] | None = None
         self.has_seen_way_back = False

@@ -25,7 +25,7 @@ _DARK = _CARDS | {
     "clubs_text": "#87ff87", "diamonds_text": "#87d7ff", "hearts_text": "#ff9a94",
     "spades_text": "#ffffff",
     "seat0": "#87d7ff", "seat1": "#ffaf87", "seat2": "#d7afff", "seat3": "#afe87a",
-    "seat4": "#ff9fcf",
+    "seat4": "#ff9fcf", "seat5": "#7fe8d8",
 }  # fmt: skip
 _LIGHT = _CARDS | {
     "felt": "#9fd3aa", "shade": "#86c294", "panel": "#cfe8d0", "room": "#d9cbb0",
@@ -36,7 +36,7 @@ _LIGHT = _CARDS | {
     "clubs_text": "#005500", "diamonds_text": "#0030a8", "hearts_text": "#a80010",
     "spades_text": "#000000",
     "seat0": "#004f9f", "seat1": "#9a3c00", "seat2": "#5f1f9f", "seat3": "#005f5f",
-    "seat4": "#9f0050",
+    "seat4": "#9f0050", "seat5": "#4f4f00",
 }  # fmt: skip
 _CONTRAST = _DARK | {
     "felt": "#000000", "shade": "#000000", "panel": "#000000", "room": "#000000",
@@ -88,6 +88,7 @@ _DARK_16 = {
     "bright_cyan": "diamonds_text seat0",
     "bright_magenta": "seat2",
     "yellow": "seat4",
+    "cyan": "seat5",
 }
 _LIGHT_16 = {
     "white": "felt shade panel room rail trim",
@@ -99,6 +100,7 @@ _LIGHT_16 = {
     "red": "warn backs hearts_text seat1",
     "magenta": "seat2",
     "green": "clubs_text seat3",
+    "cyan": "seat5",
 }
 _IN_16 = {
     "dark": (_CARDS_16, _DARK_16),

@@ -11,9 +11,9 @@ from bertha_core.bots.review import (
     SeatReview,
     describe,
     final_views,
-    game_review,
     review_deal,
 )
+from bertha_core.bots.review.stand_ins import by_deal_and_seat, own_part_of_game
 from bertha_core.engine.phrasing import counted
 from bertha_core.store.record import Record
 from bertha_core.store.record_reader import read_record_file
@@ -45,7 +45,8 @@ def _reviewed(record: Record) -> GameReview:
     shown = track(
         views, "Judging", console=console, transient=True, disable=not console.is_terminal
     )
-    return game_review(record.names, [review_deal(view, record.names) for view in shown])
+    deals = [review_deal(view, record.names) for view in shown]
+    return own_part_of_game(record.names, deals, by_deal_and_seat(record.steps, record.stood_in))
 
 
 def _for_programs(seat: SeatReview) -> dict[str, object]:
@@ -67,9 +68,8 @@ def _for_people(review: GameReview) -> str:
     for seat in review.seats:
         lines.append(
             f"{set_cell_size(seat.name, width)}{seat.accuracy:3.0f} {seat.accuracy_words:<15}"
-            f"{seat.luck:+z.1f} {seat.luck_words}"
+            f"{seat.luck_words}"
         )
-    lines += ["", "Luck and losses are in contracts, gained or lost against the rivals."]
     for seat in review.seats:
         lines += ["", f"{seat.name}: {seat.verdict}", *_costliest(seat)]
     return "\n".join(lines)
@@ -85,7 +85,7 @@ def _costliest(seat: SeatReview) -> list[str]:
     for each in blamed[:_COSTLIEST]:
         when = f"Deal {each.deal}, turn {each.turn}"
         lines += [
-            f"  {when}: chose to {describe(each.played)}, at a cost of {each.loss:.2f}.",
+            f"  {when}: chose to {describe(each.played)}, {each.cost_words}.",
             f"    {each.why}",
         ]
     return lines

@@ -14,18 +14,15 @@ from bertha_core.bots.levels import LEVELS, Level
 from bertha_core.engine.game import check_seats
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_core.engine.rules import PRESETS, preset, preset_name
+from bertha_core.engine.rules import rulebook_name
+from bertha_tui.cli.rules_option import named_rules, rules_option
 
 
 @click.command()
-@click.option(
-    "--bots", required=True, metavar="A,B,C[,D,E]", help=f"3 to 5 of {', '.join(LEVELS)}."
-)
+@click.option("--bots", required=True, metavar="A,B[,C...]", help=f"2 to 6 of {', '.join(LEVELS)}.")
 @click.option("--games", type=click.IntRange(1), default=100, metavar="N", help="Default: 100.")
 @click.option("--seed", type=int, default=0, metavar="S", help="Fixes every card. Default: 0.")
-@click.option(
-    "--rules", default="cutthroat", metavar="PRESET", help=f"One of {', '.join(PRESETS)}."
-)
+@rules_option
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes. Default: one a core.")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as one line of JSON.")
 def command(bots: str, games: int, seed: int, rules: str, jobs: int | None, as_json: bool) -> None:
@@ -35,7 +32,7 @@ def command(bots: str, games: int, seed: int, rules: str, jobs: int | None, as_j
     Example:
       bertha arena --bots expert,normal,normal,normal --games 200
     """
-    levels, house_rules = _levels(bots), preset(rules)
+    levels, house_rules = _levels(bots), named_rules(rules)
     console = Console(stderr=True)
     # Redrawn by hand: a drawing thread would be running while the workers are forked.
     with Progress(
@@ -51,11 +48,12 @@ def command(bots: str, games: int, seed: int, rules: str, jobs: int | None, as_j
             results.append(result)
             progress.update(task, advance=1, refresh=True)
     table, shape = standings(levels, results), _shape(results, len(levels))
+    name = rulebook_name(house_rules) or rules
     if as_json:
-        match = {"games": games, "seed": seed, "rules": preset_name(house_rules)}
+        match = {"games": games, "seed": seed, "rules": name}
         click.echo(msgspec.json.encode({**match, "bots": table, **shape}))
         return
-    click.echo(f"{counted(games, 'game')} of {preset_name(house_rules)}, seed {seed}\n")
+    click.echo(f"{counted(games, 'game')} of {name}, seed {seed}\n")
     click.echo(_for_people(table, shape))
     # On the other stream, so that the same seed always prints the same results.
     click.echo(f"CPU a turn: {_thinking(levels, results)}", err=True)

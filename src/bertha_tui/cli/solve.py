@@ -8,17 +8,16 @@ from collections.abc import Iterator
 
 import click
 
-from bertha_core.engine.cards import DECK, HAND_SIZE, Card, is_two, label, labels, parse_cards
-from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.cards import Card, is_wild, label, labels, parse_cards
 from bertha_core.engine.laying import Position, without
 from bertha_core.engine.melds import meld_text
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
-from bertha_core.engine.rules import PRESETS, preset
+from bertha_core.engine.rules import MAX_SEATS, Rules
 from bertha_core.solver import best_lay, distance, outs
+from bertha_tui.cli.rules_option import named_rules, rules_option
 
-_MOST_CARDS = HAND_SIZE + 1
 _LONGEST_LINE = 4096
 # Hands also come as a spreadsheet's rows, or as lists pasted from a program.
 _WRAPPING = str.maketrans("\"'[]\ufeff\u200b", " " * 6)
@@ -27,14 +26,12 @@ _WRAPPING = str.maketrans("\"'[]\ufeff\u200b", " " * 6)
 @click.command()
 @click.option(
     "--contract",
-    type=click.IntRange(1, len(CONTRACTS)),
+    type=int,
     required=True,
     metavar="N",
-    help="The contract to meet, from 1 to 10.",
+    help="The contract to meet, by its number in the ladder.",
 )
-@click.option(
-    "--rules", default="cutthroat", metavar="PRESET", help=f"One of {', '.join(PRESETS)}."
-)
+@rules_option
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each hand.")
 @click.argument("cards", nargs=-1, metavar="[CARD]...")
 def command(contract: int, rules: str, as_json: bool, cards: tuple[str, ...]) -> None:
@@ -46,10 +43,12 @@ def command(contract: int, rules: str, as_json: bool, cards: tuple[str, ...]) ->
     Example:
       bertha solve --contract 2 9c 9d 9s 4h 5h 2c 7h 10h Kd
     """
-    house_rules, failed = preset(rules), False
+    house_rules, failed = named_rules(rules), False
+    if not 1 <= contract <= (last := len(house_rules.ladder)):
+        raise click.BadParameter(f"{contract} is not from 1 to {last}.", param_hint="--contract")
     for number, line in enumerate([" ".join(cards)] if cards else _lines(), 1):
         try:
-            hand = _read_hand(line)
+            hand = _read_hand(line, house_rules)
             if cards and not hand:
                 raise Refusal("bad_hand", "There are no cards in that hand.")
         except Refusal as refusal:
@@ -85,17 +84,17 @@ def _lines() -> Iterator[str]:
         yield line.removesuffix("\n")
 
 
-def _read_hand(line: str) -> tuple[Card, ...]:
+def _read_hand(line: str, rules: Rules) -> tuple[Card, ...]:
     if len(line) > _LONGEST_LINE:
         raise Refusal("bad_hand", f"A line may have at most {_LONGEST_LINE} characters.")
     hand = parse_cards(line.translate(_WRAPPING))
-    if len(hand) > _MOST_CARDS:
-        raise Refusal("bad_hand", f"A hand has at most {_MOST_CARDS} cards; this has {len(hand)}.")
+    if len(hand) > (most := rules.hand_size + 1):
+        raise Refusal("bad_hand", f"A hand has at most {most} cards; this has {len(hand)}.")
+    deck = Counter(rules.deck(MAX_SEATS))
     for card, copies in Counter(hand).items():
-        if copies > 2:
-            raise Refusal(
-                "bad_hand", f"Two decks have two of {label(card)} ({card}); this hand has {copies}."
-            )
+        if copies > deck[card]:
+            most_copies = f"No table has more than {deck[card]} of {label(card)} ({card})"
+            raise Refusal("bad_hand", f"{most_copies} under these rules; this hand has {copies}.")
     return hand
 
 
@@ -105,8 +104,8 @@ def _for_programs(hand: tuple[Card, ...], lay: Lay) -> str:
 
 
 def _for_people(position: Position, lay: Lay) -> str:
-    hand, contract = position.hand, CONTRACTS[position.contract]
-    heading = f"Hand {contract.number}, {contract}:"
+    hand, contract = position.hand, position.goal
+    heading = f"Contract {contract.number}, {contract}:"
     if lay.melds:
         left = without(hand, *lay.cards)
         out = ", and go out" if len(left) == 1 else ""
@@ -116,10 +115,15 @@ def _for_people(position: Position, lay: Lay) -> str:
     away = distance(hand, contract.number, position.rules)
     if not away:
         return f"{heading} it takes every card, and one must be kept to discard."
-    wanted = outs(hand, contract.number, position.rules, Counter(DECK) - Counter(hand))
-    helpful = [label(card) for card in wanted if not is_two(card)]
-    if any(map(is_two, wanted)):
-        helpful.append("any two")
+    wanted = outs(
+        hand,
+        contract.number,
+        position.rules,
+        Counter(position.rules.deck(MAX_SEATS)) - Counter(hand),
+    )
+    helpful = [label(card) for card in wanted if not is_wild(card)]
+    if any(map(is_wild, wanted)):
+        helpful.append(f"any {position.rules.wild_name}")
     return (
         f"{heading} {counted(away, 'card')} away.\n"
         f"  hand   {labels(hand)}\n"

@@ -39,6 +39,8 @@ async def options(client: Client, request: Options) -> dict[str, Any]:
 def offered(action: Action) -> OfferedAction:
     fields = {name: getattr(action, name) for name in _OPTIONAL}
     given = {name: value for name, value in fields.items() if value not in (None, "", ())}
+    if action.folded:
+        given["folded"] = True
     return OfferedAction(action.id, action.label, action.section, _basis(action), **given)
 
 

@@ -1,5 +1,6 @@
 """The client's outcomes as JSON, and the answers that come back to them."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 from bertha_core.client.outcomes import (
@@ -23,6 +24,7 @@ from bertha_tui.qr import qr_grid
 
 _T = TypeVar("_T")
 _MOST_OPEN = 8
+_LONGEST_FIELD = 8001
 
 
 class Dialogs:
@@ -31,7 +33,8 @@ class Dialogs:
     An answer that ends one uses its number up, so a double tap is refused.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, on_done: Callable[[], None]) -> None:
+        self._on_done = on_done
         self._open: dict[int, Dialog] = {}
         self._count = 0
 
@@ -40,6 +43,7 @@ class Dialogs:
 
     def reply(self, outcome: Outcome) -> shapes.ReplyFields:
         if isinstance(outcome, Done):
+            self._on_done()
             return {"message": outcome.message, "card": outcome.card}
         self._count += 1
         self._open[self._count] = outcome
@@ -51,11 +55,13 @@ class Dialogs:
         if dialog is None or not dialog.stands():
             raise Refusal("changed", "That question is no longer open, so nothing was done.")
         if isinstance(dialog, Form) and answer.key is not None:
-            self._open[answer.dialog] = form = await _changed(dialog, answer.key, answer.value)
+            self._open[answer.dialog] = form = await _changed(dialog, answer.key, answer)
             return {"dialog": _shown(answer.dialog, form)}
         outcome = await _answered(dialog, answer)
         # A page that leads to another can be come back to.
-        can_come_back = isinstance(dialog, Show | Form) and answer.choice is not None
+        can_come_back = isinstance(dialog, Form) or (
+            isinstance(dialog, Show) and answer.choice is not None
+        )
         if isinstance(outcome, Done) or not can_come_back:
             del self._open[answer.dialog]
         return self.reply(outcome)
@@ -76,11 +82,13 @@ async def _answered(dialog: Dialog, answer: Answer) -> Outcome:
     raise Refusal("bad_request", "That is not an answer to this kind of dialog.")
 
 
-async def _changed(form: Form, key: str, index: int | None) -> Form:
+async def _changed(form: Form, key: str, answer: Answer) -> Form:
     field = next((field for field in form.fields if field.option.key == key), None)
     if field is None:
         raise Refusal("bad_request", "The form has no such field.")
-    value = _at(list(field.option.values), index)
+    if field.option.typed:
+        return await form.change(key, (answer.text or "")[:_LONGEST_FIELD])
+    value = _at(list(field.option.values), answer.value)
     if field.option.many:
         value = field.option.toggled(field.value, value)
     return await form.change(key, value)
@@ -103,10 +111,10 @@ def _shown(number: int, dialog: Dialog) -> shapes.ShownDialog:
             return shapes.ShownAsk(number, title, question, offered, about, purpose, error, label)
         case Show(title, parts, choices):
             return shapes.ShownPage(number, title, list(map(_part, parts)), _choices(choices))
-        case Form(title, fields, _, submit, choices):
+        case Form(title, fields, _, submit, choices, folded):
             button = submit.label if submit else None
             return shapes.ShownForm(
-                number, title, list(map(_field, fields)), button, _choices(choices)
+                number, title, list(map(_field, fields)), button, _choices(choices), folded
             )
 
 
@@ -125,6 +133,7 @@ def _field(field: Field) -> shapes.ShownField:
     option = field.option
     chosen = field.value if option.many else (field.value,)
     values = [shapes.ShownValue(word, value in chosen) for value, word in option.values.items()]
+    word = field.value if option.typed else field.word
     return shapes.ShownField(
-        option.key, option.label, field.word, field.sentence, option.many, values
+        option.key, option.label, word, field.sentence, option.many, values, option.typed
     )

@@ -3,13 +3,14 @@
 import asyncio
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from bertha_core.client.client import Client
-from bertha_core.client.flows.login import LoginTarget, log_in
+from bertha_core.client.login import LoginTarget, log_in
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.client.state import Update
 from bertha_core.engine.cards import Card
@@ -52,7 +53,7 @@ class _JsonSession:
 
     def __init__(self, client: Client, connection: Connection, target: LoginTarget) -> None:
         self._client, self._connection, self._target = client, connection, target
-        self._dialogs = Dialogs()
+        self._dialogs = Dialogs(client.note_dialogs_closed)
         self._followed: frozenset[Topic] = frozenset()
         # The picked cards, once the program has asked for guidance; and the guidance last sent.
         self._picked: tuple[Card, ...] | None = None
@@ -116,16 +117,21 @@ class _JsonSession:
         match request:
             case guided.Ping():
                 return {}
-            case guided.LogIn(table, token, resume):
+            case guided.Close():
+                client.note_dialogs_closed()
+                return {}
+            case guided.LogIn(table, token, resume, phrase, picked):
                 given = self._target
                 target = LoginTarget(
-                    table or given.table, token or given.token, resume=resume, by_link=bool(token)
+                    table or given.table, token or given.token, None, resume, bool(token), phrase
                 )
-                self._picked = ()
-                return self._dialogs.reply(await log_in(client, target))
+                self._picked = picked
+                async with self._writing:  # No screen is sent of the places on the way.
+                    return self._dialogs.reply(await log_in(client, target))
             case guided.Answer():
                 client.touch()
-                return await self._dialogs.answer(request)
+                async with nullcontext() if client.is_attending else self._writing:
+                    return await self._dialogs.answer(request)
         if not client.is_attending:
             await client.attend()
         await self._write()
@@ -163,11 +169,13 @@ class _JsonSession:
 
     def _guidance(self, update: Update) -> str:
         """The news for a program that asked for guidance, which replaces the view event."""
-        client, text = self._client, ""
+        client, text, chat_length = self._client, "", self._connection.limits.chat_length
         if client.profile:
             if not Counter(self._picked) <= Counter(client.hand):
                 self._picked = ()
-            text = line(guidance(client, self._picked or (), self._dialogs.still_open()))
+            text = line(
+                guidance(client, self._picked or (), self._dialogs.still_open(), chat_length)
+            )
             was, self._guidance_sent = self._guidance_sent, hash(text)
             if was == self._guidance_sent:
                 text = ""

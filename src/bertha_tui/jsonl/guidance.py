@@ -6,16 +6,14 @@ from msgspec.structs import asdict, replace
 from bertha_core.client.client import Client
 from bertha_core.client.flows.table import QUICK_PHRASES
 from bertha_core.client.hand import progress
-from bertha_core.client.narration import CHAT_MUTED, NO_CHAT, latest_turns, seat_status
+from bertha_core.client.narration import CHAT_MUTED, NO_CHAT, house_rules, latest_turns, seat_status
 from bertha_core.client.notes import notes
 from bertha_core.client.results import deal_result, game_result, ladder
 from bertha_core.client.state import ClientState
 from bertha_core.client.tracker import Latest, Spot, latest, tracker
 from bertha_core.client.tray import laid_places, staged_places
 from bertha_core.engine.cards import Card
-from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.melds import TableMeld
-from bertha_core.engine.rules import in_words
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import TableView
 from bertha_tui.jsonl.actions import offered
@@ -23,9 +21,12 @@ from bertha_tui.jsonl.encode import flat_view
 from bertha_tui.jsonl.shapes import AtTable, Guidance, InGame, ShownLocalTable, ShownMeld
 
 _TURNS_TOLD = 12
+_CHAT_LINES_TOLD = 100
 
 
-def guidance(client: Client, picked: tuple[Card, ...], dialogs: list[int]) -> Guidance:
+def guidance(
+    client: Client, picked: tuple[Card, ...], dialogs: list[int], chat_length: int
+) -> Guidance:
     """The guidance for wherever the person is. `dialogs` are the numbers of those still open."""
     view, local = client.view, client.local
     shown = Guidance(
@@ -39,6 +40,7 @@ def guidance(client: Client, picked: tuple[Card, ...], dialogs: list[int]) -> Gu
         picked=picked,
         notes=notes(client),
         dialogs=dialogs,
+        is_awaited=client.is_awaited,
         view=flat_view(view) if view else None,
     )
     if local and shown.view:
@@ -49,11 +51,13 @@ def guidance(client: Client, picked: tuple[Card, ...], dialogs: list[int]) -> Gu
         return shown
     at_table = AtTable(
         **asdict(shown),
-        house_rules=list(in_words(view.rules).values()),
-        missed=client.missed,
+        house_rules=house_rules(view),
+        missed=client.missed if client.has_missed_much else [],
         phrases=QUICK_PHRASES,
         statuses=[seat_status(view, seat) for seat in range(len(view.chairs))],
         empty_chat=CHAT_MUTED if client.prefs.muted else NO_CHAT,
+        chat_length=chat_length,
+        chat=client.chat[-_CHAT_LINES_TOLD:],
     )
     return _in_game(at_table, client, view, view.play) if view.play else at_table
 
@@ -65,13 +69,14 @@ def _in_game(at_table: AtTable, state: ClientState, view: TableView, play: View)
     return InGame(
         **asdict(at_table),
         hand=state.hand,
+        wilds=play.rules.wilds,
         groups=state.groups,
         drawn=play.drawn,
         layable=sorted(outlook.layable) if outlook else [],
         progress=progress(play, outlook) if outlook else None,
         fits=sorted(state.fits(picked[0])) if len(picked) == 1 else [],
         melds=[_meld(meld, n, play, fresh) for n, meld in enumerate(melds)],
-        needs=[str(CONTRACTS[seat.contract]) for seat in play.seats],
+        needs=[str(play.rules.contract(seat.contract)) for seat in play.seats],
         ladders=[ladder(play, seat) for seat in range(len(play.seats))],
         log=latest_turns(view, _TURNS_TOLD),
         tracker=tracker(play, coach=view.coach),

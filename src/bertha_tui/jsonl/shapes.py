@@ -69,6 +69,7 @@ class OfferedAction(Struct):
     end: End | UnsetType = UNSET
     seat: int | UnsetType = UNSET
     listing: Listing | UnsetType = UNSET
+    folded: bool | UnsetType = UNSET
 
 
 class ShownLocalTable(Struct):
@@ -103,6 +104,7 @@ class Guidance(Struct, kw_only=True, tag_field="event", tag="guidance"):
     picked: tuple[Card, ...]
     notes: tuple[TableNote, ...]
     dialogs: list[int]
+    is_awaited: bool
     view: FlatView | None
     local: ShownLocalTable | UnsetType = UNSET
 
@@ -116,12 +118,15 @@ class AtTable(Guidance, kw_only=True):
     phrases: tuple[str, ...]
     statuses: list[str]
     empty_chat: str
+    chat_length: int
+    chat: tuple[ChatLine, ...]
 
 
 class InGame(AtTable, kw_only=True):
     """The guidance once the game has started."""
 
     hand: tuple[Card, ...]
+    wilds: tuple[Card, ...]
     groups: tuple[Group, ...]
     drawn: Card | None
     layable: list[Card]
@@ -172,6 +177,8 @@ class ShownField(Struct):
     about: str
     many: bool
     values: list[ShownValue]
+    # If it is set, the value is the text in `word`, and has this kind.
+    typed: str
 
 
 class _ShownDialog(Struct, tag_field="kind"):
@@ -210,6 +217,7 @@ class ShownForm(_ShownDialog, tag="form"):
     fields: list[ShownField]
     submit: str | None
     choices: list[ShownChoice]
+    folded: int
 
 
 ShownDialog = ShownConfirm | ShownChoose | ShownAsk | ShownPage | ShownForm
@@ -223,4 +231,3 @@ class ReplyFields(TypedDict, total=False):
     message: str
     card: Card | None
     dialog: ShownDialog
-    chats: tuple[ChatLine, ...]

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from bertha_core.client.flows.login import login_target
+from bertha_core.client.login import login_target
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.client.status import status_line
 from bertha_core.engine.refusal import Refusal

@@ -23,7 +23,7 @@ async def follow(talk: Dialogue, outcome: Outcome, first_answer: str = "") -> Do
     previous: Dialog | None = None
     while not isinstance(outcome, Done):
         question = _question(talk, outcome, previous)
-        previous = outcome
+        previous = previous if isinstance(outcome, Ask) else outcome  # A typed field leads back.
         if first_answer and (answer := question.answer(first_answer)):
             outcome = await answer()
         else:

@@ -89,7 +89,7 @@ class Changes:
             if view.you is not None and play.deal == 1:
                 yield describe.TYPING_CARDS
             if view.you is not None:
-                yield describe.goal(play.seats[view.you].contract)
+                yield describe.goal(play.position.goal)
         yield from self._moves(view, play)
         if was and len(was.log) == len(play.log):
             return

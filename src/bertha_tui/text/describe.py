@@ -11,19 +11,27 @@ from bertha_core.client.narration import seat_status, who
 from bertha_core.client.options import Option, table_options
 from bertha_core.client.results import deal_result, game_result
 from bertha_core.client.situation import held_for
-from bertha_core.engine.cards import RANK_NAMES, SUIT_NAMES, SUIT_SIGNS, label, labels, parse_card
-from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.cards import (
+    JOKER,
+    RANK_NAMES,
+    SUIT_NAMES,
+    SUIT_SIGNS,
+    label,
+    labels,
+    parse_card,
+)
+from bertha_core.engine.contracts import Contract
 from bertha_core.engine.melds import TableMeld, meld_text
 from bertha_core.engine.moves import Add, Lay
 from bertha_core.engine.phrasing import counted, listed, rounded_down, span
-from bertha_core.engine.rules import in_words, preset_name
+from bertha_core.engine.rules import Rules, in_words
 from bertha_core.engine.scoring import ScoreRow
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import Chair, TableView
 from bertha_tui.terminal.look import Symbols
 
-_CARD = r"((?:10|[2-9AJQK])[♣♦♥♠])(?:\((10|[2-9AJQK])\))?"
-_IN_A_LIST = re.compile(rf"(?<!\w){_CARD}(?:( \+ | )(?=(?:10|[2-9AJQK])[♣♦♥♠]))?")
+_CARD = r"((?:10|[2-9AJQK])[♣♦♥♠]|Joker(?!s))(?:\((10|[2-9AJQK])\))?"
+_IN_A_LIST = re.compile(rf"(?<!\w){_CARD}(?:( \+ | )(?=(?:10|[2-9AJQK])[♣♦♥♠]|Joker))?")
 _LETTERS = str.maketrans({sign: letter for letter, sign in SUIT_SIGNS.items()})
 # A screen reader pauses at a comma, and runs words together without one.
 _PAUSES = {None: "", " ": ", ", " + ": "; and "}
@@ -36,8 +44,8 @@ def sentence(text: str) -> str:
     return text if text.endswith((".", "!", "?")) else f"{text}."
 
 
-def goal(contract: int) -> str:
-    return f"You are on hand {contract}: to go down you need {CONTRACTS[contract]}."
+def goal(contract: Contract) -> str:
+    return f"You are on contract {contract.number}: to go down you need {contract}."
 
 
 def meld(view: TableView, index: int, each: TableMeld) -> str:
@@ -50,7 +58,7 @@ def melds(view: TableView, play: View) -> list[str]:
 
 
 def lay(move: Lay) -> str:
-    parts = [f"{label(swap.card)} for the two in meld {swap.meld + 1}" for swap in move.swaps]
+    parts = [f"{label(swap.card)} for the wild card in meld {swap.meld + 1}" for swap in move.swaps]
     parts += [f"the {each.kind} {meld_text(each)}" for each in move.melds]
     return "; ".join(parts + [f"{label(add.card)} on {_place(add)}" for add in move.adds])
 
@@ -103,17 +111,19 @@ def table(view: TableView, play: View) -> list[str]:
     if not view.coach:
         lines.append("The coach is off.")
     for seat, player in enumerate(play.seats):
-        contract = "down" if player.down else f"needs {CONTRACTS[player.contract]}"
+        contract = "down" if player.down else f"needs {play.rules.contract(player.contract)}"
         lines.append(
-            f"{_player(view, seat)}: hand {player.contract}, {contract}, "
+            f"{_player(view, seat)}: contract {player.contract}, {contract}, "
             f"{counted(player.cards, 'card')}, score {player.score}."
         )
     return [*lines, *melds(view, play), piles(play)]
 
 
 def house_rules(view: TableView) -> list[str]:
-    name = preset_name(view.rules) or "this table's own"
+    name = view.rulebook or "this table's own"
     numbered = [f"{at}. {rule}" for at, rule in enumerate(in_words(view.rules).values(), 1)]
+    if view.rules.ladder != Rules().ladder:
+        numbered.append("Type contracts to hear them.")
     return [f"House rules, {name}:", *numbered]
 
 
@@ -133,7 +143,7 @@ def table_settings(view: TableView, but: Container[str] = ()) -> list[str]:
 
 def sheet_row(view: TableView, number: int, row: ScoreRow) -> str:
     tallies = (
-        f"{who(view, seat)} {'made' if tally.down else 'missed'} hand {tally.contract}, "
+        f"{who(view, seat)} {'made' if tally.down else 'missed'} contract {tally.contract}, "
         f"{tally.points} points"
         for seat, tally in enumerate(row)
     )
@@ -153,7 +163,7 @@ def results(view: TableView) -> list[str]:
         return lines
     lines.append(f"{game.headline} {game.yours}".strip())
     lines += [
-        f"{each.place}. {each.name}: {counted(each.ladder.made, 'hand')}, {each.score} points."
+        f"{each.place}. {each.name}: {counted(each.ladder.made, 'contract')}, {each.score} points."
         for each in game.places
     ]
     lines += [f"{each.title}: {each.text}." for each in game.story]
@@ -178,4 +188,5 @@ def in_ascii(text: str) -> str:
 def _in_words(found: re.Match[str]) -> str:
     card, stands_for, gap = parse_card(found[1]), found[2], found[3]
     place = f" as {RANK_NAMES[stands_for.replace('10', 'T')]}" if stands_for else ""
-    return f"{RANK_NAMES[card[0]]} of {SUIT_NAMES[card[1]]}{place}{_PAUSES[gap]}"
+    name = "joker" if card == JOKER else f"{RANK_NAMES[card[0]]} of {SUIT_NAMES[card[1]]}"
+    return f"{name}{place}{_PAUSES[gap]}"

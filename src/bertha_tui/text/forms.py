@@ -40,12 +40,16 @@ class FillingIn(Question):
             self.talk.say(*lines or ["Nothing changes."], "Change more, or type done.")
         else:
             others = numbered(form.choices, len(form.fields) + 1)
+            if form.folded:
+                lines[-form.folded :] = [f"Type more for {form.folded} more settings."]
             self.talk.say(describe.sentence(form.title), *lines, *others, self.how)
 
     def answer(self, line: str) -> NextStep | None:
         form, words = self._form, line.split()
         if form.submit and typed.bare(line) in (*_DONE, form.submit.label.lower()):
             return form.submit.run
+        if form.folded and typed.bare(line) == "more":
+            raise Refusal("usage", " ".join(self._folded_lines()))
         if not form.submit and self.talk.is_command(self.talk.client, line):
             return None
         for length in range(min(len(words), 4), 0, -1):
@@ -56,6 +60,10 @@ class FillingIn(Question):
     def is_cancelled_by(self, line: str) -> bool:
         return typed.bare(line) in (*typed.NO, *_DONE)
 
+    def _folded_lines(self) -> list[str]:
+        numbered_fields = list(enumerate(self._form.fields, 1))[-self._form.folded :]
+        return [f"{number}. {_line(field)}" for number, field in numbered_fields]
+
     def _field(self, name: str) -> Field | None:
         for number, field in enumerate(self._form.fields, 1):
             names = folded(field.option.key), folded(field.option.label)
@@ -65,6 +73,8 @@ class FillingIn(Question):
 
     async def _change(self, field: Field, text: str) -> Outcome:
         option = field.option
+        if option.typed and not text:
+            return self._form.ask_for(field)
         if not text:
             how = f"Type {self._form.fields.index(field) + 1} and {_choices(option)}."
             raise Refusal("usage", f"{_line(field)} {field.sentence} {how}")

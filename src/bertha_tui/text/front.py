@@ -1,7 +1,7 @@
 """Read a command, carry it out, tell what changed, and say what can be done next."""
 
 from bertha_core.client.client import Client
-from bertha_core.client.flows.login import LoginTarget, log_in
+from bertha_core.client.login import LoginTarget, log_in
 from bertha_core.client.narration import seat_is_kept
 from bertha_core.client.outcomes import Ask
 from bertha_core.client.public_address import PublicAddress
@@ -23,6 +23,8 @@ async def run_text(
     except Goodbye as goodbye:
         if not goodbye.told:
             _say_goodbye(talk)
+            if not connection.lost:
+                talk.client.quit()
 
 
 async def _log_in(talk: Dialogue, target: LoginTarget) -> None:
@@ -41,6 +43,7 @@ async def _log_in(talk: Dialogue, target: LoginTarget) -> None:
 
 async def _take_commands(talk: Dialogue) -> None:
     while True:
+        talk.client.note_dialogs_closed()
         await talk.catch_up(prompting=not talk.unread)
         try:
             await carry_out(talk, await talk.read_command())

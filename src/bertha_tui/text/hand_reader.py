@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bertha_core.client.state import ClientState
 from bertha_core.engine.arranging import arranged, sorted_hand
-from bertha_core.engine.cards import RANK_NAMES, SUIT_NAMES, Card, is_two, labels, rank_plural
+from bertha_core.engine.cards import RANK_NAMES, SUIT_NAMES, Card, is_wild, labels, rank_plural
 from bertha_core.engine.laying import staged
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.phrasing import counted
@@ -12,7 +12,7 @@ from bertha_core.engine.view import View
 from bertha_core.protocol.views import TableView
 from bertha_tui.text import describe
 
-_TWOS = "twos"
+_WILD = "wild"
 
 
 class HandReader:
@@ -37,7 +37,7 @@ class HandReader:
         """The cards that a new one could go with: those of its suit, and those of its rank."""
         of_rank = sorted_hand((each for each in cards if each[0] == card[0]), "suit")
         suit = self._group(_group_of(card), cards)
-        if is_two(card) or len(of_rank) == 1:
+        if is_wild(card) or len(of_rank) == 1:
             return suit
         return f"{suit} {rank_plural(card[0]).capitalize()}: {labels(of_rank)}."
 
@@ -56,7 +56,9 @@ class HandReader:
 
     def _group(self, name: str, cards: Sequence[Card]) -> str:
         members = [card for card in cards if _group_of(card) == name]
-        return f"Twos: {labels(members)}." if name == _TWOS else self._named(name, members)
+        if name != _WILD:
+            return self._named(name, members)
+        return f"{self._state.table.rules.wild_name.capitalize()}s: {labels(members)}."
 
     def _named(self, suit_name: str, cards: Sequence[Card]) -> str:
         """One suit's cards. In words, the suit is said once and not after every card."""
@@ -69,4 +71,4 @@ class HandReader:
 
 
 def _group_of(card: Card) -> str:
-    return _TWOS if is_two(card) else SUIT_NAMES[card[1]]
+    return _WILD if is_wild(card) else SUIT_NAMES[card[1]]

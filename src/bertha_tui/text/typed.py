@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -10,7 +11,7 @@ from bertha_core.engine.cards import (
     SUIT_NAMES,
     SUIT_SIGNS,
     Card,
-    is_two,
+    is_wild,
     label,
     parse_card,
     rank_plural,
@@ -27,7 +28,7 @@ _FILLERS = {"of", "the", "and", "my", "to", "on", "onto", "at", "for", "from", "
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _RANKS = {
     word: rank for rank, name in RANK_NAMES.items() for word in (rank.lower(), name)
-} | {"10": "T", "deuce": "2", "wild": "2"}  # fmt: skip
+} | {"10": "T", "deuce": "2"}  # fmt: skip
 _SUITS = {
     word: suit
     for suit, name in SUIT_NAMES.items()
@@ -69,9 +70,12 @@ def cards(words: Sequence[str], hand: Sequence[Card]) -> tuple[Card, ...]:
     """4h 5h, four of hearts, or 4 5 6 of hearts. A rank alone is looked for in the hand."""
     named: list[str] = []
     for word, following in zip_longest(words, words[1:]):
-        if word in ("a", "an") and following in (*RANK_NAMES.values(), "wild"):
+        if word in ("a", "an") and following in (*RANK_NAMES.values(), "wild", "joker"):
             continue  # The article, not an ace.
-        if word in _RANKS:
+        if word == "wild":
+            wilds: list[str] = [card for card in hand if is_wild(card)]
+            named.append(next(iter(Counter(wilds) - Counter(named)), "2"))
+        elif word in _RANKS:
             named.append(_RANKS[word])
         elif word in _SUITS and named and len(named[-1]) == 1:
             first = max((at + 1 for at, card in enumerate(named) if len(card) == 2), default=0)
@@ -94,7 +98,7 @@ def _of_rank(rank: str, wanted: int, spare: list[Card]) -> Card:
         how_many = "enough" if held else "any"
         raise Refusal("not_in_hand", f"You do not have {how_many} {rank_plural(rank)} for that.")
     # A two's suit never matters.
-    if len(held) > wanted and len(set(held)) > 1 and not is_two(held[0]):
+    if len(held) > wanted and len(set(held)) > 1 and not is_wild(held[0]):
         choices = " or ".join(map(label, dict.fromkeys(held)))
         raise Refusal("which_card", f"Give the suit too: {choices}.")
     spare.remove(held[0])

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bertha_core.bots.outlook import outlook
-from bertha_core.engine.cards import DECK, parse_cards
+from bertha_core.engine.cards import parse_cards
 from bertha_core.engine.deal import dealt
 from bertha_core.engine.game import replayed
 from bertha_core.engine.laying import without
@@ -11,6 +11,7 @@ from bertha_core.engine.notation import read_step
 from bertha_tui.app.table.drawing import Memos, Moment, draw
 from bertha_tui.app.table.scene import HandCard, Scene, Sentence
 from bertha_tui.terminal.look import Look
+from tests.engine.playing import DECK
 from tests.support.games import played, table_view
 
 # The table's own part of a phone, of 80×24 and of two large windows.

@@ -113,7 +113,7 @@ def test_your_own_result_comes_first(size):
     for game in (game for game in played(5) if game.deal.is_over):
         rows = text_of(scene_of(game, 3), size).splitlines()
         yours = next(y for y, row in enumerate(rows) if "You " in row)
-        sentence = "You came" if game.winners else f"hand {game.sheet[-1][3].contract} and take"
+        sentence = "You came" if game.winners else f"contract {game.sheet[-1][3].contract} and take"
         assert sentence in "".join(rows[yours : yours + 3])
         assert not any("+" in row or "race" in row for row in rows[:yours])
 

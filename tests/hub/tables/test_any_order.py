@@ -24,6 +24,7 @@ from bertha_core.protocol import requests as ask
 from tests.hub.club import Club, Person
 from tests.support.clock import FakeClock
 from tests.support.luck import seed_the_hub
+from tests.support.stored import stored_table
 
 EXAMPLES = int(os.environ.get("BERTHA_EVENINGS", "30"))
 MOTIONS = ["seat", "seat", "adjourn", "finish"]
@@ -146,7 +147,7 @@ class Evening:
         for table in self.club.hub.tables:
             async with table.lock:
                 if not table.closed and table.state.stage != "over":
-                    stored = await self.club.hub.journal.load_table(self.code)
+                    stored = await stored_table(self.club.hub.journal, self.code)
                     assert stored == (table.state, table.game)
         seats = [person.seat for person in self.seated()]
         assert len(seats) == len(set(seats))

@@ -16,7 +16,6 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from bertha_core.engine.cards import DECK
 from bertha_core.engine.game import replayed
 from bertha_core.engine.moves import Discard, Draw
 from bertha_core.engine.refusal import Refusal
@@ -24,10 +23,12 @@ from bertha_core.engine.view import view as engine_view
 from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import Motion, TableView
+from tests.engine.playing import DECK
 from tests.hub.club import Club, Person
 from tests.store.games import finished_game
 from tests.support.clock import HOUR, FakeClock
 from tests.support.luck import seed_the_hub
+from tests.support.stored import stored_table
 
 EXAMPLES = int(os.environ.get("BERTHA_EVENINGS", "25"))
 VIC = 1
@@ -87,7 +88,7 @@ class Siege:
 
     async def stored(self):
         journal = self.club.hub.journal
-        if found := await journal.load_table(self.code):
+        if found := await stored_table(journal, self.code):
             return found
         state, steps = await finished_game(journal, self.game)  # It is never deleted.
         return state, replayed(state.opening(), steps)

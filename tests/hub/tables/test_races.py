@@ -13,6 +13,7 @@ from bertha_core.protocol.views import TableView
 from tests.engine.playing import refused
 from tests.hub.club import SHORT, play, until
 from tests.support.clock import HOUR
+from tests.support.stored import stored_table
 
 
 async def under_way(club, person, request):
@@ -39,7 +40,7 @@ async def test_a_drop_between_the_disk_and_memory_leaves_them_agreeing(club):
         first.drop()
     await until(lambda: second.view.phase == "play")
     (table,) = club.hub.tables
-    assert await club.hub.journal.load_table(table.state.code) == (table.state, table.game)
+    assert await stored_table(club.hub.journal, table.state.code) == (table.state, table.game)
 
 
 async def test_a_drop_while_joining_leaves_a_seat_to_come_back_to_and_no_ghost(club):

@@ -44,7 +44,7 @@ class Evaluator:
     def __init__(self, view: View, model: Model | None = None) -> None:
         self.view = view
         self.position = replace(view.position, hand=tuple(sorted(view.hand)))
-        self._model = model or fitted_model()
+        self._model = model or fitted_model(view.rules)
         self._memory = Memory(view)
         self._rivals = Rivals(view, self._memory, self._model)
         self._stakes = stakes(view, self._model)

@@ -21,6 +21,7 @@ from bertha_core.engine.cards import FACES, JOKER, SUITS, Card, is_wild
 from bertha_core.engine.contracts import Contract
 from bertha_core.engine.laying import Position, without
 from bertha_core.engine.melds import MIN_MELD, lowest_place
+from bertha_core.engine.rules import is_big_bertha
 from bertha_core.engine.view import View
 from bertha_core.solver import Plan, nearest_plan
 from bertha_core.solver.best import plain_position
@@ -29,10 +30,7 @@ from bertha_core.solver.places import BITS_OF, bits, place_of, plain
 Features = dict[str, float]
 
 _WILDS = frozenset(filter(is_wild, (*FACES, JOKER)))
-# The networks were fitted to Big Bertha, so other games are described within its range.
-_FITTED_WILDS = 8
-_FITTED_CONTRACT_CARDS = {"set": 8, "run": 9, "all": 10}
-_FITTED_SETS = 2
+_WILDS_IN_TWO_DECKS = 8
 _LATE_TURN = 16
 
 
@@ -52,12 +50,28 @@ def table_features(view: View, memory: Memory, rivals: Rivals) -> Features:
         "no first turn out": turns == 0 and not rules.first_turn_out,
         "swap twos": rules.swap_twos,
         "own melds only": rules.add_to == "own",
-        "unseen twos": sum(memory.unseen[wild] for wild in _WILDS) * _FITTED_WILDS / wilds,
+        "unseen twos": sum(memory.unseen[wild] for wild in _WILDS) * _WILDS_IN_TWO_DECKS / wilds,
         "mean wanted": sum(map(rivals.wanted.__getitem__, FACES)) / len(FACES),
         "previous down": previous.down,
         **_contract_sizes("own", [rules.contract(view.seats[view.you].contract)]),
         **_rival_features("next", view, memory, after[:1]),
         **_rival_features("others", view, memory, after[1:]),
+        **({} if is_big_bertha(rules) else _rule_features(view)),
+    }
+
+
+def _rule_features(view: View) -> Features:
+    rules, own = view.rules, view.position.goal
+    return {
+        "hand size": rules.hand_size,
+        "spare cards": rules.hand_size - own.cards,
+        "melds": len(own.needs),
+        "jokers": rules.jokers,
+        "mixed runs": not rules.suited_runs,
+        "wild limit": rules.wild_limit != "none",
+        "fewer wilds": rules.wild_limit == "fewer",
+        "only adds": not rules.extra_melds,
+        "two seats": len(view.seats) == 2,
     }
 
 
@@ -78,15 +92,12 @@ def _rival_features(name: str, view: View, memory: Memory, seats: list[int]) -> 
 
 
 def _contract_sizes(name: str, contracts: list[Contract]) -> Features:
-    """Contracts by their shapes. A greater one than Big Bertha has is scaled down."""
-    set_cards = run_cards = sets = 0.0
-    most = _FITTED_CONTRACT_CARDS
-    for contract in contracts:
-        scale = min(1.0, most["all"] / contract.cards)
-        set_cards += min(most["set"], scale * sum(contract.sizes("set")))
-        run_cards += min(most["run"], scale * sum(contract.sizes("run")))
-        sets += min(_FITTED_SETS, len(contract.sizes("set")))
-    return {f"{name} set cards": set_cards, f"{name} run cards": run_cards, f"{name} sets": sets}
+    """Contracts by their shapes, and never by their numbers."""
+    return {
+        f"{name} set cards": sum(sum(each.sizes("set")) for each in contracts),
+        f"{name} run cards": sum(sum(each.sizes("run")) for each in contracts),
+        f"{name} sets": sum(len(each.sizes("set")) for each in contracts),
+    }
 
 
 class HandFeatures:

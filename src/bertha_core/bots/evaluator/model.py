@@ -9,6 +9,8 @@ from operator import mul
 import msgspec
 from msgspec import Struct
 
+from bertha_core.engine.rules import Rules, is_big_bertha
+
 WeightRow = tuple[float, ...]
 
 
@@ -63,6 +65,11 @@ class Model(Struct, frozen=True):
     standings: dict[str, WeightRow]
 
 
+def fitted_model(rules: Rules) -> Model:
+    """Big Bertha has weights of its own, and all other families' rules share a second set."""
+    return _read("weights.json" if is_big_bertha(rules) else "other_weights.json")
+
+
 @cache
-def fitted_model() -> Model:
-    return msgspec.json.decode(files(__package__).joinpath("weights.json").read_bytes(), type=Model)
+def _read(name: str) -> Model:
+    return msgspec.json.decode(files(__package__).joinpath(name).read_bytes(), type=Model)

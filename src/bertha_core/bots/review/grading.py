@@ -75,9 +75,13 @@ def summary(
         # Adding zero turns -0.0 into 0.0.
         luck=round(luck, 3) + 0.0,
         accuracy_words=_earned(_ACCURACY, accuracy),
-        luck_words=_earned(_LUCK, deviations),
+        luck_words=luck_in_words(luck, deals),
         verdict=verdicts[accuracy >= _ACCURACY["steady"], _earned(cards, deviations)],
     )
+
+
+def luck_in_words(luck: float, deals: int) -> str:
+    return _earned(_LUCK, luck / (_LUCK_A_DEAL * sqrt(deals)))
 
 
 def _earned(scale: Mapping[_T, float], figure: float) -> _T:

@@ -9,6 +9,8 @@ from bertha_core.engine.moves import Move
 # Raise it with each new fit or way of grading, so that kept reviews are made again.
 REVIEW_VERSION = 3
 
+_COSTLY = 0.3
+
 Grade = Literal["best", "good", "doubtful", "mistake"]
 
 
@@ -33,6 +35,12 @@ class Decision(Struct, frozen=True):
     @property
     def blamed(self) -> bool:
         return self.grade in ("doubtful", "mistake")
+
+    @property
+    def cost_words(self) -> str:
+        if self.grade != "mistake":
+            return "a small slip"
+        return "a costly mistake" if self.loss >= _COSTLY else "a mistake"
 
 
 class _Summary(Struct, frozen=True):

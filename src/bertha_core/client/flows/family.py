@@ -5,7 +5,7 @@ from functools import partial
 
 from bertha_core.client.action import Action, sending
 from bertha_core.client.flows.account import own_link_parts
-from bertha_core.client.narration import time_since
+from bertha_core.client.narration import table_terms, time_since
 from bertha_core.client.outcomes import (
     Ask,
     Choice,
@@ -56,9 +56,10 @@ async def _invitation(state: ClientState) -> Outcome:
     address, table = state.address, state.view.table if state.view else None
     invite = await state.request(ask.GetInviteCode())
     command = address.command(table, None if invite.once else invite.code)
-    parts: list[Part] = [Copy(f"{_COME} In a terminal, type: {command}", "the invitation")]
+    come = f"{_COME} {table_terms(state.view)}" if state.view else _COME
+    parts: list[Part] = [Copy(f"{come} In a terminal, type: {command}", "the invitation")]
     if link := address.link(table, invite.code):
-        parts = [Copy(f"{_COME} {link}", "the invitation"), Qr(link, "the link")]
+        parts = [Copy(f"{come} {link}", "the invitation"), Qr(link, "the link")]
         parts += [Text("For someone who likes a terminal:"), Copy(command, "the command")]
     if invite.once and link and invite.code:
         parts.append(Text("The link lets one new browser in, within a day.", "quiet"))
@@ -75,11 +76,18 @@ async def _invitation(state: ClientState) -> Outcome:
 
 async def _list_members(state: ClientState) -> Outcome:
     members = (await state.request(ask.GetMembers())).members
-    choices = [Choice("Invite someone by name", partial(_ask_name, state, members))]
+    is_current = True
+
+    async def invite() -> Outcome:
+        nonlocal is_current
+        is_current = False  # The list is about to lack a name, so there is no coming back to it.
+        return await _ask_name(state, members)
+
+    choices = [Choice("Invite someone by name", invite)]
     for member in members:
         if member.name != state.name:
             choices.append(Choice(member.name, partial(_member, state, member), _about(member)))
-    return Show("The family", (), tuple(choices))
+    return Show("The family", (), tuple(choices), stands=lambda: is_current)
 
 
 def _about(member: Member) -> str:

@@ -1,48 +1,46 @@
 """Teaching the game: the page of rules, and a lesson played on the real engine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from bertha_core.bots import coach
-from bertha_core.client.action import Action
-from bertha_core.client.lessons import DEALS, LESSONS, NAMES, RULES, Lesson
-from bertha_core.client.narration import HOW_TO_PLAY
+from bertha_core.client.action import Action, ActionId
+from bertha_core.client.lessons import DEAL, NAMES, RULES, STEPS
+from bertha_core.client.narration import how_to_play
 from bertha_core.client.outcomes import Done, Outcome, Part, Show, Text
 from bertha_core.client.situation import Situation
 from bertha_core.client.state import ClientState, LocalTable
-from bertha_core.engine.cards import Card, parse_cards
-from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.cards import Card, label, labels, parse_cards
 from bertha_core.engine.game import Game, apply
-from bertha_core.engine.laying import staged
 from bertha_core.engine.moves import Discard, Draw, Lay, Move, Play
 from bertha_core.engine.notation import read_move
 from bertha_core.engine.refusal import Refusal
-from bertha_core.engine.rules import in_words
+from bertha_core.engine.rules import Rules, in_words
 from bertha_core.engine.shuffle import Shuffler
 from bertha_core.engine.view import view
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.replies import HintReply, Reply
-from bertha_core.protocol.views import Chair, TableView
+from bertha_core.protocol.views import Chair, LocalMark, TableView
 
 _CHAIRS = tuple(Chair(name, bot=seat > 0, connected=True) for seat, name in enumerate(NAMES))
 
 
 def guide_actions(view: TableView | None) -> Iterator[Action]:
     if not (view and view.play):
-        about = "A lesson of about five minutes."
+        about = "A lesson of about three minutes."
         yield Action("learn", "Learn to play", "lobby", flow=_start_lesson, about=about)
     yield Action("rules", "The rules", "you", flow=_show_rules, about="How the game is played.")
 
 
 def rules_parts(view: TableView | None) -> tuple[Part, ...]:
-    parts: list[Part] = []
-    for title, text in HOW_TO_PLAY.items():
+    rules, parts = view.rules if view and view.game else Rules(), list[Part]()
+    for title, text in how_to_play(rules).items():
         parts += [Text(title, "heading"), Text(text)]
-    parts.append(Text("The ten hands", "heading"))
-    for number, contract in CONTRACTS.items():
+    parts.append(Text("The contracts", "heading"))
+    for contract in rules.all_contracts:
         dread = ' ("God must hate me")' if contract.is_dreaded else ""
-        parts.append(Text(f"{number}. {contract}{dread}"))
+        parts.append(Text(f"{contract.number}. {contract}{dread}"))
     if view and view.game:
         parts.append(Text("At this table", "heading"))
         parts += map(Text, in_words(view.rules).values())
@@ -60,101 +58,130 @@ async def _start_lesson(state: ClientState) -> Outcome:
 
 
 class Tutorial(LocalTable):
-    """Two stacked deals, in which only the moves that the script asks for are allowed."""
+    """A stacked deal. Only what leads to each step's move can be done, so none is a dead end."""
 
     title = "Lesson"
 
-    def __init__(self) -> None:
-        self._game = Game(RULES, Shuffler(b""), DEALS[0])
-        self._step = 0
+    def __init__(self, at: int = 0, tray: tuple[Lay, ...] = ()) -> None:
+        self._game = Game(RULES, Shuffler(b""), DEAL)
+        self._at = 0
         self._order: tuple[Card, ...] = ()
-        self._tray: tuple[Lay, ...] = ()
+        while self._at < min(at, len(STEPS) - 1):
+            self._go_on(self._move)
+        self._tray = tray
         self._update()
 
     @property
-    def _lesson(self) -> Lesson:
-        return LESSONS[self._step]
+    def _move(self) -> Move | None:
+        return read_move(text) if (text := STEPS[self._at].move) else None
 
-    def situation(self, usual: Situation) -> Situation:
-        suggested = self._lesson.suggested
-        if "lay" in suggested and usual.suggested[:1] == ("lay",):
-            suggested = ("lay", *(id for id in suggested if id not in ("lay", "lay_best")))
-        return Situation("lesson", self._lesson.task, suggested, yours=True)
+    def mark(self) -> LocalMark:
+        return LocalMark("lesson", self._at, tray=self._tray)
+
+    def situation(self) -> Situation:
+        task, suggested, _ = self._task()
+        return Situation("lesson", task, suggested, yours=True)
+
+    def _task(self) -> tuple[str, tuple[ActionId, ...], Iterable[Card]]:
+        """What to do next, the actions for it, and its cards."""
+        match self._move:
+            case Draw("stock"):
+                return "Draw from the stock.", ("draw_stock",), ()
+            case Draw():
+                return f"Take {label(self._game.deal.discards[-1])}.", ("draw_discard",), ()
+            case Discard(card):
+                return f"Discard {label(card)}.", ("discard",), (card,)
+            case Lay() as lay:
+                laid = _parts(self._tray[-1] if self._tray else Lay())
+                if laid == _parts(lay):
+                    return "Lay the tray.", ("lay",), ()
+                if lay.adds:
+                    return "Ask for the best lay.", ("lay_best", "lay"), lay.cards
+                meld = next(each for each in lay.melds if _parts(Lay(melds=(each,))) - laid)
+                return f"Make a meld of {labels(meld.cards)}.", ("meld",), meld.cards
+        if self._at == len(STEPS) - 1:
+            return "That is the end of the lesson.", ("go_on",), ()
+        return "Go on when you have read this.", ("go_on",), ()
 
     def actions(self, usual: list[Action]) -> list[Action]:
         actions = [self._within_the_lesson(action) for action in usual]
-        if not self._lesson.allows:
-            text = "Finish the lesson" if self._lesson is LESSONS[-1] else "Go on"
-            actions.insert(0, Action("go_on", text, flow=self._finish_reading, basis=self._step))
+        if not self._move:
+            text = "Finish the lesson" if self._at == len(STEPS) - 1 else "Go on"
+            actions.insert(0, Action("go_on", text, flow=self._finish_reading, basis=self._at))
         return actions
 
     def answer(self, request: ask.Request) -> Reply | None:
         match request:
             case Draw() | Lay() | Discard():
-                self._play(request)
+                apply(self._game, Play(0, request))
+                self._check(self._is_the_move(request))
+                self._go_on(request)
             case ask.KeepTray(steps):
+                self._check(not steps or self._leads_to_the_move(steps[-1]))
                 self._tray = steps
             case ask.Arrange(cards):
                 self._order = cards
             case ask.GetHint():
-                return HintReply(None, self._lesson.task)
+                return HintReply(None, self._task()[0])
             case _:
                 return None
         self._update()
-        while self._is_done():
-            self._go_on()
         return Reply()
 
     def _within_the_lesson(self, action: Action) -> Action:
         """A move that the lesson asks for is not asked about, and no other can be made."""
-        move = action.request
-        if not isinstance(move, Draw | Lay | Discard):
+        if action.tray is not None:
+            is_allowed = self._leads_to_the_move(action.tray)
+        elif isinstance(action.request, Draw | Lay | Discard):
+            is_allowed = self._is_the_move(action.request)
+        else:
             return action
-        if self._allows(move):
+        if is_allowed:
             return replace(action, confirm=None)
         return replace(action, request=None, why_not=self._not_now())
 
-    def _allows(self, move: Move) -> bool:
-        return self._lesson.allows is not None and self._lesson.allows(move)
+    def _is_the_move(self, move: Move) -> bool:
+        wanted = self._move
+        if isinstance(move, Lay) and isinstance(wanted, Lay):
+            return _parts(move) == _parts(wanted)
+        return move == wanted
+
+    def _leads_to_the_move(self, tray: Lay) -> bool:
+        return isinstance(wanted := self._move, Lay) and _parts(tray) <= _parts(wanted)
+
+    def _check(self, is_allowed: bool) -> None:
+        if not is_allowed:
+            raise Refusal("lesson", self._not_now())
 
     def _not_now(self) -> str:
-        return f"That is legal, but not in this lesson. {self._lesson.task}"
-
-    def _play(self, move: Move) -> None:
-        game = apply(self._game, Play(0, move))
-        if not self._allows(move):
-            raise Refusal("lesson", self._not_now())
-        self._game, self._tray = game, ()
-        if not self._lesson.done:
-            self._go_on()
-
-    def _is_done(self) -> bool:
-        if not (done := self._lesson.done):
-            return False
-        position = view(self._game, 0).position
-        return done(position, staged(position, self._tray[-1] if self._tray else Lay()))
+        return f"That is legal, but not in this lesson. {self._task()[0]}"
 
     async def _finish_reading(self, state: ClientState) -> Outcome:
-        if self._lesson is LESSONS[-1]:
+        if self._at == len(STEPS) - 1:
             state.show_local(None)
         else:
-            self._go_on()
+            self._go_on(None)
+            self._update()
         return Done()
 
-    def _go_on(self) -> None:
-        game = self._game
-        if self._lesson.next_deal:
-            game, self._order = replace(game, deal=DEALS[1]), ()
-        for text in self._lesson.reply:
+    def _go_on(self, move: Move | None) -> None:
+        game = apply(self._game, Play(0, move)) if move else self._game
+        for text in STEPS[self._at].reply:
             move = Discard(game.deal.draws[-1]) if text == "discard" else read_move(text)
             game = apply(game, Play(game.deal.turn, move))
-        self._game, self._step = game, self._step + 1
-        self._update()
+        self._game, self._at, self._tray = game, self._at + 1, ()
 
     def _update(self) -> None:
-        play = view(self._game, 0)
-        table = TableView("", "", self._step, RULES, 0, 0, _CHAIRS, play, "")
+        play, step = view(self._game, 0), STEPS[self._at]
+        table = TableView("", "", self._at, RULES, 0, 0, _CHAIRS, play, "")
         self.view = replace(table, order=self._order, tray=self._tray)
         self.outlook = coach.outlook(play.position) if play.in_play else None
-        self.note, self.lit = self._lesson.text, frozenset(parse_cards(self._lesson.lit))
-        self.progress = f"step {self._step + 1} of {len(LESSONS)}"
+        if self.outlook and isinstance(lay := self._move, Lay):
+            self.outlook = replace(self.outlook, lay=lay)
+        self.note, self.lit = step.text, frozenset((*parse_cards(step.lit), *self._task()[2]))
+        self.progress = f"step {self._at + 1} of {len(STEPS)}"
+
+
+def _parts(lay: Lay) -> set[object]:
+    """Its melds and adds, whatever order they were made in."""
+    return {*(frozenset(meld.cards) for meld in lay.melds), *lay.adds}

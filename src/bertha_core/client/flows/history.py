@@ -1,17 +1,17 @@
 """Looking back: the deal just played, a player's past games, and the standings."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from functools import partial
 
 from bertha_core.client.action import Action
 from bertha_core.client.flows.replay import open_replay
 from bertha_core.client.flows.review import REPORT_TITLE, review_deal
-from bertha_core.client.narration import NO_COACH
+from bertha_core.client.flows.table_forms import Books, rulebooks
+from bertha_core.client.narration import NO_COACH, when
 from bertha_core.client.outcomes import Chart, Choice, Grid, Outcome, Part, Show, Text
 from bertha_core.client.state import ClientState
-from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.phrasing import counted
+from bertha_core.engine.rules import Rules, rulebook_name
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import Career, PastGame, Standing, TableView
 
@@ -35,29 +35,38 @@ def history_actions(view: TableView | None, *, online: bool) -> Iterator[Action]
         flow = partial(open_replay, game=view.game, seat=view.you or 0)
         about = "Replay the game, with everyone's accuracy and luck."
         yield Action("review_game", REPORT_TITLE, "cards", flow=flow, about=about)
+        if view.you is not None:
+            yield Action("costliest", "My costliest choice", "cards", flow=partial(flow, at=None))
 
 
 async def history(state: ClientState) -> Outcome:
     career = (await state.request(ask.History())).history
     if not career.played:
         return Show("Your games", (Text("You have not finished a game yet. Each is kept here."),))
-    about = "Your rivals, each of the ten hands, and your form over time."
-    figures = Choice("More figures", partial(_figures, career), about)
+    about = "Your rivals, each of the contracts, and your form over time."
+    summary = _summary(career, await rulebooks(state))
+    figures = Choice("More figures", partial(_figures, career, summary), about)
     games = (_past_game(state, game) for game in career.games)
-    return Show("Your games", _summary(career), (figures, *games))
+    return Show("Your games", summary, (figures, *games))
 
 
-def _summary(career: Career) -> tuple[Part, ...]:
+def _summary(career: Career, books: Books) -> tuple[Part, ...]:
     record = f"{counted(career.played, 'game')}, {counted(career.wins, 'win')}"
     scores = f"{career.points_a_deal:.0f} points a deal, average score {career.average:.0f}"
+    if career.rules != Rules():
+        scores += f" under {_name(career.rules, books)} rules"
     rating = "You get a rating by playing against other people."
     if career.rated:
         rating = f"Your rating is {career.rating}, from {counted(career.rated, 'game')}."
     return Text(f"{record}, {scores}.", "heading"), Text(rating)
 
 
-async def _figures(career: Career) -> Outcome:
-    parts = [*_summary(career), *_over_time(career)]
+def _name(rules: Rules, books: Books) -> str:
+    return rulebook_name(rules, books) or "house"
+
+
+async def _figures(career: Career, summary: tuple[Part, ...]) -> Outcome:
+    parts = [*summary, *_over_time(career)]
     if career.rivals:
         rivals = tuple(
             (each.name, str(each.ahead), str(each.level), str(each.behind))
@@ -65,10 +74,14 @@ async def _figures(career: Career) -> Outcome:
         )
         parts.append(Grid(("Against", "Ahead", "Level", "Behind"), rivals))
     hands = tuple(
-        (f"{each.contract}: {CONTRACTS[each.contract].brief}", str(each.deals), str(each.made))
+        (
+            f"{each.contract}: {career.rules.contract(each.contract).brief}",
+            str(each.deals),
+            str(each.made),
+        )
         for each in career.tries
     )
-    return Show("Your figures", (*parts, Grid(("Hand", "Tries", "Made"), hands)))
+    return Show("Your figures", (*parts, Grid(("Contract", "Tries", "Made"), hands)))
 
 
 def _over_time(career: Career) -> Iterator[Chart]:
@@ -77,7 +90,8 @@ def _over_time(career: Career) -> Iterator[Chart]:
         words = "Your latest games: " + ", ".join(f"{each:.0f}" for each in accuracies[-10:]) + "."
         yield Chart("Accuracy, game by game", tuple(each / 100 for each in accuracies), words)
     if lucks := [game.luck for game in games if game.luck is not None]:
-        words = "In contracts, lately: " + ", ".join(f"{each:+.1f}" for each in lucks[-10:]) + "."
+        said = [game.luck_words for game in games if game.luck_words]
+        words = f"Your latest games: {', '.join(said[-5:])}."
         heights = (min(1, max(0, 0.5 + each / (2 * _MOST_LUCK))) for each in lucks)
         yield Chart("Luck, game by game: halfway up is fair", tuple(heights), words)
 
@@ -88,9 +102,9 @@ def _past_game(state: ClientState, game: PastGame) -> Choice:
         result += ", cut short"
     judged = ""
     if game.accuracy is not None:
-        judged = f" Accuracy {game.accuracy:.0f}, luck {game.luck:+.1f}."
+        judged = f" Accuracy {game.accuracy:.0f}, with {game.luck_words}."
     return Choice(
-        f"{datetime.fromtimestamp(game.ended):%d %b %Y}: {result}",
+        f"{result.capitalize()}, {when(game.ended)}",
         partial(open_replay, state, game.game, game.seat),
         f"{', '.join(game.players)}.{judged} Game {game.game}.",
     )
@@ -105,19 +119,22 @@ async def standings(state: ClientState) -> Outcome:
         (f"{place}. {row.name}", str(row.rating) if row.rated else "-", f"{row.wins}/{row.played}")
         for place, row in enumerate(ranked, 1)
     )
-    parts = (
+    parts: tuple[Part, ...] = (
         Grid(("Player", "Rating", "Wins"), results),
         Grid(("Player", "Points", "Accuracy", "Luck"), tuple(map(_recent_figures, ranked))),
         Text(
-            "Points are for a deal, and low is good. Accuracy and luck are of the last 20 games. "
-            "Luck is in contracts a game.",
+            "Points are for a deal, and low is good. Accuracy and luck are of the last 20 games.",
             "quiet",
         ),
     )
+    if len({row.rules for row in rows}) > 1:
+        books = await rulebooks(state)
+        whose = ", ".join(f"{row.name}: {_name(row.rules, books)}" for row in ranked)
+        parts += (Text(f"Points are under the rules that each plays most. {whose}.", "quiet"),)
     return Show("Standings", parts)
 
 
 def _recent_figures(row: Standing) -> tuple[str, ...]:
     if row.accuracy is None:
         return row.name, f"{row.points_a_deal:.0f}", "-", "-"
-    return row.name, f"{row.points_a_deal:.0f}", f"{row.accuracy:.0f}", f"{row.luck:+.1f}"
+    return row.name, f"{row.points_a_deal:.0f}", f"{row.accuracy:.0f}", row.luck_words

@@ -10,7 +10,7 @@ from bertha_core.client.state import ClientState
 from bertha_core.client.status import by_urgency, lobby_line
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.replies import TablesReply
-from bertha_core.protocol.requests import Decline, Join, Watch
+from bertha_core.protocol.requests import Decline, GetView, Join, Watch
 from bertha_core.protocol.views import Listing
 
 _MOST_LISTED = 30
@@ -34,7 +34,7 @@ def lobby_actions(tables: TablesReply, *, online: bool) -> Iterator[Action]:
         "Open a table",
         "lobby",
         flow=table_forms.open_table,
-        about="Choose seats, bots and rules.",
+        about="For the family, now or over days.",
     )
     if online:
         about = "The code is in your invitation."
@@ -57,6 +57,16 @@ async def go_to(state: ClientState, code: str) -> Outcome:
     return Done()
 
 
+async def go_to_unseen(state: ClientState, code: str) -> Outcome:
+    """Go by a code or a link. If sitting down would start a game over days, they look first."""
+    await state.request(Watch(code))
+    view = (await state.request(GetView())).view
+    empty = [chair for chair in view.chairs if chair.name is None]
+    if view.you is not None or (view.slow and len(empty) == 1):
+        return Done()
+    return await go_to(state, code)
+
+
 def _table(id: ActionId, verb: str, table: Listing) -> Action:
     return Action(
         id,
@@ -75,4 +85,4 @@ def _has_room(table: Listing) -> bool:
 
 async def _ask_code(state: ClientState) -> Outcome:
     question = "What is the table's code? It has six letters and digits, in capitals or not."
-    return Ask("Join by code", question, partial(go_to, state), purpose="code")
+    return Ask("Join by code", question, partial(go_to_unseen, state), purpose="code")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from bertha_core.client.outcomes import Ask, Choice, Copy, Done, Outcome, Qr, Show, Text
+from bertha_core.client.outcomes import Ask, Choice, Copy, Done, Outcome, Part, Qr, Show, Text
 from bertha_core.client.state import ClientState
 from bertha_core.protocol.replies import NotifyReply
 from bertha_core.protocol.requests import Notify
@@ -23,8 +23,9 @@ async def notices(state: ClientState) -> Outcome:
         type_code = partial(_ask_code, state, now.unconfirmed)
         choices.append(Choice("Type the code from the mail", type_code, now.unconfirmed))
     if "ntfy" in now.routes:
-        label = "Show my topic, and send a test" if now.topic else "By ntfy"
-        choices.append(Choice(label, partial(_by_ntfy, state), "A free app for your phone."))
+        label = "Show my topic" if now.topic else "By ntfy"
+        show = partial(_by_ntfy, state, test=not now.topic)
+        choices.append(Choice(label, show, "A free app for your phone."))
     if "mail" in now.routes:
         label = "Change or test the address" if now.address else "By mail"
         choices.append(Choice(label, partial(_by_mail, state, now), "Surer on an iPhone."))
@@ -51,22 +52,32 @@ def _summary(now: NotifyReply) -> str:
         return _OFF
     if now.by not in now.routes:
         return f"You chose notices by {now.by}, which this server has stopped sending."
+    if now.failing:
+        return "Your last notice could not be sent. Send a test, and if none comes, tell the host."
     return f"Your notices go to {now.address}." if now.address else "Your notices go by ntfy."
 
 
-async def _by_ntfy(state: ClientState) -> Outcome:
-    now = await state.request(Notify("ntfy"))
+async def _by_ntfy(state: ClientState, *, test: bool) -> Outcome:
+    now = await state.request(Notify("ntfy" if test else None))
     assert now.topic and now.url
     server = now.url.removesuffix(f"/{now.topic}")
-    parts = (
-        Text(f"In the ntfy app, subscribe to this topic on {server}:"),
-        Copy(now.topic),
-        Qr(now.url),
-        Text("Scanning the code opens it too. A test is on its way."),
+    parts: list[Part] = [
+        Text(f"In the ntfy app, tap + and paste this topic. The server is {server}."),
+        Copy(now.topic, "the topic"),
+        Qr(_app_link(now.url), "the topic"),
+        Text("On Android, scanning this subscribes in the app."),
         Text("Keep the topic secret: whoever has it can read your notices."),
-    )
-    again = Choice("Send another test", partial(_by_ntfy, state))
-    return Show("Notices by ntfy", parts, (again,))
+    ]
+    if test:
+        parts.insert(0, Text("A test is on its way."))
+    again = Choice("Send a test", partial(_by_ntfy, state, test=True))
+    return Show("Notices by ntfy", tuple(parts), (again,))
+
+
+def _app_link(url: str) -> str:
+    """An https link would open ntfy's web page, and never its app."""
+    scheme, _, rest = url.partition("://")
+    return f"ntfy://{rest}" if scheme == "https" else f"ntfy://{rest}?secure=false"
 
 
 async def _by_mail(state: ClientState, before: NotifyReply) -> Outcome:

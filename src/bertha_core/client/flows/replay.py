@@ -23,15 +23,16 @@ from bertha_core.engine.moves import Discard, NextDeal, Play
 from bertha_core.engine.view import view
 from bertha_core.protocol.requests import Analyse, Export
 from bertha_core.protocol.sanitize import inert
-from bertha_core.protocol.views import Chair, TableView
+from bertha_core.protocol.views import Chair, LocalMark, TableView
 from bertha_core.store.record import Record
 from bertha_core.store.record_reader import read_record
 
 
-async def open_replay(state: ClientState, game: str, seat: int) -> Outcome:
+async def open_replay(state: ClientState, game: str, seat: int, at: int | None = 0) -> Outcome:
+    """With `at` None, it opens at the seat's costliest choice."""
     text = (await state.request(Export(game))).record
     # On a thread, since playing a whole game at one go would hold up every other table.
-    replay = await asyncio.to_thread(charged(lambda: Replay(read_record(text), seat)))
+    replay = await asyncio.to_thread(charged(lambda: Replay(read_record(text), seat, at)))
     await replay.fetch_review(state)
     state.show_local(replay)
     return Done()
@@ -42,7 +43,7 @@ class Replay(Playback):
 
     title = "Replay"
 
-    def __init__(self, record: Record, seat: int = 0) -> None:
+    def __init__(self, record: Record, seat: int = 0, at: int | None = 0) -> None:
         self._record, self._games, self._seat = record, list(record.games()), seat
         steps = list(enumerate(record.steps, 1))
         self._deal_starts = [0, *(at for at, step in steps if isinstance(step, NextDeal))]
@@ -56,13 +57,24 @@ class Replay(Playback):
         self._no_review = "For the coach's review of a record, use bertha analyse."
         # The judged seat's choices, by the move before each.
         self._decisions: dict[int, Decision] = {}
-        self._go_to(0)
+        self._seeks_costliest = at is None
+        self._go_to(min(at or 0, len(record.steps)))
+
+    def mark(self) -> LocalMark:
+        return LocalMark("replay", self._at, self._record.game, self._seat)
 
     async def fetch_review(self, state: ClientState) -> None:
         self._no_review = "The coach is still going through this game."
         if review := (await state.request(Analyse(self._record.game))).review:
             self._review = review
             self._follow(self._seat)
+            blamed = {at: each.loss for at, each in self._decisions.items() if each.blamed}
+            if self._seeks_costliest and self._at == 0:
+                self._go_to(max(blamed, key=blamed.__getitem__, default=0))
+                self.note = self.note if blamed else "The coach found no slip in the whole game."
+            self._seeks_costliest = False
+        elif self._seeks_costliest:
+            self.note = "The coach is going through the game, and will show it in a moment."
 
     def situation(self) -> Situation:
         play = self.view.play
@@ -104,7 +116,7 @@ class Replay(Playback):
         play = view(game, None)
         self.view = TableView("", "", at, game.rules, None, None, self._chairs, play, "")
         self.hands = tuple(sorted_hand(hand, "suit") for hand in game.deal.hands)
-        self.progress = f"deal {play.deal}, {inert(self._record.date[:20])}"
+        self.progress = f"deal {play.deal}"
         if self._review:
             judged, decision = self._review.seats[self._seat], self._decisions.get(at)
             now = play.deal, len(play.log)

@@ -15,7 +15,7 @@ from bertha_core.engine.cards import Card
 from bertha_core.engine.moves import Discard, Lay, Move
 from bertha_core.engine.phrasing import counted
 from bertha_core.protocol.requests import GetReview
-from bertha_core.protocol.views import TableView
+from bertha_core.protocol.views import LocalMark, TableView
 
 REPORT_TITLE = "Was it me or the cards?"
 
@@ -28,7 +28,7 @@ def remark(decision: Decision) -> str:
     grade = decision.grade.capitalize()
     if not decision.blamed:
         return f"{grade}: {played}. {decision.why}"
-    return f"{grade}: {played}, which cost {decision.loss:.0%} of a contract. {decision.why}"
+    return f"{decision.cost_words.capitalize()}: {played}. {decision.why}"
 
 
 def cards_in(decision: Decision) -> frozenset[Card]:
@@ -80,12 +80,12 @@ def report(review: GameReview, seat: int) -> tuple[Part, ...]:
     )
 
 
-async def review_deal(state: ClientState) -> Outcome:
+async def review_deal(state: ClientState, at: int = 0) -> Outcome:
     view = replace(state.table, play=state.table.last_result or state.table.play)
     deal = (await state.request(GetReview())).deal
     if not deal.costliest():
         return _summary(deal)
-    state.show_local(CostliestChoices(view, deal))
+    state.show_local(CostliestChoices(view, deal, at))
     return Done()
 
 
@@ -147,9 +147,12 @@ class CostliestChoices(Playback):
 
     title = "Review"
 
-    def __init__(self, ended: TableView, deal: DealReview) -> None:
+    def __init__(self, ended: TableView, deal: DealReview, at: int) -> None:
         self._ended, self._deal, self._choices = ended, deal, deal.costliest()
-        self._go_to(0)
+        self._go_to(min(at, len(self._choices) - 1))
+
+    def mark(self) -> LocalMark:
+        return LocalMark("review", self._at)
 
     def situation(self) -> Situation:
         is_last = self._at == len(self._choices) - 1

@@ -1,12 +1,15 @@
 """What can be done at a table, apart from playing cards."""
 
 from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
 
 from bertha_core.client.action import Action, sending
 from bertha_core.client.flows import table_forms
 from bertha_core.client.flows.votes import player_motions, spectator_motions
 from bertha_core.client.narration import seat_is_kept
-from bertha_core.client.outcomes import Ask, Done, Outcome
+from bertha_core.client.outcomes import Ask, Choice, Choose, Done, Outcome
 from bertha_core.client.situation import absent, has_company, not_ready
 from bertha_core.client.state import ClientState
 from bertha_core.engine.view import View
@@ -52,13 +55,37 @@ def any_table_actions(view: TableView) -> Iterator[Action]:
     if not has_seat:
         yield Action("step_out", "Go to the lobby", flow=sending(ask.StepOut()))
         return
+    ways = list(_ways_to_step_away(view))
+    if len(ways) > 1:
+        about = "For a minute or for the night. Your seat is kept."
+        yield Action("step_away", "Step away", flow=partial(_ask_how, ways), about=about)
+    yield from (replace(each, folded=len(ways) > 1) for each in ways)
+    yield _leave(view)
+
+
+def _ways_to_step_away(view: TableView) -> Iterator[Action]:
+    assert view.you is not None
+    is_playing = view.play and not view.chairs[view.you].away
+    if is_playing and not view.slow:
+        about = "The others see that you are away."
+        yield Action("away", "Back in a minute", flow=sending(ask.Away()), about=about)
+    if is_playing:
+        flow, about = sending(ask.StandIn(view.you)), "Until you are back."
+        yield Action("stand_in_for_me", "Let a bot play for me", flow=flow, about=about)
     yield Action(
         "step_out",
-        "Go to the lobby, and keep my seat",
+        "Go to the lobby",
         flow=sending(ask.StepOut(), seat_is_kept(view)),
-        about="The game is saved. You can come back at any time.",
+        about="Your seat is kept, and the game is saved.",
     )
-    yield _leave(view)
+    if view.play and not view.adjourned:
+        flow, about = sending(ask.Propose("adjourn")), "For another day, if all agree."
+        yield Action("adjourn", "Ask to adjourn", flow=flow, about=about)
+
+
+async def _ask_how(ways: list[Action], state: ClientState) -> Outcome:
+    choices = (Choice(way.label, partial(way.flow, state), way.about) for way in ways if way.flow)
+    return Choose("Step away. How?", tuple(choices))
 
 
 def _leave(view: TableView) -> Action:
@@ -71,7 +98,7 @@ def _leave(view: TableView) -> Action:
         result = "The table closes." if is_alone else "Your seat is freed."
     return Action(
         "leave",
-        "Give up my seat for good",
+        "Leave the game",
         flow=sending(ask.Leave(), f"You have left table {view.table}."),
         about=result,
         confirm=f"{result} Leave for good?" if view.play else None,
@@ -112,10 +139,6 @@ def _absences(view: TableView, play: View, you: int) -> Iterator[Action]:
         yield Action("stand_in", "Let a bot stand in", why_not=_why_no_stand_in(view))
     if view.chairs[you].away:
         yield Action("back", "I am back", flow=sending(ask.Away(False)))
-    else:
-        if not view.slow:
-            yield Action("away", "Step away for a bit", flow=sending(ask.Away()))
-        yield Action("stand_in_for_me", "Let a bot play for me", flow=sending(ask.StandIn(you)))
 
 
 def _why_no_stand_in(view: TableView) -> str:

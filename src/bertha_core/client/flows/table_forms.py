@@ -3,54 +3,70 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec import to_builtins
 
-from bertha_core.bots.levels import Level
 from bertha_core.client.options import (
-    LENGTH,
     LEVEL,
-    PRESET,
-    RULE_OPTIONS,
     TABLE_OPTIONS,
     Option,
+    length_option,
+    rule_options,
     table_options,
 )
 from bertha_core.client.outcomes import Choice, Done, Field, Form, Outcome
 from bertha_core.client.state import ClientState
-from bertha_core.engine.rules import PRESETS, Rules, preset_name
+from bertha_core.engine.phrasing import counted
+from bertha_core.engine.rulebooks import read_rules
+from bertha_core.engine.rules import HOUSE_RULES, Rules, differences, rulebook_name, whole_ladder
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import TableView
 
+# The value of each of a table's options, and its "rules".
 FormValues = dict[str, Any]
+Books = dict[str, Rules]
+# The options that are in sight, and those that are folded away.
+_Layout = tuple[list[Option], list[Option]]
+
+_DIFFERENCES_TOLD = 3
+
+
+async def rulebooks(state: ClientState) -> Books:
+    return {each.name: each.rules for each in (await state.request(ask.GetRulebooks())).rulebooks}
+
+
+def next_rules(state: ClientState, books: Books) -> Rules:
+    """The rules to offer first. One short game does not shorten the next."""
+    if not (last := state.profile and state.profile.last_rules):
+        return next(iter(books.values()))
+    return last if last in books.values() else whole_ladder(last)
 
 
 async def open_table(state: ClientState) -> Outcome:
     async def submit(values: FormValues) -> Outcome:
         table = {key: values[key] for key in TABLE_OPTIONS}
-        create = ask.Create(rules=asdict(_rules(values)), **table)
-        await create_table(state, create, values["bots"], values["level"])
+        create = ask.Create(rules=to_builtins(values["rules"]), **table)
+        await create_table(state, create, values["bots"])
         return Done()
 
-    def options(values: FormValues) -> list[Option]:
-        first, private, others = _table_options(state, values)
+    def layout(values: FormValues) -> _Layout:
+        shown, folded = _before_the_start(state, values, books)
         counts = {count: str(count) for count in range(values["seats"])}
         bots = Option("bots", "Bots", counts, "Seats still empty at the start get bots too.")
-        return [*first, bots, LEVEL, *private, PRESET, *RULE_OPTIONS.values(), *others]
+        return shown, [folded[0], bots, *folded[1:]]
 
-    values = asdict(ask.Create()) | _rule_values(state.last_rules)
-    values |= {"bots": 0, "level": state.prefs.bot_level}
-    return _form("Open a table", "Open the table", options, values, submit)
+    books = await rulebooks(state)
+    values = {key: getattr(ask.Create(), key) for key in TABLE_OPTIONS}
+    values |= {"rules": next_rules(state, books), "bots": 0, "level": state.prefs.bot_level}
+    return _form("Open a table", "Open the table", layout, books, values, submit)
 
 
 async def change_table(state: ClientState) -> Outcome:
     """The form that changes a table. It sends only what was changed, so others' changes stay."""
-    view = state.table
-    before = table_values(view) | _rule_values(view.rules)
+    view, books = state.table, await rulebooks(state)
+    before = table_values(view) | {"rules": view.rules}
 
     async def submit(values: FormValues) -> Outcome:
-        changes = {key: values[key] for key in TABLE_OPTIONS if values[key] != before[key]}
-        if _rules(values) != view.rules:
-            changes["rules"] = asdict(_rules(values))
+        changes = {key: to_builtins(values[key]) for key in before if values[key] != before[key]}
         needs_a_vote = view.slow and view.play is not None
         clock = changes.pop("clock", None) if needs_a_vote else None
         if values["slow"] != view.slow:
@@ -62,36 +78,41 @@ async def change_table(state: ClientState) -> Outcome:
         await state.request(ask.Propose("clock", clock=clock))
         return Done("The clock changes once everyone has agreed.")
 
-    def options(values: FormValues) -> list[Option]:
-        first, private, others = _table_options(state, values)
+    def layout(values: FormValues) -> _Layout:
         if not view.play:
-            return [*first, *private, PRESET, *RULE_OPTIONS.values(), *others]
-        if view.you == view.host:
-            return [*private, *others]
-        return [option for option in others if option.key != "coach"]
+            return _before_the_start(state, values, books)
+        options = _table_options(state, values)
+        keys = ("private", "coach", "pace", "clock") if view.you == view.host else ("pace", "clock")
+        return [options[key] for key in keys if key in options], []
 
-    return _form("Change the table", "Make these changes", options, before, submit)
+    return _form("Change the table", "Make these changes", layout, books, before, submit)
 
 
 async def play_now(state: ClientState) -> Outcome:
     async def submit(values: FormValues) -> Outcome:
-        rules = replace(state.last_rules, contracts=values["length"])
-        await state.prefer(bot_level=values["level"])
-        await play_bots(state, ask.Create(rules=asdict(rules), private=True), values["level"])
+        rules, level = to_builtins(values["rules"]), values["level"]
+        await state.prefer(bot_level=level)
+        await play_bots(state, ask.Create(values["seats"], rules, private=True, level=level))
         return Done()
 
-    values = {"length": state.last_rules.contracts, "level": state.prefs.bot_level}
-    return _form("Play now against bots", "Deal", lambda _: [LENGTH, LEVEL], values, submit)
+    def layout(values: FormValues) -> _Layout:
+        rules = values["rules"]
+        return [length_option(rules), LEVEL, _book_option(rules, books)], [TABLE_OPTIONS["seats"]]
+
+    books = await rulebooks(state)
+    rules = (state.profile and state.profile.last_rules) or next_rules(state, books)
+    values = {"rules": rules, "level": state.prefs.bot_level, "seats": ask.Create().seats}
+    return _form("Play now against bots", "Deal", layout, books, values, submit)
 
 
-async def create_table(state: ClientState, create: ask.Create, bots: int, level: Level) -> None:
+async def create_table(state: ClientState, create: ask.Create, bots: int) -> None:
     await state.request(create)
     for _ in range(min(bots, create.seats - 1)):
-        await state.request(ask.AddBot(level))
+        await state.request(ask.AddBot(create.level))
 
 
-async def play_bots(state: ClientState, create: ask.Create, level: Level) -> None:
-    await create_table(state, create, create.seats - 1, level)
+async def play_bots(state: ClientState, create: ask.Create) -> None:
+    await state.request(create)
     await state.request(ask.Start())
 
 
@@ -101,43 +122,69 @@ def table_values(view: TableView) -> FormValues:
     return values | {"seats": len(view.chairs)}
 
 
-def _table_options(state: ClientState, values: FormValues) -> tuple[list[Option], ...]:
-    """The table's options in three groups: fixed at the start, privacy, and the rest."""
-    options = table_options(slow=values["slow"], contracts=values["contracts"])
+def _table_options(state: ClientState, values: FormValues) -> dict[str, Option]:
+    options = table_options(slow=values["slow"], contracts=values["rules"].contracts)
     if not state.address:  # Nobody else can connect, to watch or to be waited for.
         del options["private"], options["slow"]
-    first = [options.pop(key) for key in ("slow", "seats") if key in options]
-    private = [options.pop("private")] if "private" in options else []
-    return first, private, list(options.values())
+    return options
 
 
-def _rule_values(rules: Rules) -> FormValues:
-    return asdict(rules) | {"preset": preset_name(rules)}
+def _before_the_start(state: ClientState, values: FormValues, books: Books) -> _Layout:
+    """Who plays, by which rules, and when. All else is folded away."""
+    options, rules = _table_options(state, values), values["rules"]
+    shown = [options.pop("seats"), _book_option(rules, books)]
+    if "slow" in options:
+        shown.append(options.pop("slow"))
+    house_rules = (rule_options(rules)[key] for key in HOUSE_RULES)
+    return shown, [length_option(rules), *options.values(), *house_rules]
 
 
-def _rules(values: FormValues) -> Rules:
-    return Rules(**{key: values[key] for key in RULE_OPTIONS})
+def _book_option(rules: Rules, books: Books) -> Option:
+    told = differences(whole_ladder(rules))[:_DIFFERENCES_TOLD] or ["Big Bertha's own rules."]
+    about = f"{counted(len(rules.contracts), 'contract')}. {' '.join(told)}"
+    return Option("preset", "Rules", {name: name for name in books}, about, other=lambda _: "own")
 
 
 def _form(
     title: str,
     button: str,
-    options: Callable[[FormValues], list[Option]],
+    layout: Callable[[FormValues], _Layout],
+    books: Books,
     values: FormValues,
     submit: Callable[[FormValues], Awaitable[Outcome]],
 ) -> Form:
-    async def change(key: str, value: Any) -> Form:
-        changed = values | {key: value}
-        if key == "preset":
-            changed |= _rule_values(PRESETS[value])
-        elif key in RULE_OPTIONS:
-            changed |= _rule_values(_rules(changed))
-        elif key == "slow" and value != values["slow"]:
-            changed["clock"] = 0  # Live clocks are in seconds, and slow ones in hours or days.
-        elif key == "seats" and "bots" in changed:
-            changed["bots"] = min(changed["bots"], value - 1)
-        return _form(title, button, options, changed, submit)
+    rules: Rules = values["rules"]
 
-    fields = tuple(Field(option, values[option.key]) for option in options(values))
-    leading = 1 if fields[0].option.key == "slow" else 0
-    return Form(title, fields, change, Choice(button, lambda: submit(values)), leading=leading)
+    async def change(key: str, value: Any) -> Form:
+        key = "contracts" if key == "length" else key
+        changed: FormValues
+        if key == "preset":
+            changed = values | {
+                "rules": _same_length(read_rules({key: value}, books), rules, books)
+            }
+        elif key in Rules.__struct_fields__:
+            changed = values | {"rules": read_rules({key: value}, base=rules)}
+        else:
+            changed = values | {key: value}
+        if key == "slow" and value != values["slow"]:
+            changed["clock"] = 0  # Live clocks are in seconds, and slow ones in hours or days.
+        if "bots" in changed:
+            changed["bots"] = min(changed["bots"], changed["seats"] - 1)
+        return _form(title, button, layout, books, changed, submit)
+
+    def value_of(key: str) -> Any:
+        if key == "preset":
+            return rulebook_name(rules, books)
+        return values[key] if key in values else getattr(rules, key, rules.contracts)
+
+    shown, folded = layout(values)
+    fields = tuple(Field(option, value_of(option.key)) for option in (*shown, *folded))
+    return Form(title, fields, change, Choice(button, lambda: submit(values)), folded=len(folded))
+
+
+def _same_length(new: Rules, old: Rules, books: Books) -> Rules:
+    """Other rules keep a length that was chosen, unless they have a length of their own."""
+    was_chosen = old != whole_ladder(old) and old not in books.values()
+    if not was_chosen or new != whole_ladder(new) or old.contracts[-1] > len(new.ladder):
+        return new
+    return read_rules({"contracts": old.contracts}, base=new)

@@ -11,11 +11,11 @@ from bertha_core.client.narration import NO_COACH
 from bertha_core.client.outcomes import Done, Outcome
 from bertha_core.client.state import ClientState
 from bertha_core.client.tray import fault, tray_text, with_more
-from bertha_core.engine.cards import Card, is_two, label, labels
+from bertha_core.engine.cards import Card, is_wild, label, labels
 from bertha_core.engine.laying import NO_SWAPS, Position, staged, without
-from bertha_core.engine.legal_moves import adds_for, melds_from, melds_with, swaps_for
+from bertha_core.engine.legal_moves import adds_for, bridges_for, melds_from, melds_with, swaps_for
 from bertha_core.engine.melds import MIN_MELD, Meld, meld_text
-from bertha_core.engine.moves import Discard, Draw, Lay
+from bertha_core.engine.moves import Add, Discard, Draw, Lay
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
 from bertha_core.protocol.prefs import Prefs
@@ -31,7 +31,7 @@ _PLAYS: dict[ActionId, str] = {
     "lay_best": "Best lay",
     "meld": "Make a meld",
     "add": "Add to a meld",
-    "swap": "Swap for a two",
+    "swap": "Swap for a wild card",
     "discard": "Discard",
 }
 
@@ -139,7 +139,7 @@ def _adds(position: Position, tray: Lay, picked: tuple[Card, ...]) -> Iterator[A
     if not (position.down or tray.melds):
         yield _cannot("add", "You can add to melds once you are down. Make your own melds first.")
         return
-    places = [add for card in dict.fromkeys(picked) for add in adds_for(after, card)]
+    places = [add for card in dict.fromkeys(picked) for add in _places(after, card)]
     if not picked:
         yield _cannot("add", "Pick the card to add first.")
     elif not places:
@@ -158,20 +158,24 @@ def _adds(position: Position, tray: Lay, picked: tuple[Card, ...]) -> Iterator[A
         yield _into_tray(position, tray, Lay(adds=(add,)), action)
 
 
+def _places(position: Position, card: Card) -> list[Add]:
+    return adds_for(position, card) + bridges_for(position, card)
+
+
 def _swaps(position: Position, tray: Lay, picked: tuple[Card, ...]) -> Iterator[Action]:
     if not position.rules.swap_twos:
         yield _cannot("swap", NO_SWAPS)
         return
-    after = staged(position, tray)
+    after, wild = staged(position, tray), position.rules.wild_name
     swaps = [swap for card in dict.fromkeys(picked) for swap in swaps_for(after, card)]
     if not picked:
-        yield _cannot("swap", "Pick the card that a two stands for first.")
+        yield _cannot("swap", f"Pick the card that a {wild} stands for first.")
     elif not swaps:
-        yield _cannot("swap", f"No two in another player's meld stands for {label(picked[0])}.")
+        yield _cannot("swap", f"No {wild} in another's meld stands for {label(picked[0])}.")
     for swap in swaps:
         action = Action(
             "swap",
-            f"Swap for the two in {swap.meld + 1}: {meld_text(after.melds[swap.meld])}",
+            f"Swap for the {wild} in meld {swap.meld + 1}: {meld_text(after.melds[swap.meld])}",
             "turn",
             cards=(swap.card,),
             meld=swap.meld,
@@ -186,7 +190,7 @@ def _discards(
     # A two that the tray has swapped for is not in the hand until the tray is laid.
     cards = [card for card in dict.fromkeys(picked or position.hand) if card in position.hand]
     if not cards:
-        yield _cannot("discard", "That two is yours only once the tray is laid.")
+        yield _cannot("discard", "That card is yours only once the tray is laid.")
     for card in cards:
         yield Action(
             "discard",
@@ -210,10 +214,12 @@ def _discard_warning(
     if len(position.hand) > 1:
         if outlook and outlook.goes_out:
             return f"You could go out. Discard {name} instead?"
-        if is_two(card):
+        if is_wild(card):
             return f"{name} is wild. Discard it anyway?"
         if outlook and card in outlook.layable:
             return f"You could lay {name}. Discard it anyway?"
+        if outlook and card in outlook.needed:
+            return f"{name} is part of a meld that your contract needs. Discard it anyway?"
         if outlook and outlook.lay and not position.down:
             return f"You could go down first. Discard {name} anyway?"
         if outlook and outlook.lay:

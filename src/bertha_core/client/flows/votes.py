@@ -35,13 +35,6 @@ def player_motions(view: TableView, play: View) -> Iterator[Action]:
             about="To finish it tomorrow: everyone plays their turns when they can.",
             confirm="If all agree, this becomes a game over days for good. Ask them?",
         )
-    if not view.adjourned:
-        yield Action(
-            "adjourn",
-            "Ask to adjourn",
-            flow=sending(ask.Propose("adjourn")),
-            about="The game is saved for another day, if all agree.",
-        )
     if not play.last_deal:
         yield Action(
             "finish",

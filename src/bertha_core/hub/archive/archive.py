@@ -38,7 +38,7 @@ class Archive:
     ) -> None:
         self._journal, self._roster, self._auth = journal, roster, auth
         self._directory, self._worker = directory, worker
-        self._standings = Standings(lambda: directory.games_ended)
+        self._standings = Standings()
         self.reviewer = Reviewer(journal, worker, tasks, self._standings)
 
     async def answer(
@@ -69,7 +69,8 @@ class Archive:
         journal, game = self._journal, await self._allowed(visitor, player, typed)
         try:
             rows = await journal.browse(finished.rows_of, game)
-            return await self._worker.run_long(_record_text, rows)
+            stood_in = await journal.browse(finished.stand_in_steps, game)
+            return await self._worker.run_long(_record_text, rows, stood_in)
         except Damage as damage:
             journal.report_damage(game, damage)
             raise _no_such_game() from None
@@ -97,5 +98,5 @@ def _no_such_game() -> Refusal:
     )
 
 
-def _record_text(rows: Stored) -> str:
-    return write_record(finished_record(rows))
+def _record_text(rows: Stored, stood_in: frozenset[int]) -> str:
+    return write_record(replace(finished_record(rows), stood_in=stood_in))

@@ -1,14 +1,10 @@
 """Making reviews, in a process of their own and a deal at a time, so that no move waits."""
 
 import asyncio
-from collections.abc import Sequence
-from statistics import fmean
-
-from msgspec.structs import replace
 
 from bertha_core.bots import review
-from bertha_core.bots.review import DealReview, GameReview, SeatReview, final_views, game_review
-from bertha_core.bots.review.grading import summary
+from bertha_core.bots.review import DealReview, GameReview, final_views
+from bertha_core.bots.review.stand_ins import own_part_of_deal, own_part_of_game
 from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.view import View
 from bertha_core.hub.archive.standings import Standings
@@ -17,13 +13,9 @@ from bertha_core.hub.tasks import Tasks, log_fault
 from bertha_core.hub.worker import Worker
 from bertha_core.protocol.events import ANALYSED
 from bertha_core.store import finished
-from bertha_core.store.finished import ByBot
 from bertha_core.store.games import Damage, Stored, played
 from bertha_core.store.journal import Journal
 from bertha_core.store.record import Record, record_of
-
-# Where no choice was the player's, the accuracy is the bot's, and these words say so.
-_NOT_YOURS = {"accuracy_words": "by a bot", "verdict": "It was not you: a bot played your cards."}
 
 
 class Reviewer:
@@ -45,7 +37,7 @@ class Reviewer:
 
     async def deal(self, game: str, view: View, names: tuple[str, ...]) -> DealReview:
         judged = await self._worker.run(review.review_deal, view, names)
-        return _own_part_of_deal(judged, await self._journal.browse(finished.moves_by_bot, game))
+        return own_part_of_deal(judged, await self._journal.browse(finished.moves_by_bot, game))
 
     async def game(self, game: str, inbox: Inbox) -> GameReview | None:
         """The review if it has been made. If not, the inbox is told when it has."""
@@ -95,7 +87,7 @@ class Reviewer:
                 return False
             deals.append(await self._worker.run(review.review_deal, view, names))
         by_bot = await journal.browse(finished.moves_by_bot, game)
-        await journal.run(finished.save_review, game, _own_part_of_game(names, deals, by_bot))
+        await journal.run(finished.save_review, game, own_part_of_game(names, deals, by_bot))
         return True
 
     def _note_failure(self, game: str, error: Exception) -> None:
@@ -104,34 +96,6 @@ class Reviewer:
             self._journal.report_damage(game, error)
         elif not isinstance(error, Refusal):
             log_fault(f"the review of game {game}", error)
-
-
-def _own_part_of_deal(deal: DealReview, by_bot: ByBot) -> DealReview:
-    """The review less a stand-in's moves: a person answers only for their own."""
-    flags = by_bot.get((deal.deal, deal.seat), [])
-    if not any(flags):
-        return deal
-    own = tuple(each for each, flag in zip(deal.decisions, flags, strict=True) if not flag)
-    if not own:
-        return replace(deal, decisions=(), **_NOT_YOURS)
-    return replace(deal, decisions=own, **summary(own, deal.luck, deals=1))
-
-
-def _own_part_of_game(
-    names: Sequence[str], deals: Sequence[DealReview], by_bot: ByBot
-) -> GameReview:
-    whole = game_review(names, [_own_part_of_deal(deal, by_bot) for deal in deals])
-    played = {seat for _, seat in by_bot}
-    seats = (
-        _all_by_bot(each) if seat in played and not each.decisions else each
-        for seat, each in enumerate(whole.seats)
-    )
-    return replace(whole, seats=tuple(seats))
-
-
-def _all_by_bot(seat: SeatReview) -> SeatReview:
-    accuracy = round(fmean(deal.accuracy for deal in seat.deals), 1)
-    return replace(seat, accuracy=accuracy, **_NOT_YOURS)
 
 
 def _views_to_review(rows: Stored) -> list[View]:

@@ -8,13 +8,15 @@ from functools import cache
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from bertha_core.bots.review.grading import luck_in_words
+from bertha_core.engine.rules import Rules, whole_ladder
 from bertha_core.protocol.views import Career, PastGame, Rival, Standing, Tries
 from bertha_core.store import finished
 from bertha_core.store.finished import FinishedGame
 from bertha_core.store.saved import Result
 
 if TYPE_CHECKING:
-    from openskill.models import PlackettLuce, PlackettLuceRating
+    from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 _SHOWN = 100
 _RECENT = 20
@@ -25,29 +27,41 @@ NameOf = Callable[[str], str | None]
 
 
 @cache
-def _model() -> "PlackettLuce":
-    from openskill.models import PlackettLuce  # Not needed until someone asks for a rating.
+def _model() -> "BradleyTerryFull":
+    from openskill.models import BradleyTerryFull  # Not needed until someone asks for a rating.
 
-    return PlackettLuce()
+    return BradleyTerryFull()
 
 
 @dataclass
-class _Figures:
-    rating: "PlackettLuceRating" = field(default_factory=lambda: _model().rating())
-    played: int = 0
-    wins: int = 0
-    rated: int = 0
+class _Scores:
+    """A player's points under one rulebook."""
+
     points: int = 0
     tries: Counter[tuple[int, bool]] = field(default_factory=Counter)
     # Games and total score, by whether the game ran its course and by its number of contracts.
     games_by_length: Counter[tuple[bool, int]] = field(default_factory=Counter)
     score_by_length: Counter[tuple[bool, int]] = field(default_factory=Counter)
+
+
+@dataclass
+class _Figures:
+    rating: "BradleyTerryFullRating" = field(default_factory=lambda: _model().rating())
+    played: int = 0
+    wins: int = 0
+    rated: int = 0
+    scores: defaultdict[Rules, _Scores] = field(default_factory=lambda: defaultdict(_Scores))
     # How often this player finished ahead of (1), level with (0) or behind (-1) each other one.
     against: defaultdict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
     # The latest games, each with this player's seat and their rating after it.
     latest: deque[tuple[FinishedGame, int, int]] = field(
         default_factory=lambda: deque(maxlen=_SHOWN)
     )
+
+    @property
+    def usual_rules(self) -> Rules:
+        """Scores are never averaged across rules, so these are the ones that are shown."""
+        return max(self.scores, key=lambda rules: self.scores[rules].tries.total(), default=Rules())
 
     @property
     def shown_rating(self) -> int:
@@ -57,12 +71,9 @@ class _Figures:
 class Standings:
     """Everyone's figures. Each method is for `Journal.browse`, so they all run on one thread."""
 
-    def __init__(self, games_ended: Callable[[], int]) -> None:
-        """Finished games are looked for only when `games_ended` has changed."""
-        self._games_ended, self._ended_when_read = games_ended, -1
+    def __init__(self) -> None:
         self._players: defaultdict[str, _Figures] = defaultdict(_Figures)
-        self._added: set[str] = set()
-        self._latest_end = 0.0
+        self._added: list[tuple[str, float, int]] = []
         self._reviewed: dict[str, list[tuple[float, float]]] = {}
         self._latest_review = 0
         # The games that had no review when they were added, the latest last.
@@ -71,7 +82,8 @@ class Standings:
     def career(self, db: sqlite3.Connection, player: str, name_of: NameOf) -> Career:
         self._catch_up(db)
         figures = self._players.get(player) or _Figures()
-        row, tries = self._standing("", figures), figures.tries
+        row = self._standing("", figures)
+        tries = figures.scores[row.rules].tries
         rivals = (
             Rival(name, ahead=results[1], level=results[0], behind=results[-1])
             for other, results in figures.against.items()
@@ -91,6 +103,7 @@ class Standings:
             points_a_deal=row.points_a_deal,
             accuracy=row.accuracy,
             luck=row.luck,
+            rules=row.rules,
             rivals=tuple(sorted(rivals, key=lambda each: -each.ahead - each.behind)[:_SHOWN]),
         )
 
@@ -109,19 +122,23 @@ class Standings:
 
     def _standing(self, name: str, figures: _Figures) -> Standing:
         """Games of different lengths are never averaged together: the fullest kind is taken."""
-        length = max(figures.games_by_length, default=(True, 0))
+        scores = figures.scores[figures.usual_rules]
+        length = max(scores.games_by_length, default=(True, 0))
         recent = list(figures.latest)[-_RECENT:]
         judged = [each for game, seat, _ in recent if (each := self._judged(game, seat))]
+        deals = sum(len(g.results[seat].tries) for g, seat, _ in recent if self._judged(g, seat))
         return Standing(
             name=name,
             played=figures.played,
             wins=figures.wins,
-            average=figures.score_by_length[length] / max(figures.games_by_length[length], 1),
+            average=scores.score_by_length[length] / max(scores.games_by_length[length], 1),
             rating=figures.shown_rating,
             rated=figures.rated,
-            points_a_deal=figures.points / max(figures.tries.total(), 1),
+            points_a_deal=scores.points / max(scores.tries.total(), 1),
+            rules=figures.usual_rules,
             accuracy=fmean(accuracy for accuracy, _ in judged) if judged else None,
             luck=fmean(luck for _, luck in judged) if judged else None,
+            luck_words=luck_in_words(sum(luck for _, luck in judged), deals) if judged else "",
         )
 
     def _past_game(
@@ -142,6 +159,7 @@ class Standings:
             rating=rating,
             accuracy=accuracy,
             luck=luck,
+            luck_words="" if luck is None else luck_in_words(luck, len(result.tries)),
         )
 
     def _judged(self, game: FinishedGame, seat: int) -> tuple[float, float] | None:
@@ -151,34 +169,31 @@ class Standings:
     def _catch_up(self, db: sqlite3.Connection) -> None:
         for number, game, figures in finished.review_figures_after(db, self._latest_review):
             self._latest_review, self._reviewed[game] = number, figures
-        if (ended := self._games_ended()) == self._ended_when_read:
-            return
-        self._add_since(db, self._latest_end)
-        if len(self._added) < finished.count(db):  # The clock has been set back.
-            self._add_since(db, float("-inf"))
-        self._ended_when_read = ended
-
-    def _add_since(self, db: sqlite3.Connection, since: float) -> None:
-        for name, game in finished.ended_since(db, since, self._added):
-            self._added.add(name)
-            if game:
-                self._latest_end = max(self._latest_end, game.ended)
-                self._add(game)
+        games = finished.in_order(db)
+        if games[: len(self._added)] != self._added:  # Such as after the clock was set back.
+            self._players.clear()
+            self._added, self._unreviewed = [], []
+        for name, _, _ in games[len(self._added) :]:
+            if ended := finished.how_it_ended(db, name):
+                self._add(ended)
                 if name not in self._reviewed:
                     self._unreviewed.append(name)
+        self._added = games
 
     def _add(self, game: FinishedGame) -> None:
         if len(game.results) > 1 and not game.stood_in:
             self._rate(list(game.results.values()))
-        length = not game.cut_short, len(game.contracts)
+        length = not game.cut_short, len(game.rules.contracts)
+        rules = whole_ladder(game.rules)
         for seat, result in game.results.items():
             figures = self._players[result.player]
             figures.played += 1
             figures.wins += result.won
-            figures.points += result.score
-            figures.tries.update(result.tries)
-            figures.games_by_length[length] += 1
-            figures.score_by_length[length] += result.score
+            scores = figures.scores[rules]
+            scores.points += result.score
+            scores.tries.update(result.tries)
+            scores.games_by_length[length] += 1
+            scores.score_by_length[length] += result.score
             figures.latest.append((game, seat, figures.shown_rating))
 
     def _rate(self, results: list[Result]) -> None:

@@ -110,6 +110,7 @@ class Contacts:
             url=senders["ntfy"].subscription_url(topic) if topic and "ntfy" in senders else None,
             address=_address_by("mail", player),
             unconfirmed=waiting.address if waiting else None,
+            failing=self._notices.are_failing(player.id),
         )
 
 

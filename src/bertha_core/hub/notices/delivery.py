@@ -10,6 +10,7 @@ from math import inf
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.clock import Clock
+from bertha_core.hub.missed import MissedMessages
 from bertha_core.hub.notices import wording
 from bertha_core.hub.notices.sender import (
     Notice,
@@ -36,6 +37,7 @@ _LOOK_AGAIN_SECONDS = 2
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 5, 1800
 _STALE_REPORT_SECONDS = 7 * 86_400
 _FINISH_SECONDS = 5
+_FAILURES_TO_TELL = 3
 
 
 @dataclass
@@ -56,6 +58,7 @@ class Delivery:
         journal: Journal,
         roster: Roster,
         online: Online,
+        missed: MissedMessages,
         is_watching: Callable[[str, str], bool],
         clock: Clock,
         route: Route,
@@ -63,7 +66,9 @@ class Delivery:
     ) -> None:
         self._journal, self._roster, self._online = journal, roster, online
         self._is_at_table, self._clock = is_watching, clock
-        self._route, self._sender = route, sender
+        self._missed, self._route, self._sender = missed, route, sender
+        # The players who have been told that their notices fail, until one gets through.
+        self.failing: set[str] = set()
         self._woken = asyncio.Event()
         self._is_stopping = False
         self._first_seen: dict[QueuedNotice, float] = {}
@@ -143,13 +148,21 @@ class Delivery:
         return again
 
     async def _send(self, recipient: str, queued: list[QueuedNotice]) -> None:
+        player = queued[0].player
         try:
             await self._sender.send(recipient, self._worded(queued))
         except SendError as error:
-            self._note_failure(recipient, error)
-            if not isinstance(error, RejectedError):
+            failures = self._note_failure(recipient, error)
+            is_final = isinstance(error, RejectedError)
+            if is_final:
+                self._finished.update(queued)
+            if (is_final or failures >= _FAILURES_TO_TELL) and player not in self.failing:
+                self.failing.add(player)
+                await self._missed.tell_of_failed_notice(player)
+            if not is_final:
                 return
         else:
+            self.failing.discard(player)
             if self._route_backoff.failures:
                 log.info("notices by %s work again", self._route)
             self._sent += 1
@@ -157,7 +170,8 @@ class Delivery:
         self._backoffs.pop(recipient, None)
         self._finished.update(queued)
 
-    def _note_failure(self, recipient: str, error: SendError) -> None:
+    def _note_failure(self, recipient: str, error: SendError) -> int:
+        """Gives how many there have now been in a row."""
         if not (self._route_backoff.failures and str(error) == self._last_failure):
             log.warning("a notice by %s failed: %s", self._route, error)
         self._failed, self._last_failure = self._failed + 1, str(error)
@@ -165,6 +179,7 @@ class Delivery:
         if isinstance(error, RecipientBusyError):
             backoff = self._backoffs.setdefault(recipient, _Backoff())
         backoff.extend(self._clock.monotonic(), error.wait)
+        return backoff.failures
 
     async def _store_finished(self) -> None:
         if self._finished:

@@ -64,6 +64,9 @@ class Notices:
         """Count a mailed code against these, unless one is used up: then gives that one."""
         return await self._journal.run(outbox.count_mailed_code, quotas, self._clock.unix())
 
+    def are_failing(self, player: str) -> bool:
+        return any(player in delivery.failing for delivery in self._deliveries.values())
+
     def wake(self) -> None:
         for delivery in self._deliveries.values():
             delivery.wake()

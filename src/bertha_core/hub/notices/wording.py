@@ -16,6 +16,7 @@ _TITLES: dict[NoticeKind, str] = {
     "turn": "Your turn at table {table}",
     "nudge": "Table {table} is waiting for you",
     "vote": "Table {table} needs your vote",
+    "rematch": "A rematch waits for you at table {table}",
     "ended": "The game at table {table} is over",
     "started": "The game at table {table} has started",
     "test": "Big Bertha's notices work",
@@ -32,6 +33,8 @@ def sentence(reasons: NoticeReasons, kind: NoticeKind, by: str) -> str:
             return f"{by} is waiting for you at {table}."
         case "vote":
             return f"{by} has called a vote at {table}."
+        case "rematch":
+            return f"{by} asks for a rematch, and has kept you a seat at table {reasons.table}."
         case "started":
             return f"The game at {table} has started."
         case "ended" if reasons.winners:

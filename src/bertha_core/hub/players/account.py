@@ -94,11 +94,12 @@ class Accounts:
         return replies.HelloReply(replies.PROTOCOL, player.name, table, token)
 
     async def note_visit(self, visit: Visit) -> None:
-        """Store that the player and their device were seen just now."""
+        """Store that the player and their device were seen just now, and where they were."""
         visitor = visit.visitor
-        if visit.player_id:
+        if player := self._roster.get(visit.player_id):
             with suppress(Refusal):  # A full disk keeps nobody out.
-                await self._roster.note_visit(visit.player_id, visitor.device, visitor.agent)
+                await self._roster.note_visit(player.id, visitor.device, visitor.agent)
+                await self._roster.update(player.id, bookmark=self._online.bookmark(player))
 
     async def remove_device(self, player: Player, device: Device) -> None:
         """Forget the device and those that it sponsored, and end their connections and codes."""

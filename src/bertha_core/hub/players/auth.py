@@ -331,8 +331,12 @@ def _unknown_code(code: str) -> Refusal:
     if codes.is_link_code(code):
         return Refusal("bad_token", "That link has been used, or is too old. Get a fresh one.")
     if codes.is_token(code):
-        return Refusal("bad_token", "That personal code is not known here. Check each letter.")
-    return Refusal("bad_token", "That link has been replaced, or is cut short. Ask for yours.")
+        return Refusal(
+            "bad_token", "That code has a slip in it, or has been replaced. Check each letter."
+        )
+    return Refusal(
+        "bad_token", "That link was replaced, or is cut short. Ask an organiser for yours."
+    )
 
 
 def _not_family(device: Device | None) -> Refusal:

@@ -11,7 +11,9 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.clock import Clock
 from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol.events import AnyMessage, Farewell
+from bertha_core.protocol.views import Bookmark
 from bertha_core.store.players import Missed
+from bertha_core.store.saved import Player
 
 _NOT_URGENT_SECONDS = 0.1
 
@@ -90,6 +92,9 @@ class Online:
         self.stopping = False
         self._clock = clock
         self._numbers = count()
+        # By player: the number of the connection that they used last, and where they were on it.
+        self._last_used: dict[str, int] = {}
+        self._bookmarks: dict[str, Bookmark | None] = {}
 
     def open(self, visitor: Visitor) -> Visit:
         visit = Visit(visitor, next(self._numbers), self._clock.unix())
@@ -102,6 +107,18 @@ class Online:
 
     def visits_of(self, player: str) -> list[Visit]:
         return [visit for visit in self.visits if visit.player_id == player]
+
+    def note_use(self, visit: Visit) -> None:
+        if visit.player_id:
+            self._last_used[visit.player_id] = visit.number
+
+    def keep_bookmark(self, visit: Visit, bookmark: Bookmark | None) -> None:
+        """A tab that was left open does not move the bookmark."""
+        if visit.player_id and self._last_used.get(visit.player_id) == visit.number:
+            self._bookmarks[visit.player_id] = bookmark
+
+    def bookmark(self, player: Player) -> Bookmark | None:
+        return self._bookmarks.get(player.id, player.bookmark)
 
     def player_changed(self, player: str) -> None:
         """Wake the player's front ends, which may be showing their name or preferences."""

@@ -24,7 +24,7 @@ from bertha_core.store.journal import Journal
 from bertha_core.store.saved import Player
 
 # Places in Nova Scotia.
-BOT_NAMES = ("Digby", "Mabou", "Pictou", "Canso", "Baddeck")
+BOT_NAMES = ("Digby", "Mabou", "Pictou", "Canso", "Baddeck", "Arichat")
 _MOST_KEYS = 50
 _MOST_BROWSERS = 20
 # A visit this soon after the last is not worth a write to the disk.

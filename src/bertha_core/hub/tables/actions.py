@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from bertha_core.engine.arranging import arranged
-from bertha_core.engine.cards import HAND_SIZE
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.laying import staged
 from bertha_core.engine.moves import Discard, Draw, Lay, Move, Play
 from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.rules import MOST_CARDS
 from bertha_core.engine.view import view
 from bertha_core.hub.missed import changed_settings, missed_at
 from bertha_core.hub.players.roster import check_no_secret
@@ -16,7 +16,7 @@ from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tables.views import unseen_result
 from bertha_core.hub.tables.waiting import NoticeReason
 from bertha_core.protocol import requests as ask
-from bertha_core.protocol.events import Message, Said
+from bertha_core.protocol.events import Message
 from bertha_core.protocol.sanitize import cleaned
 from bertha_core.protocol.views import AwayReason
 from bertha_core.store.saved import Player, Seat
@@ -28,8 +28,6 @@ async def act(table: Table, player: Player, request: ask.TableRequest) -> None:
     """Carry out one request of a player or a spectator, or refuse it."""
     index = table.state.seat_of(player.id)
     match request:
-        case ask.Chat(text):
-            await _say(table, player, text)
         case ask.Propose():
             await voting.propose(table, player, request)
         case ask.Leave():
@@ -40,7 +38,7 @@ async def act(table: Table, player: Player, request: ask.TableRequest) -> None:
             await _play(table, index, request)
         case ask.Configure() | ask.StandIn() if table.state.stage == "over":
             raise Refusal("game_over", "The game is over.")
-        case ask.Configure(seats=None, rules=None, private=None, coach=None, slow=None):
+        case ask.Configure(seats=None, rules=None, private=None, coach=None, slow=None, level=None):
             await _configure(table, player, request)
         case ask.Configure():
             _check_host(table, index)
@@ -92,14 +90,12 @@ async def _vacate(table: Table, index: int, *, removed: bool = False) -> None:
         table.presence.tell_all(Message("left", f"{seat.name} has left. {bot} takes over."))
 
 
-async def _say(table: Table, player: Player, text: str) -> None:
-    shared = table.shared
-    line = cleaned(text, "chat line", shared.limits.chat_length)
+async def say(table: Table, player: Player, text: str) -> str:
+    """Gives the line as it was said."""
+    line = cleaned(text, "chat line", table.shared.limits.chat_length, whole_emoji=True)
     check_no_secret(line, player)
-    table.chat.add(player, line, shared.clock.unix(), table.presence.inboxes)
-    if table.state.stage != "over":
-        await table.chat.save(shared.journal, table.state.game)
-    table.presence.tell_all(Said(player.name, line))
+    await table.say(player, line, table.presence.inboxes)
+    return line
 
 
 def _check_host(table: Table, index: int) -> None:
@@ -143,8 +139,8 @@ async def _as_player(table: Table, index: int, request: ask.TableRequest) -> Non
         case ask.Ready():
             await _ready(table, index)
         case ask.Arrange(cards):
-            if len(cards) > HAND_SIZE + 1:
-                raise Refusal("too_long", f"A hand has at most {HAND_SIZE + 1} cards.")
+            if len(cards) > MOST_CARDS:
+                raise Refusal("too_long", f"A hand has at most {MOST_CARDS} cards.")
             order = arranged(_game(table).deal.hands[index], cards) if cards else ()
             await table.commit(state.with_seat(index, replace(seat, order=order)), quietly=True)
         case ask.KeepTray(steps):
@@ -215,11 +211,11 @@ async def stand_in(table: Table, index: int, reason: AwayReason) -> None:
 async def _nudge(table: Table, index: int) -> None:
     state, presence, shared = table.state, table.presence, table.shared
     awaited = waiting.for_moves(state, table.game, presence)
-    seats = {
-        n: state.humans[n] for n in awaited if n != index and _can_hear(table, state.humans[n])
-    }
+    others = {n: state.humans[n] for n in awaited if n != index}
+    seats = {n: seat for n, seat in others.items() if not _why_unheard(table, seat)}
     if not seats:
-        raise Refusal("nobody_to_nudge", "The table is not waiting for anyone who could hear it.")
+        why = " ".join(_why_unheard(table, seat) for seat in others.values())
+        raise Refusal("nobody_to_nudge", why or "The table waits for nobody else.")
     now = shared.uptime.now()
     due = {n: seat for n, seat in seats.items() if table.next_nudge.get(n, now) <= now}
     if not due:
@@ -241,18 +237,19 @@ async def _nudge(table: Table, index: int) -> None:
         table.publish(reasons)
 
 
-def _can_hear(table: Table, seat: Seat) -> bool:
-    """Whether a nudge can reach them: at the table or, unless on holiday, by a notice."""
+def _why_unheard(table: Table, seat: Seat) -> str:
+    """Why a nudge cannot reach them, at the table or by a notice. Empty if it can."""
     if table.presence.sitter(seat):
-        return True
-    shared, player = table.shared, seat.person
-    if table.state.slow and shared.holiday_ends(player):
-        return False
-    return any(observer.reaches(player) for observer in table.observers)
+        return ""
+    if table.state.slow and table.shared.holiday_ends(seat.person):
+        return f"{seat.name} is on holiday."
+    if any(observer.reaches(seat.person) for observer in table.observers):
+        return ""
+    return f"{seat.name} is not here and gets no notices, so you will have to tell them yourself."
 
 
 async def _configure(table: Table, player: Player, request: ask.Configure) -> None:
-    was, state = table.state, seating.configured(table.state, request)
+    was, state = table.state, seating.configured(table.state, request, table.shared.rulebooks.saved)
     changes = list(changed_settings(was, state, player.id))
     await table.commit(state, missed=table.for_the_absent(*changes))
     if state.private and not was.private:

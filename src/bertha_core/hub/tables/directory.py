@@ -1,4 +1,4 @@
-"""Every unfinished table. One is in memory only while a person or its own time needs it."""
+"""Every table. One is in memory only while a person or its own time needs it."""
 
 import asyncio
 import secrets
@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 
 from bertha_core.engine.game import check_seats
 from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.rulebooks import read_rules
 from bertha_core.engine.shuffle import SECRET_BYTES
 from bertha_core.hub.players.online import Visit
 from bertha_core.hub.tables import views, waiting
@@ -14,7 +15,7 @@ from bertha_core.hub.tables.presence import Shared
 from bertha_core.hub.tables.table import Table
 from bertha_core.hub.tasks import log_fault
 from bertha_core.protocol import codes
-from bertha_core.protocol.requests import Create, check_clock, chosen_rules
+from bertha_core.protocol.requests import Create, check_clock
 from bertha_core.protocol.views import Listing
 from bertha_core.store import games
 from bertha_core.store.games import Loaded
@@ -29,7 +30,6 @@ class Directory:
 
     def __init__(self, shared: Shared, start: Callable[[Table], object]) -> None:
         self._shared, self._start = shared, start
-        self.games_ended = 0  # Since the server started.
         self._loaded: dict[str, Table] = {}
         self.observers: list[waiting.Observer] = []
         self._opening = asyncio.Lock()
@@ -69,10 +69,15 @@ class Directory:
         async with self._opening:
             if table := self._loaded.get(code):
                 return table
-            loaded = await self._shared.journal.restore_table(code)
-            if not loaded:
+            journal = self._shared.journal
+            if not (loaded := await journal.restore_table(code)):
                 return None
+            state = loaded.state
+            if state.stage == "over" and state.updated + games.CHAT_SECONDS < self._now():
+                loaded = loaded._replace(lines=())
+            rematch = await journal.table_state(state.rematch) if state.rematch else None
             table = self._loaded[code] = self._table(loaded)
+            table.rematch = rematch if rematch and rematch.stage != "over" else None
             self._start(table)
             return table
 
@@ -87,12 +92,16 @@ class Directory:
         yield None
 
     async def create(
-        self, player: Player, request: Create, seats: Sequence[Seat | None] = ()
+        self,
+        player: Player,
+        request: Create,
+        seats: Sequence[Seat | None] = (),
+        rematch_of: str | None = None,
     ) -> Table:
         """Store a new table, with the player in the first seat unless all the `seats` are given."""
         check_seats(request.seats)
         check_clock(request.clock, slow=request.slow)
-        rules = chosen_rules(request.rules)
+        rules = read_rules(request.rules or {}, self._shared.rulebooks.saved)
         seats = seats or [Seat(player.name, player.id), *[None] * (request.seats - 1)]
         async with self._opening:
             state = TableState(
@@ -106,8 +115,10 @@ class Directory:
                 pace=request.pace,
                 coach=request.coach,
                 clock=request.clock,
-                updated=self._shared.clock.unix(),
+                updated=self._now(),
                 slow=request.slow,
+                level=request.level,
+                rematch_of=rematch_of,
             )
             table = self._table(Loaded(state))
             limit = games.seat_limit(player.id, self._shared.limits.tables_per_player)
@@ -119,7 +130,7 @@ class Directory:
 
     async def public(self) -> tuple[Listing, ...]:
         """The public tables: those in memory, then others that wait or were played lately."""
-        lately = self._shared.clock.unix() - self._shared.timing.unload
+        lately = self._now() - self._shared.timing.unload
         stored = [
             state
             for state in await self._shared.journal.open_tables()
@@ -127,7 +138,8 @@ class Directory:
             and (state.stage == "waiting" or state.updated > lately)
         ]
         states = [table.state for table in self._loaded.values()] + stored
-        return tuple(views.listing(each) for each in states if views.is_public(each))[:_MOST_LISTED]
+        public = list(filter(views.is_public, states))[:_MOST_LISTED]
+        return tuple(views.listing(each, self._shared) for each in public)
 
     async def of(self, player: str) -> list[Listing]:
         """Where the player has a seat, the latest first, and then where one is held for them."""
@@ -165,36 +177,38 @@ class Directory:
             now = self._shared.uptime.now()
             await self._shared.journal.run(games.save_uptime_if_needed, now)
 
+    def _now(self) -> float:
+        return self._shared.clock.unix()
+
     def _table(self, loaded: Loaded) -> Table:
         return Table(self._shared, loaded, self.observers, self._published, self._closed)
 
     async def _unused_code(self) -> str:
         while True:
             code = codes.new_code(codes.TABLE_LENGTH)
-            if code not in self._loaded and not await self._shared.journal.load_table(code):
+            if code not in self._loaded and not await self._shared.journal.table_state(code):
                 return code
 
     def _published(self, was: TableState, state: TableState) -> None:
-        if state.stage == "over" and was.stage != "over":
-            self.games_ended += 1
-        if was.stage == "waiting" and state.stage == "playing":
-            self._note_who_is_left_out(state)
+        if state.stage != was.stage:
+            self._tell_earlier_table(state, is_gone=state.stage == "over")
         if views.has_new_outline(was, state):
             self._tell_lobbies(was, state)
         elif (was.progress, was.ballot) != (state.progress, state.ballot):
             self._shared.online.lobby_changed(only_for=state.people)
 
-    def _note_who_is_left_out(self, started: TableState) -> None:
-        for old in self._loaded.values():
-            if old.rematch == started.code:
-                old.left_out = set(old.state.people) - set(started.people)
-                old.publish()
+    def _tell_earlier_table(self, rematch: TableState, *, is_gone: bool) -> None:
+        if earlier := self._loaded.get(rematch.rematch_of or ""):
+            earlier.rematch = None if is_gone else rematch
+            earlier.publish()
 
     def _closed(self, table: Table) -> None:
         state = table.state
         if self._loaded.get(state.code) is not table:
             return
         del self._loaded[state.code]
+        if table.deleted:
+            self._tell_earlier_table(state, is_gone=True)
         if state.stage == "over":  # It left every list when it ended.
             return
         if state.slow and not table.deleted:

@@ -9,6 +9,7 @@ from bertha_core.hub.limits import Limits, Timing
 from bertha_core.hub.missed import MissedMessages
 from bertha_core.hub.players.online import Inbox, Online
 from bertha_core.hub.players.roster import Roster
+from bertha_core.hub.rulebooks import Rulebooks
 from bertha_core.protocol.events import Message, Said
 from bertha_core.protocol.views import AwayReason
 from bertha_core.store.journal import Journal
@@ -28,6 +29,7 @@ class Shared:
     uptime: Uptime
     online: Online
     missed: MissedMessages
+    rulebooks: Rulebooks
     # The numbers that views carry, which only rise.
     seq: Iterator[int]
     holidays: dict[str, Holiday] = field(default_factory=dict)

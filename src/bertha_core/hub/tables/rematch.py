@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from msgspec.structs import asdict, replace
+from msgspec import to_builtins
+from msgspec.structs import replace
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.missed import missed_at
@@ -19,12 +20,10 @@ async def accept(directory: Directory, player: Player, old: Table) -> str:
     """Gives the code of the rematch's table. The first player to ask opens it."""
     async with old.lock:
         _check_over(old, player)
-        if not old.rematch or not await directory.find(old.rematch):
-            old.rematch = (await _open(directory, player, old)).state.code
-            old.left_out.clear()
-        old.declined.discard(player.id)
-        old.publish()
-        return old.rematch
+        old.rematch = rematch = old.rematch or (await _open(directory, player, old)).state
+        declined = tuple(who for who in old.state.declined if who != player.id)
+        await old.commit(replace(old.state, rematch=rematch.code, declined=declined))
+        return rematch.code
 
 
 async def decline(directory: Directory, player: Player, old: Table) -> None:
@@ -32,9 +31,20 @@ async def decline(directory: Directory, player: Player, old: Table) -> None:
     async with old.lock:
         _check_over(old, player)
         if old.rematch:
-            await release(directory, player, old.rematch)
-        old.declined.add(player.id)
-        old.publish()
+            await release(directory, player, old.rematch.code)
+        await old.commit(replace(old.state, declined=tuple({*old.state.declined, player.id})))
+
+
+async def pass_on(directory: Directory, table: Table, player: Player, line: str) -> None:
+    """Until a rematch starts, the players in its room and on the results hear each other."""
+    if table.state.stage == "waiting":
+        code = table.state.rematch_of
+    else:
+        code = table.rematch.code if table.rematch and table.rematch.stage == "waiting" else None
+    if code and player.id in table.state.people:
+        async with directory.locked(code) as other:
+            if other:
+                await other.say(player, line, other.state.people)
 
 
 async def decline_by_leaving(directory: Directory, player: Player, table: Table) -> None:
@@ -64,9 +74,11 @@ def _check_over(old: Table, player: Player) -> None:
 async def _open(directory: Directory, player: Player, old: Table) -> Table:
     was = old.state
     same = Create(
-        len(was.seats), asdict(was.rules), was.private, was.pace, was.coach, was.clock, was.slow
-    )
-    table = await directory.create(player, same, [_again(old, seat, player) for seat in was.seats])
+        len(was.seats), to_builtins(was.rules), was.private, was.pace, was.coach, was.clock,
+        was.slow, was.level,
+    )  # fmt: skip
+    seats = [_again(old, seat, player) for seat in was.seats]
+    table = await directory.create(player, same, seats, was.code)
     missed = [
         replace(missed_at(table.state, who, "seat_held"), people=(player.id,))
         for who in table.state.held
@@ -84,6 +96,6 @@ def _again(old: Table, seat: Seat | None, asker: Player) -> Seat | None:
     if asker.id == seat.player:
         return Seat(asker.name, asker.id)
     player = old.shared.roster.get(seat.person)
-    if not player or player.id in old.declined:
+    if not player or player.id in old.state.declined:
         return None
     return Seat(player.name, held_for=player.id)

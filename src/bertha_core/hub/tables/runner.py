@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bertha_core.bots.levels import Level, choose
-from bertha_core.engine.cards import is_two
+from bertha_core.engine.cards import is_wild
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.log import Laid
 from bertha_core.engine.moves import Discard, Draw, Move, NextDeal, Play
@@ -140,7 +140,7 @@ class TableRunner:
         """The seconds for which a table stays in memory with nobody at it."""
         state, timing = self._table.state, self._timing
         if state.stage == "over":
-            return 0
+            return timing.linger
         if not state.slow and state.stage == "waiting":
             return timing.clear_unstarted
         if state.slow or not self._table.presence.heard:
@@ -223,7 +223,7 @@ class TableRunner:
 def _plain_move(seen: View) -> Move:
     if seen.phase == "draw":
         return Draw("stock")
-    return Discard(next((card for card in reversed(seen.hand) if not is_two(card)), seen.hand[-1]))
+    return Discard(next((card for card in reversed(seen.hand) if not is_wild(card)), seen.hand[-1]))
 
 
 def _part_of_turn(game: Game) -> float:

@@ -1,12 +1,16 @@
 """A table's seats and settings: pure functions from one state of it to the next."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import asdict, replace
 
 from bertha_core.bots.levels import Level
 from bertha_core.engine.game import check_seats
 from bertha_core.engine.refusal import Refusal
+from bertha_core.engine.rulebooks import read_rules
+from bertha_core.engine.rules import Rules
 from bertha_core.hub.players.roster import BOT_NAMES
-from bertha_core.protocol.requests import LONGEST_LIVE_CLOCK, Configure, check_clock, chosen_rules
+from bertha_core.protocol.requests import LONGEST_LIVE_CLOCK, Configure, check_clock
 from bertha_core.store.saved import Player, Seat, TableState
 
 
@@ -18,7 +22,8 @@ def seat_at(state: TableState, index: int | None) -> Seat:
 
 def check_waiting(state: TableState) -> None:
     if state.stage != "waiting":
-        raise Refusal("already_started", "This game has already started.")
+        why = "This game is over." if state.stage == "over" else "This game has already started."
+        raise Refusal("already_started", why)
 
 
 def joined(state: TableState, player: Player) -> TableState:
@@ -51,7 +56,7 @@ def started(state: TableState) -> TableState:
     for index in state.held.values():
         state = state.with_seat(index, None)
     while None in state.seats:
-        state = with_bot(state, "normal")
+        state = with_bot(state, state.level)
     return replace(
         state,
         stage="playing",
@@ -63,7 +68,7 @@ def started(state: TableState) -> TableState:
 def vacated(state: TableState, index: int) -> TableState:
     """Before the start the seat is free again; after it, a bot plays on."""
     leaver = seat_at(state, index).player
-    state = state.with_seat(index, None if state.stage == "waiting" else _bot(state, "normal"))
+    state = state.with_seat(index, None if state.stage == "waiting" else _bot(state, state.level))
     if leaver == state.creator:
         heirs = (seat.player for seat in state.humans.values() if seat.player)
         state = replace(state, creator=next(heirs, ""))
@@ -113,12 +118,12 @@ def with_slow_clock(state: TableState, clock: int | None) -> TableState:
     return replace(state, clock=clock)
 
 
-def configured(state: TableState, request: Configure) -> TableState:
+def configured(state: TableState, request: Configure, saved: Mapping[str, Rules]) -> TableState:
     """The table with the settings that the request names."""
     changes = {key: value for key, value in asdict(request).items() if value is not None}
     if request.rules is not None:
         check_waiting(state)
-        changes["rules"] = chosen_rules(request.rules)
+        changes["rules"] = read_rules(request.rules, saved)
     if request.seats is not None:
         check_waiting(state)
         changes["seats"] = resized(state.seats, request.seats)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -18,11 +18,11 @@ from bertha_core.hub.tables import slow, waiting
 from bertha_core.hub.tables.chat import TableChat
 from bertha_core.hub.tables.presence import Presence, Shared
 from bertha_core.hub.tables.waiting import NoticeReason, NoticeReasons, Observer, notice_reasons
-from bertha_core.protocol.events import Message
+from bertha_core.protocol.events import Message, Said
 from bertha_core.store import games, players
 from bertha_core.store.games import Loaded, Write
 from bertha_core.store.players import Missed
-from bertha_core.store.saved import Progress, Result, TableState
+from bertha_core.store.saved import Player, Progress, Result, TableState
 
 log = logging.getLogger("bertha")
 
@@ -51,10 +51,8 @@ class Table:
         self.seq = next(shared.seq)
         self.changed = asyncio.Event()
         self.changed_at = self.moved_at = shared.uptime.now()
-        self.rematch: str | None = None
-        self.declined: set[str] = set()
-        # Those without whom the rematch has started.
-        self.left_out: set[str] = set()
+        # The table of this one's rematch, until that is over or has been cleared away.
+        self.rematch: TableState | None = None
         self.next_nudge: dict[int, float] = {}
         self.kept_out_until: dict[str, float] = {}
         # How many lines of chat each seat had not read when its player came.
@@ -98,8 +96,6 @@ class Table:
 
     async def save_bookkeeping(self) -> None:
         """Store what has changed with no move: who was heard from, and who has read the chat."""
-        if self.state.stage == "over":
-            return
         await self.chat.save(self.shared.journal, self.state.game)
         state = self._with_bookkeeping(self.state, self.game)
         if state != self.state or waiting.wakeup(state, self.game, self.presence) != self._wakeup:
@@ -126,7 +122,7 @@ class Table:
     def attach(self, player: str, inbox: Inbox) -> None:
         """Bring a connection to the table. The newest connection to a seat wins it."""
         if self.presence.inboxes.get(player, inbox) is not inbox:
-            self.detach(player, Message("replaced", "You came to this table from somewhere else."))
+            self.detach(player, Message("replaced", "You are playing on another device."))
         if (index := self.state.seat_of(player)) is not None:
             seat = self.state.humans[index]
             self.unread_chat[player] = self.chat.count_after(self.chat.read_at(seat))
@@ -153,6 +149,12 @@ class Table:
         self.chat.forget(player)
         self.state = self.state.without_name(player)
         self.publish()
+
+    async def say(self, player: Player, line: str, listeners: Collection[str]) -> None:
+        self.chat.add(player, line, self.shared.clock.unix(), listeners)
+        await self.chat.save(self.shared.journal, self.state.game)
+        for who in self.presence.inboxes.keys() & listeners:
+            self.presence.inboxes[who].put(Said(player.name, line))
 
     def keep_out(self, player: str) -> None:
         """Bar the player for long enough that the host can start without them."""
@@ -219,10 +221,12 @@ class Table:
         also: Sequence[Write] = (),
     ) -> TableState:
         """Write this state and all that goes with it, in one transaction. Gives what was stored."""
-        if self.state.stage == "over":  # A finished game is history, and is not written again.
-            return state
         shared = self.shared
         state = self._with_bookkeeping(state, game)
+        if self.state.stage == "over":
+            state = replace(state, updated=self.state.updated)
+            await shared.journal.run(games.write_finished_table, state)
+            return state
         wakeup = waiting.wakeup(state, game, self.presence)
         writes: list[Write] = [*also, partial(games.set_wakeup, state=state, at=wakeup)]
         if state.slow or state.ballot:

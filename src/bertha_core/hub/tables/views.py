@@ -4,7 +4,7 @@ from math import inf
 
 from msgspec.structs import replace
 
-from bertha_core.engine.rules import preset_name
+from bertha_core.engine.rules import rulebook_name
 from bertha_core.engine.scoring import contracts_made, ranks
 from bertha_core.engine.shuffle import commitment
 from bertha_core.engine.view import View, view
@@ -52,8 +52,16 @@ def table_view(table: Table, player: str) -> TableView:
         held=state.held.get(player),
         last_result=None if you is None else unseen_result(table, you),
         unread_chat=table.unread_chat.get(player, 0),
-        left_out=player in table.left_out,
+        left_out=_is_left_out(table, player),
+        level=state.level,
+        rulebook=rulebook_name(state.rules, shared.rulebooks.all),
     )
+
+
+def _is_left_out(table: Table, player: str) -> bool:
+    if not (rematch := table.rematch) or rematch.stage == "waiting":
+        return False
+    return player in table.state.people and player not in rematch.people
 
 
 def unseen_result(table: Table, index: int) -> View | None:
@@ -99,11 +107,11 @@ def _chair(table: Table, index: int) -> Chair:
         replaceable=state.stage == "playing"
         and waiting.may_be_stood_in_for(state, presence, index),
         holiday=shared.holiday_ends(seat.person) if state.slow else None,
-        declined=seat.person in table.declined,
+        declined=seat.person in state.declined,
     )
 
 
-def listing(state: TableState) -> Listing:
+def listing(state: TableState, shared: Shared) -> Listing:
     """A table as a list shows it. That needs only its state, so no game is loaded for a list."""
     row = state.progress.tallies if state.progress else ()
     return Listing(
@@ -112,9 +120,10 @@ def listing(state: TableState) -> Listing:
         phase=state.progress.phase if state.progress else state.stage,
         players=state.names,
         free=state.seats.count(None),
-        preset=preset_name(state.rules),
+        preset=rulebook_name(state.rules, shared.rulebooks.all),
         adjourned=state.adjourned,
         slow=state.slow,
+        clock=state.clock,
         deal=state.progress.deal if state.progress else 0,
         updated=state.updated,
         contracts=len(state.rules.contracts),
@@ -130,7 +139,7 @@ def own_listing(state: TableState, player: str, shared: Shared) -> Listing:
     turn = state.progress.turn if state.progress and not state.adjourned else None
     handed_over = state.turn is not None and state.turn.handed_over
     return replace(
-        listing(state),
+        listing(state, shared),
         phase=state.stage,
         you=seat,
         turn=None if handed_over else turn,

@@ -57,9 +57,9 @@ def _has_a_say(state: TableState, ballot: Ballot, seat: Seat, presence: Presence
         return slow.silent_at(seat, presence) > presence.shared.uptime.now()
     if ballot.motion == "finish":
         return presence.sitter(seat) is not None or not presence.is_gone(seat)
-    if ballot.motion == "slow":
-        return presence.sitter(seat) is not None and not presence.is_gone(seat)
-    return not presence.absence(seat)
+    if not (absence := presence.absence(seat)) or absence.reason == "idle":
+        return True  # Whoever is connected is asked, unless they have said that they are away.
+    return ballot.motion == "slow" and bool(presence.sitter(seat)) and not presence.is_gone(seat)
 
 
 def may_be_stood_in_for(state: TableState, presence: Presence, index: int) -> bool:
@@ -115,8 +115,8 @@ class NoticeReason(Struct, frozen=True):
 class NoticeReasons(Struct, frozen=True):
     """Every reason for a notice that one table has now.
 
-    A turn, reminder or vote that is not here has been answered. `started`, `ended` and `nudge`
-    are here only for the change that causes them.
+    A turn, reminder, vote or rematch that is not here has been answered. `started`, `ended` and
+    `nudge` are here only for the change that causes them.
     """
 
     game: str
@@ -180,6 +180,8 @@ def _reasons(
     if state.stage != was.stage:
         for index in state.humans:
             yield reason(index, "ended" if state.stage == "over" else "started", "")
+    for player in state.held if state.slow else ():
+        yield NoticeReason(player, "rematch", f"{state.game} rematch", "absent", by=state.creator)
     # A live table with nobody at it is paused, and waits for no turn.
     if game and not game.deal.is_over and (state.slow or presence.connected(state)):
         deadline = slow.unix_deadline(state, presence.shared)

@@ -35,6 +35,7 @@ from bertha_tui.app.widgets.scroller import rows_needed
 _D = TypeVar("_D", bound=Dialog)
 
 LONGEST_ANSWER = 200
+_LONGEST_LINES = 4000
 BY_NUMBER: Bindings = [Binding(str(n), f"number({n})", show=False) for n in range(1, 10)]
 # As `max-width` in the stylesheet.
 _SHOW_WIDTH = 76
@@ -177,7 +178,9 @@ class AskDialog(DialogScreen[Ask], inherit_bindings=False):
     def __init__(self, state: AppState, dialog: Ask) -> None:
         super().__init__(state, dialog)
         self._question, self._about = Static(classes="question apart-below"), Static(id="about")
-        self._answer = LineInput(state, LONGEST_ANSWER)
+        is_lines = dialog.purpose == "lines"
+        self._answer = LineInput(state, _LONGEST_LINES if is_lines else LONGEST_ANSWER)
+        self._answer.takes_lines = is_lines
 
     def compose_content(self) -> ComposeResult:
         yield VerticalGroup(self._question, self._answer, self._about, classes="box")

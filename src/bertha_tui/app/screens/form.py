@@ -1,16 +1,16 @@
 """The screen for any `Form`: an item for each field, which the arrows change."""
 
-from collections.abc import Hashable
+from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from bertha_core.client.outcomes import Choice, Field, Form
+from bertha_core.client.outcomes import Ask, Choice, Field, Form, Outcome
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.app.screens.base import Bindings
-from bertha_tui.app.screens.dialogs import DialogScreen
+from bertha_tui.app.screens.dialogs import AskDialog, DialogScreen
 from bertha_tui.app.screens.page import BACK, CHOOSE, MOVING, ModalPage
 from bertha_tui.app.spans import Line, Span
 from bertha_tui.app.widgets.art import Art, sample_cards
@@ -30,6 +30,8 @@ class FormDialog(DialogScreen[Form], inherit_bindings=False):
         BACK,
     ]
 
+    _is_unfolded = False
+
     def heading(self) -> Heading:
         return Heading(self.dialog.title)
 
@@ -39,15 +41,16 @@ class FormDialog(DialogScreen[Form], inherit_bindings=False):
 
     def _cards(self, width: int) -> list[Line]:
         """Cards fill spare room, and always show where the form changes how they look."""
-        form = self.dialog
-        spare = self.window.height - 3 * (len(form.fields) + len(form.choices) + 1) - 5
+        spare = self.window.height - 3 * (len(self._items())) - 5
         if self.field("theme"):
             spare = max(spare, 5)
         return sample_cards(self.state.look, width, spare)
 
     def _items(self) -> list[MenuItem]:
         form = self.dialog
-        items = [self._field_item(field) for field in form.fields]
+        items = [self._field_item(field) for field in self._fields]
+        if len(self._fields) < len(form.fields):
+            items.append(MenuItem("more", "More settings", self._unfold))
         items += [
             MenuItem(choice.label, choice.label, partial(self._branch, choice), about=choice.about)
             for choice in form.choices
@@ -56,23 +59,31 @@ class FormDialog(DialogScreen[Form], inherit_bindings=False):
             about = form.submit.about or "Or use the arrows to change things first."
             enter = Span("enter", "panel.gold")
             button = MenuItem("submit", form.submit.label, self._submit, about=about, aside=enter)
-            items.insert(form.leading, button)
+            items.insert(0, button)
         return items
+
+    @property
+    def _fields(self) -> tuple[Field, ...]:
+        form = self.dialog
+        return form.fields[: len(form.fields) - (0 if self._is_unfolded else form.folded)]
+
+    async def _unfold(self) -> None:
+        first = self.dialog.fields[len(self._fields)]
+        self._is_unfolded = True
+        await self.sync()
+        self.point_at(first.option.key)
 
     def _field_item(self, field: Field) -> MenuItem:
         option = field.option
-        submits = self.dialog.submit and not option.many
+        submits = self.dialog.submit and not (option.many or option.typed)
         return MenuItem(
             option.key,
             option.label,
             self._submit if submits else partial(self.action_step, 1),
             about=field.sentence,
-            words=() if option.many else tuple(option.values.values()),
+            words=() if option.many or option.typed else tuple(option.values.values()),
             word=field.word,
         )
-
-    def first_item(self) -> MenuItem:
-        return self.items[self.dialog.leading]
 
     def field(self, key: Hashable) -> Field | None:
         return next((each for each in self.dialog.fields if each.option.key == key), None)
@@ -88,7 +99,9 @@ class FormDialog(DialogScreen[Form], inherit_bindings=False):
     async def action_step(self, by: int) -> None:
         field = self.field(self.cursor)
         assert field
-        if field.option.many:
+        if field.option.typed:
+            await self.app.push_screen(TypedField(self, self.dialog.ask_for(field)))
+        elif field.option.many:
             await self.app.push_screen(TickList(self, field.option.key))
         else:
             await self.change(field.option.key, field.option.stepped(field.value, by))
@@ -110,11 +123,27 @@ class FormDialog(DialogScreen[Form], inherit_bindings=False):
 
     async def _submit(self) -> None:
         if self.dialog.submit:
-            await self.answer(self.dialog.submit.run)
+            await self._branch(self.dialog.submit)
 
     async def _branch(self, choice: Choice) -> None:
         """What comes of the choice opens over the form, so that Escape comes back to it."""
         await self.navigator.show(await choice.run())
+
+
+class TypedField(AskDialog):
+    """A form's field whose value is typed."""
+
+    def __init__(self, form: FormDialog, ask: Ask) -> None:
+        super().__init__(form.state, ask)
+        self._form = form
+
+    async def answer(self, run: Callable[[], Awaitable[Outcome]]) -> None:
+        outcome = await run()
+        if isinstance(outcome, Ask):
+            self.ask(outcome)
+        elif isinstance(outcome, Form):
+            self._form.dialog = outcome
+            await self.app.pop_screen()
 
 
 class TickList(ModalPage):

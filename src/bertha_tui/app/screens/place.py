@@ -50,7 +50,7 @@ class PlaceScreen(BerthaScreen):
 
     async def follow(self) -> None:
         await super().follow()
-        is_typing = self.state.chat_draft is not None
+        is_typing = self.client.chat_draft is not None
         if is_typing and not self._chat_bar:
             self._chat_bar = ChatBar(self.state)
             await self.mount(self._chat_bar)
@@ -110,13 +110,13 @@ class PlaceScreen(BerthaScreen):
 
     async def do(self, action: Action) -> None:
         if action.id == "say":
-            self.state.chat_draft = ""
+            self.client.chat_draft = ""
         else:
             await self.present(await self.client.do(action))
 
     async def action_do(self, id: ActionId) -> None:
         if id == "say" and self.can(id):
-            self.state.chat_draft = ""
+            self.client.chat_draft = ""
         else:
             await self.present(await self.client.choose(id, self.cards_for(id)))
 
@@ -135,7 +135,7 @@ class PlaceScreen(BerthaScreen):
     def _menu_entries(self) -> list[MenuEntry]:
         """Every action of the client's, then each of the screen's own that has a tooltip."""
         entries: list[MenuEntry] = []
-        actions = self.client.actions(self.cards_for("meld"))
+        actions = [each for each in self.client.actions(self.cards_for("meld")) if not each.folded]
         for id in dict.fromkeys(action.id for action in actions):
             entries += self._entries_for([action for action in actions if action.id == id])
         for binding in self.screen_bindings():

@@ -47,7 +47,7 @@ TURN: Bindings = [
     Binding("x", "do('discard')", "discard", tooltip="Discard"),
     Binding("m", "do('meld')", "meld", tooltip="Make a meld"),
     Binding("a", "do('add')", "add", tooltip="Add to a meld"),
-    Binding("w", "do('swap')", "swap", tooltip="Swap for a two"),
+    Binding("w", "do('swap')", "swap", tooltip="Swap for a wild card"),
     Binding("l", "do('lay_best')", "best lay", tooltip="Best lay"),
     Binding("enter", "do('lay')", "lay", tooltip="Lay the tray"),
     Binding("enter", "offer", show=False, tooltip="List what you can do"),

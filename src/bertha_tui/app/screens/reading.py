@@ -81,7 +81,7 @@ class LogScreen(GrowingPage):
     def compose_content(self) -> ComposeResult:
         yield box(Art(self.state, self._turns), "This deal so far")
         if missed := self.client.missed:
-            yield box(Art(self.state, partial(_paragraphs, missed)), "While you were away")
+            yield box(Art(self.state, partial(_paragraphs, missed)), "Since your last move")
 
     def _turns(self, width: int) -> list[Line]:
         lines = []

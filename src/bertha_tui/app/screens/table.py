@@ -1,5 +1,6 @@
 """A real game's table."""
 
+from collections.abc import Sequence
 from time import time
 from typing import ClassVar
 
@@ -9,7 +10,6 @@ from textual.timer import Timer
 
 from bertha_core.client.action import ActionId
 from bertha_core.client.options import TABLE_OPTIONS
-from bertha_core.engine.rules import preset_name
 from bertha_tui.app.gestures import Command
 from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.screens.place import CHAT, CHAT_HISTORY, LEAVE, MENU_AND_HELP
@@ -28,6 +28,7 @@ class LiveTable(PlayingScreen):
         Binding("r", "do('rematch')", "rematch"),
         Binding("h", "do('review_game')", "go over the game"),
         Binding("h", "do('review')", "review"),
+        Binding("m", "do('costliest')", "costliest choice"),
         *TURN,
         CHAT,
         *TIDYING,
@@ -36,7 +37,7 @@ class LiveTable(PlayingScreen):
         Binding("r", "do('last_result')", "last deal", tooltip="How the last deal ended"),
         Binding("p", "do('next_game')", "next game", tooltip="Go to your next game"),
         *LOOKING,
-        Binding("z", "do('away')", show=False, tooltip="Step away for a bit"),
+        Binding("z", "do('away')", show=False, tooltip="Back in a minute"),
         Binding("i", "do('invite')", show=False, tooltip="Invite someone to watch"),
         CHAT_HISTORY,
         LEAVE,
@@ -46,6 +47,7 @@ class LiveTable(PlayingScreen):
     _clock: Timer | None = None
     _has_acted = _is_cursor_move = False
     _basis: tuple[object, ...] = ()
+    _missed_read: Sequence[str] = ()
 
     def heading(self) -> Heading:
         view, play = self.client.table, self.play
@@ -56,7 +58,7 @@ class LiveTable(PlayingScreen):
             facts.append(f"table {view.table}")
         if view.clock:
             facts.append(f"clock {TABLE_OPTIONS['clock'].word(view.clock)}")
-        facts.append(preset_name(view.rules) or "house rules")
+        facts.append(view.rulebook or "house rules")
         if view.spectators:
             facts.append(f"{view.spectators} watching")
         if self.window.width < 60:
@@ -74,21 +76,22 @@ class LiveTable(PlayingScreen):
                 Sentence("Write down your way back:", "gold"),
                 Sentence(state.client.command_to_keep, "strong"),
             ]
-        if self._has_missed_much() and not (found or self._has_acted):
-            found.append(Sentence("While you were away (v has more):", "gold"))
+        if self.client.has_missed_much and not (found or self._has_read_missed):
+            found.append(Sentence("Since your last move (v has more):", "gold"))
             found += [Sentence(text, "strong") for text in missed[-2:]]
         return found
 
-    def _has_missed_much(self) -> bool:
-        """More than the last round, which the table's own log shows."""
-        play, missed = self.play, self.client.missed
-        is_later_deal = self.client.table.last_move[0] < play.deal
-        return play.in_play and bool(missed) and (is_later_deal or len(missed) > len(play.seats))
+    @property
+    def _has_read_missed(self) -> bool:
+        return not self.client.has_missed_much or self._missed_read == self.client.missed
 
     def before_command(self, command: Command) -> None:
         is_move = command.enabled and command.name in ("move", "point", "rank")
-        self._is_cursor_move = is_move and self._has_acted and not self.question
+        self._is_cursor_move = (
+            is_move and self._has_acted and self._has_read_missed and not self.question
+        )
         self.state.has_seen_way_back = self._has_acted = True
+        self._missed_read = self.client.missed
         super().before_command(command)
 
     def update_widgets(self) -> None:

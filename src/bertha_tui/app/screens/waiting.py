@@ -8,10 +8,9 @@ from textual.binding import Binding
 
 from bertha_core.client.action import ActionId
 from bertha_core.client.flows.table_forms import table_values
-from bertha_core.client.narration import seat_status
+from bertha_core.client.narration import house_rules, seat_status
 from bertha_core.client.options import table_options
 from bertha_core.engine.refusal import Refusal
-from bertha_core.engine.rules import in_words, preset_name
 from bertha_core.protocol.views import Chair
 from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.screens.lobby import WAY_BACK
@@ -72,7 +71,7 @@ class WaitingRoom(PlaceScreen, PageScreen):
         view = self.client.table
         titles = {
             "#seats": f"Seats · {sum(map(bool, view.names))} of {len(view.chairs)}",
-            "#rules": f"House rules · {preset_name(view.rules) or 'our own'}",
+            "#rules": f"House rules · {view.rulebook or 'our own'}",
         }
         for selector, title in titles.items():
             for widget in self.query(selector):
@@ -160,9 +159,7 @@ class WaitingRoom(PlaceScreen, PageScreen):
             for key, option in table_options(slow=view.slow, contracts=view.rules.contracts).items()
             if key not in ("seats", "private", "slow")
         )
-        rules = [
-            line for text in in_words(view.rules).values() for line in wrapped(text, width, "panel")
-        ]
+        rules = [line for text in house_rules(view) for line in wrapped(text, width, "panel")]
         return rules + wrapped(" ".join(settings), width, "panel.dim")
 
     def _chat(self, width: int) -> list[Line]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from bertha_core.engine.cards import SUIT_NAMES, SUIT_SIGNS, Card, is_two, label, rank_label
+from bertha_core.engine.cards import JOKER, SUIT_NAMES, SUIT_SIGNS, Card, is_wild, label, rank_label
 from bertha_tui.app.spans import Line, Span, gap
 from bertha_tui.app.table.courts import COURT_SIGNS, portrait
 
@@ -34,20 +34,30 @@ _PIPS = {
 
 
 def paper_of(card: Card) -> str:
-    return "wild" if is_two(card) else "paper"
+    return "wild" if is_wild(card) else "paper"
 
 
 def ink_on(card: Card, paper: str) -> str:
-    return f"{SUIT_NAMES[card[1]]} on {paper}"
+    return f"{'hearts' if card == JOKER else SUIT_NAMES[card[1]]} on {paper}"
+
+
+def corner(card: Card) -> tuple[str, str]:
+    """The two signs that show of a card in a fan."""
+    return ("★", "★") if card == JOKER else (rank_label(card[0]), SUIT_SIGNS[card[1]])
+
+
+def short_label(card: Card) -> str:
+    """Its name in three cells at most."""
+    return "JKR" if card == JOKER else label(card)
 
 
 @cache
 def face(card: Card, size: CardSize, paper: str, fine: bool) -> list[Line]:
     """What is printed on a card: its name in two corners, and its pips or its portrait."""
     width, height = size
-    role, name = ink_on(card, paper), label(card)
-    foot = name if width > SMALL.width else rank_label(card[0])
-    if card[0] in COURT_SIGNS and height > SMALL.height:
+    role, name = ink_on(card, paper), label(card) if width > SMALL.width else short_label(card)
+    foot = name if width > SMALL.width else corner(card)[0]
+    if (card[0] in COURT_SIGNS or card == JOKER) and height > SMALL.height:
         middle = portrait(card, width, height - 2, role, fine)
     else:
         middle = [[Span(row.center(width), role)] for row in _middle(card, size, fine)]
@@ -55,8 +65,8 @@ def face(card: Card, size: CardSize, paper: str, fine: bool) -> list[Line]:
 
 
 def _middle(card: Card, size: CardSize, fine: bool) -> Sequence[str]:
-    rank, sign, rows = card[0], SUIT_SIGNS[card[1]], size.height - 2
-    if is_two(card):
+    rank, sign, rows = card[0], corner(card)[1], size.height - 2
+    if is_wild(card):
         return {1: ["★"], 3: ["★", "wild", "★"], 5: ["★", "", "W I L D", "", "★"]}[rows]
     if rows == 1:
         return [COURT_SIGNS[rank] if fine and rank in COURT_SIGNS else sign]

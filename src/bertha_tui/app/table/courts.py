@@ -1,4 +1,4 @@
-"""The faces of the jack, the queen and the king."""
+"""The faces of the jack, the queen, the king and the joker."""
 
 from bertha_core.engine.cards import SUIT_NAMES, Card
 from bertha_tui.app.spans import Line, Span
@@ -33,6 +33,18 @@ _PORTRAITS: dict[int, dict[str, tuple[str, ...]]] = {
             "hssgfgssh",
             "ssssgssss",
         ),
+        "X": (
+            "....g....",
+            "gs..b..sg",
+            ".ss.b.ss.",
+            "..sbbbs..",
+            "..fffff..",
+            "..fefef..",
+            "..rfffr..",
+            "...rrr...",
+            ".sbsbsbs.",
+            "g.g.g.g.g",
+        ),
         "J": (
             "......gg.",
             "..bbbbg..",
@@ -49,6 +61,7 @@ _PORTRAITS: dict[int, dict[str, tuple[str, ...]]] = {
     3: {
         "K": (".g.g.g.", ".ggggg.", ".fefef.", ".wfffw.", ".wwwww.", "sswwwss"),
         "Q": ("..g.g..", ".hgggh.", "hfefefh", "hfffffh", "hhfrfhh", "hsssssh"),
+        "X": ("gs.b.sg", ".ssbss.", ".fefef.", ".rfffr.", "..rrr..", "gsbsbsg"),
         "J": ("..bbbg.", ".bbbbbb", ".fefef.", ".fffff.", "..fff..", "ssswsss"),
     },
 }
@@ -57,7 +70,7 @@ _COLOURS = {
     "b": "robe", "r": "back",
 }  # fmt: skip
 _SKETCHES = {"K": ("\\VVV/", "(o o)", "\\vvv/"), "Q": (".vVv.", "(o o)", ") - ("),
-             "J": ("_===/", "(o o)", "\\ - /")}  # fmt: skip
+             "J": ("_===/", "(o o)", "\\ - /"), "X": ("o\\|/o", "(^ ^)", "\\___/")}  # fmt: skip
 
 
 def portrait(card: Card, width: int, height: int, role: str, fine: bool) -> list[Line]:
@@ -67,4 +80,5 @@ def portrait(card: Card, width: int, height: int, role: str, fine: bool) -> list
         return [[Span(row.center(width), role)] for row in (*margin, *_SKETCHES[card[0]], *margin)]
     rows = _PORTRAITS[height][card[0]]
     trim = (len(rows[0]) - width) // 2
-    return pixels([row[trim : trim + width] for row in rows], _COLOURS | {"s": SUIT_NAMES[card[1]]})
+    colours = _COLOURS | {"s": SUIT_NAMES.get(card[1], "hearts")}
+    return pixels([row[trim : trim + width] for row in rows], colours)

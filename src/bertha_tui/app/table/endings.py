@@ -168,12 +168,12 @@ def _race(places: Sequence[Place], width: int) -> list[Line]:
     inner, deals = inner_width(width), len(places[0].race)
     longest = max(width_of([Span(each.name)]) for each in places)
     name_width = max(4, min(longest, 20 if inner >= 90 else 10 if inner >= 60 else 8))
-    room = inner - 3 - name_width - len("  hands points")
+    room = inner - 3 - name_width - len("   made points")
     cell = min(4, room // deals)
     by_deal = cell >= 3
     track = "".join(f"{n:>2}".ljust(cell) for n in range(1, deals + 1)) if by_deal else ""
     heading = [Span(("deal " if by_deal else "").rjust(name_width + 3) + track, _DIM)]
-    columns = [Span("hands points", _DIM)]
+    columns = [Span(" made points", _DIM)]
     lines = [spread(heading, columns, inner, "panel")] if by_deal else []
     for each in places:
         role, ladder = seat_role(each.seat), each.ladder
@@ -188,7 +188,7 @@ def _race(places: Sequence[Place], width: int) -> list[Line]:
         lines.append(spread(line, [Span(totals, "text on panel")], inner, "panel"))
     if not by_deal:
         return boxed(lines, width, len(lines) + 2, [Span("The race", _STRONG)], columns)
-    title = [Span("The race", _STRONG), Span(": the hand made in each deal", _DIM)]
+    title = [Span("The race", _STRONG), Span(": the contract made in each deal", _DIM)]
     return boxed(lines, width, len(lines) + 2, title)
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from bertha_core.engine.cards import SUIT_SIGNS, Card, is_two, rank_label
+from bertha_core.engine.cards import Card, is_wild
 from bertha_tui.app.spans import Line, Span, cut, first_that_fits, gap
 from bertha_tui.app.table.canvas import Patch, patch
-from bertha_tui.app.table.cards import CardSize, face, ink_on, paper_of, rimmed
+from bertha_tui.app.table.cards import CardSize, corner, face, ink_on, paper_of, rimmed
 from bertha_tui.app.table.scene import CardTarget, HandCard
 
 _FANNED_WIDTH = 3
@@ -102,7 +102,7 @@ def _strip(width: int, paper: str, colour: str, style: HandStyle) -> Line:
 
 
 def _corner(card: Card, width: int, paper: str) -> list[Line]:
-    rows = (rank_label(card[0]), "★" if is_two(card) else SUIT_SIGNS[card[1]])
+    rows = (corner(card)[0], "★" if is_wild(card) else corner(card)[1])
     crease = Span("▏", f"crease on {paper}")
     return [[crease, Span(row.ljust(width - 1), ink_on(card, paper))] for row in rows]
 

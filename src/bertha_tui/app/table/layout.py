@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from textual.geometry import Region
 
-from bertha_core.engine.cards import HAND_SIZE
+from bertha_core.engine.rules import MOST_CARDS
 from bertha_tui.app.table.cards import GRAND, LARGE, MEDIUM, SMALL
 from bertha_tui.app.table.hand import HandStyle
 
@@ -20,6 +20,7 @@ Design = Literal["list", "row", "ring"]
 _CARD_SIZES = ((GRAND, 42), (LARGE, 28), (MEDIUM, 28), (SMALL, 20))
 _ROW_FROM, _RING_FROM, _PANE_FROM = 72, 88, 116
 _RAIL_ROWS = 4
+_LEAST_PANEL = 18
 _LEAST_ROWS: dict[Design, int] = {"row": 11, "ring": 20}
 
 
@@ -43,12 +44,14 @@ class Board(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def frame(width: int, height: int, prompt_rows: int, *, has_foot: bool, fine: bool) -> Frame:
+def frame(
+    width: int, height: int, prompt_rows: int, seats: int, *, has_foot: bool, fine: bool
+) -> Frame:
     """`has_foot` keeps room under the prompt, for your cards or for a chart."""
     fitting = (
         size
         for size, rows in _CARD_SIZES
-        if height >= rows and width >= (size.width + 1) * (HAND_SIZE + 1)
+        if height >= rows and width >= (size.width + 1) * MOST_CARDS
     )
     size = next(fitting, None)
     style = HandStyle(size, "felt", fine)
@@ -57,7 +60,10 @@ def frame(width: int, height: int, prompt_rows: int, *, has_foot: bool, fine: bo
     design: Design = "list"
     if width >= _RING_FROM and height - hand_rows - 2 >= _LEAST_ROWS["ring"]:
         design, style = "ring", style._replace(ground="room")
-    elif width >= _ROW_FROM and height - hand_rows - 2 >= _LEAST_ROWS["row"]:
+    elif (
+        width >= max(_ROW_FROM, _LEAST_PANEL * (seats - 1))
+        and height - hand_rows - 2 >= _LEAST_ROWS["row"]
+    ):
         design = "row"
     side = min(44, max(32, width // 5 + 2)) if design == "ring" and width >= _PANE_FROM else 0
     return Frame(
@@ -142,14 +148,19 @@ def _ring(region: Region, count: int) -> Board:
         left = Region(inset, (margin + tall) // 2, side, middle_y + middle - (margin + tall) // 2)
     right = left.translate((width - 2 * inset - side, 0))
     across = min(52, width * 3 // 8 if count == 5 else width * 3 // 7)
+    across = min(across, width // 3 - 1) if count == 6 else across
     tops = {
+        2: [(width - across) // 2],
         3: [],
         4: [(width - across) // 2],
         5: [width // 2 - across - 2, width // 2 + 2],
+        6: [(width - across) // 2 + step * (across + 1) for step in (-1, 0, 1)],
     }[count]
     own = min(56, width * 3 // 7)
     you = Region((width - own) // 2, low_y, own, low)
     seats = [left, *(Region(x, margin, across, tall) for x in tops), right, you]
+    if count == 2:
+        seats = [seats[1], you]
     piles_y = max(left.y, _RAIL_ROWS) if count == 3 else middle_y
     piles = Region(left.right, piles_y, right.x - left.right, middle_y + middle - piles_y)
     return Board(seats, piles, Region(inset, low_y, you.x - inset - 1, low))

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from bertha_core.engine.cards import SUIT_SIGNS, Card, is_two, label, rank_label
+from bertha_core.engine.cards import SUIT_SIGNS, Card, is_wild, rank_label
 from bertha_core.engine.melds import MIN_MELD, Meld
 from bertha_tui.app.spans import Line, Span, clickable, fitted, flowed, gap, width_of
-from bertha_tui.app.table.cards import ink_on, paper_of
+from bertha_tui.app.table.cards import corner, ink_on, paper_of, short_label
 from bertha_tui.app.table.courts import COURT_SIGNS
 from bertha_tui.app.table.scene import MeldTarget
 
@@ -18,7 +18,7 @@ _MARKS: dict[Mark, tuple[str, str, str]] = {
     "": (" ", "", "dim on panel"),
     "chosen": ("▶", "here", "turn"),
     "fits": ("+", "fits", "badge on good"),
-    "tray": ("~", "tray", "good on panel"),
+    "tray": (" ", "tray", "good on panel"),
     "new": ("*", "new", "gold on panel"),
 }
 
@@ -81,11 +81,11 @@ def _forms(melds: Sequence[DrawnMeld], width: int, height: int, fine: bool) -> I
 
 def loose_cards(cards: Sequence[Card], width: int, height: int, fine: bool) -> list[Line]:
     """Cards that are in no meld, such as those a player was caught with."""
-    corners = [Corner(rank_label(c[0]), SUIT_SIGNS[c[1]], c, paper_of(c)) for c in cards]
+    corners = [Corner(*corner(c), c, paper_of(c)) for c in cards]
     for fan in FANS:
         if fan.rows <= height and width_of((lines := _spread(corners, fan, fine))[0]) <= width:
             return lines
-    chips = [[Span(label(card), ink_on(card, paper_of(card)))] for card in cards]
+    chips = [[Span(short_label(card), ink_on(card, paper_of(card)))] for card in cards]
     lines = flowed(chips, width, 1, "panel")
     if len(lines) <= height:
         return lines
@@ -94,12 +94,12 @@ def loose_cards(cards: Sequence[Card], width: int, height: int, fine: bool) -> l
 
 
 def _corners(shown: DrawnMeld) -> list[Corner]:
-    """A two in a run shows the rank that it stands for, over a star."""
+    """A wild card in a run shows the rank that it stands for, over a star."""
     meld, corners = shown.meld, []
     for place, (card, tint) in enumerate(zip(meld.cards, shown.papers, strict=True)):
-        meant = meld.stands_for(place) if meld.kind == "run" else card
-        sign = "★" if is_two(card) else SUIT_SIGNS[card[1]]
-        corners.append(Corner(rank_label(meant[0]), sign, meant, tint or paper_of(card)))
+        meant = meld.stands_for(place) if meld.kind == "run" and is_wild(card) else card
+        sign = "★" if is_wild(card) else SUIT_SIGNS[card[1]]
+        corners.append(Corner(corner(meant)[0], sign, meant, tint or paper_of(card)))
     return corners
 
 
@@ -117,9 +117,9 @@ def _folded(shown: DrawnMeld, width: int) -> list[Line]:
 def _headed(shown: DrawnMeld, cards: list[Line]) -> list[Line]:
     """A meld under its number."""
     sign, word, role = _MARKS[shown.mark]
-    words, width = f"#{shown.at + 1} {word}".strip(), width_of(cards[0])
-    if len(words) > width:
-        words = f"#{shown.at + 1}{sign}"
+    number, width = shown.at + 1, width_of(cards[0])
+    wordings = (f"meld {number} {word}".strip(), f"{number} {word}", word, f"{number}{sign}")
+    words = next((each for each in wordings if 0 < len(each) <= width), str(number))
     return clickable([fitted([Span(words, role)], width, "panel"), *cards], MeldTarget(shown.at))
 
 
@@ -177,9 +177,11 @@ def _chips(shown: DrawnMeld) -> Line:
 def _summary(shown: DrawnMeld) -> Line:
     """All that matters for adding to it: K×4, or 4-9♥. One that holds a two is on gold."""
     meld, corners = shown.meld, _corners(shown)
-    plain = "wild" if any(map(is_two, meld.cards)) else "paper"
+    plain = "wild" if any(map(is_wild, meld.cards)) else "paper"
     paper = next(filter(None, shown.papers), plain)
     if meld.kind == "set":
         return [Span(f"{rank_label(meld.natural[0])}×{len(corners)}", f"ink on {paper}")]
-    words = f"{corners[0].rank}-{corners[-1].rank}{SUIT_SIGNS[meld.natural[1]]}"
+    suits = {card[1] for card in meld.cards if not is_wild(card)}
+    sign = SUIT_SIGNS[meld.natural[1]] if len(suits) == 1 else ""
+    words = f"{corners[0].rank}-{corners[-1].rank}{sign}"
     return [Span(words, ink_on(meld.natural, paper))]

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from bertha_core.engine.cards import SUIT_SIGNS, Card, label
+from bertha_core.engine.cards import Card
 from bertha_core.engine.log import Discarded, Drew
 from bertha_core.engine.view import View
 from bertha_tui.app.spans import Span
 from bertha_tui.app.table.canvas import Patch
-from bertha_tui.app.table.cards import ink_on, paper_of
+from bertha_tui.app.table.cards import corner, ink_on, paper_of, short_label
 
 FLIGHT_FRAMES = 3
 _WIDTH, _HEIGHT = 4, 3
@@ -64,6 +64,6 @@ def in_flight(moving: Flight, frame: int, seat: Region, piles: Region, within: R
     y = round(pile_y + (seat_y - pile_y) * share - _HEIGHT / 2)
     region = Region(x, y, _WIDTH, _HEIGHT).translate_inside(within)
     if card := moving.card:
-        rows = (label(card).ljust(_WIDTH), " " * _WIDTH, f"  {SUIT_SIGNS[card[1]]} ")
+        rows = (short_label(card).ljust(_WIDTH), " " * _WIDTH, f"  {corner(card)[1]} ")
         return Patch(region, [[Span(row, ink_on(card, paper_of(card)))] for row in rows])
     return Patch(region, [[Span(row, "lattice on back")] for row in ("◆◇◆◇", "◇◆◇◆", "◆◇◆◇")])

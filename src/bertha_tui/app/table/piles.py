@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from bertha_core.engine.cards import SUIT_SIGNS, Card, label, rank_label
+from bertha_core.engine.cards import Card, label
 from bertha_core.engine.moves import Pile
 from bertha_tui.app.spans import Line, Span, centred, clickable, cut, gap, shortened, width_of
 from bertha_tui.app.table.canvas import Patch, patch
@@ -15,10 +15,12 @@ from bertha_tui.app.table.cards import (
     SMALL,
     CardSize,
     back,
+    corner,
     face,
     ink_on,
     paper_of,
     rimmed,
+    short_label,
 )
 from bertha_tui.app.table.scene import DiscardTarget, StockTarget
 
@@ -77,9 +79,9 @@ def _discards(piles: Piles, size: CardSize, under: int, fine: bool) -> list[Line
     top, lines = piles.discards[-1], [list[Span]() for _ in range(size.height + 2)]
     beneath = piles.discards[:-1][-under:] if under else ()
     for card in beneath:
-        texts = [rank_label(card[0]), SUIT_SIGNS[card[1]], *[""] * (size.height - 2)]
-        corner = [[Span(text.ljust(2), ink_on(card, paper_of(card)))] for text in texts]
-        for line, more in zip(lines, rimmed(corner, 2, paper_of(card), "felt", fine), strict=True):
+        texts = [*corner(card), *[""] * (size.height - 2)]
+        printed = [[Span(text.ljust(2), ink_on(card, paper_of(card)))] for text in texts]
+        for line, more in zip(lines, rimmed(printed, 2, paper_of(card), "felt", fine), strict=True):
             line += cut(more, 0, 3) if fine else [*cut(more, 1, 3), gap(1)]
     whole = rimmed(face(top, size, paper_of(top), fine), size.width, paper_of(top), "felt", fine)
     padding = gap(3 * (under - len(beneath)))
@@ -107,7 +109,7 @@ def _low(piles: Piles, height: int) -> list[Line]:
     discard = [[Span("····", "dim")]] * rows
     if piles.discards:
         top = piles.discards[-1]
-        texts = [label(top).ljust(4), "    ", SUIT_SIGNS[top[1]].rjust(3) + " "]
+        texts = [short_label(top).ljust(4), "    ", corner(top)[1].rjust(3) + " "]
         discard = [[Span(text, ink_on(top, paper_of(top)))] for text in texts[:rows]]
     left = clickable(_captioned(stock, "stock", 7, piles.lit == "stock"), StockTarget())
     right = clickable(_captioned(discard, "discard", 8, piles.lit == "discard"), DiscardTarget())

@@ -8,6 +8,7 @@ from bertha_core.client.tracker import Latest, Spot, Tracker
 from bertha_core.client.tray import staged_places
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import Card
+from bertha_core.engine.contracts import Contract
 from bertha_core.engine.melds import Meld
 from bertha_core.protocol.views import Chair
 from bertha_tui.app.table.melds import DrawnMeld, Mark
@@ -22,7 +23,7 @@ class SeatPlace(NamedTuple):
     is_you: bool
     on_turn: bool
     ladder: Ladder
-    contract: int
+    contract: Contract
     down: bool
     cards: int
     score: int
@@ -50,7 +51,7 @@ def seats(scene: Scene, seen: Tracker, recent: Latest) -> list[SeatPlace]:
                 is_you=is_you,
                 on_turn=play.in_play and play.turn == number,
                 ladder=ladder(play, number),
-                contract=player.contract,
+                contract=play.rules.contract(player.contract),
                 down=player.down,
                 cards=player.cards,
                 score=player.score,
@@ -70,7 +71,7 @@ def seats(scene: Scene, seen: Tracker, recent: Latest) -> list[SeatPlace]:
 
 
 def _alerts(chair: Chair, special: str, now: float) -> tuple[str, ...]:
-    """What is unusual about a seat. `special` is the client's few words, such as for a loan."""
+    """What is unusual about a seat. `special` is the client's few words, such as for a holiday."""
     wordings: tuple[str, ...] = ()
     away = "away"
     if chair.away_since is not None and now:

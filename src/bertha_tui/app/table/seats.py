@@ -1,12 +1,13 @@
 """A player's place at the table: a box where there is room, and a strip on a phone."""
 
+from collections import Counter
 from functools import lru_cache
 
 from textual.geometry import Region
 
 from bertha_core.client.results import Ladder
 from bertha_core.engine.cards import label
-from bertha_core.engine.contracts import CONTRACTS
+from bertha_core.engine.contracts import Contract
 from bertha_core.engine.phrasing import counted
 from bertha_tui.app.spans import (
     Line,
@@ -25,7 +26,7 @@ from bertha_tui.app.table.seating import SeatPlace
 from bertha_tui.app.table.talk import coloured, note_role
 
 _DIM = "dim on panel"
-_BRIEFEST = max(len(contract.brief) for contract in CONTRACTS.values())
+_BRIEFEST = len("set 3 + run 4")
 _DOWN = Span("DOWN", "good on panel")
 
 
@@ -33,8 +34,10 @@ def seat_role(seat: int) -> str:
     return f"seat{seat} on panel"
 
 
-def rungs(ladder: Ladder, seat: int) -> Line:
+def rungs(ladder: Ladder, seat: int, room: int = 14) -> Line:
     """The ladder: a dot for each contract made, and a ring for the one being tried."""
+    if ladder.rungs > max(room, 10):
+        return [Span(f"{ladder.made} of {ladder.rungs}", seat_role(seat))]
     trying = "" if ladder.contract is None else "○"
     ahead = "·" * (ladder.rungs - ladder.made - len(trying))
     return [Span("●" * ladder.made + trying, seat_role(seat)), Span(ahead, _DIM)]
@@ -90,7 +93,7 @@ def seat_strip(region: Region, seat: SeatPlace, fine: bool) -> Patch:
 
 def _strip_heading(seat: SeatPlace, width: int, *, alone: bool) -> Line:
     """The name, the ladder, the cards held and the score. `alone`, it says what they need."""
-    middle = rungs(seat.ladder, seat.number)
+    middle = rungs(seat.ladder, seat.number, max(10, width - 26))
     if alone:
         middle = [_DOWN] if seat.down else _needs(seat, _BRIEFEST)
     held = [_held(seat)]
@@ -118,7 +121,7 @@ def _name(seat: SeatPlace, room: int) -> Span:
 
 def _heading(seat: SeatPlace, width: int) -> list[Line]:
     """The ladder, what the player needs, and how near you are."""
-    ladder = rungs(seat.ladder, seat.number)
+    ladder = rungs(seat.ladder, seat.number, width - len("DOWN "))
     room = width - width_of(ladder) - 2
     progress = _progress(seat)
     if seat.down:
@@ -131,19 +134,28 @@ def _heading(seat: SeatPlace, width: int) -> list[Line]:
     elif progress and width_of(progress) <= room:
         return [spread(ladder, progress, width, "panel"), _needs(seat, width)]
     else:
-        number = [Span(f"hand {seat.contract}", _DIM)]
+        wordings = [[Span(f"{word} {seat.contract.number}", _DIM)] for word in ("contract", "no.")]
+        number = first_that_fits(wordings, room + 1)
         lines = [spread(ladder, number, width, "panel"), _needs(seat, width, numbered=False)]
     return [*lines, progress] if progress else lines
 
 
 def _needs(seat: SeatPlace, width: int, *, numbered: bool = True) -> Line:
-    contract = CONTRACTS[seat.contract]
+    contract = seat.contract
     whole, brief = Span(str(contract), "strong on panel"), Span(contract.brief, "strong on panel")
-    number = [Span(f"hand {contract.number}: ", _DIM)] if numbered else []
+    number = [Span(f"contract {contract.number}: ", _DIM)] if numbered else []
     wordings = [[*number, whole], [*number, brief], [brief]]
+    wordings += [[Span(text, "strong on panel")] for text in _shorthands(contract)]
     if contract.is_dreaded:
         wordings.insert(0, [*number, whole, Span(" (God must hate me)", _DIM)])
     return first_that_fits(wordings, width)
+
+
+def _shorthands(contract: Contract) -> tuple[str, str]:
+    """For three or four melds in a narrow panel: 2×set 3 + run 4, and then S3 S3 R4."""
+    counts = Counter(contract.needs).items()
+    parts = (f"{n}×{kind} {size}".removeprefix("1×") for (kind, size), n in counts)
+    return " + ".join(parts), " ".join(f"{kind[0].upper()}{size}" for kind, size in contract.needs)
 
 
 def _progress(seat: SeatPlace) -> Line:
@@ -166,9 +178,9 @@ def _body(seat: SeatPlace, width: int, height: int, fine: bool) -> list[Line]:
 
 
 @lru_cache(maxsize=128)
-def _outline(contract: int, width: int, height: int) -> list[Line]:
+def _outline(contract: Contract, width: int, height: int) -> list[Line]:
     """Empty places for the cards that your contract needs."""
-    needs = CONTRACTS[contract].needs
+    needs = contract.needs
     pitch = min(4, (width - 3 * len(needs)) // sum(size for _, size in needs))
     if height < 2 or pitch < 2:
         return []

@@ -6,7 +6,7 @@ from textual.geometry import Region
 
 from bertha_core.client.narration import clockwise, turn_starts, who
 from bertha_core.client.tracker import Tracker
-from bertha_core.engine.cards import RANKS, SUIT_NAMES, SUIT_SIGNS, Card, labels, rank_label
+from bertha_core.engine.cards import JOKER, RANKS, SUIT_NAMES, SUIT_SIGNS, Card, labels, rank_label
 from bertha_core.protocol.views import TableView
 from bertha_tui.app.spans import Line, Span, beside, centred, fit, fitted, gap
 from bertha_tui.app.table.boxes import boxed, inner_width, window
@@ -26,12 +26,14 @@ def unseen_grid(unseen: Mapping[Card, int]) -> list[Line]:
         line = [Span(SUIT_SIGNS[suit], ink)]
         for rank in RANKS:
             count = unseen[Card(rank + suit)]
-            line.append(Span("·○●"[count].rjust(cells[rank]), ink if count else _DIM))
+            line.append(Span("·○●3"[count].rjust(cells[rank]), ink if count else _DIM))
         lines.append(line)
     return lines
 
 
-def _key() -> Line:
+def _key(unseen: Mapping[Card, int]) -> Line:
+    if JOKER in unseen:
+        return [Span(f"● two ○ one  jokers: {unseen[JOKER]}", _DIM)]
     return [Span("● two  ○ one  · none", _DIM)]
 
 
@@ -40,7 +42,7 @@ def tracker_patch(region: Region, view: TableView, seen: Tracker, scroll: int) -
     width = inner_width(region.width)
     unseen: list[Line] = []
     if seen.unseen is not None:
-        unseen = [[Span("Unseen  ", _TITLE), *_key()], *unseen_grid(seen.unseen)]
+        unseen = [[Span("Unseen  ", _TITLE), *_key(seen.unseen)], *unseen_grid(seen.unseen)]
     is_beside = bool(unseen) and width >= 2 * _GRID_WIDTH
     room = width - _GRID_WIDTH - 2 if is_beside else width
     lines = _cards("The pile", _TITLE, labels(seen.pile[::-1]) or "empty", room)
@@ -71,7 +73,9 @@ def side_pane(
     below: list[Line] = []
     if seen.unseen is not None:
         grid = [centred(line, inner, _DIM) for line in unseen_grid(seen.unseen)]
-        below += boxed(grid, width, _GRID_ROWS + 2, [Span("Unseen", _TITLE)], foot=_key())
+        below += boxed(
+            grid, width, _GRID_ROWS + 2, [Span("Unseen", _TITLE)], foot=_key(seen.unseen)
+        )
     if seen.unseen is None or region.height >= 30:
         rows = paragraph(labels(seen.pile[::-1]) or "none", inner, _DIM)
         if len(rows) > 2:

@@ -37,7 +37,7 @@ class LineInput(Input):
     def __init__(self, state: AppState, limit: int, text: str = "") -> None:
         super().__init__(text, select_on_focus=False, compact=True)
         self.cursor_blink = False  # Each blink would be a frame. The terminal's own cursor shows.
-        self.is_escape_pending = False
+        self.is_escape_pending = self.takes_lines = False
         self._state, self._limit = state, limit
 
     @property
@@ -90,15 +90,15 @@ class ChatBar(Horizontal):
     def __init__(self, state: AppState) -> None:
         super().__init__(classes="typing-bar")
         self._state = state
-        self.line = LineInput(state, state.chat_length, state.chat_draft or "")
+        self.line = LineInput(state, state.chat_length, state.client.chat_draft or "")
 
     def compose(self) -> ComposeResult:
         yield Label("Say:")
         yield self.line
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        if self._state.chat_draft is not None:
-            self._state.chat_draft = event.value
+        if self._state.client.chat_draft is not None:
+            self._state.client.chat_draft = event.value
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "phrase" or self.line.value in ("", *QUICK_PHRASES)
@@ -106,16 +106,16 @@ class ChatBar(Horizontal):
     async def action_send(self) -> None:
         if self.line.value.strip():
             await self._state.client.request(Chat(self.line.value))
-        self._state.chat_draft = None
+        self._state.client.chat_draft = None
 
     def action_back(self) -> None:
         self.line.confirm_escape()
         state, draft = self._state, self.line.value
 
         async def reopen() -> None:
-            state.chat_draft = draft
+            state.client.chat_draft = draft
 
-        state.chat_draft, state.undo_escape = None, reopen
+        state.client.chat_draft, state.undo_escape = None, reopen
 
     def action_phrase(self, by: int) -> None:
         phrases = ("", *QUICK_PHRASES)

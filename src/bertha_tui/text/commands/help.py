@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from bertha_core.client.action import Action, ActionId
-from bertha_core.client.narration import HOW_TO_PLAY
+from bertha_core.client.narration import how_to_play
 from bertha_core.client.outcomes import Choice, Choose, Outcome, Show, Text
-from bertha_core.engine.contracts import CONTRACTS
 from bertha_core.engine.refusal import Refusal, quoted
+from bertha_core.engine.rules import Rules
 from bertha_tui.text import typed
 from bertha_tui.text.commands import lobby, look, people, settings, table, turn
 from bertha_tui.text.commands.command import HelpTopic, act
@@ -85,11 +85,11 @@ async def cancel(talk: Dialogue, rest: str) -> None:
 
 @TOPIC.command("how", "how the game is played.")
 async def how(talk: Dialogue, rest: str) -> None:
-    talk.say(*(f"{topic}: {text}" for topic, text in HOW_TO_PLAY.items()))
-    talk.say("Type contracts to hear what each of the ten hands asks for.")
+    talk.say(*(f"{topic}: {text}" for topic, text in how_to_play(_rules(talk)).items()))
+    talk.say("Type contracts to hear what each of them asks for.")
 
 
-@TOPIC.command("tutorial", "a lesson of about five minutes, with cards.", "lesson")
+@TOPIC.command("tutorial", "a lesson of about three minutes, with cards.", "lesson")
 async def tutorial(talk: Dialogue, rest: str) -> Outcome:
     return await act(talk, "", "learn", "The lesson is in the lobby. Type how to hear the rules.")
 
@@ -100,9 +100,14 @@ async def learn(talk: Dialogue, rest: str) -> Outcome | None:
     return await tutorial(talk, rest) if talk.client.legal("learn") else None
 
 
-@TOPIC.command("contracts", "the ten hands.", "hands")
+@TOPIC.command("contracts", "what each contract asks for.", "hands")
 async def contracts(talk: Dialogue, rest: str) -> None:
-    talk.say(*(f"Hand {number}: {contract}." for number, contract in CONTRACTS.items()))
+    talk.say(*(f"Contract {each.number}: {each}." for each in _rules(talk).all_contracts))
+
+
+def _rules(talk: Dialogue) -> Rules:
+    view = talk.client.view
+    return view.rules if view and view.game else Rules()
 
 
 def _menu(talk: Dialogue) -> Choose:

@@ -1,9 +1,10 @@
 """Coming and going: finding a table, and what the server remembers of a player."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec import to_builtins
 
 from bertha_core.client.client import Client
 from bertha_core.client.flows import account, history, table_forms
@@ -13,7 +14,7 @@ from bertha_core.client.outcomes import Done, Outcome, Show
 from bertha_core.client.status import lobby_line
 from bertha_core.engine.phrasing import listed
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_core.engine.rules import PRESETS
+from bertha_core.engine.rules import name_key
 from bertha_core.protocol import codes
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import Listing
@@ -36,10 +37,10 @@ async def play(talk: Dialogue, rest: str) -> Outcome:
     if client.view and client.view.phase == "waiting" and client.view.you is not None:
         return await act(talk, "", "start")
     _check_free(client)
-    choices = _choices(client, rest)
+    choices = await _choices(client, rest)
     choices.setdefault("private", True)
-    level = choices.pop("level", client.prefs.bot_level)
-    await table_forms.play_bots(client, ask.Create(**choices), level)
+    level = choices.setdefault("level", client.prefs.bot_level)
+    await table_forms.play_bots(client, ask.Create(**choices))
     await client.prefer(bot_level=level)
     return Done()
 
@@ -52,10 +53,8 @@ async def create(talk: Dialogue, rest: str) -> None:
     client = talk.client
     client.show_local(None)
     _check_free(client)
-    choices = _choices(client, rest)
-    level = choices.pop("level", None)
-    bots = 1 if level else 0
-    await table_forms.create_table(client, ask.Create(**choices), bots, level or "normal")
+    choices = await _choices(client, rest)
+    await table_forms.create_table(client, ask.Create(**choices), bots=int("level" in choices))
 
 
 @TOPIC.command("tables", "list the public tables, and your own.", "list")
@@ -147,6 +146,12 @@ TOPIC.action(
 )  # fmt: skip
 
 
+TOPIC.action(
+    "rulebooks", "rulebook", "write your family's own rules, or change them.", "rulebooks",
+    otherwise="That is for the lobby.",
+)  # fmt: skip
+
+
 @TOPIC.command("quit", "disconnect. Your seat is kept.", "exit", "q", "bye", "goodbye", "logout")
 async def quit_game(talk: Dialogue, rest: str) -> None:
     if rest:  # "Bye for now, all" was meant for the table.
@@ -160,28 +165,29 @@ def _check_free(client: Client) -> None:
         raise Refusal("at_a_table", "You are at a table. For another game, type lobby first.")
 
 
-def _choices(client: Client, text: str) -> dict[str, Any]:
-    """The fields of a request to create a table, and any "level" for its bots."""
+async def _choices(client: Client, text: str) -> dict[str, Any]:
+    """The fields of a request to create a table."""
     switches = [key for key, option in TABLE_OPTIONS.items() if set(option.values) == {True, False}]
-    choices: dict[str, Any] = {"rules": asdict(client.last_rules)}
-    for word in typed.words_of(
-        text.lower().replace("cape breton", "cape-breton").replace("over days", "slow")
-    ):
+    books = await table_forms.rulebooks(client)
+    choices: dict[str, Any] = {"rules": to_builtins(table_forms.next_rules(client, books))}
+    text = f" {name_key(text.lower().replace('over days', 'slow').replace(',', ' '))} "
+    for name in sorted(books, key=len, reverse=True):
+        if found := re.search(rf"[ -]{re.escape(name_key(name))}[ .!-]", text):
+            choices["rules"], text = {"preset": name}, text.replace(found[0], " ")
+    for word in typed.words_of(text.replace("-", " ")):
         if (seats := typed.number(word)) is not None:
             choices["seats"] = seats
         elif word in switches:
             choices[word] = True
         elif word == "public":
             choices["private"] = False
-        elif word in PRESETS:
-            choices["rules"] = asdict(PRESETS[word])
         elif word in LEVEL.values:
             choices["level"] = word
         elif word not in _PADDING:
             raise Refusal(
                 "usage",
                 f"{quoted(word)} is not a choice. Give the number of seats, a preset "
-                f"({', '.join(PRESETS)}), a bot ({', '.join(LEVEL.values)}), "
+                f"({', '.join(books)}), a bot ({', '.join(LEVEL.values)}), "
                 f"or any of: {', '.join(switches)}.",
             )
     return choices

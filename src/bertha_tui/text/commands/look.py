@@ -6,10 +6,11 @@ from bertha_core.client.client import Client
 from bertha_core.client.hand import progress
 from bertha_core.client.narration import NO_COACH, turns, who
 from bertha_core.client.outcomes import Done, Outcome
+from bertha_core.client.results import ladder
 from bertha_core.client.situation import has_free_seat
 from bertha_core.client.tracker import tracker
 from bertha_core.engine.arranging import arranged
-from bertha_core.engine.cards import labels, rank_plural
+from bertha_core.engine.cards import JOKER, labels, rank_plural
 from bertha_core.engine.laying import without
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_tui.text import describe, typed
@@ -32,7 +33,7 @@ async def hand(talk: Dialogue, rest: str) -> None:
         return
     talk.say(*talk.hand.whole(client.table, talk.play))
     if not talk.play.position.down:
-        talk.say(describe.goal(talk.play.position.contract))
+        talk.say(describe.goal(talk.play.position.goal))
     if talk.play.in_play and (outlook := await client.await_outlook()):
         talk.say(sentence(f"The coach says: {progress(talk.play, outlook).text}"))
 
@@ -56,7 +57,8 @@ async def unseen(talk: Dialogue, rest: str) -> None:
     if (counts := tracker(talk.play, coach=talk.client.table.coach).unseen) is None:
         raise Refusal("no_coach", NO_COACH)
     word = typed.bare(rest)
-    if not (wanted := typed.suit(word) or typed.rank(word)):
+    joker = JOKER if word.startswith("joker") else None
+    if not (wanted := joker or typed.suit(word) or typed.rank(word)):
         raise Refusal("usage", "Name a suit or a rank, as in: unseen hearts, or unseen nines.")
     cards = [card for card, count in counts.items() if wanted in card for _ in range(count)]
     talk.say(f"Not yet seen: {labels(cards) or 'none'}.")
@@ -125,15 +127,19 @@ async def log(talk: Dialogue, rest: str) -> None:
 async def scores(talk: Dialogue, rest: str) -> None:
     view, play = talk.client.table, talk.play
     talk.say(*(describe.sheet_row(view, *row) for row in enumerate(play.sheet, 1)))
-    ladder = view.rules.contracts
     for seat, player in enumerate(play.seats):
-        made = sum(row[seat].down for row in play.sheet)
-        talk.say(f"{who(view, seat)}: {player.score} points, {made} of {len(ladder)} hands made.")
+        own = ladder(play, seat)
+        made = f"{own.made} of {own.rungs} contracts made"
+        talk.say(f"{who(view, seat)}: {player.score} points, {made}.")
 
 
 TOPIC.action(
     "review", "review", "after a deal, your costliest choices.",
     otherwise="The review is for the players, once a deal has ended.",
+)  # fmt: skip
+TOPIC.action(
+    "costliest", "costliest", "after a game, the replay at your costliest choice.",
+    otherwise="That is for the players, when the game is over.",
 )  # fmt: skip
 TOPIC.action(
     "review_game", "analyse", "after a game, its replay, with everyone's accuracy and luck.",

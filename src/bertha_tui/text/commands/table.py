@@ -6,10 +6,10 @@ from typing import Any
 from msgspec.structs import asdict
 
 from bertha_core.client.flows.table_forms import change_table
-from bertha_core.client.options import LEVEL, RULE_OPTIONS, table_options
+from bertha_core.client.options import LEVEL, rule_options, table_options
 from bertha_core.client.outcomes import Done, Form, Outcome
 from bertha_core.engine.refusal import Refusal
-from bertha_core.engine.rules import PRESETS, Rules, in_words, preset
+from bertha_core.engine.rules import HOUSE_RULES, PRESETS, Rules, in_words
 from bertha_core.protocol.requests import AddBot
 from bertha_core.protocol.sanitize import folded
 from bertha_tui.text import describe, typed
@@ -23,7 +23,7 @@ _PACE_WORDS = {"instant": "at once", "fast": "brisk", "normal": "steady"}
 _SECONDS_IN = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _BEFORE_THE_START = "That is for the players, before the game starts."
 _CHANGING = (
-    "Type rules and a number to switch that rule, rules hands 1 2 3 for a shorter game, "
+    "Type rules and a number to switch that rule, rules contracts 1 2 3 for a shorter game, "
     f"or rules and a preset: {', '.join(PRESETS)}."
 )
 
@@ -42,7 +42,7 @@ TOPIC.action(
 
 @TOPIC.command("bot easy", "seat a bot: easy, normal or expert.", "bots", "add bot", "add a bot")
 async def bot(talk: Dialogue, rest: str) -> None:
-    for level in [LEVEL.parse(word) for word in typed.words_of(rest) or ["normal"]]:
+    for level in [LEVEL.parse(word) for word in typed.words_of(rest) or [talk.client.table.level]]:
         await talk.client.request(AddBot(level))
 
 
@@ -149,17 +149,19 @@ def _seconds(talk: Dialogue, key: str, text: str) -> float:
 def _changed(now: Rules, text: str) -> dict[str, Any]:
     """A preset, or one rule by its number, its key or its label: switched, or given a value."""
     first, _, value = text.partition(" ")
-    keys, chosen = list(in_words(now)), asdict(now)
+    keys, chosen, options = list(in_words(now)), asdict(now), rule_options(now)
     number = typed.number(typed.bare(first))
     for at, key in enumerate(keys, 1):
-        option = RULE_OPTIONS[key]
+        if not (option := options.get(key)):
+            continue
         names = {folded(key), folded(option.label), folded(option.label).removesuffix("s")}
+        names |= {"hand", "hands"} if key == "contracts" else set()
         if number == at or folded(first) in names:
             if isinstance(chosen[key], bool) and typed.bare(value) in typed.YES + typed.NO:
-                return chosen | {key: typed.switch(value, default=True)}
+                return {key: typed.switch(value, default=True)}
             if value or option.many:
-                return chosen | {key: value_of(option, value)}
-            return chosen | {key: option.stepped(chosen[key], 1)}
+                return {key: value_of(option, value)}
+            return {key: option.stepped(chosen[key], 1)}
     if number is not None:
-        raise Refusal("usage", f"The rules are numbered from 1 to {len(keys)}.")
-    return asdict(preset(text))
+        raise Refusal("usage", f"The rules that change here are 1 to {len(HOUSE_RULES)}.")
+    return {"preset": text}

@@ -14,20 +14,20 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".webmanifest": "application/manifest+json",
 }
+_FOR_GOOD = "max-age=31536000, immutable"
 
 
 class File:
     """One file, held in memory both plain and compressed."""
 
-    def __init__(self, content: bytes, suffix: str) -> None:
-        self._content, self._type = content, _TYPES[suffix]
+    def __init__(self, content: bytes, suffix: str, caching: str = "no-cache") -> None:
+        self._content, self._type, self._caching = content, _TYPES[suffix], caching
         self._zipped = gzip.compress(content, mtime=0)
         # Weak, since the same tag serves the compressed form.
-        self._tag = f'W/"{hashlib.sha256(content).hexdigest()[:20]}"'
+        self._tag = f'W/"{_digest(content)}"'
 
     async def serve(self, request: web.Request) -> web.Response:
-        """A browser asks each time whether its copy is current, so an upgrade shows at once."""
-        headers = {"ETag": self._tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+        headers = {"ETag": self._tag, "Cache-Control": self._caching, "Vary": "Accept-Encoding"}
         if self._tag in request.headers.get(hdrs.IF_NONE_MATCH, ""):
             return web.Response(status=304, headers=headers)
         headers["Content-Type"] = self._type
@@ -36,18 +36,34 @@ class File:
         return web.Response(body=self._content, headers=headers)
 
 
-def read_files(folder: Path) -> dict[str, File]:
-    """Each file by the path at which it is served."""
-    files = {
-        f"/static/{path.relative_to(folder).as_posix()}": File(path.read_bytes(), path.suffix)
-        for path in folder.rglob("*")
-        if path.suffix in _TYPES and path.suffix != ".html"
-    }
-    if manifest := files.pop("/static/manifest.webmanifest", None):
-        files["/manifest.webmanifest"] = manifest
-    return files
+class PageFiles:
+    """Scripts and styles are served under `build`, which changes whenever any file does.
+
+    So a browser keeps them for good, and a page can tell the server which ones it has.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        paths = sorted(path for path in folder.rglob("*") if path.suffix in _TYPES)
+        read = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        self.build = _digest(b"".join(read.values()))
+        self._page = read.pop("index.html").decode()
+        self._scripts = [name for name in read if name.endswith(".js")]
+        self.by_path: dict[str, File] = {}
+        for name, content in read.items():
+            suffix = Path(name).suffix
+            if suffix in (".js", ".css"):
+                self.by_path[f"/static/{self.build}/{name}"] = File(content, suffix, _FOR_GOOD)
+            else:
+                path = f"/{name}" if suffix == ".webmanifest" else f"/static/{name}"
+                self.by_path[path] = File(content, suffix)
+
+    def page(self, root: str) -> File:
+        """The page, for an address from which `root` leads back to the top."""
+        preloads = (f'<link rel="modulepreload" href="%BUILD%{name}">' for name in self._scripts)
+        text = self._page.replace("<!-- scripts -->", "".join(preloads))
+        text = text.replace("%BUILD%", f"%ROOT%static/{self.build}/").replace("%ROOT%", root)
+        return File(text.encode(), ".html")
 
 
-def read_page(folder: Path, root: str) -> File:
-    """The page, for an address from which `root` leads back to the top."""
-    return File((folder / "index.html").read_bytes().replace(b"%ROOT%", root.encode()), ".html")
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
+import msgspec
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
@@ -12,9 +13,10 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.limits import Limits
 from bertha_core.hub.players.visitor import Visitor, household
 from bertha_core.hub.rate import Allowance
+from bertha_core.protocol.events import Farewell
 from bertha_tui.transport.agents import browser_agent
 from bertha_tui.transport.connection import Connection, Login
-from bertha_tui.transport.http.files import File, read_files, read_page
+from bertha_tui.transport.http.files import File, PageFiles
 from bertha_tui.transport.http.guards import Guards, add_security_headers, browser_id
 from bertha_tui.transport.http.socket import SocketWire
 
@@ -23,6 +25,7 @@ log = logging.getLogger("bertha")
 # A message a little over the limit is refused with a reason. One far over it ends the connection.
 _MESSAGES_OF_SLACK = 4
 _CLOSE_SECONDS = 1
+_UPGRADED = Farewell("upgraded", "The server has been upgraded. Load this page again.")
 
 
 class Site:
@@ -41,15 +44,17 @@ class Site:
         too_many = "Too many requests from your address. Wait a moment."
         self._requests = Allowance(10 * limits.requests_per_second, 10, too_many)
 
+        files = PageFiles(folder)
+        self._build = files.build
         self.app = web.Application(middlewares=[self._limit_requests])
         self.app.on_response_prepare.append(add_security_headers)
         add_get = self.app.router.add_get
-        add_get("/", partial(self._page, read_page(folder, "./")))
-        add_get("/t/{code}", partial(self._page, read_page(folder, "../")))
-        add_get("/t/{code}/", partial(self._page, read_page(folder, "../../")))
+        add_get("/", partial(self._page, files.page("./")))
+        add_get("/t/{code}", partial(self._page, files.page("../")))
+        add_get("/t/{code}/", partial(self._page, files.page("../../")))
         add_get("/ws", self._socket)
         add_get("/health", self._health)
-        for path, file in read_files(folder).items():
+        for path, file in files.by_path.items():
             add_get(path, file.serve)
         add_get("/{anything_else:.*}", _not_found)
 
@@ -90,6 +95,10 @@ class Site:
         cookie = self._guards.cookie(request)
         self._guards.set_cookie(request, socket, cookie)
         await socket.prepare(request)
+        if request.query.get("build", self._build) != self._build:
+            await socket.send_str(msgspec.json.encode(_UPGRADED).decode())
+            await socket.close()
+            return socket
         wire = SocketWire(socket, transport)
         visitor = Visitor(
             address,

@@ -2,9 +2,8 @@
 // which it was offered, so the server refuses a repeat, or a tap on a table that has since changed.
 
 import { cardOf } from "./cards/names.js";
-import { logIn, openDialogs, pick, send, showOutcome } from "./session.js";
-import { state, toast, update } from "./state.js";
-import { ignoreSecondTap } from "./taps.js";
+import { logIn, moment, openDialogs, pick, send, showOutcome } from "./session.js";
+import { keepDraft, PHRASE, state, toast, update } from "./state.js";
 
 /** @import { Panel } from "./state.js" */
 /** @import { ActionId, OfferedAction, Dialog, Reply } from "./types.js" */
@@ -28,8 +27,6 @@ export async function choose(id, where = {}) {
 
 /** @param {OfferedAction} action @param {object} fields */
 async function act(action, fields) {
-  // Stepping through a replay is the one thing that is meant to be tapped quickly.
-  if (!/^(next|previous)_(move|turn)$/.test(action.id)) ignoreSecondTap();
   // What was said of the last action is out of date, and would cover what comes of this one.
   update({ panel: null, toasts: state.toasts.filter(({ kind }) => kind === "chat") });
   const reply = await sendUnlessBusy({
@@ -41,7 +38,7 @@ async function act(action, fields) {
   if (!reply.ok) {
     if (reply.message) toast(reply.message, "alarm");
   } else if (action.id === "hint" && reply.message) {
-    update({ hint: { text: reply.message, card: reply.card } });
+    update({ hint: { text: reply.message, card: reply.card, moment: moment() } });
   } else {
     showOutcome(reply);
     if (action.section === "turn" && !reply.dialog) pick([]);
@@ -50,9 +47,10 @@ async function act(action, fields) {
 
 /** @param {Dialog} dialog @param {{ choice?: number, text?: string }} [fields] */
 export async function answer(dialog, fields = {}) {
-  ignoreSecondTap();
   const reply = await sendUnlessBusy({ do: "answer", dialog: dialog.number, ...fields });
   if (reply.ok) {
+    if (dialog.kind === "ask") keepDraft(dialog.question, "");
+    if (dialog.kind === "ask" && dialog.purpose === "phrase") keepDraft(PHRASE, fields.text ?? "");
     showOutcome(reply);
     if (!reply.dialog) pick([]);
   } else if (reply.message && state.guidance && !openDialogs().includes(dialog)) {
@@ -63,9 +61,9 @@ export async function answer(dialog, fields = {}) {
   }
 }
 
-/** Choose one of a field's values. @param {Dialog} form @param {string} key @param {number} value */
-export async function setField(form, key, value) {
-  const reply = await send({ do: "answer", dialog: form.number, key, value });
+/** @param {Dialog} form @param {string} key @param {{ value: number } | { text: string }} change */
+export async function setField(form, key, change) {
+  const reply = await send({ do: "answer", dialog: form.number, key, ...change });
   const dialogs = state.dialogs.map((each) =>
     each.number === reply.dialog?.number ? reply.dialog : each,
   );
@@ -74,27 +72,25 @@ export async function setField(form, key, value) {
 
 /** Close what is on top: a dialog, or one of the page's own panels. */
 export function dismiss() {
-  ignoreSecondTap();
   if (!state.dialogs.length) update({ panel: null });
   else update({ dialogs: state.dialogs.slice(0, -1), refusal: "" });
   if (!state.guidance) logIn();
+  else if (!state.dialogs.length) send({ do: "close" });
 }
 
 export function closeAll() {
-  ignoreSecondTap();
+  if (state.dialogs.length) send({ do: "close" });
   update({ dialogs: [], panel: null, refusal: "" });
 }
 
 /** @param {Panel} panel */
 export function openPanel(panel) {
-  ignoreSecondTap();
   update({ panel });
   if (panel === "chat") update({ hasUnread: false, toasts: [] });
 }
 
 /** Whether it was said. @param {string} text */
 export async function say(text) {
-  ignoreSecondTap();
   const reply = await send({ do: "chat", text });
   if (reply.message) toast(reply.message, "alarm");
   return reply.ok;

@@ -2,7 +2,9 @@
 
 import { all } from "./dom.js";
 
-export const ROOT = new URL("../../", import.meta.url);
+export const ROOT = new URL("../../../", import.meta.url);
+/** The name of the folder that this script came from, which changes at each upgrade. */
+export const BUILD = import.meta.url.split("/").at(-3);
 
 /** The table that the address names. */
 export function tableInAddress() {
@@ -24,7 +26,7 @@ export function showInAddress(table) {
   const { href } = new URL(table ? `t/${table}` : "", ROOT);
   if (href === location.href) return;
   // A browser looks icons up again when the address changes, so their links must not be relative.
-  for (const link of all("link:not([rel=stylesheet])")) {
+  for (const link of all("link:not([rel=stylesheet], [rel=modulepreload])")) {
     link.setAttribute("href", /** @type {HTMLLinkElement} */ (link).href);
   }
   history.replaceState(history.state, "", href);

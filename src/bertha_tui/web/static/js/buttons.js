@@ -77,3 +77,14 @@ export function chatButton() {
   const label = state.hasUnread ? "Chat: new messages" : "Chat";
   return iconButton("chat", label, () => openPanel("chat"), state.hasUnread);
 }
+
+/** A question that has come unasked, and its two answers. */
+export function vote() {
+  const question = h("span", {}, state.guidance?.situation.sentence);
+  return [h("p.prompt.yours", { role: "alert" }, question), voteButtons()];
+}
+
+export function voteButtons() {
+  const key = state.guidance?.actions.find(({ id }) => id === "vote_yes")?.basis;
+  return h("div.buttons.unasked", { key }, buttonFor("vote_no"), buttonFor("vote_yes", true));
+}

@@ -109,6 +109,11 @@ function updated(node, child) {
     if (value === false || value === null || value === undefined) element.removeAttribute(name);
     else element.setAttribute(name, value === true ? "" : String(value));
   }
+  // What is being typed is never overwritten, but a box that is not in use follows its value.
+  const isBox = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  if (isBox && attributes.value !== old.value && document.activeElement !== element) {
+    element.value = String(attributes.value ?? "");
+  }
   for (const name of Object.keys({ ...oldVars, ...vars })) {
     if (vars[name] !== oldVars[name]) element.style.setProperty(`--${name}`, `${vars[name] ?? ""}`);
   }

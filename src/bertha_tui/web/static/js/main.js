@@ -16,7 +16,7 @@ import { followReplay, markWhatIsAbove, watchScrolling } from "./table/above.js"
 import { listenForKeys } from "./table/keys.js";
 import { withMotion } from "./table/motion.js";
 import { table } from "./table/table.js";
-import { ignoreDoubleTaps, ignoreSecondTap } from "./taps.js";
+import { ignoreDoubleTaps, noteUnaskedControls } from "./taps.js";
 
 /** @import { AtTable } from "./types.js" */
 
@@ -36,7 +36,7 @@ function messages() {
   return [
     state.link === "reconnecting" && !state.halt && h("p.toast.lasting", { key: "lost" }, lost),
     state.isSlow && h("p.toast.lasting", { key: "slow" }, "Waiting for the server…"),
-    state.notices.length > 0 && notice(state.notices[0]),
+    state.guidance && state.notices.length > 0 && notice(state.notices[0]),
     ...state.toasts.map(({ key, kind, text }) =>
       h("p.toast", { key, class: kind }, sentence(text)),
     ),
@@ -45,10 +45,7 @@ function messages() {
 
 /** @param {string} text */
 function notice(text) {
-  const close = () => {
-    ignoreSecondTap();
-    update({ notices: state.notices.slice(1) });
-  };
+  const close = () => update({ notices: state.notices.slice(1) });
   return h(
     "div.toast.notice",
     { key: text },
@@ -74,6 +71,7 @@ function draw() {
   drawDialog();
   followReplay(guidance?.situation);
   markWhatIsAbove();
+  noteUnaskedControls();
   // When the button that had the focus has gone, the keyboard goes on from the prompt.
   if (hadFocus && !document.activeElement?.matches("#app *, dialog[open] *")) {
     document.getElementById("prompt")?.focus({ preventScroll: true });
@@ -85,8 +83,7 @@ function draw() {
 /** Set the tab's title, and what a screen reader says. */
 function announceState() {
   const { guidance } = state;
-  const situation = state.halt || guidance?.local ? undefined : guidance?.situation;
-  setTitle(Boolean(situation?.yours && situation.awaited.length && game()));
+  setTitle(!state.halt && guidance?.is_awaited === true);
   announce([
     ...(game()?.log.slice(-2) ?? []),
     ...(guidance?.notes.map((note) => note.text) ?? []),

@@ -1,28 +1,29 @@
 // Getting in, getting back in, and taking in what the server says unasked.
 
-import { codeInAddress, ROOT, showInAddress, tableInAddress } from "./address.js";
+import { BUILD, codeInAddress, ROOT, showInAddress, tableInAddress } from "./address.js";
 import { ring } from "./alerts.js";
 import { cardOf, identities } from "./cards/names.js";
 import { Connection } from "./connection.js";
-import { game, state, toast, update } from "./state.js";
+import { PHRASE, state, toast, update } from "./state.js";
 
-/** @import { Guidance, Reply, ServerEvent } from "./types.js" */
+/** @import { Guidance, InGame, Reply, ServerEvent } from "./types.js" */
 
 /** Messages that are not about a table, and still stay until they are closed. */
-const LASTING = ["announcement", "link_seen", "link_replaced", "device_added"];
+const LASTING = ["announcement", "link_seen", "link_replaced", "device_added", "notice_failed"];
 
 let token = codeInAddress();
 /** Where to come back to. A first visit that names no table goes on with the latest game. */
 let table = tableInAddress();
-let resume = true;
+let resume = !state.whose;
 /** The table that was last on show, even from the lobby. @type {string | null} */
 let lastTable = null;
 /** @type {Promise<Reply> | undefined} */
 let latestPick;
 
-const connection = new Connection(new URL("ws", ROOT).href.replace(/^http/, "ws"), {
+const socketUrl = new URL(`ws?build=${BUILD}`, ROOT).href.replace(/^http/, "ws");
+const connection = new Connection(socketUrl, {
   opened: logIn,
-  lost: () => update({ link: "reconnecting", dialogs: [], picked: [] }),
+  lost: () => update({ link: "reconnecting" }),
   event: receive,
 });
 
@@ -30,17 +31,18 @@ const connection = new Connection(new URL("ws", ROOT).href.replace(/^http/, "ws"
 export const send = (request) => connection.send(request);
 
 export function connect() {
-  update({ halt: null, guidance: null, dialogs: [], panel: null, link: "connecting" });
+  update({ halt: null, guidance: null, dialogs: [], link: "connecting" });
   connection.open();
 }
 
 export async function logIn() {
   const before = state.guidance;
-  const reply = await send({ do: "login", table, token, resume });
+  const [phrase, picked] = [state.drafts[PHRASE] || null, state.picked.map(cardOf)];
+  const reply = await send({ do: "login", table, token, resume, phrase, picked });
   if (reply.ok) {
     // With no fresh guidance the server no longer knows this browser, and is asking who it is.
     if (state.guidance === before) update({ guidance: null, panel: null });
-    update({ link: "online" });
+    update({ link: "online", dialogs: [] });
     showOutcome(reply);
   } else if (reply.error !== "lost" && reply.error !== "stopping") {
     halt(reply.message ?? "", "Try again");
@@ -56,7 +58,7 @@ function halt(message, button) {
 /** Show the dialog or the message that came of an action. @param {Reply} reply */
 export function showOutcome({ dialog, message }) {
   if (!dialog) {
-    update({ dialogs: [], refusal: "" });
+    update({ dialogs: [], refusal: "", isUnfolded: false });
     if (message) toast(message);
     return;
   }
@@ -81,14 +83,18 @@ function receive(event) {
     ring();
   } else if (event.event === "chat") {
     const isNews = event.from !== state.guidance?.name && state.panel !== "chat";
-    update({ chat: [...state.chat, event].slice(-200), hasUnread: state.hasUnread || isNews });
+    update({ hasUnread: state.hasUnread || isNews });
     if (isNews) toast(`${event.from}: ${event.text}`, "chat");
+  } else if (event.code === "upgraded") {
+    connection.close();
+    location.reload();
   } else if (event.code === "replaced") {
     // The guidance just before this notice showed the lobby, but the seat is the one to go back to.
     table = lastTable;
     halt(event.message, "Play here");
   } else if (event.code === "switched") {
     [table, resume] = [null, true];
+    update({ drafts: {}, notices: [], hint: null, picked: [], whose: "" });
     showInAddress(null);
     // The tab in which the switch was asked for goes straight on to ask who is playing.
     if (state.busy) connect();
@@ -105,32 +111,39 @@ function receive(event) {
 
 /** Take in new guidance, and forget whatever of the page's own it outdates. @param {Guidance} guidance */
 function takeGuidance(guidance) {
-  const [before, now] = [state.guidance?.view, guidance.view];
-  const isBack = state.link !== "online";
+  const [before, now] = [state.guidance, guidance.view];
   update({ guidance });
-  if (!state.busy) update({ dialogs: openDialogs() });
+  if (!state.busy && state.link === "online") update({ dialogs: openDialogs() });
   [token, resume] = [null, false];
+  delete state.drafts[PHRASE];
 
   if (!guidance.local) {
     table = now?.table ?? null;
     lastTable = table ?? lastTable;
     showInAddress(table);
   }
-  const hasMoved = before?.game !== now?.game;
-  if (hasMoved) update({ chat: [], hasUnread: false, hasReadMissed: false, panel: null });
-  if (now?.table && (hasMoved || isBack)) fetchChat();
-  if (hasMoved && now?.unread_chat) update({ hasUnread: true });
-
-  const isNewDeal = hasMoved || before?.deal !== now?.deal;
-  if (isNewDeal) update({ looksAtTable: false });
-  if (isNewDeal || before?.log.length !== now?.log.length) update({ hint: null });
-  const held = identities(game()?.hand ?? []);
+  const game = `${guidance.name}/${now?.game}/`;
+  const whose = `${game}${now?.deal}`;
+  if (!state.whose.startsWith(game)) update({ hasUnread: false, panel: null });
+  if (now?.unread_chat && state.panel !== "chat" && !isSameVisit(before, guidance)) {
+    update({ hasUnread: true });
+  }
+  if (state.whose !== whose) update({ whose, looksAtTable: false, hint: null });
+  if (state.hint && state.hint.moment !== moment()) update({ hint: null });
+  const held = identities("hand" in guidance ? /** @type {InGame} */ (guidance).hand : []);
+  const isNewDeal = before && before.view?.deal !== now?.deal;
   if (isNewDeal || !state.picked.every((identity) => held.includes(identity))) pick([]);
 }
 
-async function fetchChat() {
-  const { chats } = await send({ do: "chats" });
-  if (chats) update({ chat: chats });
+/** @param {Guidance | null} before @param {Guidance} now */
+function isSameVisit(before, now) {
+  return state.link === "online" && before?.view?.game === now.view?.game;
+}
+
+/** What a hint is good for: this move of a game, or this task of the lesson. */
+export function moment() {
+  const { guidance } = state;
+  return guidance?.local ? guidance.situation.sentence : String(guidance?.view?.log.length);
 }
 
 /**

@@ -1,11 +1,15 @@
 // All that the page knows: the server's guidance, and the little that is the page's own.
 
-/** @import { ActionId, Card, ChatLine, Said, Dialog, Guidance, InGame } from "./types.js" */
+/** @import { ActionId, Card, Dialog, Guidance, InGame } from "./types.js" */
 
 /**
  * @typedef {"menu" | "chat" | "log" | "scores" | "tracker"} Panel
  * @typedef {{ text: string, kind: "plain" | "alarm" | "chat", key: number }} Toast
  */
+
+/** The name under which the join phrase is kept, from when it is typed until the player is in. */
+export const PHRASE = "phrase";
+const STORED = "bertha";
 
 export const state = {
   /** @type {Guidance | null} */
@@ -29,19 +33,39 @@ export const state = {
   isPicking: false,
   /** The identity of the card that the Tab key comes to. */
   cursor: "",
-  /** @type {{ text: string, card?: Card | null } | null} */
+  /** @type {{ text: string, card?: Card | null, moment: string } | null} */
   hint: null,
-  hasReadMissed: false,
+  /** The lines of "Since your last move" that have been closed. */
+  missedRead: "",
   /** After a deal, whether the table is shown in place of the results. */
   looksAtTable: false,
-  /** @type {(ChatLine | Said)[]} */
-  chat: [],
+  /** What has been typed and not yet sent, by what it is for. @type {Record<string, string>} */
+  drafts: {},
+  /** Whether a form shows all its settings. */
+  isUnfolded: false,
+  /** Whose all this is, and at which game and deal. It is empty until this tab has been in. */
+  whose: "",
   hasUnread: false,
   /** @type {Toast[]} */
   toasts: [],
   /** News that is told only once, and so stays until it is closed. @type {string[]} */
   notices: [],
 };
+
+Object.assign(state, JSON.parse(sessionStorage.getItem(STORED) ?? "{}"));
+
+/** Keep the page's own state through a reload. */
+function store() {
+  const { panel, picked, hint, missedRead, looksAtTable, drafts, isUnfolded, whose } = state;
+  const { hasUnread, notices } = state;
+  const own = { panel, picked, hint, missedRead, looksAtTable, drafts, isUnfolded, whose };
+  sessionStorage.setItem(STORED, JSON.stringify({ ...own, hasUnread, notices }));
+}
+
+/** @param {string} purpose @param {string} text */
+export function keepDraft(purpose, text) {
+  update({ drafts: { ...state.drafts, [purpose]: text } });
+}
 
 let draw = () => {};
 let isDue = false;
@@ -59,6 +83,7 @@ export function update(changes) {
   queueMicrotask(() => {
     isDue = false;
     draw();
+    store();
   });
 }
 

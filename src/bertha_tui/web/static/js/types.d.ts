@@ -18,6 +18,7 @@ export interface Guidance {
   picked: string[];
   notes: TableNote[];
   dialogs: number[];
+  is_awaited: boolean;
   view: FlatView | null;
   local?: ShownLocalTable;
 }
@@ -63,6 +64,7 @@ export interface Situation {
     | "change_table"
     | "clear_tray"
     | "close"
+    | "costliest"
     | "cut"
     | "decline"
     | "discard"
@@ -109,6 +111,7 @@ export interface Situation {
     | "resume"
     | "review"
     | "review_game"
+    | "rulebooks"
     | "rules"
     | "say"
     | "settings"
@@ -118,6 +121,7 @@ export interface Situation {
     | "stand_in_for_me"
     | "standings"
     | "start"
+    | "step_away"
     | "step_out"
     | "swap"
     | "switch_player"
@@ -145,6 +149,7 @@ export interface OfferedAction {
     | "change_table"
     | "clear_tray"
     | "close"
+    | "costliest"
     | "cut"
     | "decline"
     | "discard"
@@ -191,6 +196,7 @@ export interface OfferedAction {
     | "resume"
     | "review"
     | "review_game"
+    | "rulebooks"
     | "rules"
     | "say"
     | "settings"
@@ -200,6 +206,7 @@ export interface OfferedAction {
     | "stand_in_for_me"
     | "standings"
     | "start"
+    | "step_away"
     | "step_out"
     | "swap"
     | "switch_player"
@@ -223,6 +230,7 @@ export interface OfferedAction {
   end?: "high" | "low";
   seat?: number;
   listing?: Listing;
+  folded?: boolean;
 }
 export interface Lay {
   do: "lay";
@@ -252,6 +260,7 @@ export interface Listing {
   preset: string | null;
   adjourned: boolean;
   slow: boolean;
+  clock: number;
   deal: number;
   updated: number;
   contracts: number;
@@ -294,6 +303,8 @@ export interface FlatView {
   last_result: View | null;
   unread_chat: number;
   left_out: boolean;
+  level: "easy" | "expert" | "normal";
+  rulebook: string | null;
   phase: ("draw" | "over" | "play" | "scored") | "waiting";
   deal: number;
   dealer: number | null;
@@ -316,8 +327,25 @@ export interface Rules {
   swap_twos: boolean;
   add_to: "any" | "own";
   ace_low: boolean;
-  winner: "first" | "lowest";
-  contracts: number[];
+  winner: "first" | "lowest" | "out";
+  contracts?: number[];
+  ladder: Need[][];
+  hand_size: number;
+  jokers: boolean;
+  suited_runs: boolean;
+  wild_limit: "fewer" | "half" | "none";
+  extra_melds: boolean;
+  points: Points;
+}
+export interface Need {
+  kind: "run" | "set";
+  size: number;
+}
+export interface Points {
+  wild: number;
+  ace: number;
+  high: number;
+  low: number;
 }
 export interface OpenVote {
   motion: "adjourn" | "clock" | "finish" | "seat" | "slow";
@@ -456,16 +484,10 @@ export interface Farewell {
 }
 export interface ReplyFields {
   card?: string | null;
-  chats?: ChatLine[];
   dialog?: ShownConfirm | ShownChoose | ShownAsk | ShownPage | ShownForm;
   error?: string;
   message?: string;
   ok?: boolean;
-}
-export interface ChatLine {
-  from: string;
-  text: string;
-  at: number;
 }
 export interface ShownConfirm {
   kind: "confirm";
@@ -491,7 +513,7 @@ export interface ShownAsk {
   question: string;
   offered: string;
   about: string;
-  purpose: "code" | "mail" | "name" | "phrase" | "text";
+  purpose: "code" | "lines" | "mail" | "name" | "phrase" | "text";
   error: string;
   other: string | null;
 }
@@ -530,6 +552,7 @@ export interface ShownForm {
   fields: ShownField[];
   submit: string | null;
   choices: ShownChoice[];
+  folded: number;
 }
 export interface ShownField {
   key: string;
@@ -538,6 +561,7 @@ export interface ShownField {
   about: string;
   many: boolean;
   values: ShownValue[];
+  typed: string;
 }
 export interface ShownValue {
   word: string;
@@ -552,6 +576,7 @@ export interface AtTable {
   picked: string[];
   notes: TableNote[];
   dialogs: number[];
+  is_awaited: boolean;
   view: FlatView;
   local?: ShownLocalTable;
   house_rules: string[];
@@ -559,6 +584,13 @@ export interface AtTable {
   phrases: string[];
   statuses: string[];
   empty_chat: string;
+  chat_length: number;
+  chat: ChatLine[];
+}
+export interface ChatLine {
+  from: string;
+  text: string;
+  at: number;
 }
 export interface InGame {
   event: "guidance";
@@ -569,6 +601,7 @@ export interface InGame {
   picked: string[];
   notes: TableNote[];
   dialogs: number[];
+  is_awaited: boolean;
   view: FlatView;
   local?: ShownLocalTable;
   house_rules: string[];
@@ -576,7 +609,10 @@ export interface InGame {
   phrases: string[];
   statuses: string[];
   empty_chat: string;
+  chat_length: number;
+  chat: ChatLine[];
   hand: string[];
+  wilds: string[];
   groups: Group[];
   drawn: string | null;
   layable: string[];

@@ -1,8 +1,10 @@
 // Cards. Each face is drawn once, into a hidden SVG, when it is first needed.
 
 import { byId, h, patch } from "../dom.js";
+import { game } from "../state.js";
 import { figure } from "./courts.js";
-import { RANK_STROKES, STAR, SUIT_SHAPES } from "./shapes.js";
+import { JOKER } from "./names.js";
+import { JESTERS_CAP, RANK_STROKES, STAR, SUIT_SHAPES } from "./shapes.js";
 
 /** @import { Props, Sketch } from "../dom.js" */
 
@@ -34,17 +36,24 @@ function placed(outline, x, y, scale) {
 
 /** @param {string} card @param {number} x @param {number} y @param {number} scale */
 function pip(card, x, y, scale) {
+  if (card === JOKER) return star(x, y, scale);
   return h("path.pip", placed(SUIT_SHAPES[card[1]], x, y, scale));
 }
 
 /** @param {string} card @param {number} x @param {number} y @param {number} scale */
 function rank(card, x, y, scale) {
+  if (card === JOKER) return h("path.pip", placed(JESTERS_CAP, x, y, scale));
   return h("path.rank", placed(RANK_STROKES[card[0]], x, y, scale));
 }
 
 /** @param {number} x @param {number} y @param {number} scale */
 function star(x, y, scale) {
   return h("path.star", placed(STAR, x, y, scale));
+}
+
+/** Outside a game the only wild card on show is the emblem's. @param {string} card */
+function isWild(card) {
+  return (game()?.wilds ?? ["2s"]).includes(card);
 }
 
 /** The middle of a full face. @param {string} card */
@@ -59,7 +68,7 @@ function picture(card) {
     ];
   }
   if (card[0] === "A") return [h("circle.ring", { cx: 50, cy: 70, r: 31 }), pip(card, 50, 70, 2.1)];
-  if (card[0] === "2") return [pip(card, 50, 28, 1), star(50, 71, 2.3), pip(card, 50, 112, -1)];
+  if (isWild(card)) return [pip(card, 50, 28, 1), star(50, 71, 2.3), pip(card, 50, 112, -1)];
   const [outer, middle] = PIPS[card[0]];
   /** @param {number} x @param {number} y */
   const at = (x, y) => pip(card, x, y, y > 70 ? -0.92 : 0.92);
@@ -81,14 +90,14 @@ const FACES = {
     const half = figure(card[0]);
     const top = [rank(card, 28, 30, 1.8), pip(card, 75, 28, 1.6)];
     if (half) return [...top, h("g.figure", { transform: "translate(-24 31) scale(1.48)" }, half)];
-    return [...top, card[0] === "2" ? star(50, 97, 3.4) : pip(card, 50, 96, 3.1)];
+    return [...top, isWild(card) ? star(50, 97, 3.4) : pip(card, 50, 96, 3.1)];
   },
   // To be read from its left edge, under the next card of a meld.
   edge(card) {
-    const corner = card[0] === "2" ? star(76, 116, 1.8) : pip(card, 76, 116, -1.5);
+    const corner = isWild(card) ? star(76, 116, 1.8) : pip(card, 76, 116, -1.5);
     return [rank(card, 28, 33, 1.9), pip(card, 28, 84, 2), corner];
   },
-  // A two in a run shows the rank that it stands for, over a star.
+  // A wild card in a run shows the rank that it stands for, over a star.
   standIn(card) {
     return [rank(card, 28, 33, 1.9), star(28, 84, 2.3), pip(card, 76, 116, -1.5)];
   },
@@ -110,10 +119,10 @@ function use(face, card) {
 }
 
 /** @param {string} card @param {Sketch[]} faces @param {Props} props */
-function paper(card, faces, props) {
-  const wild = card[0] === "2" ? ".wild" : "";
+function paper(card, faces, props, suit = card === JOKER ? "h" : card[1]) {
+  const wild = isWild(card) ? ".wild" : "";
   const drawing = h("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" }, faces);
-  return h(`span.card.suit-${card[1]}${wild}`, props, drawing);
+  return h(`span.card.suit-${suit}${wild}`, props, drawing);
 }
 
 /**
@@ -129,11 +138,11 @@ export function cardFace(card, props = {}) {
  * A card in an overlapping row.
  * @param {string} card
  * @param {Props} [props]
- * @param {string} [meant]  The card that a two stands for.
+ * @param {string} [meant]  The card that a wild card stands for.
  */
 export function cardEdge(card, props = {}, meant = card) {
-  if (meant === card) return paper(card, [use("edge", card)], props);
-  return paper(`2${meant[1]}`, [use("standIn", meant)], props);
+  if (meant === card || !isWild(card)) return paper(card, [use("edge", card)], props);
+  return paper(card, [use("standIn", meant)], props, meant[1]);
 }
 
 /** @param {Props} [props] */

@@ -1,4 +1,4 @@
-// The jack, the queen and the king. Each is the upper half of a figure on a card of 100 by 140,
+// The jack, the queen, the king and the joker. Each is the upper half of a figure on a card of 100 by 140,
 // from the crown down to y = 70. The classes are colours, set in cards.css.
 
 import { h } from "../dom.js";
@@ -54,6 +54,24 @@ const FIGURES = {
     ],
     ["gold", "M70.2 40a1.8 1.8 0 1 0 3.6 0 1.8 1.8 0 1 0-3.6 0"],
     ["skin", "M68.5 61a3 3 0 1 0 6 0 3 3 0 1 0-6 0"],
+  ],
+  X: [
+    ["robe", "M23 70v-5c2-8 12-12 19-14h8v19z"],
+    ["cloth", "M77 70v-5c-2-8-12-12-19-14h-8v19z"],
+    ["white", "M44 47h12l12 6-8 2 2 9-8-5-4 9-4-9-8 5 2-9-8-2z"],
+    ...FACE,
+    ["lips", "M45.4 42q4.6 2 9.2 0-1 4.4-4.6 4.4T45.4 42z"],
+    ["cloth", "M46 30c-1-7 1-12 4-14 3 2 5 7 4 14z"],
+    ["robe", "M41 31c-1-5-4-7-8-3 0-10 13-11 16 2zM59 31c1-5 4-7 8-3 0-10-13-11-16 2z"],
+    ["gold", "M40.5 28.5h19v3.5h-19z"],
+    [
+      "gold",
+      "M30.5 30a2.4 2.4 0 1 0 4.8 0 2.4 2.4 0 1 0-4.8 0M64.7 30a2.4 2.4 0 1 0 4.8 0 2.4 2.4 0 1 0-4.8 0M47.6 15.5a2.4 2.4 0 1 0 4.8 0 2.4 2.4 0 1 0-4.8 0",
+    ],
+    [
+      "gold",
+      "M36 65a2 2 0 1 0 4 0 2 2 0 1 0-4 0M60 65a2 2 0 1 0 4 0 2 2 0 1 0-4 0M30 53a2 2 0 1 0 4 0 2 2 0 1 0-4 0M66 53a2 2 0 1 0 4 0 2 2 0 1 0-4 0",
+    ],
   ],
   J: [
     ["cloth", "M22 70v-6c2-8 12-12 20-13h16c8 1 18 5 20 13v6z"],

@@ -21,11 +21,14 @@ const SUITS = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
 /** @type {Record<string, string>} */
 const SIGNS = { "♣": "c", "♦": "d", "♥": "h", "♠": "s" };
 
+export const JOKER = "Xj";
+
 /** A card as it is printed in a sentence: "10♥". */
 export const PRINTED = /((?:10|[2-9AJQK])[♣♦♥♠])/;
 
 /** "Th" is "ten of hearts". @param {string} card */
 export function inWords(card) {
+  if (card === JOKER) return "joker";
   return `${RANKS[card[0]]} of ${SUITS[card[1]]}`;
 }
 
@@ -36,6 +39,7 @@ export function allInWords(cards) {
 
 /** "Th" is "10♥". @param {string} card */
 export function printed(card) {
+  if (card === JOKER) return "Joker";
   return card[0].replace("T", "10") + Object.keys(SIGNS).find((sign) => SIGNS[sign] === card[1]);
 }
 

@@ -26,3 +26,8 @@ export const RANK_STROKES = {
   Q: "M0-10c-9 0-9 19.4 0 19.4S9-10 0-10M1 4.4 7.4 11",
   K: "M-5.6-10V10M6-10-5.6 3M-1.4-1.4 6.6 10",
 };
+
+/** The joker's sign: a cap of three points, with a bell on each. */
+export const JESTERS_CAP =
+  "M-7 9C-7 3-7-1-10-1-7-6-3-3-2 1-3-4-2-7 0-9 2-7 3-4 2 1 3-3 7-6 10-1 7-1 7 3 7 9z" +
+  "M-12 1a2 2 0 1 0 4 0 2 2 0 1 0-4 0M8 1a2 2 0 1 0 4 0 2 2 0 1 0-4 0M-2-10a2 2 0 1 0 4 0 2 2 0 1 0-4 0";

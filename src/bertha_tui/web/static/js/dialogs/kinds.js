@@ -4,7 +4,7 @@ import { answer, dismiss, setField } from "../actions.js";
 import { button, entry } from "../buttons.js";
 import { h } from "../dom.js";
 import { sentence } from "../sentence.js";
-import { state } from "../state.js";
+import { keepDraft, state, update } from "../state.js";
 import { part } from "./parts.js";
 
 /** @import { ShownChoice, Dialog, ShownField } from "../types.js" */
@@ -16,6 +16,8 @@ const KEYBOARDS = {
   name: { autocapitalize: "words", autocorrect: "off", spellcheck: "false" },
   phrase: { autocapitalize: "none", autocorrect: "off", spellcheck: "false" },
   code: { autocapitalize: "characters", autocorrect: "off", spellcheck: "false" },
+  number: { inputmode: "numeric" },
+  lines: { rows: 8, autocapitalize: "none", spellcheck: "false" },
   mail: { inputmode: "email", autocomplete: "email", autocapitalize: "none", spellcheck: "false" },
 };
 
@@ -57,6 +59,10 @@ export function dialogContent(dialog) {
       };
     case "form": {
       const fields = dialog.fields.map((each) => field(dialog, each));
+      if (dialog.folded && !state.isUnfolded) {
+        const unfold = button("More settings", () => update({ isUnfolded: true }));
+        fields.splice(-dialog.folded, dialog.folded, unfold);
+      }
       const submit =
         dialog.submit &&
         h(
@@ -90,8 +96,8 @@ function ask(dialog, refusal) {
   const input = h("input", {
     id: "answer",
     name: "answer",
-    value: dialog.offered,
-    maxlength: 500,
+    value: state.drafts[dialog.question] || dialog.offered,
+    on: { input: (/** @type {any} */ { target }) => keepDraft(dialog.question, target.value) },
     autocomplete: "off",
     enterkeyhint: "go",
     "aria-describedby": "about",
@@ -109,12 +115,14 @@ function ask(dialog, refusal) {
 }
 
 /** @param {Dialog} form @param {ShownField} shown */
-function field(form, { key, label, word, about, values }) {
+function field(form, shown) {
+  if (shown.typed) return typedField(form, shown);
+  const { key, label, word, about, values } = shown;
   const buttons = values.map((value, index) => {
     const props = {
       type: "button",
       "aria-pressed": String(value.chosen),
-      on: { click: () => setField(form, key, index) },
+      on: { click: () => setField(form, key, { value: index }) },
     };
     return h("button", props, value.word);
   });
@@ -125,5 +133,28 @@ function field(form, { key, label, word, about, values }) {
     h("b", {}, isOther ? `${label}: ${word}` : label),
     h("div.values", {}, buttons),
     h("small", {}, about),
+  );
+}
+
+/** @param {Dialog} form @param {ShownField} shown */
+function typedField(form, { key, label, word, about, typed }) {
+  const box = h(typed === "lines" ? "textarea" : "input", {
+    id: `field-${key}`,
+    value: word,
+    autocomplete: "off",
+    on: {
+      input: ({ target }) => setField(form, key, { text: target.value }),
+      focus: ({ target }) => typed !== "lines" && target.select(),
+    },
+    ...KEYBOARDS[typed],
+  });
+  const clear = typed === "lines" && button("Clear", () => setField(form, key, { text: "" }));
+  return h(
+    `div.field.typed-${typed}`,
+    { key },
+    h("label", { for: `field-${key}` }, h("b", {}, label)),
+    clear,
+    box,
+    about && h("small", {}, about),
   );
 }

@@ -1,6 +1,7 @@
 // The one modal window, which holds the server's dialog or else one of the page's own panels.
 
 import { closeAll, dismiss } from "../actions.js";
+import { vote } from "../buttons.js";
 import { byId, h, patch } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { state } from "../state.js";
@@ -55,6 +56,7 @@ function sheet({ title, body, footer }) {
     "div.sheet",
     { key: shown ?? "" },
     h("div.top", {}, back, h("h2", { id: "dialog-title", tabindex: -1 }, title), close),
+    state.guidance?.situation.kind === "vote" && h("div.foot", { key: "vote" }, vote()),
     body &&
       h("div.scroll.body", { tabindex: 0, role: "group", "aria-labelledby": "dialog-title" }, body),
     footer && h("div.foot", {}, footer),

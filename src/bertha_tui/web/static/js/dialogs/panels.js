@@ -51,7 +51,7 @@ function menu(guidance) {
   const sections = [...names].map((name) => {
     // Moves that cannot be made would fill the menu with the same reason.
     const actions = guidance.actions.filter(
-      (action) => action.section === name && !(name === "turn" && action.why_not),
+      (action) => action.section === name && !action.folded && !(name === "turn" && action.why_not),
     );
     const heading = h("h3.heading", {}, SECTIONS[name] ?? name);
     return (
@@ -82,8 +82,7 @@ function tracker({ view, tracker: { thrown, unseen } }) {
 
 /** @param {Record<Card, number>} unseen */
 function unseenGrid(unseen) {
-  const cards = [..."cdhs"].flatMap((suit) => [..."A23456789TJQK"].map((rank) => rank + suit));
-  const cells = cards.map((card) => {
+  const cells = Object.keys(unseen).map((card) => {
     const props = {
       class: { none: !unseen[card] },
       role: "img",

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { colourOf } from "../players.js";
 import { sentence } from "../sentence.js";
-import { state } from "../state.js";
+import { keepDraft, state } from "../state.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { AtTable, InGame } from "../types.js" */
@@ -28,8 +28,14 @@ export function log(game) {
 }
 
 export function chat() {
-  const { view, prefs, phrases, empty_chat } = /** @type {AtTable} */ (state.guidance);
-  const lines = state.chat.map(({ from, text }) => {
+  const {
+    view,
+    phrases,
+    empty_chat,
+    chat_length,
+    chat: said,
+  } = /** @type {AtTable} */ (state.guidance);
+  const lines = said.map(({ from, text }) => {
     const seat = view.seats.findIndex(({ name }) => name === from);
     const name = h("bdi", { vars: seat < 0 ? {} : colourOf(view, seat) }, from);
     return h("li", {}, name, " ", h("span", { dir: "auto" }, text));
@@ -42,12 +48,14 @@ export function chat() {
     name: "line",
     "aria-label": "Say something",
     placeholder: "Say something",
-    maxlength: 500,
+    maxlength: chat_length,
+    value: state.drafts.chat,
+    on: { input: (/** @type {any} */ { target }) => keepDraft("chat", target.value) },
     autocomplete: "off",
     enterkeyhint: "send",
   };
   return [
-    feed("What has been said", lines.length && !prefs.muted ? lines : empty),
+    feed("What has been said", lines.length ? lines : empty),
     h("div.phrases", {}, quick),
     h(
       "form.line",
@@ -66,5 +74,7 @@ async function submit(event) {
   );
   const text = input.value;
   input.value = "";
+  input.focus();
   if (text.trim() && !(await say(text))) input.value ||= text;
+  keepDraft("chat", input.value);
 }

@@ -1,7 +1,7 @@
 // The lobby: your games, the ways into a new one, and the other tables.
 
 import { perform } from "../actions.js";
-import { actionEntry, bar, buttonFor } from "../buttons.js";
+import { actionEntry, bar, vote } from "../buttons.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { avatar } from "../players.js";
@@ -46,12 +46,7 @@ export function lobby(guidance) {
       ),
     ),
     guidance.situation.kind === "vote" &&
-      h(
-        "aside.call",
-        { "aria-label": "A question for you" },
-        h("p.prompt.yours", { role: "alert" }, h("span", {}, guidance.situation.sentence)),
-        h("div.buttons", {}, buttonFor("vote_no"), buttonFor("vote_yes", true)),
-      ),
+      h("aside.call", { "aria-label": "A question for you" }, vote()),
   );
 }
 

@@ -26,7 +26,7 @@ export function results({ view, deal_result: deal, game_result: ending }) {
         yours && h("p", {}, yours),
       ),
       ending && places(view, ending),
-      ending && h("div.buttons", {}, buttonFor("review_game")),
+      ending && h("div.buttons", {}, buttonFor("review_game"), buttonFor("costliest")),
       ending && story(ending),
       deal && catches(view, deal),
     ),
@@ -81,7 +81,7 @@ function places(view, ending) {
       h("p.figure-pair", {}, h("b", {}, `${made} of ${rungs}`), h("small", {}, `${score} points`)),
     );
   });
-  const key = h("p.dim.key", {}, "Each square is a deal, with the hand that was made in it.");
+  const key = h("p.dim.key", {}, "Each square is a deal, with the contract that was made in it.");
   return h(
     "section.panel",
     {},
@@ -99,7 +99,7 @@ function story(ending) {
   return h("section.panel", {}, h("h3.heading", {}, "The story"), h("dl.story", {}, lines));
 }
 
-/** As it would be kept on paper: a hand that was made has a ring round its number. @param {FlatView} view */
+/** As it would be kept on paper: a contract that was made has a ring round its number. @param {FlatView} view */
 export function scoreSheet(view) {
   if (!view.sheet.length) return h("p", {}, "No deal has been scored yet.");
   const names = view.seats.map((_, seat) => h("th", { scope: "col" }, nameOf(view, seat)));
@@ -117,7 +117,7 @@ export function scoreSheet(view) {
             {
               class: { made: down },
               role: "img",
-              "aria-label": `hand ${contract} ${down ? "made" : "missed"}`,
+              "aria-label": `contract ${contract} ${down ? "made" : "missed"}`,
             },
             contract,
           ),
@@ -130,7 +130,7 @@ export function scoreSheet(view) {
   return h(
     "table.paper",
     {},
-    h("caption", {}, "A ring marks a hand that was made. The fewer points, the better."),
+    h("caption", {}, "A ring marks a contract that was made. The fewer points, the better."),
     h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Deal"), names)),
     h("tbody", {}, rows),
   );

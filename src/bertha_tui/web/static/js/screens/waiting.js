@@ -60,7 +60,7 @@ export function waitingRoom(guidance) {
         prompt(guidance),
         h(
           "div.buttons",
-          {},
+          { key: situation.kind, class: { unasked: situation.kind === "vote" } },
           suggested.map((id, place) => buttonFor(id, place === 0)),
         ),
       ),

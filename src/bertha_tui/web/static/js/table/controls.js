@@ -1,7 +1,7 @@
 // The row of buttons under the prompt: what the server suggests, or what the picked cards can do.
 
 import { choose } from "../actions.js";
-import { button, buttonFor } from "../buttons.js";
+import { button, buttonFor, voteButtons } from "../buttons.js";
 import { printed } from "../cards/names.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
@@ -16,7 +16,7 @@ import { legal, state, update } from "../state.js";
 const WITH_CARDS = new Map([
   ["meld", "Make a meld"],
   ["add", "Add to a meld"],
-  ["swap", "Swap for a two"],
+  ["swap", "Swap"],
 ]);
 
 /** On a phone, longer labels than this take the place of the tools. */
@@ -26,6 +26,7 @@ const BUTTONS_IN_A_ROW = 4;
 /** @param {InGame} game */
 export function controls(game) {
   if (game.situation.kind === "replay") return h("div.buttons", {}, ...steps(game));
+  if (game.situation.kind === "vote") return voteButtons();
   const forCards = cardButtons(game);
   if (forCards.length) return withCardsPicked(game, forCards);
   const labels = game.situation.suggested.map((id) => legal(id)[0]?.label ?? "");
@@ -96,6 +97,7 @@ function steps({ actions, situation, deal_result }) {
       key: id,
       type: "button",
       "aria-label": action.label,
+      "data-repeats": true,
       "aria-disabled": Boolean(action.why_not) && "true",
       on: { click: () => choose(id) },
     };

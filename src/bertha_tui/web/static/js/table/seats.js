@@ -12,7 +12,7 @@ import { legal, state } from "../state.js";
 /** @import { ActionId, Card, InGame, ShownMeld, FlatSeat } from "../types.js" */
 
 /** The grid areas, clockwise from your own. */
-const PLACES = ["me", "a", "b", "c", "d"];
+const PLACES = ["me", "a", "b", "c", "d", "e"];
 
 /** In the order of play, ending with you. @param {InGame} game */
 export function seats(game) {
@@ -115,10 +115,12 @@ function meld(game, shown, index) {
   });
   const words = shown.cards.map((card, place) => {
     const meant = shown.stands_for?.[place] ?? card;
-    return meant === card ? inWords(card) : `${inWords(card)} as ${inWords(meant)}`;
+    return !game.wilds.includes(card) || meant === card
+      ? inWords(card)
+      : `${inWords(card)} as ${inWords(meant)}`;
   });
   const swaps = fits && isSwap(index);
-  const offer = swaps ? "Your card swaps for the two." : "Your card fits here.";
+  const offer = swaps ? "Your card swaps for the wild card." : "Your card fits here.";
   const remarks = [shown.staged && "Not laid yet.", fits && offer].filter(Boolean);
   return h(
     "button.meld",

@@ -50,7 +50,7 @@ export function table(game) {
       "aside.side",
       { "aria-label": "This deal, and the chat" },
       h("section", {}, h("h2.heading", {}, "This deal"), log(game)),
-      !local && h("section", {}, h("h2.heading", {}, "Chat"), chat()),
+      !local && h("section.chat", { tabindex: -1 }, h("h2.heading", {}, "Chat"), chat()),
     ),
   );
 }
@@ -86,12 +86,12 @@ function notes(game) {
   // The tray needs no words here: its cards are shown where they will lie.
   const told = game.notes.filter(({ kind }) => kind !== "tray");
   const found = told.map(({ kind, text }) => note(kind, sentence(text)));
-  if (game.missed.length && !state.hasReadMissed) {
+  if (game.missed.length && state.missedRead !== game.missed.join()) {
     const lines = [
       h("b", {}, "Since your last move"),
       ...game.missed.map((line) => h("p", {}, sentence(line))),
     ];
-    found.push(note("missed", lines, () => update({ hasReadMissed: true })));
+    found.push(note("missed", lines, () => update({ missedRead: game.missed.join() })));
   }
   if (state.hint) {
     const words = h("p", { role: "alert" }, sentence(state.hint.text));

@@ -5,17 +5,20 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bertha_core.client.client import Client
+from bertha_core.client.coming_back import go_back
 from bertha_core.client.flows.account import remember_key
-from bertha_core.client.flows.lobby import go_to
+from bertha_core.client.flows.lobby import go_to_unseen
 from bertha_core.client.outcomes import Ask, Choice, Choose, Done, Outcome, Show, Text
-from bertha_core.client.state import ClientState
 from bertha_core.engine.phrasing import listed
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.protocol import codes
-from bertha_core.protocol.requests import Claim, GetWayBack, Hello, NameTaken, Peek
+from bertha_core.protocol.requests import Claim, GetWayBack, Hello, NameTaken, Peek, Watch
 from bertha_core.protocol.sanitize import inert
+from bertha_core.protocol.views import Bookmark
 
 _TITLE = "Big Bertha"
+_AS_SOON_AS = "If they say yes, you are in at once. If not, ask them for your own link."
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class LoginTarget:
     resume: bool = True
     # The token was in a link, which a mail scanner may have opened, so it waits for a tap.
     by_link: bool = False
+    # The join phrase, if it was typed before the line dropped.
+    phrase: str | None = None
 
 
 def login_target(user: str, code: str | None = None) -> LoginTarget:
@@ -61,7 +66,7 @@ def _is_shouted_code(user: str) -> bool:
     return user.isupper() and codes.is_certain(user)
 
 
-async def log_in(state: ClientState, target: LoginTarget) -> Outcome:
+async def log_in(state: Client, target: LoginTarget) -> Outcome:
     """Log in, or give the first question to ask. A Refusal from this call is final.
 
     A question that comes once `state.is_attending` can be cancelled: the player is in.
@@ -72,14 +77,14 @@ async def log_in(state: ClientState, target: LoginTarget) -> Outcome:
 class _Login:
     """Each step is given the hello as it stands so far, and adds to it."""
 
-    def __init__(self, state: ClientState, target: LoginTarget) -> None:
+    def __init__(self, state: Client, target: LoginTarget) -> None:
         self._state, self._target = state, target
         self._table, self._offered = target.table, target.name or ""
         self._sharers: tuple[str, ...] = ()
-        state.when_let_in = partial(self._attempt, Hello())
+        state.when_let_in = self._let_in
 
     async def begin(self) -> Outcome:
-        hello = Hello(token=self._target.token, exact=True)
+        hello = Hello(token=self._target.token, phrase=self._target.phrase, exact=True)
         try:
             peek = await self._state.request(Peek(hello.token))
         except Refusal as refusal:
@@ -89,9 +94,15 @@ class _Login:
         self._sharers = peek.others
         if peek.named and self._target.by_link:
             return self._offer_link(hello, peek.named, peek.current)
+        if peek.claimed and not peek.named:
+            return self._waiting(hello, peek.claimed, "Asking an organiser", _AS_SOON_AS)
         if peek.others and not (peek.named or peek.current):
             return self._ask_who(hello, peek.others)
         return await self._attempt(hello)
+
+    async def _let_in(self) -> None:
+        await self._attempt(Hello())
+        self._state.note_dialogs_closed()
 
     def _is_outside(self) -> bool:
         return not self._state.is_attending
@@ -99,7 +110,7 @@ class _Login:
     async def _attempt(self, hello: Hello, error: str = "") -> Outcome:
         resume = self._target.resume and not self._table
         try:
-            await self._state.request(replace(hello, resume=resume))
+            await self._state.request(replace(hello, resume=resume, as_left=True))
         except NameTaken as taken:
             return self._ask_if_them(hello, taken.name)
         except Refusal as refusal:
@@ -110,18 +121,24 @@ class _Login:
             if refusal.code in codes.REFUSALS and hello.token is not None:
                 return await self._attempt(replace(hello, token=None), refusal.message)
             raise Refusal(refusal.code, f"{error} {refusal.message}".strip()) from None
+        bookmark, self._state.keeps_bookmark = self._state.bookmark(), True
         await self._state.attend(newcomer=hello.name not in (None, *self._sharers))
-        arrival = await self._go_to_table(error)
+        arrival = await self._go_to_table(error, bookmark)
+        if arrival == Done():
+            arrival = await go_back(self._state, bookmark)
         is_own_code = hello.token and not codes.is_invitation(hello.token)
         if is_own_code and (await self._state.request(GetWayBack())).new_key:
             return self._offer_to_remember(arrival)
         return arrival
 
-    async def _go_to_table(self, remark: str) -> Outcome:
+    async def _go_to_table(self, remark: str, bookmark: Bookmark | None) -> Outcome:
         if not self._table:
             return Done(remark)
         try:
-            return await go_to(self._state, self._table)
+            if bookmark and bookmark.watching and bookmark.table == codes.tidy(self._table):
+                await self._state.request(Watch(self._table))
+                return Done()
+            return await go_to_unseen(self._state, self._table)
         except Refusal as refusal:
             return Done(refusal.message)
 
@@ -156,7 +173,7 @@ class _Login:
             _TITLE,
             "This server is private. What is the join phrase?",
             answer,
-            about="With an invitation, or your own link, you need none.",
+            about="" if error else "With an invitation, or your own link, you need none.",
             purpose="phrase",
             error=error,
             other=self._other_way(hello),
@@ -254,14 +271,16 @@ class _Login:
     async def _claim(self, hello: Hello, name: str) -> Outcome:
         reply = await self._state.request(Claim(name, hello.phrase, hello.invite))
         if reply.asked:
-            title = f"Asking {listed(reply.asked)}"
-            words = "It is on their screen. As soon as they say yes, you are in."
+            title, words = f"Asking {listed(reply.asked)}", _AS_SOON_AS
         elif reply.organisers:
             title = f"Ask {' or '.join(reply.organisers)} for your own link"
             words = "They find it under The family. If they open the game, ask again from here."
         else:
             title = "Ask the host for your own link"
             words = f"Whoever runs this server gets it with: bertha admin invite {name}"
+        return self._waiting(hello, name, title, words)
+
+    def _waiting(self, hello: Hello, name: str, title: str, words: str) -> Show:
         choices = (
             Choice("Ask again", partial(self._claim, hello, name)),
             self._other_way(replace(hello, name=None)),
