@@ -65,7 +65,7 @@ async def first_visit(hub, size):
         yield name, me, sign
         me.type(BACK)
     me.type("l" + ENTER)
-    yield "tutorial", me, "nines"
+    yield "tutorial", me, "one suit"
     me.type("qjkj4")
     yield "join-by-code", me, "kj4_"
     await me.press(BACK * 2, "Play now")

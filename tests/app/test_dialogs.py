@@ -29,7 +29,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Message
 from bertha_tui.app.screens.lobby import LobbyScreen
 from tests.support.screen import ADDRESS, Screen, greeted
-from tests.support.terminal import DOWN, ENTER, ESC, RIGHT, UP
+from tests.support.terminal import DOWN, ENTER, ESC, RIGHT
 
 LINK = "https://cards.example.net/t/KJ4M7X"
 
@@ -157,10 +157,11 @@ async def test_a_qr_code_joins_its_page_when_the_window_grows_and_leaves_when_it
     await me.until("2 +Show a QR code")
 
 
-async def test_the_table_form_starts_on_its_button_with_the_first_question_above(hub):
+async def test_the_table_form_starts_on_its_button_and_asks_three_things(hub):
     me = Screen(hub, user="nana")
-    await me.press(ENTER + "o", r"(?s)Now, or over days.*▶ Open the table.*Seats")
-    await me.press(UP + RIGHT + ENTER, r"Table \w{6} · over days")
+    await me.press(ENTER + "o", r"(?s)▶ Open the table.*Players.*Rules.*over days.*More settings")
+    assert "Coach" not in me.text
+    await me.press(DOWN * 3 + RIGHT + ENTER, r"Table \w{6} · over days")
 
 
 async def test_the_screen_in_the_developers_guide_works(hub, monkeypatch):

@@ -413,7 +413,7 @@ async def test_a_click_on_a_row_that_has_just_moved_does_nothing(hub, slow_to_re
 
 async def test_a_question_about_cards_goes_when_the_table_moves_on(game):
     _, (_, *others), me = game
-    await me.press("d\tadjourn" + ENTER + "6m", "Which meld")
+    await me.press("d\tadjourn" + ENTER + "46m", "Which meld")
     for other in others:
         await other.request(ask.Vote(True))
     await me.until("adjourned")

@@ -213,4 +213,4 @@ async def test_play_now_offers_length_and_level_in_one_step_and_remembers_them(h
     state = hub.tables[0].state
     assert state.rules.contracts == (1, 2, 3)
     assert [seat.bot for seat in state.seats[1:]] == ["expert"] * 3
-    await me.press("q" + DOWN + ENTER + "p", "(?s)‹ three hands ›.*‹ expert ›")
+    await me.press("q" + DOWN + ENTER + "p", "(?s)‹ 3 contracts ›.*‹ expert ›")

@@ -110,7 +110,7 @@ async def test_swapping_for_a_two(hub):
     table, _ = await stacked_table(hub, hands, STOCK, OPENING, RULES | {"swap_twos": True})
     me = Screen(hub, "Nana")
     await me.press("d", DREW)
-    await me.press(me.to("6♥") + "w", "Tray: swap 6♥ into 1")
+    await me.press(me.to("6♥") + "w", "Tray: swap 6♥ into meld 1")
     await me.press(me.pick("3♠", "4♠", "6♠", "2♦") + "m", r"2♦\(5\)")
     await me.press(me.pick("9♣", "9♦", "9♥") + "m" + ENTER, "Discard a card to end|You can lay")
     assert melds(table)[0] == "4h 5h 6h 7h 8h"
@@ -152,7 +152,7 @@ async def test_an_arranged_hand_stays_put_through_turns_and_reconnection(hub, ga
     again = Screen(hub, "Nana")
     await again.until("Hector took Q♦")
     assert again.hand == [card for card in (*arranged, "5♣") if card != "Q♦"]
-    await me.until("somewhere else")
+    await me.until("another device")
 
 
 async def test_sorting_and_grouping(game):
@@ -251,6 +251,6 @@ async def test_stepping_away_and_coming_back(game):
     _, (_, hector, *_), me = game
     await me.press("z", lambda _: hector.view().chairs[0].away)
     await me.press(RIGHT, lambda _: not hector.view().chairs[0].away)
-    await me.press("\tplay for" + ENTER, "standing in")
+    await me.press("\tstep away" + ENTER + "2", "standing in")
     await me.press(RIGHT, lambda text: "standing in" not in text)
     assert not hector.view().chairs[0].stand_in

@@ -62,7 +62,7 @@ async def test_the_host_runs_the_waiting_room(hub):
     await me.press("x1y", lambda text: "Hector" not in text)
     assert hector.view() is None
     me.type("r")
-    await me.choose_row("Preset", RIGHT * 2)
+    await me.choose_row("Rules", RIGHT * 2)
     await me.press(ENTER, "House rules .* cape-breton")
     await me.press("kqueen of hearts" + ENTER, "you, host, cut")
     await me.press("i", "Come and play")
@@ -97,7 +97,7 @@ async def test_a_latecomer_takes_a_bots_seat_when_the_table_agrees(hub):
 
 async def test_adjourning_finishing_and_a_rematch(hub):
     me = Screen(hub, user="nana")
-    await me.press(ENTER + PLAY_NOW + "\tadjourn" + ENTER, "adjourned")
+    await me.press(ENTER + PLAY_NOW + "\tadjourn" + ENTER + "4", "adjourned")
     await me.press(PAUSE + ENTER + "\tfinish" + ENTER + "y", "the last")
     first = hub.tables[0]
     await me.press("\tpace" + ENTER, "Bots' pace")
@@ -179,8 +179,8 @@ async def test_one_who_has_missed_more_than_a_round_is_told(hub):
     steps = (*OPENING, "1 take", "1 discard As", "2 take", "2 discard As")
     await stacked_table(hub, HANDS, STOCK, steps, RULES)
     me = Screen(hub, "Nana")
-    await me.until("While you were away")
-    await me.press("v", "(?s)While you were away.*Hector took A♠")
+    await me.until("Since your last move")
+    await me.press("v", "(?s)Since your last move.*Hector took A♠")
 
 
 @pytest.mark.parametrize(

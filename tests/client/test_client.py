@@ -111,4 +111,4 @@ async def test_play_now_remembers_its_length_and_level(club):
     await ann.catch_up()
     assert (ann.view.rules.contracts, ann.view.chairs[1].level) == ((1,), "easy")
     await act(ann, "step_out")
-    assert [field.value for field in (await act(ann, "play_now")).fields] == [(1,), "easy"]
+    assert [field.value for field in (await act(ann, "play_now")).fields[:2]] == [(1,), "easy"]

@@ -96,9 +96,9 @@ async def test_an_empty_name_and_a_wrong_code_are_errors(club):
     _, question = await arrive(club)
     with pytest.raises(Refusal, match="Type your name"):
         await question.answer(" ")
-    with pytest.raises(Refusal, match="not known here"):
+    with pytest.raises(Refusal, match="has a slip in it"):
         await (await question.other.run()).answer("NANA-7KQ4M9XD")
-    assert "not known here" in (await arrive(club, "NANA-7KQ4M9XD"))[1].error
+    assert "has a slip in it" in (await arrive(club, "NANA-7KQ4M9XD"))[1].error
     assert not len(club.hub.roster)
 
 

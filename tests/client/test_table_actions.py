@@ -75,11 +75,11 @@ async def test_starting_a_rematch_without_someone_is_asked_about(club):
 async def test_opening_a_table_asks_now_or_over_days_and_says_how_long_each_takes(club):
     ann = await person(club, "Ann")
     form = await act(ann, "open_table")
-    assert form.fields[0].option.label == "Now, or over days?"
-    assert "about 2 hours" in form.fields[0].sentence and "3 months" in form.fields[0].sentence
+    assert form.fields[2].option.label == "Now, or over days?"
+    assert "about 2 hours" in form.fields[2].sentence and "3 months" in form.fields[2].sentence
     for key, value in (("clock", 30), ("preset", "quick"), ("slow", True)):
         form = await form.change(key, value)
-    assert "40 minutes" in form.fields[0].sentence and "2 weeks" in form.fields[0].sentence
+    assert "40 minutes" in form.fields[2].sentence and "2 weeks" in form.fields[2].sentence
     (clock,) = [field for field in form.fields if field.option.key == "clock"]
     assert clock.word == "off"
     await (await form.change("clock", clock.option.parse("2 days"))).submit.run()

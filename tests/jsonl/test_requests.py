@@ -50,10 +50,13 @@ async def test_hello_for_guests_and_keys(greet):
 async def test_setting_a_table_up(greet):
     ann, bob = await greet(), await greet("Bob")
     rules = {"preset": "cape-breton", "adjacent_twos": True, "contracts": [2, 5]}
-    assert await error(ann, "create", seats=6) == "bad_seats"
-    assert await error(ann, "create", rules={"jokers": True}) == "bad_rules"
+    assert await error(ann, "create", seats=7) == "bad_seats"
+    assert await error(ann, "create", rules={"buying": True}) == "bad_rules"
     code = (await ann.do("create", seats=4, rules=rules, pace=3600))["table"]
+    assert ann.view["rules"].pop("ladder")[2] == [{"kind": "run", "size": 7}]
     assert ann.view["rules"] == {
+        "hand_size": 13, "jokers": False, "suited_runs": True, "wild_limit": "none",
+        "extra_melds": True, "points": {"wild": 30, "ace": 25, "high": 10, "low": 5},
         "first_turn_out": True, "adjacent_twos": True, "swap_twos": True, "add_to": "any",
         "ace_low": True, "winner": "first", "contracts": [2, 5],
     }  # fmt: skip

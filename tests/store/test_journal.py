@@ -44,16 +44,18 @@ async def test_a_table_comes_back_as_it_was_saved_a_few_steps_at_a_time(journal)
 
 
 async def ended(journal):
-    found = await journal.browse(lambda db: list(finished.ended_since(db, 0, ())))
-    return [game for _, game in found if game]
+    def read(db):
+        return [finished.how_it_ended(db, game) for game, _, _ in finished.in_order(db)]
+
+    return list(filter(None, await journal.browse(read)))
 
 
-async def test_a_finished_game_gives_up_its_code_and_its_seats(journal):
+async def test_a_finished_game_keeps_its_code_and_gives_up_its_seats(journal):
     await journal.save_table(*table(1, moves=9))
     state, steps, results = table(1)
     await journal.save_table(state, steps, results)
     assert await finished_game(journal, "GAME1") == (state, list(steps))
-    assert await stored_table(journal, "CODE1") is None
+    assert (await stored_table(journal, "CODE1"))[0] == state
     assert await journal.open_tables("p0") == []
     assert [list(game.results.values()) for game in await ended(journal)] == [list(results)]
 

@@ -78,7 +78,7 @@ def first_line(pattern):
         (r"\[Date", '[Game "again"]', None, "a second Game tag"),
         (r"\[Seat2", "", r"\[Format", "has no Seat2 tag"),
         (r"\[AddTo", '[AddTo "some"]', None, '"some" is not a value for add_to'),
-        (r"\[Contracts", '[Contracts "3 2"]', None, "is not a value for contracts"),
+        (r"\[Contracts", '[Contracts "3 2"]', None, "must be a rising list"),
         (r"\[Secret", '[Secret "12"]', None, "must be 64 hexadecimal digits"),
         (r"\[Secret", f'[Secret "{"1" * 64}"]', None, "does not match the commitment"),
         (r"cards 2", "cards 2" + " 2c" * 13, None, 'the shuffle and the moves give "cards 2 '),

@@ -14,7 +14,7 @@ async def test_a_guest_is_offered_a_name_and_comes_back_by_their_own_code(hub):
     await nana.do("", "Are you Nana?")
     await nana.do("2", "Nana is taken")
     await nana.do("Nana of the long name", "at most 20 characters")
-    await nana.do("NANA-33333333", "not known here")
+    await nana.do("NANA-33333333", "has a slip in it")
     await nana.do("Gran", "Hello, Gran.")
     await nana.do("words", "ten of hearts")
     await nana.do("quit", "Goodbye.")
@@ -98,7 +98,7 @@ async def test_a_returning_player_hears_what_they_missed(hub):
     assert "You hold 3 cards.\nSpades: 9♠.\nHearts: 4♥.\nClubs: J♣." in told
 
     await Listener(hub, ann.find(TOKEN)).hears("Your turn")
-    await back.hears("You came to this table from somewhere else.\nYou are in the lobby")
+    await back.hears("You are playing on another device.\nYou are in the lobby")
 
 
 async def test_a_stopping_server_says_so_in_the_middle_of_a_question(hub):

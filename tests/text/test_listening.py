@@ -64,7 +64,7 @@ async def test_quick_phrases(hub):
     await ann.do("say 1", "You say: 1\n")
 
 
-async def test_the_lesson_is_won_by_typing_what_it_says(hub):
+async def test_the_lesson_is_finished_by_typing_what_it_says(hub):
     prompt = re.compile(r"(.*) Type (next|draw|take|meld|add|discard|best|lay|yes|play)\b.*\n")
     ann, line = await newcomer(hub, "Ann"), "tutorial"
     await ann.hears("help.\n")
@@ -75,7 +75,7 @@ async def test_the_lesson_is_won_by_typing_what_it_says(hub):
         cards = re.findall(r"\w+[♣♦♥♠]", task) if word in ("meld", "add", "discard") else []
         line = " ".join([word, *cards])
     assert word == "play"
-    assert "You win!" in ann.heard
+    assert "You went out!" in ann.heard
     assert "not in this lesson" not in ann.heard
 
 

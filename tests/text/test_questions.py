@@ -72,11 +72,13 @@ async def test_a_turn_can_be_played_with_numbers_alone(hub):
 async def test_a_form_is_changed_a_line_at_a_time(hub):
     ann, bob = await waiting_room(hub)
     form = await ann.do("change table", "or cancel")
+    assert "Aces" not in form
+    form += await ann.do("more", "Winner")
     await ann.do(number_of("Aces", form), "and one of: low or high, or high only.")
     await ann.do("aces high only", "Aces: high only.")
-    await ann.do(f"{number_of('Seats', form)} nine", "not a choice for Seats")
+    await ann.do(f"{number_of('Players', form)} nine", "not a choice for Players")
     await ann.do("dnoe", "Type done")
-    assert "Aces" not in await ann.do("contracts 2 one", "Hands: 1 2.")
+    assert "Aces" not in await ann.do("contracts 2 one", "Contracts: 1 2.")
     assert bob.view().rules.ace_low
     await ann.do("done", "Changed: Aces are high only.")
     assert bob.view().rules.contracts == (1, 2)

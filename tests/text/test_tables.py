@@ -20,7 +20,7 @@ async def hub_and_clock(tmp_path):
 
 async def test_setting_a_table_up(hub):
     ann, bob = await newcomer(hub, "Ann"), await newcomer(hub, "Bob")
-    await ann.do("create 9", "for 3 to 5 players")
+    await ann.do("create 9", "for 2 to 6 players")
     await ann.do("create 5 seats Cape Breton", "4. You may swap for another's two.")
     code = ann.find(r"at table (\w+)")
     await ann.do("invite", f"ssh -p 2222 {code}@cards.example")
@@ -50,7 +50,7 @@ async def test_setting_a_table_up(hub):
     rules = replace(PRESETS["cape-breton"], ace_low=False, add_to="own", contracts=(2, 4))
     assert (await hub.find(code)).state.rules == rules
     await ann.do("lobby", f"Type join {code}")
-    await ann.do("create", "The game is contracts 2, 4.")
+    await ann.do("create", "The game is all ten contracts.")
 
 
 async def test_chat_mute_nudge_and_the_bell(hub):

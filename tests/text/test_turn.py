@@ -65,8 +65,8 @@ async def test_a_swap_waits_until_its_two_is_laid(hub):
     melds = [DOWN[0], (1, "run", "4h 2c 6h")]
     ann, bob, _ = await dealt(hub, "5h 3c Jd", melds=melds, rules={"preset": "cape-breton"})
     await ann.do("draw", "You drew")
-    await ann.do("swap 3c", "No two in another player's meld stands for 3♣.")
-    await ann.do("swap 5h", "5♥ for the two in meld 2")
+    await ann.do("swap 3c", "No two in another's meld stands for 3♣.")
+    await ann.do("swap 5h", "5♥ for the wild card in meld 2")
     assert on_table(bob)[1] == "4h 2c 6h"
     await ann.do("add two to 1", "You swapped 5♥ for a two and added 2♣")
     assert on_table(bob) == ["8c 8d 8s 2c", "4h 5h 6h"]

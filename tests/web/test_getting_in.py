@@ -96,7 +96,7 @@ async def test_a_stranger_meets_the_phrase_and_a_wrong_code_is_an_error(chromium
     await stranger.inspect("phrase", SIZES)
     await stranger.tap("I have a code")
     await stranger.type("NAN-7KQ4M9XD")
-    await expect(stranger.page.get_by_role("alert")).to_contain_text("not known here")
+    await expect(stranger.page.get_by_role("alert")).to_contain_text("has a slip in it")
 
 
 async def test_a_shared_tablet_switches_and_no_link_replaces_its_player_unasked(chromium, site):

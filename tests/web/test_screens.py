@@ -29,7 +29,9 @@ async def test_opening_a_table_with_house_rules(chromium, site):
     await nan.tap("Close")
 
     await nan.tap("Open a table")
-    await nan.set("Seats", "5")
+    await nan.set("Players", "5")
+    await nan.inspect("open-a-table-short")
+    await nan.tap("More settings")
     await nan.set("Aces", "high only")
     await nan.inspect("open-a-table", SIZES)
     await nan.tap("Open the table")

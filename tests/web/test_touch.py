@@ -17,10 +17,10 @@ async def pick(visitor, *cards):
         await visitor.tap(card)
 
 
-async def test_a_newcomer_wins_the_lesson_by_tapping_and_dragging(chromium, site):
+async def test_a_newcomer_finishes_the_lesson_by_tapping_and_dragging(chromium, site):
     nan = await (await chromium.device(reduced_motion="no-preference")).arrive(site.url, "Nan")
     await nan.tap("Learn to play")
-    for _ in range(3):
+    for _ in range(2):
         await nan.tap("Go on")
     await nan.drag(nan.stock, nan.cards.first)
     await nan.sees("Discard A♦")
@@ -29,10 +29,9 @@ async def test_a_newcomer_wins_the_lesson_by_tapping_and_dragging(chromium, site
     await nan.sees("Take 9♣")
     await nan.tap(nan.discard_pile)
 
-    await pick(nan, "nine of spades", "Make a meld")
-    await expect(nan.dialog).to_contain_text("Which meld")
-    await nan.inspect("which-meld", SIZES)
-    await pick(nan, "Close", "nine of diamonds", "nine of clubs")
+    await pick(nan, "nine of spades", "nine of diamonds", "two of clubs", "Make a meld")
+    await nan.is_told("not in this lesson")
+    await pick(nan, "two of clubs", "nine of clubs")
     await expect(nan.button("New meld")).to_be_visible()
     await nan.inspect("lesson-picking", SIZES)
     await nan.tap("New meld")
@@ -53,14 +52,11 @@ async def test_a_newcomer_wins_the_lesson_by_tapping_and_dragging(chromium, site
     await nan.tap("run 4")
     await nan.drag(nan.button("queen of spades"), nan.button("set 3"))
     await expect(nan.button("queen of spades")).to_be_hidden()
-    await pick(nan, "queen of diamonds", "Add to a meld", "Lay the tray")
-    await pick(nan, "king of diamonds", nan.discard_pile, nan.stock, "Best lay", "Lay the tray")
+    await pick(nan, "queen of diamonds", "Add to a meld", "Best lay", "Lay the tray")
     await nan.tap("Discard three of diamonds")
     await expect(nan.page.get_by_role("heading", name="You went out!")).to_be_visible()
 
-    await pick(nan, "Go on", "Go on", nan.stock, "ace of clubs", nan.discard_pile)
-    await pick(nan, "Take four of clubs", "Best lay", "Lay the tray", "Discard ten of diamonds")
-    await expect(nan.page.get_by_role("heading", name="You win!")).to_be_visible()
+    await nan.tap("Go on")
     await nan.inspect("lesson-won", SIZES)
     await nan.tap("Finish the lesson")
     await nan.sees("Hello, Nan")
@@ -162,3 +158,26 @@ async def test_a_turn_by_keyboard_alone_is_read_aloud_and_keeps_its_focus(chromi
             await nan.button("Yes").press("Enter")
         await robin.until(lambda view: "discard" in moves_of(robin))
         await expect(nan.page.locator("#app :focus")).to_have_count(1)
+
+
+async def test_a_slow_double_tap_does_one_thing_and_a_vote_has_both_answers(chromium, site):
+    nan = await chromium.device((844, 390))
+    async with over_ssh(site, "Robin") as robin:
+        await on_turn(nan, site, robin)
+        await nan.tap(nan.stock)
+        await nan.tap(nan.cards.first)
+        point = await nan.middle_of(nan.button("Put back"))
+        cards = await nan.hand()
+        await nan.quick_taps(point, point, seconds_apart=0.6)
+        assert await nan.hand() == cards and not await nan.dialog.is_visible()
+
+        await nan.tap(nan.cards.first)
+        await robin.do("propose", motion="adjourn")
+        await expect(nan.button("No")).to_be_visible()
+        await nan.tap("No")
+        await nan.tap("Chat")
+        await nan.page.keyboard.type("x marks")
+        await expect(nan.dialog.get_by_label("Say something")).to_have_value("x marks")
+        await nan.page.keyboard.press("Escape")
+        await expect(nan.dialog).to_be_hidden()
+        assert await nan.hand() == cards

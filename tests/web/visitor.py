@@ -166,16 +166,20 @@ class Visitor:
         self._tapped_at = time.monotonic()
         await self._wait("witness.tapDone()")
 
-    async def quick_taps(self, *points):
-        """The taps are stamped 0.15 s apart, however slowly this machine delivers them."""
+    async def quick_taps(self, *points, seconds_apart=0.15):
+        """The taps are stamped so far apart, however slowly this machine delivers them."""
         await asyncio.sleep(SECONDS_TO_DECIDE)
         session, start = await self.page.context.new_cdp_session(self.page), time.time()
         for count, (x, y) in enumerate(points):
             for kind, fingers in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
-                touch = {"type": kind, "touchPoints": fingers, "timestamp": start + 0.15 * count}
+                touch = {
+                    "type": kind,
+                    "touchPoints": fingers,
+                    "timestamp": start + seconds_apart * count,
+                }
                 await session.send("Input.dispatchTouchEvent", touch)
             await self._wait("witness.tapDone()")
-        self._tapped_at = time.monotonic() + 0.15 * len(points)
+        self._tapped_at = time.monotonic() + seconds_apart * len(points)
 
     async def double_tap(self, target):
         point = await self.middle_of(target)

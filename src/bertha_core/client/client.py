@@ -103,7 +103,7 @@ class Client(ClientState):
     def actions(self, picked: Sequence[Card] = (), tray: Lay | None = None) -> list[Action]:
         """Every action, with these cards picked. One that cannot be done has a `why_not`."""
         chart = self.local and self.local.chart
-        state = self.view, chart, self.outlook, self.prefs, self.tables, self.profile
+        state = self.view, self.local, chart, self.outlook, self.prefs, self.tables, self.profile
         if state != self._cached_for or len(self._cached) > _MOST_CACHED:
             self._cached_for, self._cached = state, {}
         key = tuple(picked), self.tray if tray is None else tray

@@ -63,7 +63,7 @@ STEPS = (
     LessonStep("Digby has gone down too. Look at those melds.", "draw"),
     LessonStep(
         "Once down, you may add to anyone's melds and lay more. The coach can find it all.",
-        "lay run 6c 7c 8c; add 3 Qs; add 3 Qd; add 4 Ts high",
+        "lay run 6c 7c 8c; add Qs 3; add Qd 3; add Ts 4 high",
     ),
     LessonStep("Discard your last card and you are out.", "discard 3d"),
     LessonStep(

@@ -68,7 +68,7 @@ class Lobby:
         places: list[str | None] = [
             state.code for state in sorted(games, key=partial(self._urgency, player))
         ]
-        if hello.as_left and (bookmark := self._fresh_bookmark(player)):
+        if hello.as_left and (bookmark := self._fresh_bookmark(visit, player)):
             places.insert(0, bookmark.table)
         visit.player_id = player.id
         self._shared.online.note_use(visit)
@@ -77,10 +77,10 @@ class Lobby:
                 return player, code and await self._go_to(visit, player, code, sit=False)
         return player, None
 
-    def _fresh_bookmark(self, player: Player) -> Bookmark | None:
+    def _fresh_bookmark(self, visit: Visit, player: Player) -> Bookmark | None:
         online, now = self._shared.online, self._shared.clock.unix()
         is_fresh = online.visits_of(player.id) or now - (player.last_seen or 0) < _BOOKMARK_SECONDS
-        return online.bookmark(player) if is_fresh else None
+        return online.bookmark_for(visit, player) if is_fresh else None
 
     async def answer(self, visit: Visit, player: Player, request: LobbyRequest) -> replies.Reply:
         shared, directory = self._shared, self._directory

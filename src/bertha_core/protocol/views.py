@@ -215,6 +215,8 @@ class Bookmark(Struct, frozen=True, omit_defaults=True):
     dialog: str | None = None
     changes: dict[str, Any] = {}
     chat_draft: str | None = None
+    # The hub fills in the device's id. On any other, a visit is a new one.
+    device: str | None = None
 
 
 class PastGame(Struct, frozen=True):

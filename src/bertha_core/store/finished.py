@@ -30,7 +30,7 @@ def in_order(db: sqlite3.Connection) -> list[tuple[str, float, int]]:
     """Each finished game's id, when it ended and how many results it has, the oldest first."""
     query = (
         "SELECT id, updated, (SELECT count(*) FROM results WHERE game = id)"
-        " FROM games WHERE status = 'over' ORDER BY updated, id"
+        " FROM games WHERE status = 'over' ORDER BY updated, rowid"
     )
     return db.execute(query).fetchall()
 

@@ -174,11 +174,11 @@ class Journal:
 
     def _row_of(self, code: str) -> list[int]:
         """The latest table with this code, if there is one. Old games may share a code."""
-        query = (
-            "SELECT rowid FROM games WHERE code = ? AND status != 'damaged'"
-            " ORDER BY status = 'open' DESC, rowid DESC LIMIT 1"
-        )
-        return [row for (row,) in self._db.execute(query, (code,)).fetchall()]
+        for status in ("open", "over"):
+            query = f"SELECT rowid FROM games WHERE code = ? AND status = '{status}'"
+            if rows := self._db.execute(query, (code,)).fetchall():
+                return list(max(rows))
+        return []
 
     def _listed_in(self, seats: str, player: str) -> list[TableState]:
         query = f"SELECT games.rowid FROM {seats} JOIN games ON id = game WHERE player = ?"

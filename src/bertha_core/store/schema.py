@@ -117,7 +117,7 @@ MIGRATIONS = [
         INSERT OR IGNORE INTO deleted_games VALUES (old.id);
     END;
 
-    CREATE INDEX games_by_code ON games (code);
+    CREATE INDEX finished_codes ON games (code) WHERE status = 'over';
     CREATE TABLE rulebooks (name TEXT NOT NULL, rules TEXT NOT NULL);
 
     -- Only a player's first key can have come without a code.

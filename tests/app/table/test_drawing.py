@@ -47,9 +47,11 @@ def test_a_meld_that_the_card_fits_and_one_in_the_tray_are_marked_in_words(size)
     first, *rest = scene.play.melds
     longer = extended(first, "Th", None, scene.play.rules)
     marked = targets_of(replace(scene, staged=(longer, *rest), fits=frozenset({1})), size)
-    assert marked[MeldTarget(0)].lstrip("#").startswith(("1~", "1 tray"))
-    assert marked[MeldTarget(1)].lstrip("#").startswith(("2+", "2 fits"))
-    assert not marked[MeldTarget(2)].lstrip("#").startswith(("3+", "3~", "3 fits", "3 tray"))
+    assert marked[MeldTarget(0)].removeprefix("meld ").startswith(("1?", "1 tray"))
+    assert marked[MeldTarget(1)].removeprefix("meld ").startswith(("2+", "2 fits"))
+    assert (
+        not marked[MeldTarget(2)].removeprefix("meld ").startswith(("3+", "3?", "3 fits", "3 tray"))
+    )
     assert marked[MeldTarget(19)].lstrip("#").startswith(("20*", "20 new"))
 
 

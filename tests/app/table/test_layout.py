@@ -114,7 +114,9 @@ def test_every_seat_meld_pile_and_card_is_in_view(seed):
         for name in NAMES[1 : game.deal.seats]:
             assert name in text, text
         for index in range(len(game.deal.melds)):
-            assert targets.get(MeldTarget(index), "").lstrip("#").startswith(str(index + 1)), text
+            assert (
+                targets.get(MeldTarget(index), "").removeprefix("meld ").startswith(str(index + 1))
+            ), text
         for index, held in enumerate(scene.hand):
             assert rank_label(held.card[0]) in targets[CardTarget(index)], text
         assert "stock" in targets[StockTarget()], text

@@ -169,8 +169,11 @@ async def test_leaving_a_finished_game_changes_nothing(club):
     await play([ann, bob])
     await ann.do(ask.Leave())
     assert (ann.view, bob.view.names[0]) == (None, "Ann")
-    bob.drop()
-    await until(lambda: not club.hub.tables)
+    code, ended = bob.view.table, bob.view.play
+    await club.open()
+    await bob.connect()
+    await bob.do(ask.Join(code))
+    assert (bob.view.play, bob.view.names[0]) == (ended, "Ann")
 
 
 @pytest.mark.parametrize("start", [False, True])

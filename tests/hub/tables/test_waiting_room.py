@@ -75,7 +75,7 @@ async def test_the_start_fixes_seats_rules_and_cuts(club, change):
         (ask.AddBot(), "table_full"),
         (ask.Configure(seats=3), "bad_seats"),
         (ask.Configure(rules={"contracts": [3, 1]}), "bad_rules"),
-        (ask.Configure(rules={"jokers": True}), "bad_rules"),
+        (ask.Configure(rules={"buying": True}), "bad_rules"),
         (ask.Configure(pace=float("nan")), "bad_request"),
         (ask.Configure(clock=1.5), "bad_request"),
         (ask.Create(pace=-1), "bad_request"),

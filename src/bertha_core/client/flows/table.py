@@ -57,7 +57,7 @@ def any_table_actions(view: TableView) -> Iterator[Action]:
         return
     ways = list(_ways_to_step_away(view))
     if len(ways) > 1:
-        about = "For a minute or for the night. Your seat is kept."
+        about = "For a minute, to the lobby, or adjourn for the night."
         yield Action("step_away", "Step away", flow=partial(_ask_how, ways), about=about)
     yield from (replace(each, folded=len(ways) > 1) for each in ways)
     yield _leave(view)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
+from msgspec.structs import replace
+
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.clock import Clock
 from bertha_core.hub.players.visitor import Visitor
@@ -115,10 +117,15 @@ class Online:
     def keep_bookmark(self, visit: Visit, bookmark: Bookmark | None) -> None:
         """A tab that was left open does not move the bookmark."""
         if visit.player_id and self._last_used.get(visit.player_id) == visit.number:
-            self._bookmarks[visit.player_id] = bookmark
+            device = _device_id(visit)
+            self._bookmarks[visit.player_id] = bookmark and replace(bookmark, device=device)
 
     def bookmark(self, player: Player) -> Bookmark | None:
         return self._bookmarks.get(player.id, player.bookmark)
+
+    def bookmark_for(self, visit: Visit, player: Player) -> Bookmark | None:
+        bookmark = self.bookmark(player)
+        return bookmark if bookmark and bookmark.device == _device_id(visit) else None
 
     def player_changed(self, player: str) -> None:
         """Wake the player's front ends, which may be showing their name or preferences."""
@@ -136,3 +143,7 @@ class Online:
         message = "The server is stopping. Your game is saved: connect again to carry on."
         for visit in self.visits:
             visit.inbox.put(Farewell("stopping", message))
+
+
+def _device_id(visit: Visit) -> str | None:
+    return device.id if (device := visit.visitor.device) else None

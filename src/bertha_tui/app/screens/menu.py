@@ -114,7 +114,8 @@ class MenuScreen(ModalPage, inherit_bindings=False):
         for index, entry in enumerate(self._entries):
             label = entry.label.casefold()
             fits = [self._codes[index] == typed, label.startswith(typed), f" {typed}" in label]
-            if any(fits) or (len(typed) > 2 and typed in label):
+            fits.append(len(typed) > 2 and typed in label)
+            if any(fits) or (len(typed) > 3 and f" {typed}" in entry.about.casefold()):
                 ranked.append(([not each for each in fits], index))
         return [index for _, index in sorted(ranked)]
 

@@ -119,7 +119,8 @@ class _Drawing:
         scene, (width, height) = self.scene, self.whole.size
         holds_cards = bool(scene.hand) and scene.play.in_play
         has_foot = holds_cards or scene.chart is not None
-        frame = layout.frame(width, height, prompt_rows, has_foot=has_foot, fine=scene.fine)
+        seats = len(scene.view.chairs)
+        frame = layout.frame(width, height, prompt_rows, seats, has_foot=has_foot, fine=scene.fine)
         self.add(prompt_bar, frame.prompt, scene.prompt)
         if scene.chart:
             self.add(chart_patch, frame.hand, scene.chart)

@@ -18,7 +18,7 @@ _MARKS: dict[Mark, tuple[str, str, str]] = {
     "": (" ", "", "dim on panel"),
     "chosen": ("▶", "here", "turn"),
     "fits": ("+", "fits", "badge on good"),
-    "tray": (" ", "tray", "good on panel"),
+    "tray": ("?", "tray", "good on panel"),
     "new": ("*", "new", "gold on panel"),
 }
 
@@ -118,7 +118,7 @@ def _headed(shown: DrawnMeld, cards: list[Line]) -> list[Line]:
     """A meld under its number."""
     sign, word, role = _MARKS[shown.mark]
     number, width = shown.at + 1, width_of(cards[0])
-    wordings = (f"meld {number} {word}".strip(), f"{number} {word}", word, f"{number}{sign}")
+    wordings = (f"meld {number} {word}".strip(), f"{number} {word}", f"{number}{sign}")
     words = next((each for each in wordings if 0 < len(each) <= width), str(number))
     return clickable([fitted([Span(words, role)], width, "panel"), *cards], MeldTarget(shown.at))
 

@@ -31,7 +31,9 @@ _DIGITS = {
     3: ("...", "###", "..#", ".##", "..#", "###"),
     4: ("...", "#.#", "#.#", "###", "..#", "..#"),
     5: ("...", "###", "#..", "###", "..#", "###"),
+    6: ("...", "###", "#..", "###", "#.#", "###"),
 }
+_TALLEST_STEP = 5
 _CUP_COLOURS = {"g": "turn", "d": "crown", "w": "paper", "r": "rail"}
 
 
@@ -48,7 +50,12 @@ def podium(places: Sequence[Place], width: int, rows: int) -> list[Line]:
         colour = f"seat{each.seat}"
         role = f"badge on {colour}"
         digit = pixels(_DIGITS[each.place], {".": colour, "#": "badge"})
-        step = [*digit, [], [Span(f"{each.score} pts", role)], *[[]] * (MAX_SEATS - each.place)]
+        step = [
+            *digit,
+            [],
+            [Span(f"{each.score} pts", role)],
+            *[[]] * max(0, _TALLEST_STEP - each.place),
+        ]
         name = Span(shortened(each.name, wide), "strong")
         above = [[name]]
         if each.place == 1:

@@ -55,7 +55,7 @@ def score_sheet(view: TableView, width: int) -> list[Line]:
     ladders = [ladder(play, seat) for seat in seats]
     made = [[Span(f"{each.made}/{each.rungs}".rjust(column), _BLUE)] for each in ladders]
     lines.append(row("made" if margin > 2 else "✓", made))
-    return [*lines, [], centred([Span("✓ made the contract   ★ went out as well", "dim")], width)]
+    return [*lines, [], centred([Span("✓ contract made   ★ went out as well", "dim")], width)]
 
 
 def _entry(tally: Tally, column: int) -> Line:
