@@ -16,7 +16,7 @@ VOLUME /data
 WORKDIR /data
 USER 10001:10001
 
-# SSH, and browsers once BERTHA_WEB_PORT is 8080.
+# SSH, and browsers.
 EXPOSE 2222 8080
 HEALTHCHECK --interval=30s --timeout=20s --start-period=60s CMD ["bertha", "admin", "health"]
 STOPSIGNAL SIGTERM

@@ -51,6 +51,7 @@ async def test_a_whole_visit_with_breaks(hub, seed):
     (table,) = hub.tables
     await table.commit(replace(table.state, pace=0))
     await me.until("Your turn")
+    await me.until("away|You have it")
     await me.press("/Half a thou", "Half a thou")
     await come_back()
     await me.press("ght" + ENTER, "Nana: Half a thought")

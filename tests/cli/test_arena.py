@@ -33,7 +33,7 @@ def test_people_get_a_table_of_rates_and_intervals():
 
 
 @pytest.mark.parametrize(
-    ("bots", "named"), [("normal,normal", "3 to 5 players"), ("easy,easy,hard", 'no bot "hard"')]
+    ("bots", "named"), [("normal", "2 to 6 players"), ("easy,easy,hard", 'no bot "hard"')]
 )
 def test_a_bad_table_is_refused_in_one_line(bots, named):
     result = CliRunner().invoke(main, ["arena", "--bots", bots])

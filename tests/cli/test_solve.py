@@ -68,12 +68,12 @@ def test_files_as_people_save_them(encoding, newline):
     ("line", "named"),
     [
         (b"9c 1x", '"1x" is not a card'),
-        (b"9c 9c 9C", "two of 9♣"),
+        (b"9c 9c 9c 9C", "more than 3 of 9♣"),
         (f"{HAND} Ac 3c 4c 5c 6c 7c".encode(), "this has 15"),
         (b"9c " * 100_000, "at most 4096 characters"),
         (b"9c \xff\xfe", "is not a card"),
     ],
-    ids=["card", "third copy", "fifteen", "long", "bytes"],
+    ids=["card", "fourth copy", "fifteen", "long", "bytes"],
 )
 def test_a_bad_line_is_named_and_the_others_still_run(line, named):
     result = solve("--json", stdin=b"\n".join([HAND.encode(), line, HAND.encode()]))

@@ -152,8 +152,9 @@ async def test_a_lost_host_key_is_never_replaced_by_itself(serve, tmp_path):
 
 async def backed_up(server):
     """Start again, which after play makes a backup. Gives the one that it makes."""
+    started = time.time()  # The last start may still be making its own, in this same second.
+    await eventually(lambda: time.time() > started + 1)
     before = history.automatic(server.data / "backups")
-    await eventually(lambda: not before or time.time() > before[0].at + 1)
     restart(server)
     await eventually(lambda: history.automatic(server.data / "backups")[:1] != before[:1])
     return history.automatic(server.data / "backups")[0].file

@@ -115,7 +115,8 @@ def test_every_setting_is_documented_and_every_limit_with_its_default():
 @pytest.mark.parametrize(
     ("line", "key", "value"),
     [
-        ("", "web_port", None),
+        ("", "web_port", 8080),
+        ('web_port = "off"', "web_port", None),
         ("web_port = 0", "web_port", 0),
         ('public_url = "HTTPS://example.org/cards/"', "public_url", "https://example.org/cards"),
         ('trusted_proxy = "127.0.0.1, [::1]"', "trusted_proxy", ("127.0.0.1", "::1")),
@@ -137,7 +138,7 @@ def test_forms_of_a_value(tmp_path, line, key, value):
         ('public_url = "example.org"', "public_url must be a URL"),
         ('trusted_proxy = "proxy.lan"', "trusted_proxy must be IP addresses"),
         ("host = [1, 2]", "host must be addresses"),
-        ('ntfy_server = "https://me:s3cret@example.org"', "ntfy_server must be a URL with no pass"),
+        ('ntfy_server = "https://me:s3cret@example.org"', "with no topic or password"),
         ('ntfy_token = "s3cret s3cret"', "ntfy_token must be an access token"),
         ('smtp_url = "smtp://me:s3cret/x@example.org"', "smtp_url must be a URL"),
         ('smtp_url = "smtp://me:s3cret@example.org"', "smtp_url needs mail_from"),

@@ -64,11 +64,12 @@ async def check_table(player, name):
 
 async def check_finished_games(nana):
     games = (await nana.do("history"))["history"]["games"]
-    for field in ("game", "ended", "players", "won", "score", "seat", "accuracy", "luck"):
+    for field in ("game", "ended", "players", "won", "score", "seat"):
         assert [game[field] for game in games] == [game[field] for game in SHOWN["history"]]
     for game, record in SHOWN["records"].items():
         assert (await nana.do("export", game=game))["record"] == record
-        review = (await nana.do("analyse", game=game))["review"]
+        while not (review := (await nana.do("analyse", game=game))["review"]):
+            await asyncio.sleep(0.1)  # Accuracy has a new scale, so it is being made again.
         assert [seat["name"] for seat in review["seats"]][:2] == ["Nana", "Zoë"]
 
 

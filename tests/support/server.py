@@ -45,6 +45,9 @@ def bertha(*arguments, env=None, **options):
 
 
 class Server:
+    # Servers that run side by side cannot all have port 8080.
+    is_page_off = True
+
     def __init__(self, folder: Path, *flags, env=None, bertha=SEEDED, **popen):
         self.folder, self.flags, self.bertha, self.popen = folder, flags, bertha, popen
         self.data, self.hostkeys = folder / "data", folder / "hostkeys"
@@ -59,9 +62,10 @@ class Server:
             host_key(self.hostkeys)  # Games that a test wrote by itself need a key too.
         command = [*self.bertha, "serve", "--host", "127.0.0.1", "--port", str(self.port)]
         command += ["--data", str(self.data), "--hostkeys", str(self.hostkeys), *self.flags]
+        env = {"BERTHA_WEB_PORT": "off"} | self.env if self.is_page_off else self.env
         with (self.folder / "log").open("a") as log:
             self.process = subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=log, text=True, env=self.env, **self.popen
+                command, stdout=subprocess.PIPE, stderr=log, text=True, env=env, **self.popen
             )
         self.banner = ""
         while "SHA256:" not in self.banner:

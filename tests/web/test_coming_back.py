@@ -131,7 +131,7 @@ async def test_a_tab_in_the_lobby_takes_no_seat_when_it_reconnects(chromium, sit
         await seated(nan, site, robin)
         await robin.do("start")
         await expect(nan.cards).to_have_count(13)
-        await nan.from_menu("Go to the lobby")
+        await nan.go_to_the_lobby()
         await expect(nan.page).to_have_url(re.compile(r"\d/$"))
         async with nan.page.expect_websocket():
             await nan.page.evaluate("dispatchEvent(new Event('pagehide'))")

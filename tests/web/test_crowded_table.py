@@ -47,7 +47,7 @@ async def test_swapping_for_a_two_and_going_out(chromium, site):
         await expect(more).to_be_hidden()
 
         await nan.tap("nine of diamonds")
-        await expect(nan.button("set 8")).to_have_accessible_name(re.compile("swaps for the two"))
+        await expect(nan.button("set 8")).to_have_accessible_name(re.compile("swaps for the wild"))
         await nan.inspect("swapping", SIZES)
         await nan.page.locator(".felt").evaluate("felt => felt.scrollTo(0, 0)")
         await nan.page.set_viewport_size({"width": 360, "height": 440})

@@ -74,7 +74,7 @@ async def test_an_organiser_lets_a_new_phone_in_with_one_tap(chromium, site):
     mum, nan, invitation = await at_a_table(chromium, site)
     cards = await nan.hand()
     await nan.page.close()
-    await mum.from_menu("Go to the lobby")
+    await mum.go_to_the_lobby()
     phone = await chromium.device(user_agent=IPHONE)
     await phone.page.goto(invitation)
     await phone.type("nan")
@@ -90,7 +90,7 @@ async def test_an_organiser_lets_a_new_phone_in_with_one_tap(chromium, site):
 async def test_a_stranger_meets_the_phrase_and_a_wrong_code_is_an_error(chromium, site):
     stranger = await chromium.device()
     await stranger.page.goto(f"{site.url}/#{'A' * 24}")
-    await expect(stranger.page.get_by_role("alert")).to_contain_text("has been replaced")
+    await expect(stranger.page.get_by_role("alert")).to_contain_text("was replaced")
     await stranger.type("fiddlesticks")
     await expect(stranger.page.get_by_role("alert")).to_contain_text("not the join phrase")
     await stranger.inspect("phrase", SIZES)

@@ -23,7 +23,8 @@ async def test_a_notice_opens_the_table_and_says_what_was_missed(chromium, serve
 
         await nan.tap("Open a table")
         await nan.set("Now, or over days?", "over days")
-        await nan.set("Seats", "3")
+        await nan.set("Players", "3")
+        await nan.tap("More settings")
         await nan.set("Bots", "1")
         await nan.tap("Open the table")
         await expect(nan.page.locator(".chairs")).to_contain_text("bot")
@@ -57,6 +58,6 @@ async def test_a_notice_opens_the_table_and_says_what_was_missed(chromium, serve
         await nan.tap("Chat: new messages")
         await expect(nan.dialog).to_contain_text("Over to you, Nan")
         await nan.tap("Close")
-        await nan.from_menu("Go to the lobby")
+        await nan.go_to_the_lobby()
         await expect(nan.page.locator(".calling")).to_contain_text("Your turn")
         await nan.inspect("lobby-your-turn", SIZES)

@@ -106,7 +106,7 @@ async def test_a_crowded_table_in_each_theme_and_with_large_text(chromium, site)
         await nan.inspect("large-text-settings")
 
         await nan.tap("Close")
-        await nan.from_menu("Go to the lobby")
+        await nan.go_to_the_lobby()
         await nan.inspect("large-text-lobby")
         inks = await nan.page.locator(".fan .card").evaluate_all(
             "cards => cards.map(card => getComputedStyle(card).color)"
@@ -138,7 +138,7 @@ async def test_cards_move_unless_the_device_asks_for_less_motion(chromium, site)
     flights = {}
     for wish in ("no-preference", "reduce"):
         visitor = await (await chromium.device(reduced_motion=wish)).arrive(site.url, wish)
-        for name in ("Learn to play", "Go on", "Go on", "Go on"):
+        for name in ("Learn to play", "Go on", "Go on"):
             await visitor.tap(name)
         await visitor.page.evaluate(counting)
         await visitor.tap(visitor.stock)

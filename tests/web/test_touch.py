@@ -29,7 +29,8 @@ async def test_a_newcomer_finishes_the_lesson_by_tapping_and_dragging(chromium, 
     await nan.sees("Take 9♣")
     await nan.tap(nan.discard_pile)
 
-    await pick(nan, "nine of spades", "nine of diamonds", "two of clubs", "Make a meld")
+    await pick(nan, "nine of spades", "nine of diamonds", "two of clubs")
+    await nan.page.keyboard.press("m")
     await nan.is_told("not in this lesson")
     await pick(nan, "two of clubs", "nine of clubs")
     await expect(nan.button("New meld")).to_be_visible()

@@ -75,7 +75,7 @@ async def test_a_whole_visit_with_breaks(chromium, servers, tmp_path, seed):
         await nan.dialog.get_by_label("Say something").fill("Half a thou")
         await come_back()
         await nan.tap("Close")
-        await nan.from_menu("Go to the lobby")
+        await nan.go_to_the_lobby()
         await expect(nan.button("Back to")).to_be_visible()
         await come_back()
         await nan.tap("Back to")

@@ -86,7 +86,7 @@ async def test_on_a_phone_and_then_looking_back(chromium, site):
         await nan.inspect("rematch", SIZES)
         assert (await robin.do("rematch"))["table"] in nan.page.url
 
-    await nan.from_menu("Go to the lobby")
+    await nan.go_to_the_lobby()
     await nan.inspect("lobby-with-games", SIZES)
     await nan.tap("Standings")
     await expect(nan.dialog.get_by_role("table").first).to_contain_text("Robin")
@@ -132,7 +132,7 @@ async def test_on_a_desktop_through_caddy_on_a_sub_path(chromium, servers, tmp_p
     nan = await chromium.device(DESKTOP)
     async with over_ssh(site, "Robin") as robin:
         await play_a_game(nan, site, robin)
-    await nan.from_menu("Go to the lobby")
+    await nan.go_to_the_lobby()
     await expect(nan.page).to_have_url(f"{url}/")
     await nan.page.goto(url)
     await nan.sees("Hello, Nan")

@@ -231,6 +231,12 @@ class Visitor:
         await self.tap("Menu")
         await self.tap(name)
 
+    async def go_to_the_lobby(self):
+        await self.tap("Menu")
+        if await self.button("Step away").is_visible():
+            await self.tap("Step away")
+        await self.tap("Go to the lobby")
+
     async def set(self, field, value):
         button = self.dialog.get_by_role("group", name=field, exact=True).get_by_role(
             "button", name=value, exact=True

@@ -30,7 +30,7 @@ _HELP: dict[str, tuple[str | None, str]] = {
     "relay_user": ("USER", "Accept logins that sshd relays as this user."),
     "relay_socket": ("PATH", "The socket for those logins."),
     "backups": ("DIR", "Folder for the daily backups, or off. Default: backups/ in --data."),
-    "web_port": ("N", "Port for playing in a browser. Default: none."),
+    "web_port": ("N", "Port for playing in a browser, or off. Default: 8080."),
     "public_url": ("URL", "The address to put in invitations for browsers."),
     "trusted_proxy": ("ADDRESSES", "Web proxies that may say who their visitor is."),
     "ntfy_server": ("URL", "Send notices of turns through this ntfy server."),
@@ -67,7 +67,7 @@ def setting_options(*keys: str) -> Callable[[_F], _F]:
 )
 @setting_options(*TYPES)
 def serve(**flags: str | None) -> None:
-    """Run the server that players reach with ssh."""
+    """Run the server in this terminal."""
     signal.signal(signal.SIGHUP, signal.SIG_IGN)  # Until there is a server to reload.
     # Slow to import, and --help needs none of it.
     from bertha_tui.server.serve import run
@@ -90,12 +90,13 @@ def _say(text: str) -> None:
 
 
 @click.command("doctor")
+@click.option("--mail-to", metavar="ADDRESS", help="Send the test mail here. Default: mail_from.")
 @setting_options(*TYPES)
-def doctor(**flags: str | None) -> None:
-    """Check that this machine is ready to host, with the settings that `serve` would use."""
+def doctor(mail_to: str | None, **flags: str | None) -> None:
+    """Check that a relative would get through, with the settings that `serve` would use."""
     from bertha_tui.server.doctor import examine
 
-    findings = list(examine(load(flags)))
+    findings = list(examine(load(flags), mail_to))
     for topic, verdict, text in findings:
         click.echo(f"{click.style(f'{verdict:<5}', fg=_COLOURS[verdict])}  {topic:<10}  {text}")
     if any(finding.verdict == "FAULT" for finding in findings):

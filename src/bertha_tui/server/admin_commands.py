@@ -40,7 +40,10 @@ WHILE_STOPPED = (*_LISTINGS, *_CHANGES, "settings")
 
 
 class RunningAdmin:
-    def __init__(self, hub: Hub, addresses: Addresses, backups: AutomaticBackups) -> None:
+    def __init__(
+        self, hub: Hub, addresses: Addresses, backups: AutomaticBackups, run_id: str
+    ) -> None:
+        self._run_id = run_id
         self._hub, self._addresses, self._backups = hub, addresses, backups
         self._started = monotonic()
 
@@ -72,6 +75,7 @@ class RunningAdmin:
     async def _status(self) -> AdminRow:
         hub, addresses = self._hub, self._addresses
         row: AdminRow = {"version": version("big-bertha"), "pid": os.getpid()}
+        row["run"] = self._run_id
         row["minutes up"] = int(monotonic() - self._started) // 60
         row["port"] = addresses.port
         if link := addresses.direct.link():

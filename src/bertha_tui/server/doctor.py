@@ -1,4 +1,4 @@
-"""The checks of `bertha doctor`: whether this machine is ready to host. They change nothing."""
+"""The checks of `bertha doctor`: whether a relative would get through. They change nothing."""
 
 import os
 import shlex
@@ -17,8 +17,10 @@ from bertha_tui.server.access import access_in_words
 from bertha_tui.server.admin_protocol import AdminRequest, AdminRow
 from bertha_tui.server.backup import comparing, history
 from bertha_tui.server.backup.archive import database_damage
+from bertha_tui.server.files import check_parent_exists
 from bertha_tui.server.key_list import KeyList
 from bertha_tui.server.notices.routes import check_mail, check_ntfy
+from bertha_tui.server.reach import check_link
 from bertha_tui.server.setting_values import SECRETS
 from bertha_tui.server.settings import Settings, as_served
 from bertha_tui.server.startup import check_no_key_is_lost, warnings_for
@@ -27,7 +29,7 @@ from bertha_tui.transport.relay.server import relay_uid
 from bertha_tui.transport.sockets import listen_refusal
 
 _LEAST_FREE_MB = 50
-_WRITE_UNIT = f"sudo bertha service | sudo tee {folders.SERVICE_UNIT}"
+_WRITE_UNIT = "sudo bertha setup"
 
 
 class Finding(NamedTuple):
@@ -44,7 +46,7 @@ class _Advice(NamedTuple):
     text: str
 
 
-def examine(settings: Settings) -> Iterator[Finding]:
+def examine(settings: Settings, mail_to: str | None = None) -> Iterator[Finding]:
     """Run every check. One that fails raises a Refusal, which becomes a fault."""
     status = None
     with suppress(Refusal):  # The check of the ports reports it.
@@ -60,10 +62,12 @@ def examine(settings: Settings) -> Iterator[Finding]:
         "backups": partial(_check_backups, settings, status),
         "access": partial(_check_access, settings, status),
     }
+    if settings.public_url or (status and "link" in status):
+        checks["link"] = partial(_check_link, settings, status)
     if settings.ntfy_server:
         checks["ntfy"] = partial(check_ntfy, settings)
     if settings.smtp_url:
-        checks["mail"] = partial(check_mail, settings)
+        checks["mail"] = partial(check_mail, settings, mail_to)
     for topic, check in checks.items():
         try:
             match check():
@@ -92,14 +96,30 @@ def _check_settings(settings: Settings) -> str | _Advice:
     return _with_warnings(str(file or "No file, so the defaults."), warnings)
 
 
-def _check_ports(settings: Settings) -> str:
+def _check_ports(settings: Settings) -> str | _Advice:
     if status := _status_of(settings):
         return f"The server is running on port {status['port']}."
     _check_free(settings.hosts, settings.port, "--port")
     if settings.web_port is None:
         return f"Port {settings.port} is free."
-    _check_free(settings.hosts, settings.web_port, "--web-port")
+    try:
+        _check_free(settings.hosts, settings.web_port, "--web-port")
+    except Refusal as refusal:
+        if settings.needs_page:
+            raise
+        return _Advice(
+            f"Port {settings.port} is free, but the page would be off. {refusal.message}"
+        )
     return f"Ports {settings.port} and {settings.web_port} are free."
+
+
+def _check_link(settings: Settings, status: AdminRow | None) -> str | _Advice:
+    if not (status and "link" in status):
+        why = "its page is off: set web_port" if status else "it is not running"
+        raise _fault(f"This server cannot answer at {settings.public_url}, since {why}.")
+    doubt = check_link(str(status["link"]), str(status.get("run")))
+    text = f"{status['link']} and its socket reach this server."
+    return _Advice(f"{text} {doubt}") if doubt and settings.public_url else text
 
 
 def _check_host_key(settings: Settings, status: AdminRow | None) -> str | _Advice:
@@ -169,6 +189,8 @@ def _check_backups(settings: Settings, status: AdminRow | None) -> str | _Advice
     text = f"Last good one: {history.age_in_words(latest)}."
     if folder is None:
         return _Advice(f"{text} Automatic backups are off: make your own, on another disk.")
+    if not folder.is_relative_to(settings.data):
+        check_parent_exists(folder)
     _check_writable(folder)
     if status and (failure := status.get("backup failure")):
         is_service = settings.data == folders.SERVICE_DATA

@@ -47,6 +47,18 @@ def make_folder(folder: Path) -> None:
         give_to_folder_owner(folder)
 
 
+def make_backups_folder(folder: Path) -> None:
+    check_parent_exists(folder)
+    make_folder(folder)
+
+
+def check_parent_exists(folder: Path) -> None:
+    """With a disk unplugged, a whole new path would put the backups on the wrong one."""
+    if not folder.parent.exists():
+        why = f"the folder above it, {folder.parent}, does not exist"
+        raise FileNotFoundError(errno.ENOENT, why, str(folder))
+
+
 def give_to_folder_owner(path: Path) -> None:
     """Give a file that root made to the owner of its folder, such as the service's user."""
     if os.geteuid() == 0:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.hub.players.family import Family
+from bertha_tui.server import systemd
 from bertha_tui.server.access import access_in_words
 from bertha_tui.server.setting_values import split_address
 from bertha_tui.server.settings import Settings
@@ -51,7 +52,7 @@ def banner(settings: Settings, addresses: Addresses, family: Family, *, has_orga
         lines += [f"  {link}", "", f"In a terminal they can type: {direct.command(code)}"]
     else:
         lines += [f"  {direct.command(code)}", ""]
-        lines.append("To let them play in a browser as well, add --web-port 8080.")
+        lines.append("The page is off. For a link that works on a phone, add --web-port 8081.")
     if settings.relay_user:
         through_sshd = addresses.for_players.command(code)
         lines.append(f"With a key they can also come through sshd: {through_sshd}")
@@ -65,6 +66,8 @@ def banner(settings: Settings, addresses: Addresses, family: Family, *, has_orga
             "Nobody can let a locked-out player back in yet. To be the one, run: "
             "bertha admin invite YOUR-NAME --organiser"
         )
+    if not (settings.public_url or systemd.is_under_systemd()):
+        lines.append("To keep it running, or to reach it from outside the house: bertha setup")
     lines.append(f"Settings file: {settings.sources.file or 'none'}")
     lines.append(f"Host key fingerprint: {direct.fingerprint}")
     return "\n".join(lines)

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import resource
+import secrets
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable
@@ -14,6 +15,7 @@ import uvloop
 from msgspec.structs import replace
 
 from bertha_core.cpu.share import charge_tasks
+from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.hub import Hub, open_hub
 from bertha_core.hub.players.family import new_phrase
 from bertha_tui import web
@@ -60,7 +62,7 @@ async def _serve(
     for number in _STOP_SIGNALS:
         loop.add_signal_handler(number, stop.set)
     settings = replace(settings, made_up_phrase=settings.made_up_phrase or new_phrase())
-    family = family_of(settings)
+    family, run_id = family_of(settings), secrets.token_hex(8)
 
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
@@ -76,7 +78,7 @@ async def _serve(
         port = await enter(
             listening(settings.hosts, settings.port, keys.loaded, hub.auth, limits, accept)
         )
-        url = await enter(_serving_web(settings, hub, accept))
+        url = await enter(_serving_web(settings, hub, accept, run_id))
         addresses = Addresses(settings, port, keys.loaded[0].get_fingerprint(), url)
         await enter(hub.notices.sending(senders(settings, addresses.for_players)))
         accept.addresses.set_result(addresses)
@@ -84,7 +86,8 @@ async def _serve(
             await enter(relaying(settings.relay_socket, settings.relay_user, limits, accept))
         backups = stack.enter_context(closing(AutomaticBackups(settings, keys.folder)))
         stack.callback(hub.tasks.start(backups.run()).cancel)
-        await enter(admin_socket(settings.data, RunningAdmin(hub, addresses, backups).answer))
+        admin = RunningAdmin(hub, addresses, backups, run_id)
+        await enter(admin_socket(settings.data, admin.answer))
         loop.add_signal_handler(signal.SIGHUP, startup.reload, load, hub.auth, backups)
         hub.tasks.start(systemd.report_health(hub.journal.can_save))
 
@@ -98,7 +101,7 @@ async def _serve(
 
 @asynccontextmanager
 async def _serving_web(
-    settings: Settings, hub: Hub, serve: Callable[[Connection], None]
+    settings: Settings, hub: Hub, serve: Callable[[Connection], None], run_id: str
 ) -> AsyncIterator[str | None]:
     """Serve the page, if there is a web port, and give its address as people are told it."""
     if settings.web_port is None:
@@ -110,11 +113,18 @@ async def _serving_web(
     from bertha_tui.transport.http.site import Site
 
     guards = Guards(settings.public_url, settings.trusted_networks)
-    site = Site(
-        Path(web.__file__).parent / "static", guards, hub.limits, serve, hub.journal.can_save
-    )
-    async with listening(settings.hosts, settings.web_port, site, guards, hub.limits) as port:
-        yield page_url(settings, port)
+    files = Path(web.__file__).parent / "static"
+    site = Site(files, guards, hub.limits, serve, hub.journal.can_save, run_id)
+    async with AsyncExitStack() as stack:
+        try:
+            serving = listening(settings.hosts, settings.web_port, site, guards, hub.limits)
+            url = page_url(settings, await stack.enter_async_context(serving))
+        except Refusal as refusal:
+            if settings.needs_page:
+                raise
+            log.warning("warning: The page is off. %s", refusal.message)
+            url = None
+        yield url
 
 
 class _Connections:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from email.utils import parseaddr
+from email.headerregistry import Address
 from ipaddress import IPv6Address, ip_network
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -17,6 +17,7 @@ Values = dict[str, str | bool | int | float]
 # Never printed or logged. The mail server's URL can hold a password.
 SECRETS = ("phrase", "ntfy_token", "smtp_url")
 PATHS = ("data", "hostkeys", "authorized_keys", "relay_socket", "backups")
+MAY_BE_OFF = ("backups", "web_port")
 _LISTS = ("host", "trusted_proxy")
 _OFF = ("off", "false", "no", "none", "0")
 _ON = ("on", "true", "yes", "1")
@@ -28,6 +29,8 @@ def checked(key: str, kind: Any, value: object, where: str) -> Any:
     try:
         if kind is bool:
             return {**dict.fromkeys(_OFF, False), **dict.fromkeys(_ON, True)}[_word(value)]
+        if key == "web_port" and _word(value) in _OFF and _word(value) != "0":
+            return None
         if key not in _TEXTS:
             if value is None or str(value).lower() == "null":
                 raise ValueError("no value")
@@ -52,7 +55,8 @@ def _word(value: object) -> str:
 
 def _bad_value(key: str, kind: Any, value: object, where: str) -> Refusal:
     allowed = _TEXTS[key].allowed if key in _TEXTS else _allowed_by_type(kind)
-    if key in SECRETS or "@" in str(value):
+    allowed += ', or "off"' * (key == "web_port")
+    if key in SECRETS or "ntfy" in key or "@" in str(value):
         return Refusal("bad_setting", f"{where} must be {allowed}.")
     return Refusal("bad_setting", f"{where} must be {allowed}, not {quoted(str(value))}.")
 
@@ -116,6 +120,12 @@ def _web_url(text: str) -> str:
     return _url(text, "http", "https")
 
 
+def _ntfy_server(text: str) -> str:
+    if urlsplit(text).path.strip("/"):
+        raise ValueError("ntfy would publish each player's secret topic on this one")
+    return _web_url(text)
+
+
 def _smtp_url(text: str) -> str:
     if urlsplit(text).path.strip("/"):
         raise ValueError("a slash in the password has cut the address short")
@@ -128,9 +138,17 @@ def _token(text: str) -> str:
     return text
 
 
-def _sender(text: str) -> str:
-    if not (text.isprintable() and re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(text)[1])):
+def sender_in(text: str) -> Address:
+    """`cards@example.org`, or that in angle brackets after any name; else a ValueError."""
+    found = re.fullmatch(r"(?:([^<>]*)<)?\s*([\w.'+=-]+)@([^@\s<>]+)\s*(?(1)>)", text)
+    if not (found and text.isprintable() and found[2].isascii()):
         raise ValueError("not a mail address")
+    name = (found[1] or "").strip().strip('"')
+    return Address(name, found[2], found[3].encode("idna").decode())
+
+
+def _sender(text: str) -> str:
+    sender_in(text)
     return text
 
 
@@ -149,7 +167,9 @@ _TEXTS = dict.fromkeys(PATHS, _TextSetting("a path")) | {
     "relay_user": _TextSetting("the name of a user of this machine"),
     "public_url": _TextSetting("a URL such as https://cards.example.org", _web_url),
     "trusted_proxy": _TextSetting('IP addresses or networks, such as "127.0.0.1, ::1"', _proxies),
-    "ntfy_server": _TextSetting("a URL with no password in it, such as https://ntfy.sh", _web_url),
+    "ntfy_server": _TextSetting(
+        "the server alone, with no topic or password in it, such as https://ntfy.sh", _ntfy_server
+    ),
     "ntfy_token": _TextSetting("an access token, with no spaces", _token),
     "smtp_url": _TextSetting(
         "a URL such as smtp://user:password@mail.example.org:587, or the same with smtps://, "

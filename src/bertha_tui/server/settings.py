@@ -21,6 +21,7 @@ from bertha_core.hub.limits import Limits, Seconds
 from bertha_core.store.textfile import read_text
 from bertha_tui.server import folders, last_start
 from bertha_tui.server.setting_values import (
+    MAY_BE_OFF,
     PATHS,
     SECRETS,
     Values,
@@ -56,7 +57,7 @@ class Settings(Limits, frozen=True, kw_only=True):
     relay_socket: Path = folders.RELAY_SOCKET
     backups: Path | None = None
     backup_seconds: Seconds = 86_400
-    web_port: _Port | None = None
+    web_port: _Port | None = 8080
     public_url: str | None = None
     trusted_proxy: tuple[str, ...] = ()
     ntfy_server: str | None = None
@@ -88,6 +89,11 @@ class Settings(Limits, frozen=True, kw_only=True):
         return not (self.open or self.phrase or self.authorized_keys)
 
     @property
+    def needs_page(self) -> bool:
+        """Whether the host asked for the page, so that a start without it would be a fault."""
+        return bool({"web_port", "public_url"} & self.sources.origins.keys())
+
+    @property
     def is_for_one_house(self) -> bool:
         is_public = self.public_address or self.public_url
         return self.has_made_up_phrase and self.one_house and not is_public
@@ -95,7 +101,7 @@ class Settings(Limits, frozen=True, kw_only=True):
     def plain(self, key: str) -> str | float | None:
         """A setting as a file would give it, or None if it is not set."""
         value = getattr(self, key)
-        if key == "backups" and value is None:
+        if key in MAY_BE_OFF and value is None:
             return "off"
         if isinstance(value, tuple):
             return ", ".join(value) or None
@@ -133,7 +139,9 @@ def _variable_for(key: str) -> str:
 class _Option(click.Option):
     def resolve_envvar_value(self, ctx: click.Context) -> str | None:
         """click skips an empty variable, so an empty BERTHA_PHRASE would go unnoticed."""
-        return os.environ.get(str(self.envvar))
+        value = os.environ.get(str(self.envvar))
+        # Docker's --env-file keeps the quotes that a shell would take off.
+        return value and re.sub(r"""^\s*(["'])(.*)\1\s*$""", r"\2", value)
 
 
 _PARSER = click.Command(
@@ -236,6 +244,7 @@ def _read(
                 where = origins[key] = flag_for(key)
             case ParameterSource.ENVIRONMENT:
                 where = origins[key] = _variable_for(key)
+                _check_not_a_service_link(where, given)
             case ParameterSource.DEFAULT_MAP if file:
                 where, origins[key], folder = f"{file}: {key}", str(file), file.parent
             case _:
@@ -244,6 +253,15 @@ def _read(
         if key in PATHS and values[key] is not None:
             values[key] = _full_path(values[key], folder, where)
     return values, origins
+
+
+def _check_not_a_service_link(variable: str, value: str) -> None:
+    if value.startswith("tcp://"):
+        raise Refusal(
+            "bad_setting",
+            f"{variable} is {quoted(value, 40)}. Kubernetes sets that for a Service named bertha. "
+            "Put enableServiceLinks: false in the pod's spec, or rename the Service.",
+        )
 
 
 def _full_path(text: str, folder: Path, where: str) -> Path:

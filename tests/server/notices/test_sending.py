@@ -113,7 +113,9 @@ async def test_mail_needs_a_trusted_certificate(tmp_path, monkeypatch, scheme):
             await MailSender(url, "a@b.test", None).send("c@d.test", LETTER)
         monkeypatch.setenv("SSL_CERT_FILE", str(trusted))
         with pytest.raises(SendError, match="not trusted"):
-            await MailSender(url.replace("127.0.0.1", "localhost"), "a@b.test", None).check()
+            await MailSender(url.replace("127.0.0.1", "localhost"), "a@b.test", None).check(
+                "c@d.test"
+            )
         assert not smtp.logins
         await MailSender(url, "a@b.test", None).send("c@d.test", LETTER)
         assert smtp.received[0].text.startswith("Zoë ♥")

@@ -18,6 +18,7 @@ from bertha_core.hub.notices.sender import (
     RejectedError,
     Sender,
     SendError,
+    UnansweredError,
 )
 from bertha_core.hub.players.online import Online
 from bertha_core.hub.players.roster import Roster
@@ -151,6 +152,8 @@ class Delivery:
         player = queued[0].player
         try:
             await self._sender.send(recipient, self._worded(queued))
+        except UnansweredError as error:
+            self._note_failure(recipient, error)
         except SendError as error:
             failures = self._note_failure(recipient, error)
             is_final = isinstance(error, RejectedError)

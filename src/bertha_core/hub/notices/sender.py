@@ -38,6 +38,10 @@ class RejectedError(SendError):
     """This notice will never be accepted."""
 
 
+class UnansweredError(SendError):
+    """It went, and no answer came. It has most likely arrived, so it is not sent again."""
+
+
 class Sender(Protocol):
     async def send(self, recipient: str, notice: Notice) -> None:
         """Deliver it to a topic or a mail address, or raise a SendError."""

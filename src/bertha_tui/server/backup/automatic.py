@@ -21,7 +21,7 @@ from bertha_core.store.database import OpenFiles, locked, read_only
 from bertha_tui.server import folders, host_keys, last_start
 from bertha_tui.server.backup import comparing, history, making
 from bertha_tui.server.backup.archive import Backup, is_intact
-from bertha_tui.server.files import make_folder
+from bertha_tui.server.files import make_backups_folder
 from bertha_tui.server.last_start import LastStart
 from bertha_tui.server.settings import Settings, to_remember
 
@@ -63,7 +63,7 @@ def back_up_before_upgrade(settings: Settings) -> None:
 
 def _copy_before_upgrade(settings: Settings, folder: Path, name: str) -> Path:
     with making.failing_as(f"Cannot back up to {folder} before upgrading the database"):
-        make_folder(folder)
+        make_backups_folder(folder)
         file = folder / f"{name}.zip"
         try:
             making.save(partial(making.gather, settings), file)
@@ -185,7 +185,7 @@ class AutomaticBackups:
             return
         # An empty server's backup must not pass for the latest of a lost server that it follows.
         if has_players or history.automatic(folder) == own:
-            make_folder(folder)
+            make_backups_folder(folder)
             making.save(self._gather, folder / history.automatic_name(now, tag))
             _prune(folder, tag, now)
         self._done = _LastBackup(now, settings, has_players)
@@ -207,7 +207,7 @@ class AutomaticBackups:
             folder = self.settings.backups or self.settings.data / folders.BACKUPS
             file = folder / f"rescued-{history.stamp(time.time())}.zip"
             with making.failing_as(f"Cannot back up to {folder}"):
-                make_folder(folder)
+                make_backups_folder(folder)
             making.save(self._gather, file)
             self._rescued = file
             log.error("the database has gone: stop the server, and restore %s", file)

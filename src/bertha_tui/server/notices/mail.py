@@ -1,11 +1,12 @@
 """Sends a notice through the host's SMTP server."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from email.message import EmailMessage
 from email.policy import SMTP
-from email.utils import formatdate, make_msgid, parseaddr
+from email.utils import formatdate, make_msgid
 from ipaddress import ip_address
 from urllib.parse import unquote, urlsplit
 
@@ -14,6 +15,7 @@ import aiosmtplib
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.hub.notices.sender import Notice, RecipientBusyError, RejectedError, SendError
 from bertha_tui.server.notices.wording import TIMEOUT_SECONDS, cause_of, way_in
+from bertha_tui.server.setting_values import sender_in
 
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 _TO_STOP = (
@@ -22,12 +24,16 @@ _TO_STOP = (
 )
 _IF_UNASKED = "If you did not ask for this, ignore it: without the code, no notices are sent."
 _QUIT_SECONDS = 1
+# These come with codes that mean "never", but are about the sender, and they pass or get mended.
+_QUOTA = re.compile(r"\b5\.4\.5\b|\b(daily|hourly|sending|rate)\b.*\b(quota|limit)", re.I)
+_NO_RELAY = re.compile(r"\brelay(ing)?\b|\bsender address\b", re.I)
+_QUOTA_SECONDS = 3600
 
 
 class MailSender:
     def __init__(self, url: str, sender: str, address: PublicAddress | None) -> None:
-        self._url, self._from, self._address = urlsplit(url), sender, address
-        self._return_path = parseaddr(sender)[1]
+        self._url, self._from, self._address = urlsplit(url), sender_in(sender), address
+        self._return_path = self._from.addr_spec
 
     def subscription_url(self, recipient: str) -> None:
         return None
@@ -37,10 +43,11 @@ class MailSender:
         async with self._connection() as smtp:
             await smtp.send_message(message, sender=self._return_path, recipients=[recipient])
 
-    async def check(self) -> bool:
-        """Log in and name the sender, but send nothing. Gives whether TLS was used."""
+    async def check(self, recipient: str) -> bool:
+        """Send a test. Gives whether TLS was used."""
+        message = self._message(recipient, Notice("Big Bertha", "A test by bertha doctor."))
         async with self._connection() as smtp:
-            await smtp.mail(self._return_path)
+            await smtp.send_message(message, sender=self._return_path, recipients=[recipient])
             return smtp.get_transport_info("sslcontext") is not None
 
     def _message(self, recipient: str, notice: Notice) -> EmailMessage:
@@ -107,6 +114,10 @@ def _send_error(error: Exception) -> SendError:
     answered = f"the mail server answered {error.code}"
     if isinstance(error, aiosmtplib.SMTPAuthenticationError) or error.code == 530:
         return SendError(f"{answered}: check the user and password in smtp_url")
+    if _QUOTA.search(error.message):
+        return SendError(f"{answered}: its sending limit has been reached", _QUOTA_SECONDS)
+    if _NO_RELAY.search(error.message):
+        return SendError(f"{answered}: it does not pass on mail for this sender or this machine")
     if isinstance(error, aiosmtplib.SMTPSenderRefused):
         return SendError(f"{answered}: check mail_from")
     if isinstance(error, aiosmtplib.SMTPRecipientRefused | aiosmtplib.SMTPDataError):

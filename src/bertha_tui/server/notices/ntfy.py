@@ -8,7 +8,7 @@ from time import time
 import aiohttp
 
 from bertha_core.client.public_address import PublicAddress
-from bertha_core.hub.notices.sender import Notice, RejectedError, SendError
+from bertha_core.hub.notices.sender import Notice, RejectedError, SendError, UnansweredError
 from bertha_tui.server.notices.wording import TIMEOUT_SECONDS, cause_of, way_in
 
 # When a 429 does not say how long to wait. ntfy's own does not.
@@ -30,15 +30,18 @@ class NtfySender:
             message["click"] = link
         elif self._address:
             message["message"] += f"\n{way_in(self._address, notice.table)}"
+        timeout = aiohttp.ClientTimeout(connect=TIMEOUT_SECONDS, sock_read=TIMEOUT_SECONDS)
         try:
             async with (
-                aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(TIMEOUT_SECONDS)) as http,
+                aiohttp.ClientSession(timeout=timeout) as http,
                 # A redirect would take the topic to a server that the host did not name.
                 http.post(
                     self._server, json=message, headers=self._headers, allow_redirects=False
                 ) as response,
             ):
                 _check(response.status, response.headers.get("Retry-After", ""))
+        except aiohttp.SocketTimeoutError:
+            raise UnansweredError("the ntfy server did not answer in time") from None
         except (aiohttp.ClientError, OSError) as error:
             raise SendError(f"the ntfy server {cause_of(error)}") from None
 

@@ -6,9 +6,10 @@ from typing import Any, TypeVar
 
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.refusal import Refusal
-from bertha_core.hub.notices.contact import new_topic
+from bertha_core.hub.notices.contact import mail_address, new_topic
 from bertha_core.hub.notices.sender import Notice, Sender, SendError
 from bertha_core.protocol.views import Route
+from bertha_tui.server.setting_values import sender_in
 from bertha_tui.server.settings import Settings
 
 _R = TypeVar("_R")
@@ -36,13 +37,14 @@ def check_ntfy(settings: Settings) -> str:
     return f"{settings.ntfy_server} took a test notice"
 
 
-def check_mail(settings: Settings) -> str:
-    """For `bertha doctor`: log in and name the sender, but send nothing."""
+def check_mail(settings: Settings, to: str | None = None) -> str:
+    """For `bertha doctor`: send a test, since some servers refuse only once they have the text."""
     from bertha_tui.server.notices.mail import MailSender
 
     sender = MailSender(settings.smtp_url or "", settings.mail_from or "", None)
-    security = "over TLS" if _run(sender.check()) else "without TLS"
-    return f"the mail server takes mail from {settings.mail_from}, {security}"
+    recipient = mail_address(to or sender_in(settings.mail_from or "").addr_spec)
+    security = "over TLS" if _run(sender.check(recipient)) else "without TLS"
+    return f"the mail server took a test from {settings.mail_from} to {recipient}, {security}"
 
 
 def _run(attempt: Coroutine[Any, Any, _R]) -> _R:

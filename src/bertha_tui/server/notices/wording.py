@@ -6,6 +6,9 @@ import ssl
 from bertha_core.client.public_address import PublicAddress
 
 TIMEOUT_SECONDS = 20
+# OpenSSL's numbers for an issuer that is not known, and for the checks that Python 3.13 turned on.
+_UNKNOWN_ISSUER = (2, 18, 19, 20, 21)
+_NOT_STRICTLY_MADE = range(78, 94)
 
 
 def way_in(address: PublicAddress, table: str | None) -> str:
@@ -20,8 +23,10 @@ def cause_of(error: BaseException) -> str:
     causes: list[BaseException] = [error]
     while causes[-1].__cause__:
         causes.append(causes[-1].__cause__)
+    for cause in causes:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return _why_not_trusted(cause)
     for kind, words in (
-        (ssl.SSLCertVerificationError, "has a certificate that is not trusted for that name"),
         (ssl.SSLError, "did not speak TLS: check the URL's scheme and port"),
         (socket.gaierror, "has a name that cannot be found"),
         (TimeoutError, "did not answer in time"),
@@ -30,3 +35,15 @@ def cause_of(error: BaseException) -> str:
         if any(isinstance(cause, kind) for cause in causes):
             return words
     return "could not be reached, or hung up"
+
+
+def _why_not_trusted(error: ssl.SSLCertVerificationError) -> str:
+    why = f"has a certificate that is not trusted ({error.verify_message})"
+    if error.verify_code in _UNKNOWN_ISSUER:
+        return f"{why}: add its CA to this machine's, or name the CA's file in SSL_CERT_FILE"
+    if error.verify_code in _NOT_STRICTLY_MADE:
+        return (
+            f"{why}: from Python 3.13 a private CA must be made with -addext "
+            "keyUsage=critical,keyCertSign, so make it and the certificate again"
+        )
+    return why

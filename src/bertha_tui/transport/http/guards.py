@@ -6,7 +6,7 @@ import secrets
 import socket
 from collections.abc import Sequence
 from dataclasses import dataclass
-from ipaddress import IPv4Network, IPv6Network, ip_address
+from ipaddress import IPv4Network, IPv6Network
 from urllib.parse import urlsplit
 
 from aiohttp import hdrs, web
@@ -51,15 +51,15 @@ class Guards:
         return called[1].rstrip(".") in own_names or parsed_address(called[1]) == own_address
 
     def address(self, request: web.BaseRequest) -> str:
-        """The visitor's address. Of a proxy's list, only the entry that it added is believed."""
-        peer = request.remote or ""
-        if not self.is_proxy(peer):
-            return peer
-        last = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, [])).rpartition(",")[2]
-        try:
-            return str(ip_address(last.strip().partition("%")[0]))
-        except ValueError:
-            return peer
+        """The visitor's address: the last one on the way here that is not a trusted proxy's."""
+        address, hops = request.remote or "", _forwarded(request)
+        while hops and self.is_proxy(address):
+            # Some proxies write a port too: 192.0.2.7:4711, or [2001:db8::1]:4711.
+            hop = re.sub(r"^\[(.*)\](:\w*)?$|^([\d.]+):\w*$", r"\1\3", hops.pop().strip(' \t"'))
+            if not (parsed := parsed_address(hop.partition("%")[0])):
+                break
+            address = str(parsed)
+        return address
 
     def is_own_origin(self, request: web.BaseRequest) -> bool:
         """Whether the request comes from this server's own page.
@@ -98,12 +98,20 @@ class Guards:
     def _is_https(self, request: web.BaseRequest) -> bool:
         if self._is_at_public_url(request) and (self.public_url or "").startswith("https:"):
             return True
-        claimed = request.headers.get(hdrs.X_FORWARDED_PROTO, "").lower()
+        claimed = request.headers.get(hdrs.X_FORWARDED_PROTO, "").lower().partition(",")[0]
         return self.is_proxy(request.remote or "") and claimed == "https"
 
     def _is_at_public_url(self, request: web.BaseRequest) -> bool:
         public = _origin(self.public_url or "")
         return public is not None and public == _origin(f"{public[0]}://{request.host}")
+
+
+def _forwarded(request: web.BaseRequest) -> list[str]:
+    """The addresses that proxies have written, the visitor's end first."""
+    if listed := request.headers.getall(hdrs.X_FORWARDED_FOR, []):
+        return ",".join(listed).split(",")
+    hops = [each.get("for", "") for each in request.forwarded]
+    return hops or request.headers.getall("X-Real-IP", [])
 
 
 def browser_id(cookie: str) -> str:

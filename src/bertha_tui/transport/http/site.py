@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import msgspec
 from aiohttp import hdrs, web
@@ -25,6 +27,8 @@ log = logging.getLogger("bertha")
 # A message a little over the limit is refused with a reason. One far over it ends the connection.
 _MESSAGES_OF_SLACK = 4
 _CLOSE_SECONDS = 1
+# It differs at each start, so `bertha doctor` can tell that a link leads to this very server.
+RUN_HEADER = "Bertha-Run"
 _UPGRADED = Farewell("upgraded", "The server has been upgraded. Load this page again.")
 
 
@@ -38,7 +42,9 @@ class Site:
         limits: Limits,
         serve: Callable[[Connection], None],
         can_save: Callable[[], Awaitable[bool]],
+        run_id: str = "",
     ) -> None:
+        self._run_id = run_id
         self._guards, self._limits, self._serve, self._can_save = guards, limits, serve, can_save
         # A first visit asks for every file at once, and a family may all come in the same minute.
         too_many = "Too many requests from your address. Wait a moment."
@@ -48,14 +54,20 @@ class Site:
         self._build = files.build
         self.app = web.Application(middlewares=[self._limit_requests])
         self.app.on_response_prepare.append(add_security_headers)
-        add_get = self.app.router.add_get
-        add_get("/", partial(self._page, files.page("./")))
-        add_get("/t/{code}", partial(self._page, files.page("../")))
-        add_get("/t/{code}/", partial(self._page, files.page("../../")))
-        add_get("/ws", self._socket)
-        add_get("/health", self._health)
-        for path, file in files.by_path.items():
-            add_get(path, file.serve)
+        routes: dict[str, Handler] = {
+            "/": partial(self._page, files.page("./")),
+            "/t/{code}": partial(self._page, files.page("../")),
+            "/t/{code}/": partial(self._page, files.page("../../")),
+            "/ws": self._socket,
+            "/health": self._health,
+            **{path: file.serve for path, file in files.by_path.items()},
+        }
+        add_get, sub_path = self.app.router.add_get, urlsplit(guards.public_url or "").path
+        # Some proxies take the public address's path off, and some pass it on.
+        for prefix, (path, handler) in product({"", unquote(sub_path)}, routes.items()):
+            add_get(prefix + path, handler)
+        if sub_path:
+            add_get(unquote(sub_path), partial(_redirect, f"{sub_path}/"))
         add_get("/{anything_else:.*}", _not_found)
 
     @web.middleware
@@ -75,6 +87,7 @@ class Site:
     async def _page(self, page: File, request: web.Request) -> web.Response:
         response = await page.serve(request)
         response.headers["Cache-Control"] = "private, no-cache"
+        response.headers[RUN_HEADER] = self._run_id
         self._guards.set_cookie(request, response, self._guards.cookie(request))
         return response
 
@@ -117,6 +130,10 @@ def _is_handshake(request: web.Request, socket: web.WebSocketResponse) -> bool:
         return socket.can_prepare(request).ok
     except ValueError:  # aiohttp raises this at a key or other header that is not ASCII.
         return False
+
+
+async def _redirect(location: str, request: web.Request) -> web.Response:
+    return web.Response(status=308, headers={hdrs.LOCATION: location})
 
 
 async def _not_found(request: web.Request) -> web.Response:

@@ -14,7 +14,7 @@ const LASTING = ["announcement", "link_seen", "link_replaced", "device_added", "
 let token = codeInAddress();
 /** Where to come back to. A first visit that names no table goes on with the latest game. */
 let table = tableInAddress();
-let resume = !state.whose;
+let resume = !state.whose || token !== null;
 /** The table that was last on show, even from the lobby. @type {string | null} */
 let lastTable = null;
 /** @type {Promise<Reply> | undefined} */
