@@ -7,7 +7,7 @@ import pyte
 from msgspec.structs import replace
 
 from bertha_core.client.public_address import PublicAddress
-from bertha_core.engine.cards import DECK, parse_cards
+from bertha_core.engine.cards import parse_cards
 from bertha_core.engine.deal import dealt
 from bertha_core.engine.game import replayed
 from bertha_core.engine.laying import without
@@ -16,6 +16,7 @@ from bertha_core.hub.players.visitor import Visitor
 from bertha_core.protocol import requests as ask
 from bertha_tui.server.dispatch import receive
 from bertha_tui.transport.connection import Connection, Login
+from tests.engine.playing import DECK
 from tests.support.terminal import DOWN, ENTER, HOME, PAUSE, RIGHT, cards_in_hand
 
 ADDRESS = PublicAddress(

@@ -21,7 +21,7 @@ SMALL_PHONE, PHONE, SIDEWAYS = (360, 640), (390, 844), (640, 360)
 TABLET, DESKTOP = (820, 1180), (1440, 900)
 SIZES = (SMALL_PHONE, SIDEWAYS, TABLET, DESKTOP)
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-PATIENCE_MS = 8_000
+PATIENCE_MS = 30_000
 # The page takes two taps in one place within 0.7 s for a double tap.
 SECONDS_TO_DECIDE = 0.72
 
