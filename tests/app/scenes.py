@@ -70,10 +70,12 @@ async def first_visit(hub, size):
     yield "join-by-code", me, "kj4_"
     await me.press(BACK * 2, "Play now")
     me.type("o" + DOWN + RIGHT + DOWN + RIGHT)
-    yield "open-a-table", me, "‹ 1 ›"
-    await me.choose_row("Hands")
-    yield "which-hands", me, "Done"
-    await me.press(BACK + HOME + ENTER, "Digby")
+    yield "open-a-table", me, "‹ mother ›"
+    await me.choose_row("More settings")
+    await me.until("Length")
+    me.type(DOWN + RIGHT)
+    yield "more-settings", me, "‹ 1 ›"
+    await me.press(HOME + ENTER, "Digby")
     await other.request(ask.Join(hub.tables[-1].state.code))
     await other.request(ask.Chat("Kettle is on. Ready when you are!"))
     yield "waiting-room", me, "Kettle"

@@ -96,12 +96,15 @@ def test_the_order_of_the_hand_changes_nothing():
 
 
 def test_the_weights_were_fitted_to_these_features():
-    model = fitted_model(Rules())
+    models = set()
     for game in moments_in_play()[::40]:
         evaluator = Evaluator(view(game, game.deal.turn))
         position = evaluator.position
+        model = fitted_model(position.rules)
+        models.add(id(model))
         first, second = evaluator.hands(position).describe(position.hand, None)
         network = model.down if position.down else model.not_down
         assert len(network.table[0]) == len(evaluator.table_features)
         assert len(network.hand[0]) == len(first) + len(second)
         assert position.down or len(model.contract.hand[0]) == len(first)
+    assert len(models) == 2

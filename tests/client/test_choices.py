@@ -111,3 +111,15 @@ async def test_a_family_writes_its_rules_and_the_next_table_offers_them_first(cl
     saved, *presets = (await bob.request(ask.GetRulebooks())).rulebooks
     assert (saved.name, saved.rules.jokers, len(presets)) == ("GRAN'S", False, 5)
     assert [each.rules for each in await club.hub.journal.open_tables()] == [begun]
+
+
+async def test_nobody_writes_over_anothers_rules_or_their_own_typing_unawares(club):
+    ann, bob = await person(club, "Ann"), await person(club, "Bob")
+    await ann.request(ask.SaveRules("Gran's", {"jokers": True}))
+    form = await act(bob, "rulebooks")
+    assert not form.choices and [field.value for field in form.fields[:2]] == ["cutthroat", ""]
+
+    form = await filled(form, ladder="run of 7", wild="0", preset="Gran's")
+    values = {field.option.key: field.value for field in form.fields}
+    assert (values["ladder"], values["wild"], values["jokers"]) == ("run of 7", "0", True)
+    assert (await form.submit.run()).choices[0].label == "Replace Gran's"

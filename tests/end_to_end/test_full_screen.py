@@ -59,7 +59,7 @@ def act(terminal):
 def test_three_people_play_a_quick_game_to_its_winner(server, tmp_path):
     with Terminal(ssh(server.port, "nana", key=key_file(tmp_path / "key"))) as nana:
         nana.wait_for("Nana_")
-        nana.type(ENTER + "o" + DOWN + LEFT + DOWN * 4 + LEFT + ENTER)
+        nana.type(ENTER + "o" + DOWN + LEFT + DOWN + RIGHT * 3 + ENTER)
         code = nana.wait_for(r"(?s)Table (\w{6}).*House rules .* quick")[1]
         with (
             Terminal(ssh(server.port, code)) as hector,

@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import re
 import zipfile
 from contextlib import closing
 
@@ -52,8 +53,9 @@ def check_the_first_screens(bertha, home):
             for screen in (visitor, alone):
                 screen.wait_for("What is your name")
         kind, page = fetch(web_port, "/")
-        assert kind.startswith("text/html") and b"static/js/main.js" in page
-        kind, script = fetch(web_port, "/static/js/main.js")
+        assert kind.startswith("text/html")
+        path = re.search(r'src="([^"]+/js/main\.js)"', page.decode())[1]
+        kind, script = fetch(web_port, f"/{path}")
         assert "javascript" in kind
         assert script == (ROOT / "src/bertha_tui/web/static/js/main.js").read_bytes()
     assert list(home.glob(f"**/big-bertha/hostkeys/{KEY}"))

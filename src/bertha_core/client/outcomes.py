@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from bertha_core.client.options import Option
 from bertha_core.engine.cards import Card
+from bertha_core.protocol.sanitize import inert
 
 
 class Text(Struct, frozen=True, tag_field="kind", tag="text"):
@@ -161,7 +162,10 @@ class Form(_Dialog):
 
         def ask_lines() -> Ask:
             question = f"Line {len(lines) + 1}? Type or paste it. After the last, type done."
-            return Ask(option.label, question, take_lines, purpose="lines", stands=self.stands)
+            about = f"Line {len(lines)} was: {inert(lines[-1])}" if lines else field.sentence
+            return Ask(
+                option.label, question, take_lines, about=about, purpose="lines", stands=self.stands
+            )
 
         async def take_lines(text: str) -> "Outcome":
             if text.strip().lower() == "done":

@@ -8,15 +8,15 @@ from typing import Any, Literal, TypeVar, overload
 from msgspec.structs import replace
 
 from bertha_core.bots.coach import Outlook
+from bertha_core.client.attention import is_awaited_anywhere, is_worth_telling, reason_to_ring
 from bertha_core.client.hand import Group, still_grouped
+from bertha_core.client.local_table import LocalTable
 from bertha_core.client.narration import NO_TABLE, missed, unread
-from bertha_core.client.outcomes import Chart
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.engine.arranging import arranged, sorted_hand
 from bertha_core.engine.cards import Card
 from bertha_core.engine.laying import Position, staged
 from bertha_core.engine.legal_moves import adds_for, swaps_for
-from bertha_core.engine.log import Discarded
 from bertha_core.engine.moves import Lay, Move
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import requests as ask
@@ -35,7 +35,7 @@ from bertha_core.protocol.prefs import Prefs, patched
 from bertha_core.protocol.replies import OutlookReply, Reply, TablesReply
 from bertha_core.protocol.requests import Link
 from bertha_core.protocol.sanitize import inert
-from bertha_core.protocol.views import Bookmark, ChatLine, LocalMark, OpenClaim, Profile, TableView
+from bertha_core.protocol.views import Bookmark, ChatLine, OpenClaim, Profile, TableView
 
 FrontEnd = Literal["screen", "text", "page"]
 _R = TypeVar("_R", bound=Reply)
@@ -48,32 +48,6 @@ class Update:
     events: list[Event] = field(default_factory=list)
     messages: list[AnyMessage] = field(default_factory=list)
     ring: bool = False
-
-
-class LocalTable:
-    """A table that is shown in place of the hub's: a lesson or a replay."""
-
-    view: TableView
-    # For the heading, such as "Lesson" and "step 3 of 22".
-    title: str
-    progress: str
-    # A sentence or two to show on the table, and the cards that they name.
-    note = ""
-    lit: frozenset[Card] = frozenset()
-    # Every seat's cards, where all are open.
-    hands: tuple[tuple[Card, ...], ...] = ()
-    # The seat to draw nearest the reader, where none is theirs.
-    near_seat: int | None = None
-    outlook: Outlook | None = None
-    chart: Chart | None = None
-
-    def mark(self) -> LocalMark:
-        """The place to come back to."""
-        raise NotImplementedError
-
-    def answer(self, request: ask.Request) -> Reply | None:
-        """The reply, or None if the request is for the hub."""
-        return None
 
 
 class ClientState:
@@ -155,25 +129,12 @@ class ClientState:
 
     @property
     def has_missed_much(self) -> bool:
-        """Whether that needs telling: over days, or if it is more than the table's last round."""
-        view = self._view
-        if not (view and view.play and view.play.in_play and self.missed):
-            return False
-        if view.slow:
-            return view.play.your_turn
-        is_later_deal = view.last_move[0] < view.play.deal
-        return is_later_deal or bool(self._unread) or len(self.missed) >= len(view.chairs) + 1
+        return is_worth_telling(self._view, self.missed, has_chat=bool(self._unread))
 
     @property
     def is_awaited(self) -> bool:
         """Whether a game waits for this person, for a title that says so."""
-        view = self._view
-        if view and view.play and view.play.your_turn and not view.adjourned:
-            return True
-        others = (each for each in self.tables.yours if not view or each.table != view.table)
-        return any(
-            each.your_vote or (each.your_turn and (each.slow or not view)) for each in others
-        )
+        return is_awaited_anywhere(self._view, self.tables)
 
     @property
     def chat(self) -> tuple[ChatLine, ...]:
@@ -334,7 +295,7 @@ class ClientState:
                 update.messages = [each for each in update.messages if not _is_result(each, view)]
         elif before and view and before.last_move != view.last_move:
             self._unread = []
-        reason = _reason_to_ring(view)
+        reason = reason_to_ring(view)
         is_awaited = reason is not None and reason != self._rung_for
         has_started = view and view.play and not (before and before.play)
         if is_awaited or has_started:
@@ -386,23 +347,3 @@ def _is_result(message: AnyMessage, view: TableView) -> bool:
     if not isinstance(message, Message):
         return False
     return message.code == "deal_ended" and message.table == view.table
-
-
-def _reason_to_ring(view: TableView | None) -> Hashable:
-    """What the table waits for from this person, if anything. The bell rings when it changes."""
-    if view is None or view.you is None:
-        return None
-    if view.question and view.you in view.question.awaiting:
-        return view.game, view.question.motion, view.question.by
-    if not (play := view.play):
-        is_full = view.host == view.you and "" not in view.names and not view.slow
-        has_company = sum(not chair.bot for chair in view.chairs) > 1
-        return (view.game, "full") if is_full and has_company else None
-    if view.adjourned or view.chairs[view.you].stand_in:
-        return None
-    if play.your_turn:
-        turns = sum(isinstance(entry, Discarded) for entry in play.log)
-        return view.game, play.deal, turns
-    if not play.in_play and play.turn != view.you and not view.chairs[view.you].ready:
-        return view.game, play.deal, "ended"
-    return None

@@ -15,19 +15,31 @@ from bertha_tui.server.reach import check_link
 from bertha_tui.server.setup.plan import Install, Reach, changes_for, reach_of
 
 _WAYS = """Who should reach the game?
-  house      only people on this home's network
-  tailscale  anyone you invite, through Tailscale Funnel: free, and works behind any router
-  domain     anyone you invite, at your own domain through Caddy: forward ports 80 and 443"""
+  house      Only people on this home's network.
+  tailscale  Anyone you invite, through Tailscale, a free service that gives
+             this machine a web address. Your router stays as it is.
+  domain     Anyone you invite, at a web address that you own. Your router
+             must pass ports 80 and 443 to this machine."""
 # A new certificate takes a little while.
 _TRIES, _SECONDS_BETWEEN = 8, 4
 
 
 @click.command("setup")
 @click.option("--name", help="Your name. You become an organiser.")
-@click.option("--reach", type=click.Choice(get_args(Reach), case_sensitive=False))
+@click.option(
+    "--reach",
+    type=click.Choice(get_args(Reach), case_sensitive=False),
+    help="Who should reach the game.",
+)
 @click.option("--domain", metavar="NAME", help="With --reach domain: such as cards.example.org.")
 @click.option("--backups", metavar="DIR", help="A folder on another disk, for daily backups.")
-@click.option("--caddyfile", type=Path, default=Path("/etc/caddy/Caddyfile"), show_default=True)
+@click.option(
+    "--caddyfile",
+    type=Path,
+    default=Path("/etc/caddy/Caddyfile"),
+    show_default=True,
+    help="With --reach domain: the settings of Caddy, which serves https.",
+)
 @click.option("--user", "for_user", is_flag=True, help="Make a service of your own, even as root.")
 @click.option("--yes", "-y", is_flag=True, help="Ask nothing: keep or default what is not given.")
 @click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
@@ -65,6 +77,7 @@ def command(
     changes = changes_for(install, cast(Reach, reach), domain or "", backups, caddyfile)
     click.echo("\nSetup will:\n" + "\n".join(f"  - {change.words}" for change in changes))
     if dry_run:
+        click.echo("Nothing has been changed. To go ahead, run this again without --dry-run.")
         return
     if not yes:
         click.confirm("Go ahead?", default=True, abort=True)

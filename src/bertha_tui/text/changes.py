@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bertha_core.client.flows.review import Playback
+from bertha_core.client.local_table import LocalTable
 from bertha_core.client.narration import latest_turns, turns, who
 from bertha_core.client.situation import held_for
-from bertha_core.client.state import ClientState, LocalTable
+from bertha_core.client.state import ClientState
 from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import label, labels
 from bertha_core.engine.log import Discarded, Drew, TurnedUp

@@ -130,7 +130,7 @@ def house_rules(view: TableView) -> list[str]:
 def setting(option: Option, value: Any) -> str:
     if option.label.endswith("?"):
         return f"{option.label} {option.word(value).capitalize()}."
-    return f"{option.label}: {option.word(value)}."
+    return f"{option.label}: {option.word(value) or 'none yet'}."
 
 
 def table_settings(view: TableView, but: Container[str] = ()) -> list[str]:

@@ -162,6 +162,7 @@ def chosen(talk: Dialogue, choices: Sequence[Choice], line: str, first: int = 1)
     if talk.is_command(talk.client, line):
         return None
     named = [choice for choice in choices if has_words(choice.label, line)]
+    named = [choice for choice in named if folded(choice.label) == folded(line)] or named
     return named[0].run if len(named) == 1 else None
 
 

@@ -52,7 +52,7 @@ def test_a_meld_that_the_card_fits_and_one_in_the_tray_are_marked_in_words(size)
     assert (
         not marked[MeldTarget(2)].removeprefix("meld ").startswith(("3+", "3?", "3 fits", "3 tray"))
     )
-    assert marked[MeldTarget(19)].lstrip("#").startswith(("20*", "20 new"))
+    assert marked[MeldTarget(19)].removeprefix("meld ").startswith(("20*", "20 new"))
 
 
 @every_size

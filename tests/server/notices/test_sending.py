@@ -144,11 +144,12 @@ async def test_the_doctors_checks_name_the_cause(tmp_path):
         assert "ntfy_token" in await check(check_ntfy, ntfy_server=ntfy.url)
         assert "no topic" in await check(check_ntfy, ntfy_server=f"{ntfy.url}/topic")
         assert "without TLS" in await check(check_mail, smtp_url=smtp.url)
+        assert [mail.to for mail in smtp.received] == ["a@b.test"]
         wrong = f"smtp+plain://cards:wrong@127.0.0.1:{smtp.port}"
         assert "user and password" in await check(check_mail, smtp_url=wrong)
         nobody = f"smtp://127.0.0.1:{free_port()}"
         assert "refused the connection" in await check(check_mail, smtp_url=nobody)
-        assert not smtp.received
+        assert len(smtp.received) == 1
 
 
 async def test_a_real_server_tells_an_absent_player_by_both_routes(serve):

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 from bertha_core.bots import coach
 from bertha_core.client.action import Action, ActionId
 from bertha_core.client.lessons import DEAL, NAMES, RULES, STEPS
+from bertha_core.client.local_table import LocalTable
 from bertha_core.client.narration import how_to_play
 from bertha_core.client.outcomes import Done, Outcome, Part, Show, Text
 from bertha_core.client.situation import Situation
-from bertha_core.client.state import ClientState, LocalTable
+from bertha_core.client.state import ClientState
 from bertha_core.engine.cards import Card, label, labels, parse_cards
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.moves import Discard, Draw, Lay, Move, Play

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from bertha_core.bots.review import DealReview, Decision, GameReview, describe, view_at
 from bertha_core.client.action import Action, ActionId
+from bertha_core.client.local_table import LocalTable
 from bertha_core.client.outcomes import Chart, Done, Grid, Outcome, Part, Show, Text
 from bertha_core.client.situation import Situation
-from bertha_core.client.state import ClientState, LocalTable
+from bertha_core.client.state import ClientState
 from bertha_core.engine.cards import Card
 from bertha_core.engine.moves import Discard, Lay, Move
 from bertha_core.engine.phrasing import counted

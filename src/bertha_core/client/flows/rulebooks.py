@@ -47,8 +47,9 @@ def rulebook_actions(view: TableView | None) -> Iterator[Action]:
 
 
 async def _write_rules(state: ClientState) -> Outcome:
+    """It opens on a preset, so that nobody writes over another's rules by accident."""
     books = await table_forms.rulebooks(state)
-    return _form(state, books, _values_of(next(iter(books)), books))
+    return _form(state, books, _values_of(next(iter(PRESETS)), books))
 
 
 def _values_of(name: str, books: Books) -> FormValues:
@@ -63,17 +64,16 @@ def _form(state: ClientState, books: Books, values: FormValues) -> Form:
     async def change(key: str, value: Any) -> Form:
         if key != "preset":
             return _form(state, books, values | {key: value})
-        fresh = _values_of(value, books)
-        if values["name"] not in books:  # It was typed, and not filled in.
-            fresh["name"] = fresh["name"] or values["name"]
-        return _form(state, books, fresh)
+        filled_in = _values_of(values["preset"], books)
+        own = {key: it for key, it in values.items() if it not in (filled_in[key], "")}
+        return _form(state, books, _values_of(value, books) | own)
 
     chosen = rule_options(
         read_rules({key: values[key] for key in _CHOSEN} | {"ladder": _ANY_LADDER})
     )
     starts = {name: name for name, rules in books.items() if name != "quick"}
     shown = [
-        Option("preset", "Start from", starts, "Choose the nearest, then change it."),
+        Option("preset", "Start from", starts, "Choose the nearest. Your changes are kept."),
         Option("name", "Name", {}, "What the family will choose it by.", typed="name"),
         Option("ladder", "Ladder", {}, _how_it_reads(values), typed="lines"),
         *(chosen.pop(key) for key in _FIRST),
@@ -139,11 +139,12 @@ async def _settle(
     others = [text for key, text in changed_rules(rules).items() if key != "ladder"]
     parts.append(Text(" ".join(others) or "All else is as in Big Bertha."))
     if is_replacing:
-        parts.append(Text(f"This replaces {name}. No game that has begun changes.", "quiet"))
-    return Show(f"{name}, as understood", tuple(parts), _ways_to_save(state, name, rules))
+        parts.insert(0, Text(f"This replaces {name} for the whole family, from their next game."))
+    verb = f"Replace {name}" if is_replacing else "Save"
+    return Show(f"{name}, as understood", tuple(parts), _ways_to_save(state, name, rules, verb))
 
 
-def _ways_to_save(state: ClientState, name: str, rules: Rules) -> tuple[Choice, ...]:
+def _ways_to_save(state: ClientState, name: str, rules: Rules, verb: str) -> tuple[Choice, ...]:
     async def save() -> Outcome:
         await state.request(ask.SaveRules(name, to_builtins(rules)))
         return Done(f"{name} is saved. Your next table offers it first.")
@@ -154,7 +155,7 @@ def _ways_to_save(state: ClientState, name: str, rules: Rules) -> tuple[Choice, 
         await table_forms.play_bots(state, create)
         return Done()
 
-    return Choice("Save", save), Choice("Save, and try them against bots", save_and_play)
+    return Choice(verb, save), Choice(f"{verb}, and try them against bots", save_and_play)
 
 
 async def _ask_to_delete(state: ClientState, name: str) -> Outcome:

@@ -140,8 +140,10 @@ def _before_the_start(state: ClientState, values: FormValues, books: Books) -> _
 
 
 def _book_option(rules: Rules, books: Books) -> Option:
-    told = differences(whole_ladder(rules))[:_DIFFERENCES_TOLD] or ["Big Bertha's own rules."]
-    about = f"{counted(len(rules.contracts), 'contract')}. {' '.join(told)}"
+    told = differences(whole_ladder(rules))[:_DIFFERENCES_TOLD]
+    about = " ".join(told) or "Big Bertha's own. To write yours, see the lobby."
+    if (length := counted(len(rules.contracts), "contract")) not in about:
+        about = f"{length}. {about}"
     return Option("preset", "Rules", {name: name for name in books}, about, other=lambda _: "own")
 
 
