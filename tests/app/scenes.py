@@ -149,7 +149,7 @@ async def _play_on(sessions, until):
     while not until(sessions[0].view()):
         for session in sessions:
             seen = session.view()
-            if until(seen):
+            if until(sessions[0].view()):
                 return
             if seen.play.your_turn:
                 await session.request(choose("normal", seen.play, 0))
@@ -207,4 +207,25 @@ async def many_games(hub, size):
     yield "invitation-with-link", me, "https"
 
 
-SCENES = (first_visit, many_games, private_server, a_deal, crowded, a_whole_game)
+async def frustration(hub, size):
+    for seats in (2, 6):
+        names = [f"{name}{seats}" for name in ("Nana", "Hector", "Flora", "Angus", "Rita", "Ian")]
+        sessions = [await greeted(hub, name, name) for name in names[:seats]]
+        await sessions[0].request(ask.SetPrefs({"motion": False}))
+        code = (await sessions[0].request(ask.Create(seats, {"preset": "frustration"}))).table
+        for session in sessions[1:]:
+            await session.request(ask.Join(code))
+        await sessions[0].request(ask.Start())
+        await _play_on(sessions, _holds_a_joker)
+        me = Screen(hub, names[0], size)
+        yield f"frustration-{seats}", me, "(?i)draw"
+        me.type("s")
+        yield f"frustration-sheet-{seats}", me, "Score sheet"
+
+
+def _holds_a_joker(seen):
+    play = seen.play
+    return play.deal > 3 and seen.phase == "draw" and play.your_turn and "Xj" in play.hand
+
+
+SCENES = (first_visit, many_games, private_server, a_deal, crowded, a_whole_game, frustration)
