@@ -45,8 +45,9 @@ def score_sheet(view: TableView, width: int) -> list[Line]:
             )
         )
     lines.append(rule("─"))
+    digits = len(str(max(each.score for each in play.seats)))
     for deal, tallies in enumerate(play.sheet, 1):
-        lines.append(row(str(deal), [_entry(tally, column) for tally in tallies]))
+        lines.append(row(str(deal), [_entry(tally, column, digits) for tally in tallies]))
     if play.in_play:
         lines.append(row(str(play.deal), [[Span(f"{s.contract:>2}…", _BLUE)] for s in play.seats]))
     lines.append(rule("═"))
@@ -55,16 +56,17 @@ def score_sheet(view: TableView, width: int) -> list[Line]:
     ladders = [ladder(play, seat) for seat in seats]
     made = [[Span(f"{each.made}/{each.rungs}".rjust(column), _BLUE)] for each in ladders]
     lines.append(row("made" if margin > 2 else "✓", made))
-    return [*lines, [], centred([Span("✓ contract made   ★ went out as well", "dim")], width)]
+    return [*lines, [], centred([Span("✓ made   ★ went out   … playing now", "dim")], width)]
 
 
-def _entry(tally: Tally, column: int) -> Line:
+def _entry(tally: Tally, column: int, digits: int) -> Line:
+    """`digits` is the width of the largest total, so that every entry has the same parts."""
     mark = Span("★", _RED) if tally.out else Span("✓" if tally.down else " ", _BLUE)
     hand = [Span(f"{tally.contract:>2}", _BLUE if tally.down else _PENCIL), mark]
     total = str(tally.score)
     if column >= _FULL_COLUMN:
         points = f"+{tally.points}" if tally.points else "-"
         return [*hand, Span(points.rjust(column - 9), _PENCIL), Span(total.rjust(6), _INK)]
-    if column < 3 + len(total):
+    if column < 3 + digits:
         hand = [mark]
     return [*hand, Span(total.rjust(column - width_of(hand)), _INK)]
