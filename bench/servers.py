@@ -103,7 +103,7 @@ class Bertha(Server):
     def __init__(self) -> None:
         super().__init__()
         self.web_port = _free_port()
-        command = [sys.executable, "-m", "bertha_tui", "serve", "--host=127.0.0.1"]
+        command = [sys.executable, "-m", "bertha_tui", "serve", "--host=127.0.0.1", "--open"]
         command += [f"--port={self.port}", f"--web-port={self.web_port}", "--backups=off"]
         command += [f"--data={self._folder / 'data'}", f"--hostkeys={self._folder / 'keys'}"]
         # Every connection comes from one address, which a real server would not allow.

@@ -6,6 +6,7 @@ For Linux, with Chromium. docs/browser.md describes each figure.
 import argparse
 import asyncio
 import gc
+from itertools import count
 from random import Random
 from statistics import median
 from time import perf_counter
@@ -27,6 +28,9 @@ _NOTE_TIMES = """
     new MutationObserver(() => { window.changed = now(); })
         .observe(document.querySelector(".stock .count"), {characterData: true, subtree: true});
 """
+
+
+_NUMBERS = count(1)
 
 
 class Socket:
@@ -75,7 +79,7 @@ async def table_of_sockets(http: aiohttp.ClientSession, url: str) -> list[Socket
     for _ in range(4):
         socket = Socket(await http.ws_connect(f"{url}/ws"))
         asked = await socket.do("login", table=code)
-        await socket.do("answer", dialog=asked["dialog"]["number"], text="")
+        await socket.do("answer", dialog=asked["dialog"]["number"], text=f"Player {next(_NUMBERS)}")
         code = code or (await socket.do("create", seats=4))["table"]
         sockets.append(socket)
     await sockets[0].do("start")
