@@ -66,3 +66,9 @@ def test_a_waiting_player_is_told_what_to_hope_for():
     assert hint(view(game, 0), NAMES).text == (
         "You are 1 card away. Hope for K♣, K♦, K♥, K♠ or a two."
     )
+
+
+def test_a_hint_to_add_names_the_meld():
+    steps = "1 draw / 1 lay set 9c 9d 9h; set Kc Kd Kh"
+    game = stacked("9c 9d 9h Kc Kd Kh Ks 3c 5d 7h Jc Qd 4s", top="8s", stock="Ts", steps=steps)
+    assert hint(view(game, 0), NAMES).text.startswith("Add K♠ to meld 2:")

@@ -89,3 +89,8 @@ def test_in_real_games_the_winners_come_first_and_results_survive_json(seats):
     result = game_result(table_view(last))
     assert tuple(each.seat for each in result.places if each.place == 1) == last.winners
     assert msgspec.json.decode(msgspec.json.encode(result), type=type(result)) == result
+
+
+def test_whoever_finished_too_is_told_that_points_decided_it():
+    result = game_result(ended("15 0 40x", rules=Rules(contracts=(1,))))
+    assert result.yours.endswith("1 of 1 contract and 15 points. Fewer points won it.")

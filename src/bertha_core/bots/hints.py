@@ -116,6 +116,9 @@ def _why_lay(position: Position, lay: Lay) -> str:
         text = f"{start} {position.goal}.{but}"
         return text if len(text) <= _LONGEST else f"{start} your contract.{but}"
     what = labels(lay.cards) if laid <= _MOST_NAMED else counted(laid, "card")
+    melds = {add.meld for add in lay.adds}
+    if len(melds) == 1 and not (lay.melds or lay.swaps):
+        return f"Add {what} to meld {melds.pop() + 1}: cards on the table cost you no points.{but}"
     return f"{swap}Lay {what}: cards on the table cost you no points.{but}"
 
 

@@ -127,13 +127,15 @@ def game_result(view: TableView) -> GameResult | None:
     if not play or not play.winners:
         return None
     ranked = places(view, play)
-    yours = next((_your_game(each) for each in ranked if each.seat == view.you), "")
+    yours = next((_your_game(each, ranked[0]) for each in ranked if each.seat == view.you), "")
     return GameResult(game_ending(view, play), yours, ranked, tuple(_story(view, play)))
 
 
-def _your_game(own: Place) -> str:
+def _your_game(own: Place, best: Place) -> str:
     made = f"{own.ladder.made} of {counted(own.ladder.rungs, 'contract')}"
-    return f"You came {ORDINALS[own.place - 1]}, with {made} and {own.score} points."
+    told = f"You came {ORDINALS[own.place - 1]}, with {made} and {own.score} points."
+    lost_on_points = own.place > 1 and own.ladder.made >= best.ladder.made
+    return f"{told} Fewer points won it." if lost_on_points else told
 
 
 def places(view: TableView, play: View) -> tuple[Place, ...]:
