@@ -212,7 +212,9 @@ async def frustration(hub, size):
         names = [f"{name}{seats}" for name in ("Nana", "Hector", "Flora", "Angus", "Rita", "Ian")]
         sessions = [await greeted(hub, name, name) for name in names[:seats]]
         await sessions[0].request(ask.SetPrefs({"motion": False}))
-        code = (await sessions[0].request(ask.Create(seats, {"preset": "frustration"}))).table
+        code = (
+            await sessions[0].request(ask.Create(seats, {"preset": "frustration"}, coach=False))
+        ).table
         for session in sessions[1:]:
             await session.request(ask.Join(code))
         await sessions[0].request(ask.Start())

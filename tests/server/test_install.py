@@ -6,6 +6,7 @@ import os
 import re
 import zipfile
 from contextlib import closing
+from urllib.parse import urljoin
 
 import pytest
 
@@ -55,7 +56,7 @@ def check_the_first_screens(bertha, home):
         kind, page = fetch(web_port, "/")
         assert kind.startswith("text/html")
         path = re.search(r'src="([^"]+/js/main\.js)"', page.decode())[1]
-        kind, script = fetch(web_port, f"/{path}")
+        kind, script = fetch(web_port, urljoin("/", path))
         assert "javascript" in kind
         assert script == (ROOT / "src/bertha_tui/web/static/js/main.js").read_bytes()
     assert list(home.glob(f"**/big-bertha/hostkeys/{KEY}"))
