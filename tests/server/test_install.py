@@ -75,7 +75,7 @@ def check_version_1_files(bertha, folder):
         backup.write(VERSION_1, "bertha.sqlite3")
         backup.write(old.hostkeys / KEY, KEY)
     new = Server(folder / "new", bertha=[bertha])
-    assert "from version 1" in admin(new, "restore", "games.zip")
+    assert "no key list. Unless you set one" in admin(new, "restore", "games.zip")
     with old, new:
         assert stages(old) == stages(new) == ["playing", "waiting"]
         assert new.fingerprint == old.fingerprint
