@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from playwright.async_api import expect
 
+from tests.server.helpers import eventually
 from tests.support.server import free_port
 from tests.web.playing import discard_as_hinted, lay_what_can_be, over_ssh
 from tests.web.test_coming_back import Network
@@ -31,6 +32,13 @@ async def test_a_whole_visit_with_breaks(chromium, servers, tmp_path, seed):
     servers.enter_context(site)
     nan = await chromium.device(PHONE)
     nan.is_cut_off = True
+    # The sockets that have had a reply. One that is tried while the server is down has none.
+    answered = set()
+
+    def watch(socket):
+        socket.on("framereceived", lambda frame: '"ok"' in frame and answered.add(socket))
+
+    nan.page.on("websocket", watch)
 
     async def come_back(chance=1.0):
         if luck.random() > chance:
@@ -41,10 +49,11 @@ async def test_a_whole_visit_with_breaks(chromium, servers, tmp_path, seed):
         if how == "reload":
             await nan.page.reload()
         else:
-            async with nan.page.expect_websocket():
-                await asyncio.to_thread(site.stop) if how == "restart" else network.cut()
+            before = len(answered)
+            await asyncio.to_thread(site.stop) if how == "restart" else network.cut()
             if how == "restart":
                 await asyncio.to_thread(site.start)
+            await eventually(lambda: len(answered) > before)
         await expect(nan.messages).not_to_contain_text("Reconnecting")
         await expect(nan.page.locator("#app")).not_to_contain_text("Setting the table")
         same = f"stayed => ({_ON_SHOW})() === stayed"
