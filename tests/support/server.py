@@ -7,7 +7,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from random import randrange
+from random import SystemRandom
 
 from bertha_tui.transport.ssh.hostkey import host_key
 from tests.support import luck
@@ -18,15 +18,24 @@ SEEDED = [sys.executable, "-P", luck.__file__]
 NO_SETTINGS = {"BERTHA_CONFIG": os.devnull}
 
 
+def _ports_of_this_worker():
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
+    ports = range(10_000 + worker, 32_000, workers)
+    # In an order of its own, so that two runs on one machine seldom meet.
+    return iter(SystemRandom().sample(ports, len(ports)))
+
+
+_UNUSED_PORTS = _ports_of_this_worker()
+
+
 def free_port():
     """A port that stays free until it is used, and while its server is being restarted.
 
-    It is below those that the system hands out, and no other worker of this run can choose it.
+    It is below those that the system hands out, and no test of this run is given it again.
     """
-    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
-    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
     while True:
-        port = randrange(10_000 + worker, 32_000, workers)
+        port = next(_UNUSED_PORTS)
         with socket.socket() as probe, suppress(OSError):
             probe.bind(("127.0.0.1", port))
             return port
