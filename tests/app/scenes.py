@@ -230,4 +230,29 @@ def _holds_a_joker(seen):
     return play.deal > 3 and seen.phase == "draw" and play.your_turn and "Xj" in play.hand
 
 
+async def real_cards(hub, size):
+    await greeted(hub, "Nana", "Nana")
+    me = Screen(hub, "Nana", size)
+    await me.press("k", "Open the pad")
+    await me.choose_row("Player 2")
+    await me.press("Hector, [b]Flora, Angus" + ENTER, "Hector")
+    yield "keep-score", me, "Player 3"
+    await me.choose_row("Open the pad")
+    await me.until("Deal 1: Nana deals")
+    await me.settle()
+    await me.press(ENTER, "Save deal 1")
+    await me.choose_row("Nana")
+    for hand in ("out", "down 25", "K K 5 a 2 9 9 10h"):
+        me.type(hand + ENTER)
+        await me.settle()
+        me.type(ENTER)
+    me.type("105" + ENTER)
+    yield "score-a-deal", me, "105"
+    me.type(ENTER)
+    yield "pad", me, "Deal 2: Hector deals"
+    me.type("s")
+    yield "pad-sheet", me, "Hector down 25"
+
+
 SCENES = (first_visit, many_games, private_server, a_deal, crowded, a_whole_game, frustration)
+SCENES += (real_cards,)

@@ -30,6 +30,8 @@ ActionId = Literal[
     "take_seat",
     # Games over days.
     "next_game", "last_result", "holiday", "end_holiday",
+    # A score pad.
+    "keep_score", "enter_deal", "correct_deal", "erase_deal", "pad_sheet", "not_me", "delete_pad",
     # The player's own account and games.
     "settings", "mute", "way_back", "family", "switch_player",
     "history", "standings", "review", "review_game", "costliest", "rulebooks",

@@ -13,6 +13,7 @@ from bertha_core.client.flows.family import claim_text, family_actions
 from bertha_core.client.flows.guide import Tutorial, guide_actions
 from bertha_core.client.flows.history import history_actions
 from bertha_core.client.flows.lobby import lobby_actions
+from bertha_core.client.flows.pad import pad_actions
 from bertha_core.client.flows.replay import Replay
 from bertha_core.client.flows.review import Playback
 from bertha_core.client.flows.rulebooks import rulebook_actions
@@ -83,7 +84,7 @@ class Client(ClientState):
         return Bookmark(
             self.front_end,
             table=view.table if view else None,
-            deal=view.play.deal if view and view.play else 0,
+            deal=view.deal if view else 0,
             watching=view is not None and view.you is None,
             local=self.local.mark() if self.local else None,
             dialog=dialog.action if dialog else None,
@@ -234,6 +235,9 @@ def all_actions(state: ClientState, picked: tuple[Card, ...], tray: Lay) -> list
         own = local.actions(cards) if isinstance(local, Tutorial) else local.actions()
         close = Action("close", f"Close the {local.title.lower()}", flow=_close_local)
         return [*own, *guide_actions(view), close]
+    if view and view.pad:
+        own = [*pad_actions(view, view.pad), *guide_actions(view)]
+        return [*own, *account_actions(state), *family_actions(state)]
     if view is None:
         found = list(lobby_actions(state.tables, online=online))
     elif view.play:

@@ -15,7 +15,7 @@ async def go_back(client: Client, bookmark: Bookmark | None) -> Outcome:
     """Gives the dialog that was open, if any. Nothing is put back once the table has moved on."""
     await client.take_in()
     view = client.view
-    here = client.front_end, view and view.table, view.play.deal if view and view.play else 0
+    here = client.front_end, view and view.table, view.deal if view else 0
     if not bookmark or here != (bookmark.front_end, bookmark.table, bookmark.deal):
         return Done()
     client.chat_draft = bookmark.chat_draft

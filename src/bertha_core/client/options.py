@@ -28,7 +28,7 @@ class Option:
     # The word for a value that is not among `values`, such as one that a program has set.
     other: Callable[[Any], str] = str
     # Set for one whose value is typed text, and not chosen.
-    typed: Literal["", "name", "number", "lines"] = ""
+    typed: Literal["", "name", "number", "lines", "hand"] = ""
 
     def word(self, value: Any) -> str:
         if self.typed:

@@ -175,7 +175,8 @@ class Form(_Dialog):
 
         if option.typed == "lines":
             return ask_lines()
-        return Ask(self.title, f"{option.label}?", take_line, field.value, stands=self.stands)
+        question = f"{option.label}?"
+        return Ask(self.title, question, take_line, field.value, field.sentence, stands=self.stands)
 
 
 Dialog = Confirm | Choose | Ask | Show | Form

@@ -14,11 +14,11 @@ from bertha_core.engine.melds import MIN_MELD
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.phrasing import counted, listed
 from bertha_core.engine.view import View
-from bertha_core.protocol.views import Listing, TableView
+from bertha_core.protocol.views import Listing, PadView, TableView
 
 SituationKind = Literal[
     "lobby", "waiting", "vote", "watching", "adjourned", "away", "their_turn", "draw", "play",
-    "tray", "between_deals", "over", "lesson", "replay",
+    "tray", "between_deals", "over", "lesson", "replay", "pad",
 ]  # fmt: skip
 
 
@@ -51,6 +51,8 @@ def situation(
     if view is None:
         sentence = "Play now against bots, open a table, or join one."
         return Situation("lobby", sentence, ("play_now", "open_table", "join_code", "learn"))
+    if view.pad:
+        return _at_a_pad(view.pad)
     if view.question and view.you in view.question.awaiting:
         sentence = f"{question_text(view, view.question)} Do you agree?"
         return Situation("vote", sentence, ("vote_yes", "vote_no"), True, view.question.awaiting)
@@ -124,6 +126,15 @@ def has_free_seat(view: TableView) -> bool:
 def held_for(view: TableView) -> list[str]:
     """Those who have yet to say whether they will play the rematch."""
     return [chair.held_for for chair in view.chairs if chair.held_for]
+
+
+def _at_a_pad(pad: PadView) -> Situation:
+    if pad.scores.winners:
+        return Situation("pad", "The game is over.", ("pad_sheet", "correct_deal", "step_out"))
+    if not pad.can_score:
+        return Situation("pad", "You are following this game.", ("pad_sheet", "step_out"))
+    sentence = f"When deal {pad.deal} is over, score it."
+    return Situation("pad", sentence, ("enter_deal", "correct_deal", "pad_sheet"))
 
 
 def _waiting_room(view: TableView) -> Situation:

@@ -333,7 +333,8 @@ class ClientState:
         if self._has_old_tables:
             self._has_old_tables = False
             self.tables = await self._link.request(ask.Tables())
-        if (view := self._view) and (self._has_old_chat or self._chat_of != view.game):
+        view = self._view
+        if view and not view.pad and (self._has_old_chat or self._chat_of != view.game):
             self._has_old_chat = False
             self._chat = (await self._link.request(ask.GetChats())).chats
             if self.front_end == "screen":  # Terminals disagree on how wide a joined emoji is.

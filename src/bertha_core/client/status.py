@@ -63,6 +63,8 @@ def lobby_line(table: Listing) -> str:
         status = "Adjourned"
     elif table.turn is not None:
         status = f"{table.players[table.turn]}'s turn"
+    elif table.pad:
+        status = "Real cards"
     elif table.phase != "waiting":
         status = "Playing"
     elif table.free:

@@ -31,6 +31,11 @@ class Sheet(Struct, frozen=True):
     sheet: tuple[ScoreRow, ...] = ()
     winners: tuple[int, ...] = ()
 
+    @property
+    def latest(self) -> ScoreRow:
+        """The last row, which is empty until a deal has ended."""
+        return self.sheet[-1] if self.sheet else ()
+
 
 def at_the_start(rules: Rules, seats: int) -> Sheet:
     return Sheet((rules.contracts[0],) * seats)

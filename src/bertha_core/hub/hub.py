@@ -18,6 +18,7 @@ from bertha_core.hub.missed import MissedMessages
 from bertha_core.hub.notices.contact import Contacts
 from bertha_core.hub.notices.delivery import Delivery
 from bertha_core.hub.notices.notices import Notices
+from bertha_core.hub.pads.pads import Pads
 from bertha_core.hub.players.account import Accounts
 from bertha_core.hub.players.auth import Auth
 from bertha_core.hub.players.family import Family
@@ -77,7 +78,8 @@ class Hub:
             journal, roster, limits, timing, clock, uptime, online, missed, Rulebooks(journal), seq
         )
         self.directory = directory = Directory(self.shared, self._run_table)
-        self.lobby = Lobby(self.shared, directory, auth)
+        self.pads = pads = Pads(self.shared)
+        self.lobby = Lobby(self.shared, directory, pads, auth)
         too_many = "You have asked several times. Give the table a moment."
         self.seat_requests = Allowance(5, 150, too_many, clock)
 
@@ -86,7 +88,7 @@ class Hub:
         self.accounts = accounts = Accounts(
             journal, roster, auth, online, tasks, clock, directory.step_out
         )
-        self.members = Members(journal, roster, auth, online, missed, accounts, directory)
+        self.members = Members(journal, roster, auth, online, missed, accounts, directory, pads)
         self.claims = Claims(roster, auth, online, missed, clock)
         self.archive = Archive(journal, roster, auth, directory, self.reviews, tasks)
 
@@ -106,6 +108,7 @@ class Hub:
             self.auth,
             self.lobby,
             self.directory,
+            self.pads,
             self.accounts,
             self.members,
             self.claims,
@@ -136,6 +139,7 @@ class Hub:
         self.auth.bans = await self.journal.bans()
         self.shared.holidays.update(await self.journal.run(holidays))
         await self.shared.rulebooks.load()
+        await self.pads.load()
         if self.running:
             await self.directory.wake_those_due()
             self.tasks.start(self.directory.wake_each_in_time())

@@ -2,11 +2,11 @@
 
 import logging
 from contextlib import suppress
-from functools import partial
 from math import ceil, inf
 
 from bertha_core.engine.phrasing import span
 from bertha_core.engine.refusal import Refusal, quoted
+from bertha_core.hub.pads.pads import Pads
 from bertha_core.hub.players.auth import Auth
 from bertha_core.hub.players.online import Visit
 from bertha_core.hub.tables import rematch, seating
@@ -38,8 +38,8 @@ LobbyRequest = (
 class Lobby:
     """Lets connections in, and answers the requests that are about no one table."""
 
-    def __init__(self, shared: Shared, directory: Directory, auth: Auth) -> None:
-        self._shared, self._directory, self._auth = shared, directory, auth
+    def __init__(self, shared: Shared, directory: Directory, pads: Pads, auth: Auth) -> None:
+        self._shared, self._directory, self._pads, self._auth = shared, directory, pads, auth
 
     def why_no_room(self, visit: Visit) -> str | None:
         """Why there is no room for this connection, if there is none. Earlier ones come first."""
@@ -65,9 +65,7 @@ class Lobby:
                 other.inbox.put(Farewell("replaced", "You have connected from somewhere else."))
         player = player or await self._auth.enrol(visit.visitor, hello)
         visit.check_open()
-        places: list[str | None] = [
-            state.code for state in sorted(games, key=partial(self._urgency, player))
-        ]
+        places: list[str | None] = [*self._most_urgent_first(player, games)]
         if hello.as_left and (bookmark := self._fresh_bookmark(visit, player)):
             places.insert(0, bookmark.table)
         visit.player_id = player.id
@@ -87,7 +85,11 @@ class Lobby:
         match request:
             case ask.Tables():
                 public, yours = await directory.public(), await directory.of(player.id)
+                yours += self._pads.listings(player.id)
                 return replies.TablesReply(public, tuple(yours), shared.holiday_ends(player.id))
+            case ask.Create(pad=tuple()):
+                pad = await self._pads.create(player, await directory.unused_code(), request)
+                return replies.TableReply(await self._go_to(visit, player, pad.code, sit=False))
             case ask.Create():
                 table = await directory.create(player, request)
                 self._attach(visit, player, table)
@@ -117,6 +119,13 @@ class Lobby:
     ) -> str:
         """Go to a table: to your own seat if you have one there, else to sit down or to watch."""
         code = codes.table_in(code) or code
+        if pad := self._pads.find(code):
+            if player.id not in pad.scorers:
+                self._auth.check_guess(visit.visitor, "table code")
+            self._directory.step_out(visit)
+            visit.inbox.table = pad.code
+            visit.inbox.mark_view()
+            return pad.code
         async with self._directory.locked(code) as table:
             table = self._allowed(visit, player, table, code)
             visit.check_open()
@@ -159,8 +168,16 @@ class Lobby:
             raise Refusal("no_such_table", f"There is no table {quoted(codes.tidy(code))} here.")
         return table
 
+    def _most_urgent_first(self, player: Player, games: list[TableState]) -> list[str]:
+        """Live games, a pad of this evening, and then slow games that wait, by deadline."""
+        lately = self._shared.clock.unix() - self._shared.timing.unload
+        urgency = {state.code: self._urgency(player, state) for state in games}
+        for pad in self._pads.unfinished(player.id):
+            if pad.updated > lately:
+                urgency[pad.code] = False, 0, 1
+        return sorted(urgency, key=urgency.__getitem__)
+
     def _urgency(self, player: Player, state: TableState) -> tuple[bool, int, float]:
-        """A sort key: live games, then slow ones that wait for this player, by deadline."""
         shared = self._shared
         if not state.slow:
             is_stale = state.updated + shared.timing.unload < shared.clock.unix()

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from bertha_core.engine.refusal import Refusal
 from bertha_core.hub.missed import MissedMessages
+from bertha_core.hub.pads.pads import Pads
 from bertha_core.hub.players.account import Accounts
 from bertha_core.hub.players.auth import Auth
 from bertha_core.hub.players.devices import HOST
@@ -38,6 +39,7 @@ class Members:
     _missed: MissedMessages
     _accounts: Accounts
     _directory: Directory
+    _pads: Pads
 
     async def answer(
         self, visit: Visit, player: Player, request: ask.MemberRequest
@@ -123,6 +125,7 @@ class Members:
                         for seat in table.state.seats
                     )
                     await table.commit(replace(table.state, seats=seats))
+        await self._pads.rename(renamed)
         return renamed
 
     async def forget(self, player: Player) -> None:
@@ -137,6 +140,7 @@ class Members:
             async with self._directory.locked(state.code) as table:
                 if table:
                     await actions.leave(table, player.id)
+        await self._pads.forget(player.id)
         await self._journal.run(games.remove_chat_by, player.id)
         await self._roster.forget(player)
         for table in self._directory.loaded:

@@ -17,6 +17,7 @@ from bertha_core.hub.coaching import Coaching
 from bertha_core.hub.lobby import Lobby, LobbyRequest
 from bertha_core.hub.members import Members
 from bertha_core.hub.notices.contact import Contacts
+from bertha_core.hub.pads.pads import Pads
 from bertha_core.hub.players.account import Accounts
 from bertha_core.hub.players.auth import Auth
 from bertha_core.hub.players.visitor import Visitor
@@ -59,6 +60,7 @@ class Session:
         auth: Auth,
         lobby: Lobby,
         directory: Directory,
+        pads: Pads,
         accounts: Accounts,
         members: Members,
         claims: Claims,
@@ -72,7 +74,7 @@ class Session:
         self._auth, self._lobby, self._directory = auth, lobby, directory
         self._accounts, self._contacts, self._archive = accounts, contacts, archive
         self._members, self._claims, self._rulebooks = members, claims, shared.rulebooks
-        self._seat_requests, self._tasks = seat_requests, tasks
+        self._pads, self._seat_requests, self._tasks = pads, seat_requests, tasks
         self._visit = shared.online.open(visitor)
         limits, clock = shared.limits, shared.clock
         self.visitor, self.inbox, self.limits = visitor, self._visit.inbox, limits
@@ -108,6 +110,8 @@ class Session:
 
     def view(self) -> TableView | None:
         """The table as this player may see it, or None in the lobby."""
+        if self.player_id and (pad := self._pads.find(self.inbox.table)):
+            return self._pads.view(pad, self.player_id)
         table = self._directory.table_of(self._visit)
         return table_view(table, self.player_id) if table and self.player_id else None
 
@@ -231,6 +235,8 @@ class Session:
         return await self._accounts.welcome(self._visit, player, table)
 
     async def _at_table(self, player: Player, request: ask.TableRequest) -> Reply:
+        if isinstance(request, ask.Leave) and self._pads.find(self.inbox.table):
+            return await self._lobby.answer(self._visit, player, ask.StepOut())
         table = self._directory.here(self._visit)
         if isinstance(request, ask.Chat):
             return await self._say(player, table, request.text)
@@ -282,8 +288,12 @@ class Session:
                 return Reply()
             case ask.Notify():
                 return await self._contacts.answer(player, request)
+            case ask.Score() | ask.ChangePad():
+                await self._pads.answer(self._visit, player, request)
+                return Reply()
             case ask.GetView():
-                return replies.ViewReply(table_view(self._directory.here(self._visit), player.id))
+                view = self.view() or table_view(self._directory.here(self._visit), player.id)
+                return replies.ViewReply(view)
             case ask.GetChats():
                 table = self._directory.here(self._visit)
                 return replies.ChatsReply(table.chat.lines_for(player.id, table.state))

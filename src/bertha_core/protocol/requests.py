@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from bertha_core.bots.levels import Level
 from bertha_core.engine.cards import Card
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
+from bertha_core.engine.pad import Left
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import replies
 from bertha_core.protocol.events import Event, Topic
@@ -79,6 +80,8 @@ class Create(Asking[replies.TableReply], frozen=True, tag="create"):
     clock: ClockSeconds = 0
     slow: bool = False
     level: Level = "normal"
+    # The names round a real table. It opens a score pad, for which only `rules` counts besides.
+    pad: tuple[str, ...] | None = None
 
 
 class Join(Asking[replies.TableReply], frozen=True, tag="join"):
@@ -297,6 +300,23 @@ class Resume(Asking[Reply], frozen=True, tag="resume"): ...
 class Leave(Asking[Reply], frozen=True, tag="leave"): ...
 
 
+class Score(Asking[Reply], frozen=True, tag="score"):
+    """Enter a deal on a pad. One that is there already is refused, unless this is to `replace`."""
+
+    deal: int
+    left: tuple[Left, ...]
+    down: tuple[int, ...] = ()
+    out: int | None = None
+    replace: bool = False
+
+
+class ChangePad(Asking[Reply], frozen=True, tag="pad"):
+    """With `deal`, it is refused unless that is still the last one entered."""
+
+    change: Literal["erase", "end", "reopen", "not_me", "delete"]
+    deal: int | None = None
+
+
 TableRequest = (
     Draw | Lay | Discard | Configure | Cut | AddBot | Remove | Start | Ready | Arrange | Chat
     | KeepTray | Nudge | Away | StandIn | Propose | Vote | Withdraw | Resume | Leave
@@ -307,11 +327,12 @@ PlayerRequest = (
 )  # fmt: skip
 MemberRequest = Rename | NewLink | GetMembers | Invite | RemoveMember
 RulebookRequest = GetRulebooks | SaveRules | DeleteRules
+PadRequest = Score | ChangePad
 ArchiveRequest = History | Standings | Export | GetReview | Analyse
 Request = (
     Hello | Follow | Tables | Create | Join | Watch | StepOut | Rematch | GetView | GetChats
     | GetHint | GetOutlook | PlayerRequest | TableRequest | Decline | TakeHoliday | Notify
-    | ArchiveRequest | MemberRequest | RulebookRequest | Peek | Claim | Vouch
+    | ArchiveRequest | MemberRequest | RulebookRequest | PadRequest | Peek | Claim | Vouch
 )  # fmt: skip
 
 

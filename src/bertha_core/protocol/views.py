@@ -9,6 +9,7 @@ from bertha_core.engine.cards import Card
 from bertha_core.engine.game import Phase
 from bertha_core.engine.moves import Lay
 from bertha_core.engine.rules import Rules
+from bertha_core.engine.scoring import Sheet
 from bertha_core.engine.view import View
 from bertha_core.protocol.prefs import Prefs
 
@@ -59,8 +60,38 @@ class StandingNo(Struct, frozen=True):
     seat: int | None
 
 
+class PadView(Struct, frozen=True):
+    """A game that is played with real cards, and only scored here."""
+
+    scores: Sheet
+    # The seats whose names are players of this server.
+    members: tuple[int, ...]
+    can_score: bool
+    is_opener: bool
+    cut_short: bool
+    # How many deals a correction has put after the game's end. They are kept, but do not count.
+    uncounted: int
+    # Who has changed what, the latest last.
+    changes: tuple[str, ...]
+
+    @property
+    def deal(self) -> int:
+        """The deal that is being played or, after the game, the last."""
+        return len(self.scores.sheet) + (not self.scores.winners)
+
+    @property
+    def dealer(self) -> int:
+        return (self.deal - 1) % len(self.scores.contracts)
+
+    def score(self, seat: int) -> int:
+        return self.scores.sheet[-1][seat].score if self.scores.sheet else 0
+
+
 class TableView(Struct, frozen=True):
-    """The table around a game. `play` is the engine's view, once the game has started."""
+    """The table around a game. `play` is the engine's view, once the game has started.
+
+    A score pad has `pad`, and never `play`.
+    """
 
     table: str
     game: str
@@ -100,10 +131,17 @@ class TableView(Struct, frozen=True):
     level: Level = "normal"
     # The preset or saved rulebook that `rules` are from, whichever of its contracts are played.
     rulebook: str | None = None
+    pad: PadView | None = None
 
     @property
     def phase(self) -> Phase | Literal["waiting"]:
+        if self.pad:
+            return "over" if self.pad.scores.winners else "scored"
         return self.play.phase if self.play else "waiting"
+
+    @property
+    def deal(self) -> int:
+        return game.deal if (game := self.play or self.pad) else 0
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -136,6 +174,7 @@ class Listing(Struct, frozen=True):
     your_vote: bool = False
     deadline: float | None = None
     held: bool = False
+    pad: bool = False
 
 
 class ChatLine(Struct, frozen=True):
@@ -228,10 +267,13 @@ class PastGame(Struct, frozen=True):
     seat: int
     cut_short: bool
     # Your rating after it, and your figures once the coach has reviewed it.
-    rating: int
+    rating: int | None
     accuracy: float | None
     luck: float | None
     luck_words: str = ""
+    # It was played with real cards. Its sheet is at the `table` with this code.
+    pad: bool = False
+    table: str = ""
 
 
 class Tries(Struct, frozen=True):

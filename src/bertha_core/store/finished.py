@@ -11,8 +11,10 @@ from bertha_core.bots.review import REVIEW_VERSION, GameReview
 from bertha_core.bots.review.stand_ins import ByBot, by_deal_and_seat
 from bertha_core.engine.notation import read_step
 from bertha_core.engine.rules import Rules
+from bertha_core.store import pads
 from bertha_core.store.games import Damage, Stored, state_at, stored
-from bertha_core.store.saved import Result, TableState
+from bertha_core.store.pads import Pad
+from bertha_core.store.saved import Result, TableState, results_of
 
 
 class FinishedGame(Struct, frozen=True):
@@ -24,19 +26,27 @@ class FinishedGame(Struct, frozen=True):
     cut_short: bool
     results: dict[int, Result]
     stood_in: frozenset[int]
+    pad: Pad | None = None
 
 
 def in_order(db: sqlite3.Connection) -> list[tuple[str, float, int]]:
-    """Each finished game's id, when it ended and how many results it has, the oldest first."""
-    query = (
-        "SELECT id, updated, (SELECT count(*) FROM results WHERE game = id)"
-        " FROM games WHERE status = 'over' ORDER BY updated, rowid"
-    )
+    """Each finished game's id, when it ended, and a number that changes if its results do."""
+    query = """
+        SELECT id, ended, version FROM (
+            SELECT id, updated AS ended, (SELECT count(*) FROM results WHERE game = id) AS version,
+                rowid AS place FROM games WHERE status = 'over'
+            UNION ALL SELECT id, ended, revision, rowid FROM pads WHERE ended IS NOT NULL
+        ) ORDER BY ended, place
+    """
     return db.execute(query).fetchall()
 
 
 def how_it_ended(db: sqlite3.Connection, game: str) -> FinishedGame | None:
     """None for a game that is damaged."""
+    if (pad := pads.load(db, game)) and pad.ended is not None:
+        players = {n: seat.player for n, seat in enumerate(pad.seats) if seat.player}
+        results = results_of(players, pad.sheet.sheet, pad.sheet.winners)
+        return FinishedGame(game, pad.ended, pad.rules, pad.cut_short, results, frozenset(), pad)
     try:
         state = state_of(db, game)
         return _finished(db, state) if state else None

@@ -1,5 +1,6 @@
 """The shapes that are stored, as JSON. A new field needs a default; a rename needs a migration."""
 
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -14,6 +15,8 @@ from bertha_core.engine.scoring import ScoreRow
 from bertha_core.engine.shuffle import Shuffler
 from bertha_core.protocol.prefs import Prefs
 from bertha_core.protocol.views import Bookmark, Motion, Route
+
+FORMER_PLAYER = "Former player"
 
 
 class Contact(Struct, frozen=True):
@@ -223,7 +226,7 @@ class TableState(Struct, frozen=True, omit_defaults=True):
     def without_name(self, player: str) -> "TableState":
         if (index := self.seat_of(player)) is None:
             return self
-        return self.with_seat(index, replace(self.humans[index], name="Former player"))
+        return self.with_seat(index, replace(self.humans[index], name=FORMER_PLAYER))
 
     def opening(self) -> Game:
         """The game before its first move."""
@@ -237,3 +240,18 @@ class Result(Struct, frozen=True):
     won: bool
     score: int
     tries: tuple[tuple[int, bool], ...]
+
+
+def results_of(
+    players: Mapping[int, str], sheet: Sequence[ScoreRow], winners: Sequence[int]
+) -> dict[int, Result]:
+    """Each player's result, by seat."""
+    return {
+        seat: Result(
+            player=player,
+            won=seat in winners,
+            score=sheet[-1][seat].score,
+            tries=tuple((row[seat].contract, row[seat].down) for row in sheet),
+        )
+        for seat, player in players.items()
+    }

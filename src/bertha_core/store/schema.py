@@ -117,6 +117,18 @@ MIGRATIONS = [
         INSERT OR IGNORE INTO deleted_games VALUES (old.id);
     END;
 
+    CREATE TABLE pads (
+        id TEXT PRIMARY KEY,
+        code TEXT NOT NULL UNIQUE,
+        revision INTEGER NOT NULL,
+        updated REAL NOT NULL,
+        ended REAL,
+        data TEXT NOT NULL
+    );
+    CREATE TRIGGER note_deleted_pad AFTER DELETE ON pads BEGIN
+        INSERT OR IGNORE INTO deleted_games VALUES (old.id);
+    END;
+
     CREATE INDEX finished_codes ON games (code) WHERE status = 'over';
     CREATE TABLE rulebooks (name TEXT NOT NULL, rules TEXT NOT NULL);
 

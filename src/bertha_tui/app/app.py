@@ -27,6 +27,7 @@ from bertha_tui.app.screens.form import FormDialog
 from bertha_tui.app.screens.leaving import LeavingScreen
 from bertha_tui.app.screens.lesson import LessonScreen
 from bertha_tui.app.screens.lobby import LobbyScreen
+from bertha_tui.app.screens.pad import PadScreen
 from bertha_tui.app.screens.replay import ReplayScreen
 from bertha_tui.app.screens.table import LiveTable
 from bertha_tui.app.screens.waiting import WaitingRoom
@@ -338,4 +339,6 @@ class BerthaApp(HostedApp):
             return Welcome(state, self._login) if isinstance(self._login, Ask) else None
         if client.view is None:
             return LobbyScreen(state)
+        if client.view.pad:
+            return PadScreen(state)
         return LiveTable(state) if client.view.play else WaitingRoom(state)

@@ -14,7 +14,19 @@ from bertha_core.protocol.sanitize import inert
 from bertha_tui.transport.connection import Connection
 
 _REQUESTS = {kind.__struct_config__.tag: kind for kind in get_args(Request | GuidanceRequest)}
-_KEYWORDS = {"do", "from", "kind", "end", "level", "motion", "add_to", "winner", "action", "by"}
+_KEYWORDS = {
+    "do",
+    "from",
+    "kind",
+    "end",
+    "level",
+    "motion",
+    "add_to",
+    "winner",
+    "action",
+    "by",
+    "change",
+}
 _CARD_LISTS = {"cards", "picked"}
 _STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 

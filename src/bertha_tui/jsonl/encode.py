@@ -35,7 +35,15 @@ def flat_view(view: TableView) -> FlatView:
         del table[inner]
     if view.play:
         game = asdict(view.play) | {"hand": arranged(view.play.hand, view.order)}
+        del game["phase"], game["seats"]
         players = view.play.seats
+    elif pad := view.pad:
+        game = _BEFORE_THE_START | {
+            key: getattr(pad, key) for key in ("deal", "dealer", "can_score", "changes")
+        }
+        game |= {"sheet": pad.scores.sheet, "winners": pad.scores.winners}
+        contracts = enumerate(pad.scores.contracts)
+        players = tuple(SeatView(each, False, 0, pad.score(seat)) for seat, each in contracts)
     else:
         game = dict(_BEFORE_THE_START)
         players = (SeatView(view.rules.contracts[0], False, 0, 0),) * len(view.chairs)
@@ -43,4 +51,4 @@ def flat_view(view: TableView) -> FlatView:
         FlatSeat(**asdict(chair), **msgspec.to_builtins(player))
         for chair, player in zip(view.chairs, players, strict=True)
     ]
-    return FlatView(**table | game | {"phase": view.phase, "seats": seats})
+    return FlatView(**table | game, phase=view.phase, seats=seats, pad=bool(view.pad))

@@ -8,17 +8,18 @@ from bertha_core.client.flows.table import QUICK_PHRASES
 from bertha_core.client.hand import progress
 from bertha_core.client.narration import CHAT_MUTED, NO_CHAT, house_rules, latest_turns, seat_status
 from bertha_core.client.notes import notes
+from bertha_core.client.pad import board
 from bertha_core.client.results import deal_result, game_result, ladder
 from bertha_core.client.state import ClientState
 from bertha_core.client.tracker import Latest, Spot, latest, tracker
 from bertha_core.client.tray import laid_places, staged_places
-from bertha_core.engine.cards import Card
+from bertha_core.engine.cards import RANKS, Card, rank_label
 from bertha_core.engine.melds import TableMeld
 from bertha_core.engine.view import View
 from bertha_core.protocol.views import TableView
 from bertha_tui.jsonl.actions import offered
 from bertha_tui.jsonl.encode import flat_view
-from bertha_tui.jsonl.shapes import AtTable, Guidance, InGame, ShownLocalTable, ShownMeld
+from bertha_tui.jsonl.shapes import AtPad, AtTable, Guidance, InGame, ShownLocalTable, ShownMeld
 
 _TURNS_TOLD = 12
 _CHAT_LINES_TOLD = 100
@@ -49,6 +50,9 @@ def guidance(
         shown.view.near_seat = local.near_seat
     if not view:
         return shown
+    if view.pad:
+        ranks = [*map(rank_label, RANKS), *["Joker"] * view.rules.jokers]
+        return AtPad(**asdict(shown), board=board(view, view.pad), ranks=ranks)
     at_table = AtTable(
         **asdict(shown),
         house_rules=house_rules(view),

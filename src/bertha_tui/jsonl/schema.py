@@ -23,7 +23,7 @@ _NAMED = {
 
 
 def page_schema() -> dict[str, Any]:
-    types = [*_NAMED.values(), shapes.AtTable, shapes.InGame]
+    types = [*_NAMED.values(), shapes.AtPad, shapes.AtTable, shapes.InGame]
     schemas, structs = msgspec.json.schema_components(types)
     omit_defaults = set(_omitting_defaults(msgspec.Struct))
     for name, struct in structs.items():
@@ -37,7 +37,7 @@ def page_schema() -> dict[str, Any]:
         for name, schema in zip(_NAMED, schemas, strict=False)
     }
     # A type is generated only if the root leads to it.
-    roots = [{"$ref": f"#/$defs/{name}"} for name in (*named, "AtTable", "InGame")]
+    roots = [{"$ref": f"#/$defs/{name}"} for name in (*named, "AtPad", "AtTable", "InGame")]
     return {"title": "Sent", "anyOf": roots, "$defs": named | structs}
 
 

@@ -9,6 +9,7 @@ from bertha_core.client.action import ActionId, Section
 from bertha_core.client.hand import Group, HandProgress
 from bertha_core.client.notes import TableNote
 from bertha_core.client.outcomes import Chart, Copy, Grid, Purpose, Text
+from bertha_core.client.pad import PadBoard
 from bertha_core.client.results import DealResult, GameResult, Ladder
 from bertha_core.client.situation import Situation
 from bertha_core.client.tracker import Tracker
@@ -21,7 +22,7 @@ from bertha_core.protocol.prefs import Prefs
 from bertha_core.protocol.views import Chair, ChatLine, Listing, TableView
 
 # The fields of a table's view that are not sent as they are.
-NOT_SENT = ("chairs", "play", "order", "last_move")
+NOT_SENT = ("chairs", "play", "order", "last_move", "pad")
 
 
 def _fields_of(*structs: type[Struct]) -> Any:
@@ -45,6 +46,10 @@ class FlatView(_fields_of(TableView, View), kw_only=True):  # type: ignore[misc,
     dealer: int | None
     turn: int | None
     seats: list[FlatSeat]
+    pad: bool
+    # Only a pad has these.
+    can_score: bool | UnsetType = UNSET
+    changes: tuple[str, ...] | UnsetType = UNSET
     # In a replay, the seat that is drawn in the place of your own.
     near_seat: int | UnsetType | None = UNSET
 
@@ -107,6 +112,15 @@ class Guidance(Struct, kw_only=True, tag_field="event", tag="guidance"):
     is_awaited: bool
     view: FlatView | None
     local: ShownLocalTable | UnsetType = UNSET
+
+
+class AtPad(Guidance, kw_only=True):
+    """The guidance at a score pad."""
+
+    view: FlatView
+    board: PadBoard
+    # What a keypad offers, for adding up a hand.
+    ranks: list[str]
 
 
 class AtTable(Guidance, kw_only=True):

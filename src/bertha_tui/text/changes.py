@@ -38,6 +38,8 @@ class Changes:
         last, self._last = self._last, view
         if view is None or view == last:
             return []
+        if view.pad:
+            return describe.pad(view, view.pad)
         local = self._state.local
         if isinstance(local, Playback) and view.play:
             was = last.play if last and last.game == view.game else None

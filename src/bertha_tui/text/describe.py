@@ -9,6 +9,7 @@ from typing import Any
 from bertha_core.client.flows.table_forms import table_values
 from bertha_core.client.narration import seat_status, who
 from bertha_core.client.options import Option, table_options
+from bertha_core.client.pad import board
 from bertha_core.client.results import deal_result, game_result
 from bertha_core.client.situation import held_for
 from bertha_core.engine.cards import (
@@ -27,7 +28,7 @@ from bertha_core.engine.phrasing import counted, listed, rounded_down, span
 from bertha_core.engine.rules import Rules, in_words
 from bertha_core.engine.scoring import ScoreRow
 from bertha_core.engine.view import View
-from bertha_core.protocol.views import Chair, TableView
+from bertha_core.protocol.views import Chair, PadView, TableView
 from bertha_tui.terminal.look import Symbols
 
 _CARD = r"((?:10|[2-9AJQK])[♣♦♥♠]|Joker(?!s))(?:\((10|[2-9AJQK])\))?"
@@ -117,6 +118,12 @@ def table(view: TableView, play: View) -> list[str]:
             f"{counted(player.cards, 'card')}, score {player.score}."
         )
     return [*lines, *melds(view, play), piles(play)]
+
+
+def pad(view: TableView, scores: PadView) -> list[str]:
+    shown, verb = board(view, scores), "made" if view.phase == "over" else "needs"
+    lines = [f"{it.name}: {it.score} points; {verb} {it.needs}; {it.remark}." for it in shown.lines]
+    return [f"Score pad {view.table}. {shown.headline}", *lines, *shown.notes]
 
 
 def house_rules(view: TableView) -> list[str]:

@@ -63,6 +63,8 @@ class Dialogue:
 
     @property
     def play(self) -> View:
+        if self.client.table.pad:
+            raise Refusal("only_a_pad", "This is a score pad. The cards are on your real table.")
         if not (play := self.client.table.play):
             raise Refusal("not_started", "The cards have not been dealt yet.")
         return play

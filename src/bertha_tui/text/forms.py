@@ -27,6 +27,9 @@ class FillingIn(Question):
         if form.submit:
             ending = f"Type done to {form.submit.label.lower()}, or cancel."
         self.how = f"Type a number to hear its choices, or a number and a choice. {ending}"
+        if (last := form.fields[-1].option).typed == "hand":
+            examples = f"{last.label} out, {last.label} down 25 or {last.label} K 5 A"
+            self.how = f"Type a line for each player, such as {examples}. {ending}"
 
     def put(self) -> None:
         form = self._form
@@ -94,6 +97,8 @@ def value_of(option: Option, text: str) -> Any:
 
 
 def _line(field: Field) -> str:
+    if field.option.typed == "hand" and field.value:
+        return f"{field.option.label}: {field.sentence}"
     return describe.setting(field.option, field.value)
 
 

@@ -25,6 +25,9 @@ _WORDS: dict[ActionId, str] = {
     "take_seat": "sit to ask for a bot's seat",
     "learn": "tutorial",
     "go_on": "next",
+    "enter_deal": "enter",
+    "correct_deal": "correct",
+    "pad_sheet": "copy",
     "say": "say and a message",
 }
 # These are refused until cards are named.

@@ -36,7 +36,8 @@ def family_actions(state: ClientState) -> Iterator[Action]:
     if not state.address:
         return
     if state.view:
-        yield Action("invite", "Invitation to this table", flow=_invitation)
+        text = "Link to follow this pad" if state.view.pad else "Invitation to this table"
+        yield Action("invite", text, flow=_invitation)
     else:
         about = "A link for someone who has never played here."
         yield Action("invite", "Invitation", "you", flow=_invitation, about=about)
@@ -57,6 +58,8 @@ async def _invitation(state: ClientState) -> Outcome:
     invite = await state.request(ask.GetInviteCode())
     command = address.command(table, None if invite.once else invite.code)
     come = f"{_COME} {table_terms(state.view)}" if state.view else _COME
+    if state.view and state.view.pad:
+        come = "Follow the score of our game of Big Bertha."
     parts: list[Part] = [Copy(f"{come} In a terminal, type: {command}", "the invitation")]
     if link := address.link(table, invite.code):
         parts = [Copy(f"{come} {link}", "the invitation"), Qr(link, "the link")]

@@ -28,7 +28,7 @@ _CHAIRS = tuple(Chair(name, bot=seat > 0, connected=True) for seat, name in enum
 
 
 def guide_actions(view: TableView | None) -> Iterator[Action]:
-    if not (view and view.play):
+    if not (view and view.deal):
         about = "A lesson of about three minutes."
         yield Action("learn", "Learn to play", "lobby", flow=_start_lesson, about=about)
     yield Action("rules", "The rules", "you", flow=_show_rules, about="How the game is played.")
@@ -45,6 +45,7 @@ def rules_parts(view: TableView | None) -> tuple[Part, ...]:
     if view and view.game:
         parts.append(Text("At this table", "heading"))
         parts += map(Text, in_words(view.rules).values())
+    if view and view.commitment:
         parts.append(Text(f"Game {view.game}. Shuffle seal {view.commitment}", "quiet"))
     return tuple(parts)
 

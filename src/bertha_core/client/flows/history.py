@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bertha_core.client.action import Action
+from bertha_core.client.action import Action, sending
 from bertha_core.client.flows.replay import open_replay
 from bertha_core.client.flows.review import REPORT_TITLE, review_deal
 from bertha_core.client.flows.table_forms import Books, rulebooks
@@ -100,6 +100,11 @@ def _past_game(state: ClientState, game: PastGame) -> Choice:
     result = f"{'won' if game.won else 'lost'} with {game.score}"
     if game.cut_short:
         result += ", cut short"
+    if game.pad:
+        label = f"{result.capitalize()}, with real cards, {when(game.ended)}"
+        return Choice(
+            label, partial(sending(ask.Watch(game.table)), state), ", ".join(game.players)
+        )
     judged = ""
     if game.accuracy is not None:
         judged = f" Accuracy {game.accuracy:.0f}, with {game.luck_words}."

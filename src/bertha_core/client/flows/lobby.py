@@ -5,6 +5,7 @@ from functools import partial
 
 from bertha_core.client.action import Action, ActionId, sending
 from bertha_core.client.flows import table_forms
+from bertha_core.client.flows.pad import keep_score
 from bertha_core.client.outcomes import Ask, Done, Outcome
 from bertha_core.client.state import ClientState
 from bertha_core.client.status import by_urgency, lobby_line
@@ -18,7 +19,8 @@ _MOST_LISTED = 30
 
 def lobby_actions(tables: TablesReply, *, online: bool) -> Iterator[Action]:
     for each in by_urgency(tables.yours):
-        yield _table("back_to", "Rematch at" if each.held else "Back to", each)
+        verb = "Score pad" if each.pad else "Rematch at" if each.held else "Back to"
+        yield _table("back_to", verb, each)
         if each.held:
             declining = sending(Decline(each.table), "Your seat there has been freed.")
             yield Action("decline", f"No rematch at {each.table}", "lobby", flow=declining)
@@ -36,6 +38,8 @@ def lobby_actions(tables: TablesReply, *, online: bool) -> Iterator[Action]:
         flow=table_forms.open_table,
         about="For the family, now or over days.",
     )
+    about = "For a game with real cards."
+    yield Action("keep_score", "Keep score", "lobby", flow=keep_score, about=about)
     if online:
         about = "The code is in your invitation."
         yield Action("join_code", "Join by code", "lobby", flow=_ask_code, about=about)
@@ -62,7 +66,7 @@ async def go_to_unseen(state: ClientState, code: str) -> Outcome:
     await state.request(Watch(code))
     view = (await state.request(GetView())).view
     empty = [chair for chair in view.chairs if chair.name is None]
-    if view.you is not None or (view.slow and len(empty) == 1):
+    if view.you is not None or view.pad or (view.slow and len(empty) == 1):
         return Done()
     return await go_to(state, code)
 

@@ -57,7 +57,7 @@ async def open_table(state: ClientState) -> Outcome:
     books = await rulebooks(state)
     values = {key: getattr(ask.Create(), key) for key in TABLE_OPTIONS}
     values |= {"rules": next_rules(state, books), "bots": 0, "level": state.prefs.bot_level}
-    return _form("Open a table", "Open the table", layout, books, values, submit)
+    return form("Open a table", "Open the table", layout, books, values, submit)
 
 
 async def change_table(state: ClientState) -> Outcome:
@@ -85,7 +85,7 @@ async def change_table(state: ClientState) -> Outcome:
         keys = ("private", "coach", "pace", "clock") if view.you == view.host else ("pace", "clock")
         return [options[key] for key in keys if key in options], []
 
-    return _form("Change the table", "Make these changes", layout, books, before, submit)
+    return form("Change the table", "Make these changes", layout, books, before, submit)
 
 
 async def play_now(state: ClientState) -> Outcome:
@@ -97,12 +97,12 @@ async def play_now(state: ClientState) -> Outcome:
 
     def layout(values: FormValues) -> _Layout:
         rules = values["rules"]
-        return [length_option(rules), LEVEL, _book_option(rules, books)], [TABLE_OPTIONS["seats"]]
+        return [length_option(rules), LEVEL, book_option(rules, books)], [TABLE_OPTIONS["seats"]]
 
     books = await rulebooks(state)
     rules = (state.profile and state.profile.last_rules) or next_rules(state, books)
     values = {"rules": rules, "level": state.prefs.bot_level, "seats": ask.Create().seats}
-    return _form("Play now against bots", "Deal", layout, books, values, submit)
+    return form("Play now against bots", "Deal", layout, books, values, submit)
 
 
 async def create_table(state: ClientState, create: ask.Create, bots: int) -> None:
@@ -132,14 +132,14 @@ def _table_options(state: ClientState, values: FormValues) -> dict[str, Option]:
 def _before_the_start(state: ClientState, values: FormValues, books: Books) -> _Layout:
     """Who plays, by which rules, and when. All else is folded away."""
     options, rules = _table_options(state, values), values["rules"]
-    shown = [options.pop("seats"), _book_option(rules, books)]
+    shown = [options.pop("seats"), book_option(rules, books)]
     if "slow" in options:
         shown.append(options.pop("slow"))
     house_rules = (rule_options(rules)[key] for key in HOUSE_RULES)
     return shown, [length_option(rules), *options.values(), *house_rules]
 
 
-def _book_option(rules: Rules, books: Books) -> Option:
+def book_option(rules: Rules, books: Books) -> Option:
     told = differences(whole_ladder(rules))[:_DIFFERENCES_TOLD]
     about = " ".join(told) or "Big Bertha's own. To write yours, see the lobby."
     if (length := counted(len(rules.contracts), "contract")) not in about:
@@ -147,7 +147,7 @@ def _book_option(rules: Rules, books: Books) -> Option:
     return Option("preset", "Rules", {name: name for name in books}, about, other=lambda _: "own")
 
 
-def _form(
+def form(
     title: str,
     button: str,
     layout: Callable[[FormValues], _Layout],
@@ -172,7 +172,7 @@ def _form(
             changed["clock"] = 0  # Live clocks are in seconds, and slow ones in hours or days.
         if "bots" in changed:
             changed["bots"] = min(changed["bots"], changed["seats"] - 1)
-        return _form(title, button, layout, books, changed, submit)
+        return form(title, button, layout, books, changed, submit)
 
     def value_of(key: str) -> Any:
         if key == "preset":

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import permutations
 from statistics import fmean
 from typing import TYPE_CHECKING
 
@@ -124,7 +125,7 @@ class Standings:
         """Games of different lengths are never averaged together: the fullest kind is taken."""
         scores = figures.scores[figures.usual_rules]
         length = max(scores.games_by_length, default=(True, 0))
-        recent = list(figures.latest)[-_RECENT:]
+        recent = [each for each in figures.latest if not each[0].pad][-_RECENT:]
         judged = [each for game, seat, _ in recent if (each := self._judged(game, seat))]
         deals = sum(len(g.results[seat].tries) for g, seat, _ in recent if self._judged(g, seat))
         return Standing(
@@ -147,7 +148,7 @@ class Standings:
         result = game.results[seat]
         accuracy, luck = self._judged(game, seat) or (None, None)
         # Read afresh each time, since a player who is forgotten loses their name.
-        state = finished.state_of(db, game.game)
+        state = game.pad or finished.state_of(db, game.game)
         return PastGame(
             game=game.game,
             ended=game.ended,
@@ -156,10 +157,12 @@ class Standings:
             score=result.score,
             seat=seat,
             cut_short=game.cut_short,
-            rating=rating,
+            rating=None if game.pad else rating,
             accuracy=accuracy,
             luck=luck,
             luck_words="" if luck is None else luck_in_words(luck, len(result.tries)),
+            pad=game.pad is not None,
+            table=state.code if state else "",
         )
 
     def _judged(self, game: FinishedGame, seat: int) -> tuple[float, float] | None:
@@ -176,13 +179,15 @@ class Standings:
         for name, _, _ in games[len(self._added) :]:
             if ended := finished.how_it_ended(db, name):
                 self._add(ended)
-                if name not in self._reviewed:
+                if name not in self._reviewed and not ended.pad:
                     self._unreviewed.append(name)
         self._added = games
 
     def _add(self, game: FinishedGame) -> None:
         if len(game.results) > 1 and not game.stood_in:
-            self._rate(list(game.results.values()))
+            self._meet(list(game.results.values()))
+            if not game.pad:
+                self._rate(list(game.results.values()))
         length = not game.cut_short, len(game.rules.contracts)
         rules = whole_ladder(game.rules)
         for seat, result in game.results.items():
@@ -202,12 +207,14 @@ class Standings:
         places = [float(sum(other > merit for other in merits)) for merit in merits]
         players = [self._players[result.player] for result in results]
         rated = _model().rate([[each.rating] for each in players], ranks=places)
-        for figures, (rating,), merit in zip(players, rated, merits, strict=True):
+        for figures, (rating,) in zip(players, rated, strict=True):
             figures.rating = rating
             figures.rated += 1
-            for other, theirs in zip(results, merits, strict=True):
-                if self._players[other.player] is not figures:
-                    figures.against[other.player][(merit > theirs) - (merit < theirs)] += 1
+
+    def _meet(self, results: list[Result]) -> None:
+        for own, other in permutations(results, 2):
+            ahead = (_merit(own) > _merit(other)) - (_merit(own) < _merit(other))
+            self._players[own.player].against[other.player][ahead] += 1
 
 
 def _merit(result: Result) -> tuple[bool, int, int]:

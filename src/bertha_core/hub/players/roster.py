@@ -21,7 +21,7 @@ from bertha_core.protocol import codes
 from bertha_core.protocol.prefs import patched
 from bertha_core.protocol.sanitize import cleaned, folded, unaccented
 from bertha_core.store.journal import Journal
-from bertha_core.store.saved import Player
+from bertha_core.store.saved import FORMER_PLAYER, Player
 
 # Places in Nova Scotia.
 BOT_NAMES = ("Digby", "Mabou", "Pictou", "Canso", "Baddeck", "Arichat")
@@ -29,7 +29,7 @@ _MOST_KEYS = 50
 _MOST_BROWSERS = 20
 # A visit this soon after the last is not worth a write to the disk.
 _SAME_VISIT_SECONDS = 60
-_RESERVED = {folded(name) for name in ("You", "Former player", *BOT_NAMES)}
+_RESERVED = {folded(name) for name in ("You", FORMER_PLAYER, *BOT_NAMES)}
 
 
 class Roster:
@@ -105,7 +105,7 @@ class Roster:
         async with self._lock:
             if known := self.by_device(device):  # Two first visits at once, from one device.
                 return known
-            name = self._free_name(self._clean_name(name), exact=exact)
+            name = self._free_name(self.clean_name(name), exact=exact)
             player = Player(
                 secrets.token_hex(8),
                 name,
@@ -137,7 +137,7 @@ class Roster:
     async def rename(self, player: str, name: str) -> Player:
         """The personal code stays as it was, since it has been written down."""
         async with self._lock:
-            name = self._clean_name(name, self._current(player))
+            name = self.clean_name(name, self._current(player))
             if folded(name) != folded(self._current(player).name):
                 self._free_name(name, exact=True)
             await self._save(renamed := replace(self._current(player), name=name))
@@ -210,7 +210,7 @@ class Roster:
             await self._journal.forget_player(player.id)
             self._unindex(player.id)
 
-    def _clean_name(self, name: str, player: Player | None = None) -> str:
+    def clean_name(self, name: str, player: Player | None = None) -> str:
         check_no_secret(name[:200], player)
         return cleaned(name, "name", self._name_length)
 

@@ -17,7 +17,7 @@ from bertha_core.hub.tasks import log_fault
 from bertha_core.protocol import codes
 from bertha_core.protocol.requests import Create, check_clock
 from bertha_core.protocol.views import Listing
-from bertha_core.store import games
+from bertha_core.store import games, pads
 from bertha_core.store.games import Loaded
 from bertha_core.store.saved import Player, Seat, TableState
 
@@ -48,6 +48,8 @@ class Directory:
     def here(self, visit: Visit) -> Table:
         """The connection's table, or a Refusal if it is at none."""
         if not (table := self.table_of(visit)):
+            if visit.inbox.table:
+                raise Refusal("only_a_pad", "This is a score pad. It only keeps the score.")
             raise Refusal("no_table", "You are not at a table. Create one or join one.")
         return table
 
@@ -55,6 +57,9 @@ class Directory:
         """Take the connection from its table to the lobby. Its player keeps their seat."""
         if (table := self.table_of(visit)) and visit.player_id:
             table.detach(visit.player_id)
+        elif visit.inbox.table:  # A score pad.
+            visit.inbox.table = None
+            visit.inbox.mark_view()
 
     def is_watching(self, player: str, code: str) -> bool:
         """Whether the player is at this table, and has pressed a key lately."""
@@ -105,7 +110,7 @@ class Directory:
         seats = seats or [Seat(player.name, player.id), *[None] * (request.seats - 1)]
         async with self._opening:
             state = TableState(
-                code=await self._unused_code(),
+                code=await self.unused_code(),
                 game=codes.new_code(codes.GAME_LENGTH),
                 secret=secrets.token_bytes(SECRET_BYTES),
                 creator=player.id,
@@ -177,17 +182,19 @@ class Directory:
             now = self._shared.uptime.now()
             await self._shared.journal.run(games.save_uptime_if_needed, now)
 
+    async def unused_code(self) -> str:
+        journal = self._shared.journal
+        while True:
+            code = codes.new_code(codes.TABLE_LENGTH)
+            is_a_pad = await journal.run(pads.has_code, code)
+            if not (is_a_pad or code in self._loaded or await journal.table_state(code)):
+                return code
+
     def _now(self) -> float:
         return self._shared.clock.unix()
 
     def _table(self, loaded: Loaded) -> Table:
         return Table(self._shared, loaded, self.observers, self._published, self._closed)
-
-    async def _unused_code(self) -> str:
-        while True:
-            code = codes.new_code(codes.TABLE_LENGTH)
-            if code not in self._loaded and not await self._shared.journal.table_state(code):
-                return code
 
     def _published(self, was: TableState, state: TableState) -> None:
         if state.stage != was.stage:

@@ -22,7 +22,7 @@ from bertha_core.protocol.events import Message, Said
 from bertha_core.store import games, players
 from bertha_core.store.games import Loaded, Write
 from bertha_core.store.players import Missed
-from bertha_core.store.saved import Player, Progress, Result, TableState
+from bertha_core.store.saved import Player, Progress, Result, TableState, results_of
 
 log = logging.getLogger("bertha")
 
@@ -265,15 +265,8 @@ def _with_progress(state: TableState, game: Game | None) -> TableState:
 
 
 def _results_of(state: TableState, game: Game) -> list[Result]:
-    return [
-        Result(
-            player=seat.person,
-            won=index in game.winners,
-            score=game.sheet[-1][index].score,
-            tries=tuple((row[index].contract, row[index].down) for row in game.sheet),
-        )
-        for index, seat in state.humans.items()
-    ]
+    people = {index: seat.person for index, seat in state.humans.items()}
+    return list(results_of(people, game.sheet, game.winners).values())
 
 
 def _in_every_seat(state: TableState, **changes: Any) -> TableState:

@@ -4,8 +4,8 @@ from math import inf
 
 from msgspec.structs import replace
 
-from bertha_core.engine.rules import rulebook_name
-from bertha_core.engine.scoring import contracts_made, ranks
+from bertha_core.engine.rules import Rules, rulebook_name
+from bertha_core.engine.scoring import ScoreRow, contracts_made, ranks
 from bertha_core.engine.shuffle import commitment
 from bertha_core.engine.view import View, view
 from bertha_core.hub.tables import slow, waiting
@@ -111,25 +111,38 @@ def _chair(table: Table, index: int) -> Chair:
     )
 
 
+def progress_listing(
+    code: str, names: tuple[str, ...], rules: Rules, row: ScoreRow, shared: Shared
+) -> Listing:
+    """What a list shows of any game, given the latest row of its sheet."""
+    return Listing(
+        table=code,
+        seats=len(names),
+        phase="playing",
+        players=names,
+        free=0,
+        preset=rulebook_name(rules, shared.rulebooks.all),
+        adjourned=False,
+        contracts=len(rules.contracts),
+        made=tuple(contracts_made(tally, rules) for tally in row),
+        scores=tuple(tally.score for tally in row),
+        places=ranks(row, rules) if row else (),
+    )
+
+
 def listing(state: TableState, shared: Shared) -> Listing:
     """A table as a list shows it. That needs only its state, so no game is loaded for a list."""
     row = state.progress.tallies if state.progress else ()
-    return Listing(
-        table=state.code,
+    return replace(
+        progress_listing(state.code, state.names, state.rules, row, shared),
         seats=len(state.seats),
         phase=state.progress.phase if state.progress else state.stage,
-        players=state.names,
         free=state.seats.count(None),
-        preset=rulebook_name(state.rules, shared.rulebooks.all),
         adjourned=state.adjourned,
         slow=state.slow,
         clock=state.clock,
         deal=state.progress.deal if state.progress else 0,
         updated=state.updated,
-        contracts=len(state.rules.contracts),
-        made=tuple(contracts_made(tally, state.rules) for tally in row),
-        scores=tuple(tally.score for tally in row),
-        places=ranks(row, state.rules) if row else (),
     )
 
 

@@ -121,6 +121,14 @@ class FormDialog(DialogScreen[Form], inherit_bindings=False):
     async def change(self, key: str, value: Any) -> None:
         self.dialog = await self.dialog.change(key, value)
 
+    def first_item(self) -> MenuItem:
+        """On a pad, it is the first player whose line is blank."""
+        fields = self.dialog.fields
+        blank = [
+            each.option.key for each in fields if each.option.typed == "hand" and not each.value
+        ]
+        return next((item for item in self.items if item.id in blank), super().first_item())
+
     async def _submit(self) -> None:
         if self.dialog.submit:
             await self._branch(self.dialog.submit)
@@ -144,6 +152,8 @@ class TypedField(AskDialog):
         elif isinstance(outcome, Form):
             self._form.dialog = outcome
             await self.app.pop_screen()
+            if outcome.fields[-1].option.typed == "hand":
+                self._form.point_at(self._form.first_item().id)
 
 
 class TickList(ModalPage):

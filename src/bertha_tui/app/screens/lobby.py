@@ -34,6 +34,7 @@ class LobbyScreen(PlaceScreen, PageScreen):
         _PLAY_NOW,
         Binding("l", "do('learn')", "learn", tooltip="Learn to play"),
         Binding("o", "do('open_table')", show=False, tooltip="Open a table"),
+        Binding("k", "do('keep_score')", show=False, tooltip="Keep score"),
         Binding("j", "do('join_code')", show=False, tooltip="Join by code"),
         Binding("g", "do('history')", show=False, tooltip="Your past games"),
         Binding("t", "do('standings')", show=False, tooltip="Standings"),

@@ -32,6 +32,7 @@ _LOOK_SECONDS = 2
 _RETRY_SECONDS = 600
 _PLAYED_SINCE = """
     SELECT 1 FROM games WHERE updated >= :at UNION ALL
+    SELECT 1 FROM pads WHERE updated >= :at UNION ALL
     SELECT 1 FROM players
     WHERE CASE WHEN json_valid(data) THEN json_extract(data, '$.last_seen') >= :at END
     LIMIT 1

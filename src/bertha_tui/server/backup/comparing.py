@@ -13,7 +13,7 @@ from bertha_tui.server.backup.history import BackupFile
 from bertha_tui.server.backup.making import scratch_in
 from bertha_tui.server.folders import DATABASE
 
-# Before this version no note was made of an unfinished game that was deleted on purpose.
+# Before this version there were no pads, and no note of a game that was deleted on purpose.
 _NOTES_DELETIONS = 3
 _LACKING = """
     SELECT id FROM old.games AS was WHERE CASE
@@ -23,6 +23,10 @@ _LACKING = """
         )
         ELSE status = 'over' OR {was_not_deleted}
     END
+"""
+_PADS_LACKING = """
+    SELECT id FROM old.pads AS was WHERE id NOT IN (SELECT id FROM main.deleted_games)
+    AND NOT EXISTS (SELECT 1 FROM main.pads WHERE id = was.id AND revision >= was.revision)
 """
 
 
@@ -46,7 +50,10 @@ def games_lacking(old: Path, new: Path) -> set[str]:
         versions = [db.execute(f"PRAGMA {it}.user_version").fetchone()[0] for it in ("old", "main")]
         can_tell = min(versions) >= _NOTES_DELETIONS
         test = "id NOT IN (SELECT id FROM main.deleted_games)" if can_tell else "0"
-        return {game for (game,) in db.execute(_LACKING.format(was_not_deleted=test))}
+        query = _LACKING.format(was_not_deleted=test)
+        if versions[0] >= _NOTES_DELETIONS:
+            query += f"UNION {_PADS_LACKING if can_tell else 'SELECT id FROM old.pads'}"
+        return {game for (game,) in db.execute(query)}
 
 
 def has_more_than(backup: Path, newer: Iterable[Path]) -> bool:

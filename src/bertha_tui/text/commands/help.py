@@ -9,7 +9,7 @@ from bertha_core.client.outcomes import Choice, Choose, Outcome, Show, Text
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.engine.rules import Rules
 from bertha_tui.text import typed
-from bertha_tui.text.commands import lobby, look, people, settings, table, turn
+from bertha_tui.text.commands import lobby, look, pad, people, settings, table, turn
 from bertha_tui.text.commands.command import HelpTopic, act
 from bertha_tui.text.describe import TYPING_CARDS, sentence
 from bertha_tui.text.dialogue import Dialogue
@@ -23,7 +23,7 @@ _READ_OUT: dict[ActionId, Callable[[Dialogue, str], Awaitable[Outcome]]] = {
 
 
 TOPIC = HelpTopic("help")
-TOPICS = (turn.TOPIC, look.TOPIC, people.TOPIC, table.TOPIC, lobby.TOPIC, settings.TOPIC, TOPIC)
+TOPICS = (*(each.TOPIC for each in (turn, look, people, table, lobby, pad, settings)), TOPIC)
 
 _ESSENTIALS = (
     "draw",
@@ -50,6 +50,8 @@ async def help_with(talk: Dialogue, rest: str) -> None:
     elif word:
         found = [each for topic in TOPICS if topic.name == word for each in topic.commands]
         found = found or [each for each in commands if word in each.names]
+    elif view and view.pad:
+        found = pad.TOPIC.commands
     elif view and view.play:
         found = [each for each in commands if each.names[0] in _ESSENTIALS]
     else:

@@ -72,7 +72,9 @@ async def repeat(talk: Dialogue, rest: str) -> None:
 @TOPIC.command("table", "the players, the melds and the piles.", "look", "board", "who", "status")
 async def table(talk: Dialogue, rest: str) -> None:
     view = talk.client.table
-    if view.play:
+    if view.pad:
+        talk.say(*describe.pad(view, view.pad))
+    elif view.play:
         talk.say(*describe.table(view, view.play))
     else:
         talk.say(f"Table {view.table}.", describe.seating(view))
@@ -124,13 +126,16 @@ async def log(talk: Dialogue, rest: str) -> None:
 
 
 @TOPIC.command("scores", "the score sheet, deal by deal.", "score", "s", "sheet")
-async def scores(talk: Dialogue, rest: str) -> None:
+async def scores(talk: Dialogue, rest: str) -> Outcome:
+    if talk.client.table.pad:
+        return await act(talk, "", "pad_sheet")
     view, play = talk.client.table, talk.play
     talk.say(*(describe.sheet_row(view, *row) for row in enumerate(play.sheet, 1)))
     for seat, player in enumerate(play.seats):
         own = ladder(play, seat)
         made = f"{own.made} of {own.rungs} contracts made"
         talk.say(f"{who(view, seat)}: {player.score} points, {made}.")
+    return Done()
 
 
 TOPIC.action(
@@ -162,7 +167,7 @@ async def wait(talk: Dialogue, rest: str) -> None:
 
 def _has_nothing_to_wait_for(client: Client) -> bool:
     view, now = client.view, client.situation()
-    if view is None or client.local or view.phase == "over" or view.adjourned:
+    if view is None or view.pad or client.local or view.phase == "over" or view.adjourned:
         return True
     return now.yours and not (now.kind == "waiting" and has_free_seat(view))
 

@@ -7,6 +7,7 @@ import { drawDialog, watchDialog } from "./dialogs/modal.js";
 import { byId, h, patch } from "./dom.js";
 import { iconButton } from "./icons.js";
 import { lobby } from "./screens/lobby.js";
+import { pad } from "./screens/pad.js";
 import { waitingRoom } from "./screens/waiting.js";
 import { welcome } from "./screens/welcome.js";
 import { sentence } from "./sentence.js";
@@ -18,7 +19,7 @@ import { withMotion } from "./table/motion.js";
 import { table } from "./table/table.js";
 import { ignoreDoubleTaps, noteUnaskedControls } from "./taps.js";
 
-/** @import { AtTable } from "./types.js" */
+/** @import { AtPad, AtTable } from "./types.js" */
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -26,6 +27,7 @@ function screen() {
   const [{ guidance, halt }, playing] = [state, game()];
   if (!guidance || halt) return welcome();
   if (playing) return table(playing);
+  if (guidance.view?.pad) return pad(/** @type {AtPad} */ (guidance));
   return guidance.view ? waitingRoom(/** @type {AtTable} */ (guidance)) : lobby(guidance);
 }
 

@@ -1,6 +1,6 @@
 // Generated from bertha_tui/jsonl/shapes.py by npm run types. Do not edit.
 
-export type Sent = ServerEvent | Reply | Dialog | Part | LogEntry | Card | ActionId | AtTable | InGame;
+export type Sent = ServerEvent | Reply | Dialog | Part | LogEntry | Card | ActionId | AtPad | AtTable | InGame;
 export type ServerEvent = Guidance | Ring | Said | Message | Farewell;
 export type Reply = ReplyFields;
 export type Dialog = ShownConfirm | ShownChoose | ShownAsk | ShownPage | ShownForm;
@@ -45,6 +45,7 @@ export interface Situation {
     | "lesson"
     | "lobby"
     | "over"
+    | "pad"
     | "play"
     | "replay"
     | "their_turn"
@@ -64,13 +65,17 @@ export interface Situation {
     | "change_table"
     | "clear_tray"
     | "close"
+    | "correct_deal"
     | "costliest"
     | "cut"
     | "decline"
+    | "delete_pad"
     | "discard"
     | "draw_discard"
     | "draw_stock"
     | "end_holiday"
+    | "enter_deal"
+    | "erase_deal"
     | "family"
     | "finish"
     | "first_move"
@@ -83,6 +88,7 @@ export interface Situation {
     | "invite"
     | "join"
     | "join_code"
+    | "keep_score"
     | "last_move"
     | "last_result"
     | "lay"
@@ -96,9 +102,11 @@ export interface Situation {
     | "next_mistake"
     | "next_move"
     | "next_turn"
+    | "not_me"
     | "nudge"
     | "open_table"
     | "over_days"
+    | "pad_sheet"
     | "play_now"
     | "previous_deal"
     | "previous_mistake"
@@ -149,13 +157,17 @@ export interface OfferedAction {
     | "change_table"
     | "clear_tray"
     | "close"
+    | "correct_deal"
     | "costliest"
     | "cut"
     | "decline"
+    | "delete_pad"
     | "discard"
     | "draw_discard"
     | "draw_stock"
     | "end_holiday"
+    | "enter_deal"
+    | "erase_deal"
     | "family"
     | "finish"
     | "first_move"
@@ -168,6 +180,7 @@ export interface OfferedAction {
     | "invite"
     | "join"
     | "join_code"
+    | "keep_score"
     | "last_move"
     | "last_result"
     | "lay"
@@ -181,9 +194,11 @@ export interface OfferedAction {
     | "next_mistake"
     | "next_move"
     | "next_turn"
+    | "not_me"
     | "nudge"
     | "open_table"
     | "over_days"
+    | "pad_sheet"
     | "play_now"
     | "previous_deal"
     | "previous_mistake"
@@ -273,6 +288,7 @@ export interface Listing {
   your_vote: boolean;
   deadline: number | null;
   held: boolean;
+  pad: boolean;
 }
 export interface TableNote {
   kind: "dread" | "lesson" | "news" | "tray" | "vote";
@@ -319,6 +335,9 @@ export interface FlatView {
   sheet: Tally[][];
   last_deal: boolean;
   winners: number[];
+  pad: boolean;
+  can_score?: boolean;
+  changes?: string[];
   near_seat?: number | null;
 }
 export interface Rules {
@@ -566,6 +585,33 @@ export interface ShownField {
 export interface ShownValue {
   word: string;
   chosen: boolean;
+}
+export interface AtPad {
+  event: "guidance";
+  name: string;
+  prefs: Prefs;
+  situation: Situation;
+  actions: OfferedAction[];
+  picked: string[];
+  notes: TableNote[];
+  dialogs: number[];
+  is_awaited: boolean;
+  view: FlatView;
+  local?: ShownLocalTable;
+  board: PadBoard;
+  ranks: string[];
+}
+export interface PadBoard {
+  headline: string;
+  lines: PadLine[];
+  notes: string[];
+}
+export interface PadLine {
+  seat: number;
+  name: string;
+  needs: string;
+  remark: string;
+  score: number;
 }
 export interface AtTable {
   event: "guidance";

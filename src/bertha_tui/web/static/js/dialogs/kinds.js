@@ -5,6 +5,7 @@ import { button, entry } from "../buttons.js";
 import { h } from "../dom.js";
 import { sentence } from "../sentence.js";
 import { keepDraft, state, update } from "../state.js";
+import { handField } from "./hand.js";
 import { part } from "./parts.js";
 
 /** @import { ShownChoice, Dialog, ShownField } from "../types.js" */
@@ -116,6 +117,7 @@ function ask(dialog, refusal) {
 
 /** @param {Dialog} form @param {ShownField} shown */
 function field(form, shown) {
+  if (shown.typed === "hand") return handField(form, shown);
   if (shown.typed) return typedField(form, shown);
   const { key, label, word, about, values } = shown;
   const buttons = values.map((value, index) => {

@@ -73,7 +73,7 @@ function tile(action, place) {
 function listing(action) {
   const { table, players = [], your_turn, your_vote } = action.listing ?? {};
   const faces = players.map((name, seat) =>
-    h("span", { vars: { colour: `var(--seat-${seat})` } }, avatar({ name })),
+    h("span", { vars: { colour: `var(--seat-${seat % 6})` } }, avatar({ name })),
   );
   const words = [
     h("b", {}, action.label),

@@ -1,0 +1,97 @@
+// One player's line in a pad's form. Its buttons and keypads only write the words that could be
+// typed in a terminal, such as "down 25" or "cards K 5", and the server says what they come to.
+
+import { setField } from "../actions.js";
+import { h } from "../dom.js";
+import { state, update } from "../state.js";
+
+/** @import { AtPad, Dialog, ShownField } from "../types.js" */
+/** @typedef {{ how: string, isCards: boolean, left: string }} Hand */
+
+/** What has been sent for a field and not yet answered, so that quick taps add up. @type {Map<string, { text: string }>} */
+const unanswered = new Map();
+/** The field whose keypad of cards is open. */
+let counting = "";
+
+/** @param {Dialog} form @param {ShownField} shown */
+export function handField(form, { key, label, word, about }) {
+  const hand = parts(unanswered.get(key)?.text ?? word);
+  const id = `field-${key}`;
+
+  /** @param {Partial<Hand>} changes */
+  async function change(changes) {
+    const { how, isCards, left } = { ...hand, ...changes };
+    const sent = { text: [how, isCards && left && "cards", left].filter(Boolean).join(" ") };
+    unanswered.set(key, sent);
+    update({});
+    await setField(form, key, sent);
+    if (unanswered.get(key) === sent) unanswered.delete(key);
+    update({});
+  }
+
+  const markOut = () => change({ how: hand.how === "out" ? "" : "out", left: "" });
+  const markDown = () => {
+    change({ how: hand.how === "down" ? "" : "down" });
+    // A phone brings up its keypad only in answer to the tap itself.
+    if (!hand.left && counting !== key) document.getElementById(id)?.focus();
+  };
+  const showCards = () => {
+    counting = counting === key ? "" : key;
+    update({});
+  };
+  const box = h("input", {
+    id,
+    value: hand.isCards ? "" : hand.left,
+    inputmode: "numeric",
+    autocomplete: "off",
+    placeholder: hand.how === "out" ? "0" : "points",
+    "aria-label": `${label}: points`,
+    on: {
+      input: ({ target }) => change({ left: target.value, isCards: false }),
+      focus: ({ target }) => target.select(),
+    },
+  });
+  return h(
+    "div.field.hand-left",
+    { key, role: "group", "aria-label": label },
+    h("b", {}, h("bdi", {}, label)),
+    h(
+      "div.values",
+      {},
+      toggle("Out", hand.how === "out", markOut),
+      toggle("Down", hand.how === "down", markDown),
+      box,
+      toggle("Cards", counting === key, showCards),
+    ),
+    counting === key && keypad(hand, change),
+    h("small", {}, hand.isCards && h("b", {}, `${hand.left}. `), about),
+  );
+}
+
+/** @param {string} text @returns {Hand} */
+function parts(text) {
+  const [, how = "", cards, left = ""] = text.match(/^(out|down)? ?(cards )?(.*)/s) ?? [];
+  return { how, isCards: Boolean(cards), left };
+}
+
+/** @param {string} label @param {boolean} isOn @param {() => unknown} click */
+function toggle(label, isOn, click) {
+  return h("button", { type: "button", "aria-pressed": String(isOn), on: { click } }, label);
+}
+
+/** @param {Hand} hand @param {(changes: Partial<Hand>) => unknown} change */
+function keypad(hand, change) {
+  const cards = hand.isCards ? hand.left.split(" ") : [];
+  /** @param {string} label @param {string[]} after */
+  const press = (label, after) => {
+    const click = () => change({ left: after.join(" "), isCards: true });
+    return h("button", { type: "button", "data-repeats": true, on: { click } }, label);
+  };
+  const { ranks } = /** @type {AtPad} */ (state.guidance);
+  return h(
+    "div.values.keypad",
+    { key: "keypad" },
+    ranks.map((rank) => press(rank, [...cards, rank])),
+    press("Undo", cards.slice(0, -1)),
+  );
+}
