@@ -1,6 +1,8 @@
 """Finished games: ratings, figures and reviews."""
 
 import asyncio
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -136,3 +138,14 @@ async def test_the_standings_take_in_a_game_that_ended_after_the_clock_was_set_b
     await again(people, contracts=[1])
     await play(people)
     assert (await standings(ann))["Ann"].played == 2
+
+
+async def test_a_move_that_damage_has_turned_into_another_legal_one_is_noticed(club, caplog):
+    first, *_ = await club.trio()
+    await first.do(ask.Draw("stock"))
+    await club.close()
+    with closing(sqlite3.connect(club.path)) as db, db:
+        db.execute("UPDATE steps SET step = replace(step, 'draw', 'take')")
+    await club.open()
+    assert (await first.connect()).view is None
+    assert "its moves are not those that were made" in caplog.text

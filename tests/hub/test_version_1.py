@@ -71,13 +71,17 @@ def test_the_migrations_keep_every_row_and_end_at_a_new_databases_schema(tmp_pat
     assert (rows(old), schemas[0]) == (before, schemas[1])
 
 
+def in_memory(club):
+    return [table.state.code for table in club.hub.tables]
+
+
 async def test_a_version_1_game_is_loaded_once_and_then_listed_without_loading(club):
     shown = json.loads((FIXTURES / "version-1.json").read_text())
     await club.close()
     shutil.copy(FIXTURES / "version-1.sqlite3", club.path)
     await club.open(linger=0)
-    await until(lambda: not club.hub.directory.if_loaded(shown["running"]))
+    await until(lambda: shown["running"] not in in_memory(club))
     await club.open()
     zoe = await Person(club, None).connect(token=shown["token"], resume=False)
     (own,) = [each for each in (await zoe.do(ask.Tables())).yours if each.phase == "playing"]
-    assert (own.deal, own.your_turn, club.hub.directory.if_loaded(own.table)) == (2, True, None)
+    assert (own.deal, own.your_turn, own.table in in_memory(club)) == (2, True, False)

@@ -17,7 +17,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_core.engine.rules import MAX_SEATS, MIN_SEATS
 from bertha_core.engine.shuffle import SECRET_BYTES
 from bertha_core.store.database import is_damage
-from bertha_core.store.saved import Result, Seat, TableState
+from bertha_core.store.saved import Result, Seat, TableState, checksum_of
 
 CHAT_LINES_KEPT = 500
 # How long a finished game keeps its chat, for those who come back to its results.
@@ -112,6 +112,8 @@ def played(rows: Stored) -> Played:
     except Refusal as refusal:
         # Only the code: the refusal's sentence may name a hidden card.
         raise Damage(f"a move cannot be replayed ({refusal.code})") from None
+    if state.checksum not in (None, checksum_of(steps)):
+        raise Damage("its moves are not those that were made")
     if (game.phase == "over") != (state.stage == "over"):
         raise Damage("its moves and its table disagree on whether it is over")
     return Played(game, steps, last_ended)

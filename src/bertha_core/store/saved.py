@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
+from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +10,8 @@ from msgspec.structs import replace
 from bertha_core.engine.cards import Card
 from bertha_core.engine.deal import with_item
 from bertha_core.engine.game import Game, Phase, new_game
-from bertha_core.engine.moves import Lay
+from bertha_core.engine.moves import Lay, Step
+from bertha_core.engine.notation import write_step
 from bertha_core.engine.rules import Rules
 from bertha_core.engine.scoring import ScoreRow
 from bertha_core.engine.shuffle import Shuffler
@@ -162,6 +164,8 @@ class TableState(Struct, frozen=True, omit_defaults=True):
     adjourned: bool = False
     cuts: tuple[str, ...] = ()
     steps: int = 0
+    # Of the steps, so that damage cannot pass for another legal game. Old games have none.
+    checksum: int | None = None
     # Everyone who has held a seat since the start. None of them may ever hold another.
     sat: tuple[str, ...] = ()
     progress: Progress | None = None
@@ -228,9 +232,17 @@ class TableState(Struct, frozen=True, omit_defaults=True):
             return self
         return self.with_seat(index, replace(self.humans[index], name=FORMER_PLAYER))
 
+    def after(self, steps: Sequence[Step]) -> "TableState":
+        checksum = None if self.checksum is None else checksum_of(steps, self.checksum)
+        return replace(self, steps=self.steps + len(steps), checksum=checksum)
+
     def opening(self) -> Game:
         """The game before its first move."""
         return new_game(len(self.seats), self.rules, Shuffler(self.secret, self.cuts))
+
+
+def checksum_of(steps: Sequence[Step], so_far: int = 0) -> int:
+    return crc32("".join(f"{write_step(step)}\n" for step in steps).encode(), so_far)
 
 
 class Result(Struct, frozen=True):

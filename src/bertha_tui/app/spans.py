@@ -106,10 +106,6 @@ def flowed(pieces: Iterable[Line], width: int, space: int = 1, role: str = "felt
     return rows
 
 
-def indented(lines: Iterable[Line], by: int) -> list[Line]:
-    return [[gap(by), *line] for line in lines]
-
-
 def beside(
     left: Sequence[Line], width: int, right: Sequence[Line], role: str = "felt"
 ) -> list[Line]:

@@ -39,9 +39,6 @@ class Directory:
     def loaded(self) -> list[Table]:
         return list(self._loaded.values())
 
-    def if_loaded(self, code: str) -> Table | None:
-        return self._loaded.get(code)
-
     def table_of(self, visit: Visit) -> Table | None:
         return self._loaded.get(visit.inbox.table or "")
 
@@ -124,6 +121,7 @@ class Directory:
                 slow=request.slow,
                 level=request.level,
                 rematch_of=rematch_of,
+                checksum=0,
             )
             table = self._table(Loaded(state))
             limit = games.seat_limit(player.id, self._shared.limits.tables_per_player)

@@ -244,7 +244,7 @@ class Table:
 def _after_steps(
     state: TableState, before: Game | None, game: Game | None, steps: Sequence[Step]
 ) -> TableState:
-    state = replace(state, steps=state.steps + len(steps))
+    state = state.after(steps)
     if any(isinstance(step, Play) for step in steps):
         state = _in_every_seat(state, tray=())
     if NextDeal() in steps:
