@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
 
 from bertha_core.client.action import Action, ActionId
 from bertha_core.client.flows.account import account_actions
@@ -21,11 +20,12 @@ from bertha_core.client.flows.table import any_table_actions, game_actions
 from bertha_core.client.flows.turn import hand_actions, turn_actions
 from bertha_core.client.flows.votes import vote_actions
 from bertha_core.client.flows.waiting import waiting_actions
-from bertha_core.client.outcomes import Choice, Choose, Confirm, Done, Form, Outcome
+from bertha_core.client.outcomes import Ask, Choice, Choose, Confirm, Dialog, Done, Outcome, Trail
 from bertha_core.client.public_address import PublicAddress
 from bertha_core.client.situation import Situation, situation
 from bertha_core.client.state import ClientState, FrontEnd, Update
 from bertha_core.client.status import next_game
+from bertha_core.client.trail import traced
 from bertha_core.engine.cards import Card
 from bertha_core.engine.legal_moves import why_not_there
 from bertha_core.engine.melds import End
@@ -43,12 +43,6 @@ _MOST_CACHED = 50
 _TRAY_STEPS_KEPT = 20
 
 
-class _OpenDialog(NamedTuple):
-    action: ActionId
-    stands: Callable[[], bool]
-    changes: dict[str, Any]
-
-
 class Client(ClientState):
     """One person's game. An action is done only while it is still offered as they saw it."""
 
@@ -56,7 +50,8 @@ class Client(ClientState):
         super().__init__(link, address, front_end)
         # Whether this is a person, whose place is kept. A program comes back as it sees fit.
         self.keeps_bookmark = False
-        self._dialog: _OpenDialog | None = None
+        self._dialog: Dialog | None = None
+        self._typed: dict[str, str] = {}
         self._cached_for: tuple[object, ...] = ()
         self._cached: dict[tuple[tuple[Card, ...], Lay], list[Action]] = {}
 
@@ -69,9 +64,16 @@ class Client(ClientState):
             self._link.keep_bookmark(self._here())
         return update
 
-    def note_dialogs_closed(self) -> None:
-        """The front end has no dialog on show, so there is none to come back to."""
-        self._dialog = None
+    def note_dialog(self, dialog: Dialog | None, typed: str = "") -> None:
+        """The dialog that the front end has on show, and any half-typed answer, to come back to."""
+        self._dialog = dialog
+        self._typed = {dialog.question: typed} if typed and isinstance(dialog, Ask) else {}
+        if self.keeps_bookmark or (dialog and not self.is_attending):
+            self._link.keep_bookmark(self._here())
+
+    def traced(self, action: str, outcome: Outcome) -> Outcome:
+        """Start the trail by which this dialog, and those that come of it, are come back to."""
+        return traced(outcome, Trail(action, lambda: self.changes_made))
 
     def quit(self) -> None:
         """The person has chosen to go, so their next visit starts afresh."""
@@ -79,15 +81,16 @@ class Client(ClientState):
 
     def _here(self) -> Bookmark:
         view = self._view
-        dialog = self._dialog if self._dialog and self._dialog.stands() else None
+        trail = self._dialog.trail if self._dialog and self._dialog.stands() else None
         return Bookmark(
             self.front_end,
             table=view.table if view else None,
             deal=view.play.deal if view and view.play else 0,
             watching=view is not None and view.you is None,
             local=self.local.mark() if self.local else None,
-            dialog=dialog.action if dialog else None,
-            changes=dict(dialog.changes) if dialog else {},
+            dialog=trail.action if trail else None,
+            steps=trail.steps if trail else (),
+            typed=self._typed,
             chat_draft=self.chat_draft,
         )
 
@@ -185,7 +188,7 @@ class Client(ClientState):
             await self.keep_tray((*self.table.tray[-_TRAY_STEPS_KEPT:], current.tray))
         elif current.flow:
             outcome = self._only_here(await current.flow(self))
-            return outcome if confirmed else self._remembered(current.id, outcome)
+            return outcome if confirmed else self.traced(current.id, outcome)
         elif current.request:
             await self.request(current.request)
         return Done()
@@ -197,30 +200,11 @@ class Client(ClientState):
         place, stands = self.place, outcome.stands
         return replace(outcome, stands=lambda: self.place == place and stands())
 
-    def _remembered(self, action: ActionId, outcome: Outcome) -> Outcome:
-        """Note the dialog that an action has opened, and each change to it if it is a form."""
-        if isinstance(outcome, Done):
-            return outcome
-        self._dialog = dialog = _OpenDialog(action, outcome.stands, {})
-        if isinstance(outcome, Form) and outcome.submit:
-            return _noting(outcome, dialog.changes)
-        return outcome
-
     def _refuse_add(self, card: Card, meld: int, end: End | None) -> None:
         """If this player may add cards now, refuse with why this one does not fit there."""
         position, play = self.position, self.table.play
         if position and play and play.drawn and (position.down or self.tray.melds):
             raise Refusal("not_now", why_not_there(position, card, meld, end))
-
-
-def _noting(form: Form, changes: dict[str, Any]) -> Form:
-    async def change(key: str, value: Any) -> Form:
-        changed = await form.change(key, value)
-        changes.pop(key, None)  # One change can undo another, so their order is kept.
-        changes[key] = value
-        return _noting(replace(changed, stands=form.stands), changes)
-
-    return replace(form, change=change)
 
 
 def all_actions(state: ClientState, picked: tuple[Card, ...], tray: Lay) -> list[Action]:

@@ -6,7 +6,8 @@ from bertha_core.client.client import Client
 from bertha_core.client.flows.guide import Tutorial
 from bertha_core.client.flows.replay import open_replay
 from bertha_core.client.flows.review import review_deal
-from bertha_core.client.outcomes import Done, Form, Outcome
+from bertha_core.client.outcomes import Done, Outcome
+from bertha_core.client.trail import retraced
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.views import Bookmark, LocalMark
 
@@ -40,8 +41,4 @@ async def _reopen_dialog(client: Client, bookmark: Bookmark) -> Outcome:
     offered = [each for each in client.actions() if each.id == bookmark.dialog]
     if len(offered) != 1:
         return Done()
-    outcome = await client.do(offered[0])
-    for key, value in bookmark.changes.items():
-        if isinstance(outcome, Form):
-            outcome = await outcome.change(key, tuple(value) if isinstance(value, list) else value)
-    return outcome
+    return await retraced(await client.do(offered[0]), bookmark)

@@ -10,6 +10,7 @@ from bertha_core.client.coming_back import go_back
 from bertha_core.client.flows.account import remember_key
 from bertha_core.client.flows.lobby import go_to_unseen
 from bertha_core.client.outcomes import Ask, Choice, Choose, Done, Outcome, Show, Text
+from bertha_core.client.trail import retraced
 from bertha_core.engine.phrasing import listed
 from bertha_core.engine.refusal import Refusal, quoted
 from bertha_core.protocol import codes
@@ -71,7 +72,11 @@ async def log_in(state: Client, target: LoginTarget) -> Outcome:
 
     A question that comes once `state.is_attending` can be cancelled: the player is in.
     """
-    return await _Login(state, target).begin()
+    outcome = await _Login(state, target).begin()
+    if state.is_attending:
+        return outcome
+    outcome, bookmark = state.traced("log_in", outcome), state.bookmark()
+    return await retraced(outcome, bookmark) if bookmark else outcome
 
 
 class _Login:
@@ -102,7 +107,7 @@ class _Login:
 
     async def _let_in(self) -> None:
         await self._attempt(Hello())
-        self._state.note_dialogs_closed()
+        self._state.note_dialog(None)
 
     def _is_outside(self) -> bool:
         return not self._state.is_attending

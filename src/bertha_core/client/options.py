@@ -29,6 +29,8 @@ class Option:
     other: Callable[[Any], str] = str
     # Set for one whose value is typed text, and not chosen.
     typed: Literal["", "name", "number", "lines"] = ""
+    # What is wrong with some typed lines.
+    faults: Callable[[str], list[str]] = lambda _: []
 
     def word(self, value: Any) -> str:
         if self.typed:

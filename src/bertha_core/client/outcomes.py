@@ -13,6 +13,7 @@ from msgspec import Struct
 from bertha_core.client.options import Option
 from bertha_core.engine.cards import Card
 from bertha_core.protocol.sanitize import inert
+from bertha_core.protocol.views import DialogStep
 
 
 class Text(Struct, frozen=True, tag_field="kind", tag="text"):
@@ -80,7 +81,22 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Trail:
+    """How a dialog was reached: by an action, then by `steps`, the last of them from `before`.
+
+    If it `is_cut`, the steps stop short of the dialog. trail.py keeps it.
+    """
+
+    action: str
+    changes_made: Callable[[], int]
+    steps: tuple[DialogStep, ...] = ()
+    before: "Dialog | None" = None
+    is_cut: bool = False
+
+
+@dataclass(frozen=True)
 class _Dialog:
+    trail: Trail | None = field(default=None, kw_only=True)
     # Once this is false the table has moved on, and the front end closes the dialog.
     stands: Callable[[], bool] = field(default=lambda: True, kw_only=True)
 
@@ -105,6 +121,7 @@ class Ask(_Dialog):
     """A line to be typed. An empty answer accepts what is `offered`.
 
     `error` says what went wrong on the way here. `other` is a way on that needs no typing.
+    `typed` is what had been typed when the line dropped.
     """
 
     title: str
@@ -115,6 +132,7 @@ class Ask(_Dialog):
     purpose: Purpose = "text"
     error: str = ""
     other: Choice | None = None
+    typed: str = ""
 
 
 @dataclass(frozen=True)
@@ -154,27 +172,27 @@ class Form(_Dialog):
     folded: int = 0
 
     def ask_for(self, field: Field) -> Ask:
-        """The question for a typed field, where a form has no box for one. It leads back here."""
-        option, lines = field.option, list[str]()
+        """The question for a typed field. A front end gets it from `trail.ask_for`."""
+        option = field.option
 
         async def take_line(text: str) -> "Outcome":
             return await self.change(option.key, text.strip() or field.value)
 
-        def ask_lines() -> Ask:
+        def ask_lines(lines: list[str], error: str = "") -> Ask:
+            async def take(text: str) -> "Outcome":
+                if text.strip().lower() == "done":
+                    return await self.change(option.key, "\n".join(lines) or field.value)
+                more = [*lines, *filter(None, map(str.strip, text.split(LINE_BREAK)))]
+                known = option.faults("\n".join(lines))
+                faults = [each for each in option.faults("\n".join(more)) if each not in known]
+                return ask_lines(more, f"{faults[0]} Go on, and mend it later." if faults else "")
+
             question = f"Line {len(lines) + 1}? Type or paste it. After the last, type done."
             about = f"Line {len(lines)} was: {inert(lines[-1])}" if lines else field.sentence
-            return Ask(
-                option.label, question, take_lines, about=about, purpose="lines", stands=self.stands
-            )
-
-        async def take_lines(text: str) -> "Outcome":
-            if text.strip().lower() == "done":
-                return await self.change(option.key, "\n".join(lines) or field.value)
-            lines.extend(filter(None, map(str.strip, text.split(LINE_BREAK))))
-            return ask_lines()
+            return Ask(option.label, question, take, "", about, "lines", error, stands=self.stands)
 
         if option.typed == "lines":
-            return ask_lines()
+            return ask_lines([])
         return Ask(self.title, f"{option.label}?", take_line, field.value, stands=self.stands)
 
 

@@ -13,6 +13,7 @@ from bertha_core.client.hand import Group, still_grouped
 from bertha_core.client.local_table import LocalTable
 from bertha_core.client.narration import NO_TABLE, missed, unread
 from bertha_core.client.public_address import PublicAddress
+from bertha_core.client.trail import is_change
 from bertha_core.engine.arranging import arranged, sorted_hand
 from bertha_core.engine.cards import Card
 from bertha_core.engine.laying import Position, staged
@@ -34,7 +35,6 @@ from bertha_core.protocol.events import (
 from bertha_core.protocol.prefs import Prefs, patched
 from bertha_core.protocol.replies import OutlookReply, Reply, TablesReply
 from bertha_core.protocol.requests import Link
-from bertha_core.protocol.sanitize import inert
 from bertha_core.protocol.views import Bookmark, ChatLine, OpenClaim, Profile, TableView
 
 FrontEnd = Literal["screen", "text", "page"]
@@ -70,7 +70,7 @@ class ClientState:
         self.chat_draft: str | None = None
         # How the login goes on if an organiser lets this visitor in.
         self.when_let_in: Callable[[], Awaitable[object]] | None = None
-        self._link = link
+        self._link, self.changes_made = link, 0
         self._view: TableView | None = None
         self._chat: tuple[ChatLine, ...] = ()
         # What was said before the person came back to this table, until their next move.
@@ -212,6 +212,7 @@ class ClientState:
         if self.local and (reply := self.local.answer(request)) is not None:
             return reply
         answer: Reply = await self._link.request(request)
+        self.changes_made += is_change(request)
         return answer
 
     async def attend(self, *, newcomer: bool = False) -> None:
@@ -336,8 +337,6 @@ class ClientState:
         if (view := self._view) and (self._has_old_chat or self._chat_of != view.game):
             self._has_old_chat = False
             self._chat = (await self._link.request(ask.GetChats())).chats
-            if self.front_end == "screen":  # Terminals disagree on how wide a joined emoji is.
-                self._chat = tuple(replace(each, text=inert(each.text)) for each in self._chat)
             if self._chat_of != view.game:
                 self._chat_of, self._unread = view.game, unread(view, self.chat)
 

@@ -112,7 +112,7 @@ class Session:
         return table_view(table, self.player_id) if table and self.player_id else None
 
     def bookmark(self) -> Bookmark | None:
-        return self._online.bookmark_for(self._visit, player) if (player := self.player) else None
+        return self._online.bookmark_for(self._visit, self.player)
 
     def keep_bookmark(self, bookmark: Bookmark | None) -> None:
         self._online.keep_bookmark(self._visit, bookmark)

@@ -1,6 +1,6 @@
 """What the hub shows of a table, of the lobby and of a player."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, field
 
@@ -189,6 +189,8 @@ class Rulebook(Struct, frozen=True):
     name: str
     rules: Rules
     saved: bool
+    # Whether this player may replace it or delete it.
+    changeable: bool = False
 
 
 class LocalMark(Struct, frozen=True, omit_defaults=True):
@@ -201,10 +203,19 @@ class LocalMark(Struct, frozen=True, omit_defaults=True):
     tray: tuple[Lay, ...] = ()
 
 
+class DialogStep(NamedTuple):
+    """From one dialog to the next. `text` is a choice's label, an answer or a field's key."""
+
+    kind: Literal["choice", "answer", "field", "change"]
+    text: str = ""
+    value: Any = None
+
+
 class Bookmark(Struct, frozen=True, omit_defaults=True):
     """What a person had on their screen, so that coming back is the same as staying.
 
-    `dialog` is the id of the action that opened one, and `changes` what they had filled in.
+    `dialog` is the id of the action that opened one, and `steps` lead on from there.
+    `typed` is a half-typed answer, under its question.
     """
 
     front_end: str
@@ -213,7 +224,8 @@ class Bookmark(Struct, frozen=True, omit_defaults=True):
     watching: bool = False
     local: LocalMark | None = None
     dialog: str | None = None
-    changes: dict[str, Any] = {}
+    steps: tuple[DialogStep, ...] = ()
+    typed: dict[str, str] = {}
     chat_draft: str | None = None
     # The hub fills in the device's id. On any other, a visit is a new one.
     device: str | None = None

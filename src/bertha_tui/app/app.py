@@ -20,10 +20,11 @@ from bertha_tui.app.screens.dialogs import (
     AskDialog,
     ChooseDialog,
     ConfirmDialog,
-    DialogScreen,
     ShowDialog,
+    dialog_on_show,
+    screens_for,
 )
-from bertha_tui.app.screens.form import FormDialog
+from bertha_tui.app.screens.form import FormDialog, form_called
 from bertha_tui.app.screens.leaving import LeavingScreen
 from bertha_tui.app.screens.lesson import LessonScreen
 from bertha_tui.app.screens.lobby import LobbyScreen
@@ -64,7 +65,7 @@ class BerthaApp(HostedApp):
     def __init__(self, connection: Connection, state: AppState, login: Outcome) -> None:
         super().__init__(connection, state.look, state.css_variables)
         self.state, self.client = state, state.client
-        self._login, self._paste_length = login, connection.limits.paste_length
+        self._login, self._paste_length = screens_for(login), connection.limits.paste_length
         self._unread: list[str] = []
         self._guard = GestureGuard()
         self._reader, self._share = InputReader(connection), connection.share
@@ -102,6 +103,10 @@ class BerthaApp(HostedApp):
                 await self.push_screen(AskDialog(self.state, outcome))
             case Show():
                 await self.push_screen(ShowDialog(self.state, outcome))
+            case Form() if form := form_called(outcome.title, self._screens):
+                while self.screen is not form:
+                    await self.pop_screen()
+                form.dialog = outcome
             case Form():
                 await self.push_screen(FormDialog(self.state, outcome))
 
@@ -137,8 +142,8 @@ class BerthaApp(HostedApp):
 
     async def _start(self) -> None:
         async with self._turn():
-            if self.client.is_attending and not isinstance(self._login, Done):
-                await self.show(self._login)
+            for dialog in self._login:
+                await self.show(dialog)
             await self._show_news()
         self.driver.start(self._follow_news())
         self.driver.start(self._follow_input())
@@ -251,8 +256,6 @@ class BerthaApp(HostedApp):
                 await deliver(arrived, self.front, self._guard, self._paste_length)
 
     async def _catch_up(self) -> None:
-        if not any(isinstance(screen, DialogScreen) for screen in self._screens):
-            self.client.note_dialogs_closed()
         await self._take_news()
         await self._show_news()
 
@@ -299,6 +302,7 @@ class BerthaApp(HostedApp):
         driver.set_title("Your turn - Big Bertha" if self.client.is_awaited else "Big Bertha")
         driver.set_mouse(self.client.prefs.mouse and self.front.wants_mouse)
         await self.front.sync()
+        self.client.note_dialog(*dialog_on_show(self._screens))
         if self._reader.has_input:
             await self.wait_until_idle()
 
@@ -335,7 +339,7 @@ class BerthaApp(HostedApp):
                 LessonScreen(state) if client.situation().kind == "lesson" else ReplayScreen(state)
             )
         if not client.is_attending:
-            return Welcome(state, self._login) if isinstance(self._login, Ask) else None
+            return next((Welcome(state, it) for it in self._login if isinstance(it, Ask)), None)
         if client.view is None:
             return LobbyScreen(state)
         return LiveTable(state) if client.view.play else WaitingRoom(state)

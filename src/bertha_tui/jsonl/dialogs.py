@@ -33,8 +33,8 @@ class Dialogs:
     An answer that ends one uses its number up, so a double tap is refused.
     """
 
-    def __init__(self, on_done: Callable[[], None]) -> None:
-        self._on_done = on_done
+    def __init__(self, note: Callable[[Dialog | None], None]) -> None:
+        self._note = note
         self._open: dict[int, Dialog] = {}
         self._count = 0
 
@@ -43,8 +43,10 @@ class Dialogs:
 
     def reply(self, outcome: Outcome) -> shapes.ReplyFields:
         if isinstance(outcome, Done):
-            self._on_done()
+            self._note(None)
             return {"message": outcome.message, "card": outcome.card}
+        if isinstance(outcome, Form) or not (outcome.trail and outcome.trail.before):
+            self._note(outcome)  # A program does not say when it goes back from a later one.
         self._count += 1
         self._open[self._count] = outcome
         self._open.pop(self._count - _MOST_OPEN, None)
@@ -56,6 +58,7 @@ class Dialogs:
             raise Refusal("changed", "That question is no longer open, so nothing was done.")
         if isinstance(dialog, Form) and answer.key is not None:
             self._open[answer.dialog] = form = await _changed(dialog, answer.key, answer)
+            self._note(form)
             return {"dialog": _shown(answer.dialog, form)}
         outcome = await _answered(dialog, answer)
         # A page that leads to another can be come back to.

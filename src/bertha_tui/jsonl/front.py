@@ -53,7 +53,7 @@ class _JsonSession:
 
     def __init__(self, client: Client, connection: Connection, target: LoginTarget) -> None:
         self._client, self._connection, self._target = client, connection, target
-        self._dialogs = Dialogs(client.note_dialogs_closed)
+        self._dialogs = Dialogs(client.note_dialog)
         self._followed: frozenset[Topic] = frozenset()
         # The picked cards, once the program has asked for guidance; and the guidance last sent.
         self._picked: tuple[Card, ...] | None = None
@@ -118,7 +118,7 @@ class _JsonSession:
             case guided.Ping():
                 return {}
             case guided.Close():
-                client.note_dialogs_closed()
+                client.note_dialog(None)
                 return {}
             case guided.LogIn(table, token, resume, phrase, picked):
                 given = self._target

@@ -1,9 +1,11 @@
 """Following an action's outcome, through any questions, until it is done."""
 
 from collections.abc import Callable
+from functools import partial
 from time import monotonic
 
 from bertha_core.client.outcomes import Ask, Choose, Confirm, Dialog, Done, Form, Outcome, Show
+from bertha_core.client.trail import dialogs_on_the_way
 from bertha_core.engine.refusal import Refusal
 from bertha_tui.text import typed
 from bertha_tui.text.console import Signal
@@ -29,7 +31,7 @@ async def follow(talk: Dialogue, outcome: Outcome, first_answer: str = "") -> Do
         else:
             await talk.catch_up(prompting=False)
             question.put()
-            outcome = await _answered(talk, question, outcome.stands) if question.how else Done()
+            outcome = await _kept_open(talk, question, outcome) if question.how else Done()
         first_answer = ""
     return outcome
 
@@ -50,12 +52,30 @@ def _question(talk: Dialogue, dialog: Dialog, previous: Dialog | None) -> Questi
             return FillingIn(talk, dialog, None)
 
 
-async def _answered(talk: Dialogue, question: Question, stands: Callable[[], bool]) -> Outcome:
+async def _kept_open(talk: Dialogue, question: Question, dialog: Dialog) -> Outcome:
+    """Wait for the answer, so that it can be come back to if the line drops meanwhile."""
+    client, console = talk.client, talk.console
+    half_typed = dialog.typed if isinstance(dialog, Ask) else ""
+    console.resume(half_typed)
+    console.on_edit = partial(client.note_dialog, dialog)
+    client.note_dialog(dialog, half_typed)
+    try:
+        return await _answered(talk, question, dialog)
+    finally:
+        console.on_edit = lambda _: None
+
+
+async def _answered(talk: Dialogue, question: Question, dialog: Dialog) -> Outcome:
     """Read lines until one answers. Any other command withdraws the question, and runs next."""
+    stands = dialog.stands
+    forms = [each for each in dialogs_on_the_way(dialog) if isinstance(each, Form) and each.submit]
+    is_filling_in = bool(forms) or (isinstance(dialog, Form) and question.insists)
     was_outside = not talk.client.is_attending  # Then the question lapses when they are let in.
     while True:
         try:
             line = await _read(talk, question, stands)
+            if is_filling_in and typed.bare(line or "") in ("help", "?"):
+                raise Refusal("usage", question.how)
             if line is not None and (answer := question.answer(line)):
                 talk.start_answer()
                 return await answer()
@@ -76,6 +96,8 @@ async def _answered(talk: Dialogue, question: Question, stands: Callable[[], boo
             talk.unread = line
             break
         if line is None or question.is_cancelled_by(line):
+            if forms and not isinstance(dialog, Form):
+                return forms[-1]
             talk.repeat_prompt()
             break
         if typed.bare(line) in typed.REPEAT:

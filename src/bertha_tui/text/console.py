@@ -30,6 +30,8 @@ class Console:
         self.has_pty = connection.login.term is not None
         # When the first key of the latest line reached the server, by `time.monotonic()`.
         self.line_began = 0.0
+        # Is told the half-typed line after each key.
+        self.on_edit: Callable[[str], None] = lambda _: None
         self._on_key = on_key
         self._reader = InputReader(connection)
         self._editor = LineEditor(connection.limits.paste_length)
@@ -51,6 +53,13 @@ class Console:
             self._on_key()
             if (result := self._take(arrived)) is not None:
                 return result
+            self.on_edit(self._editor.text)
+
+    def resume(self, text: str) -> None:
+        """Go on with a line that was half typed on a connection that dropped."""
+        if self.has_pty and text:
+            self._editor.insert(text)
+            self._show_line()
 
     def write(self, lines: list[str]) -> None:
         """Write lines. A half-typed line is shown again below them."""

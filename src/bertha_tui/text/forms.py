@@ -1,11 +1,11 @@
 """A form as a numbered list, changed one line at a time: seats 5, or 1 5, or just 1."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from bertha_core.client.options import Option
 from bertha_core.client.outcomes import Field, Form, Outcome
+from bertha_core.client.trail import ask_for
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.sanitize import folded
 from bertha_tui.text import describe, typed
@@ -74,12 +74,11 @@ class FillingIn(Question):
     async def _change(self, field: Field, text: str) -> Outcome:
         option = field.option
         if option.typed and not text:
-            return self._form.ask_for(field)
+            return ask_for(self._form, option.key)
         if not text:
             how = f"Type {self._form.fields.index(field) + 1} and {_choices(option)}."
             raise Refusal("usage", f"{_line(field)} {field.sentence} {how}")
-        form = await self._form.change(option.key, value_of(option, text))
-        return replace(form, stands=self._form.stands)
+        return await self._form.change(option.key, value_of(option, text))
 
 
 def value_of(option: Option, text: str) -> Any:

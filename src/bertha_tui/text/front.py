@@ -43,7 +43,7 @@ async def _log_in(talk: Dialogue, target: LoginTarget) -> None:
 
 async def _take_commands(talk: Dialogue) -> None:
     while True:
-        talk.client.note_dialogs_closed()
+        talk.client.note_dialog(None)
         await talk.catch_up(prompting=not talk.unread)
         try:
             await carry_out(talk, await talk.read_command())

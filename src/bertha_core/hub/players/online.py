@@ -18,6 +18,8 @@ from bertha_core.store.players import Missed
 from bertha_core.store.saved import Player
 
 _NOT_URGENT_SECONDS = 0.1
+_MOST_AT_THE_DOOR = 50
+_DOOR_SECONDS = 600
 
 
 class Inbox:
@@ -97,6 +99,8 @@ class Online:
         # By player: the number of the connection that they used last, and where they were on it.
         self._last_used: dict[str, int] = {}
         self._bookmarks: dict[str, Bookmark | None] = {}
+        # By SSH key, for visitors who are not in yet: until when it is kept, and how far they got.
+        self._at_the_door: dict[str, tuple[float, Bookmark]] = {}
 
     def open(self, visitor: Visitor) -> Visit:
         visit = Visit(visitor, next(self._numbers), self._clock.unix())
@@ -116,6 +120,12 @@ class Online:
 
     def keep_bookmark(self, visit: Visit, bookmark: Bookmark | None) -> None:
         """A tab that was left open does not move the bookmark."""
+        door, key = self._at_the_door, visit.visitor.key
+        door.pop(key or "", None)
+        if key and bookmark and not visit.player_id:
+            door[key] = self._clock.unix() + _DOOR_SECONDS, bookmark
+            if len(door) > _MOST_AT_THE_DOOR:
+                del door[next(iter(door))]
         if visit.player_id and self._last_used.get(visit.player_id) == visit.number:
             device = _device_id(visit)
             self._bookmarks[visit.player_id] = bookmark and replace(bookmark, device=device)
@@ -123,7 +133,10 @@ class Online:
     def bookmark(self, player: Player) -> Bookmark | None:
         return self._bookmarks.get(player.id, player.bookmark)
 
-    def bookmark_for(self, visit: Visit, player: Player) -> Bookmark | None:
+    def bookmark_for(self, visit: Visit, player: Player | None) -> Bookmark | None:
+        if not player:
+            until, bookmark = self._at_the_door.get(visit.visitor.key or "", (0, None))
+            return bookmark if self._clock.unix() < until else None
         bookmark = self.bookmark(player)
         return bookmark if bookmark and bookmark.device == _device_id(visit) else None
 

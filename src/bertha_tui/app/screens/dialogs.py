@@ -17,12 +17,15 @@ from bertha_core.client.outcomes import (
     Confirm,
     Copy,
     Dialog,
+    Done,
+    Form,
     Outcome,
     Qr,
     Show,
 )
+from bertha_core.client.trail import dialogs_on_the_way
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.app.screens.base import Bindings
+from bertha_tui.app.screens.base import BerthaScreen, Bindings
 from bertha_tui.app.screens.page import BACK, CHOOSE, FAR, MOVING, ModalPage
 from bertha_tui.app.state import AppState
 from bertha_tui.app.table.scene import Sentence
@@ -39,6 +42,23 @@ _LONGEST_LINES = 4000
 BY_NUMBER: Bindings = [Binding(str(n), f"number({n})", show=False) for n in range(1, 10)]
 # As `max-width` in the stylesheet.
 _SHOW_WIDTH = 76
+
+
+def screens_for(outcome: Outcome) -> list[Dialog]:
+    """A dialog that is come back to, after those that stay open under it."""
+    if isinstance(outcome, Done):
+        return []
+    is_login = outcome.trail and outcome.trail.action == "log_in"
+    stays = Ask if is_login else Form
+    return [*(each for each in dialogs_on_the_way(outcome) if isinstance(each, stays)), outcome]
+
+
+def dialog_on_show(screens: Sequence[BerthaScreen]) -> tuple[Dialog | None, str]:
+    """The topmost that can be come back to, and what has been typed in it."""
+    for screen in reversed(screens):
+        if isinstance(screen, DialogScreen) and screen.dialog.trail:
+            return screen.dialog, screen.line.typed if screen.line else ""
+    return None, ""
 
 
 class DialogScreen(ModalPage, Generic[_D]):
@@ -195,6 +215,9 @@ class AskDialog(DialogScreen[Ask], inherit_bindings=False):
         self._about.update(Content(dialog.about))
         self._about.display = bool(dialog.about)
         self._answer.offer(dialog.offered)
+        if dialog.typed:
+            self._answer.value = dialog.typed
+            self._answer.action_end()
         if dialog.error:
             self.state.refuse(dialog.error)
 
@@ -217,7 +240,12 @@ class AskDialog(DialogScreen[Ask], inherit_bindings=False):
 
     async def action_submit(self) -> None:
         await self.close_if_stale()
-        await self.answer(self.send_answer)
+        outcome = await self.send_answer()
+        if isinstance(outcome, Ask) and outcome.purpose == self.dialog.purpose == "lines":
+            self.ask(outcome)
+        else:
+            await self.app.pop_screen()
+            await self.navigator.show(outcome)
 
     async def action_back(self) -> None:
         await self.escape_from_line(partial(AskDialog, self.state, self.dialog))

@@ -1,16 +1,17 @@
 """The screen for any `Form`: an item for each field, which the arrows change."""
 
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from bertha_core.client.outcomes import Ask, Choice, Field, Form, Outcome
+from bertha_core.client.outcomes import Choice, Field, Form
+from bertha_core.client.trail import ask_for
 from bertha_core.engine.refusal import Refusal
-from bertha_tui.app.screens.base import Bindings
-from bertha_tui.app.screens.dialogs import AskDialog, DialogScreen
+from bertha_tui.app.screens.base import BerthaScreen, Bindings
+from bertha_tui.app.screens.dialogs import DialogScreen
 from bertha_tui.app.screens.page import BACK, CHOOSE, MOVING, ModalPage
 from bertha_tui.app.spans import Line, Span
 from bertha_tui.app.widgets.art import Art, sample_cards
@@ -100,7 +101,7 @@ class FormDialog(DialogScreen[Form], inherit_bindings=False):
         field = self.field(self.cursor)
         assert field
         if field.option.typed:
-            await self.app.push_screen(TypedField(self, self.dialog.ask_for(field)))
+            await self.navigator.show(ask_for(self.dialog, field.option.key))
         elif field.option.many:
             await self.app.push_screen(TickList(self, field.option.key))
         else:
@@ -130,20 +131,9 @@ class FormDialog(DialogScreen[Form], inherit_bindings=False):
         await self.navigator.show(await choice.run())
 
 
-class TypedField(AskDialog):
-    """A form's field whose value is typed."""
-
-    def __init__(self, form: FormDialog, ask: Ask) -> None:
-        super().__init__(form.state, ask)
-        self._form = form
-
-    async def answer(self, run: Callable[[], Awaitable[Outcome]]) -> None:
-        outcome = await run()
-        if isinstance(outcome, Ask):
-            self.ask(outcome)
-        elif isinstance(outcome, Form):
-            self._form.dialog = outcome
-            await self.app.pop_screen()
+def form_called(title: str, screens: Sequence[BerthaScreen]) -> FormDialog | None:
+    forms = (each for each in screens if isinstance(each, FormDialog))
+    return next((each for each in forms if each.dialog.title == title), None)
 
 
 class TickList(ModalPage):

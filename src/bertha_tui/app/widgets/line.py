@@ -45,6 +45,10 @@ class LineInput(Input):
         """Whether it holds only a suggestion, which the first thing typed replaces."""
         return self.value != "" and self.selected_text == self.value
 
+    @property
+    def typed(self) -> str:
+        return "" if self.is_offered else self.value
+
     def offer(self, text: str) -> None:
         self.value = text
         self.select_all()
