@@ -122,3 +122,11 @@ async def test_a_lone_escape_arrives_and_a_long_paste_is_refused(hub):
     await me.press("j", "table's code")
     await me.press("\x1b[200~" + "x" * 5000, "at most 2000 characters")
     await me.press("\x1b[201~\x1b", "Play now")
+
+
+@pytest.mark.parametrize("emoji", ["❤️", "👨‍👩‍👧", "🏴󠁧󠁢󠁳󠁣󠁴󠁿"])
+async def test_an_emoji_goes_from_one_terminal_to_another_whole(hub, emoji):
+    await stacked_table(hub, ["9s", "9h", "9d"])
+    nana, hector = Screen(hub, "Nana"), Screen(hub, "Hector")
+    nana.type(f"/{emoji} Hi" + ENTER)
+    await hector.until(lambda _: emoji.encode() in hector.received)

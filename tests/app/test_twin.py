@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from bertha_core.bots.levels import choose
 from bertha_core.engine.view import view
+from bertha_core.hub.players.family import Family
 from bertha_core.hub.tables.actions import act
 from bertha_core.protocol import requests as ask
 from tests.hub.club import until
 from tests.support.screen import Screen, greeted
-from tests.support.terminal import DOWN, ENTER, RIGHT
+from tests.support.terminal import DOWN, ENTER, ESC, RIGHT
 
 SIZE = 130, 44
 
@@ -65,7 +66,76 @@ async def test_a_whole_visit_with_breaks(hub, seed):
         await until(lambda: view(table.game, 0).your_turn or table.game.winners)
         await me.settle()
     await come_back()
-    await me.press("h", "chance of making")
+    await me.press("h", "Replay the game")
+    await me.choose_row("Replay the game")
+    await me.until("(?s)Move 0.*chance of making")
     await me.press("tt", "Move")
     await come_back()
     await me.press("qr", "deal 1.*table (?!" + table.state.code + ")")
+
+
+async def back_again(hub, me, key="key"):
+    """The old line is left hanging, as the server cannot tell at once that it was cut."""
+    await me.settle()
+    back = Screen(hub, key, SIZE)
+    await back.settle()
+    assert on_show(back) == on_show(me)
+    me.connection.lose()
+    return back
+
+
+async def test_typing_at_the_door_is_kept_for_the_same_key_alone(hub):
+    await greeted(hub, "Nana")
+    hub.auth.family = Family("blue nose")
+    me = Screen(hub, "key", SIZE)
+    await me.press("blue no", "blue no_")
+    me = await back_again(hub, me)
+    await me.press("se" + ENTER + "Nan", "Nan_")
+    keyless = Screen(hub, None, SIZE)
+    await keyless.press("blue", "blue_")
+    for other in (Screen(hub, "other", SIZE), Screen(hub, None, SIZE)):
+        await other.until("join phrase")
+        await other.settle()
+        assert "blue" not in other.text and "Nan" not in other.text
+    me = await back_again(hub, me)
+    await me.press("a" + ENTER, "Are you Nana")
+    me = await back_again(hub, me)
+    await me.press("2Flo" + ENTER, "Lobby · Flo")
+
+
+async def test_a_ladder_is_written_and_mended_through_breaks(hub):
+    await greeted(hub, "Nana", "key")
+    me = Screen(hub, "key", SIZE)
+    await me.press("o", "Write your own")
+    await me.choose_row("Write your own")
+    await me.choose_row("Name", ENTER + "Gra")
+    me = await back_again(hub, me)
+    await me.press("n" + ENTER, "Name +.?.?Gran")
+    await me.choose_row("Ladder", ENTER + "2 sets of 3" + ENTER + "ron of 7" + ENTER)
+    await me.press("set o", "set o_")
+    me = await back_again(hub, me)
+    await me.press("f 40" + ENTER, "Contract 3")
+    await me.press("done" + ENTER, "Contract 2.*not understood(.*\n)*.*Mend 3 too")
+    await me.choose_row("Mend the ladder")
+    await me.press("2run of", "run of_")
+    me = await back_again(hub, me)
+    await me.press(" 7" + ENTER, "Check them")
+    await me.choose_row("Mend the ladder")
+    await me.press("3remove" + ENTER, "2 lines")
+    await me.choose_row("Check them")
+    await me.until("2. a run of 7")
+    me = await back_again(hub, me)
+    await me.press(ESC, "2 lines")
+    await me.choose_row("Check them")
+    await me.press("1", "Gran is saved")
+
+
+async def test_coming_back_does_nothing_twice(hub):
+    await greeted(hub, "Nana", "key")
+    me = Screen(hub, "key", SIZE)
+    await me.press("w2", "Replace it\\?")
+    token = hub.roster.by_name("Nana").token
+    await me.press("y", "Your devices")
+    replaced = hub.roster.by_name("Nana").token
+    await back_again(hub, me)
+    assert token != replaced == hub.roster.by_name("Nana").token

@@ -12,7 +12,7 @@ from tests.support.screen import Screen, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, ESC, PAUSE, RIGHT
 
 PLAY_NOW = "p" + ENTER
-DEALT = "(?s)deal 1.*2-A jump"
+DEALT = "(?s)deal 1.*←→ move"
 
 
 async def test_a_newcomer_holds_cards_after_three_keys(hub):
@@ -209,4 +209,4 @@ async def test_an_organiser_at_a_table_lets_a_player_back_in(hub):
     await me.press("1", "Asking Mum")
     await mum.until("asks to be Nana")
     await mum.press("y", "Nana is in")
-    await me.until(f"(?s)table {code}.*2-A jump")
+    await me.until(f"(?s)table {code}.*←→ move")

@@ -78,9 +78,10 @@ async def test_the_lobbys_title_knows_of_a_turn(club):
 
 @pytest.mark.parametrize("text", ["❤️", "👨‍👩‍👧", "🏴󠁧󠁢󠁳󠁣󠁴󠁿 1️⃣ 👍🏽"])
 async def test_an_emoji_arrives_whole(club, text):
-    ann, _ = await table(club, "Ann", "Bob")
+    ann, bob = await table(club, "Ann", "Bob")
     await ann.request(ask.Chat(f"{text}\u200b\u202e"))
-    assert (await ann.request(ask.GetChats())).chats[-1].text == text
+    await bob.catch_up()
+    assert bob.chat[-1].text == text
 
 
 LADDER = "Our hands\r\n1. 2 sets of 3\r\n\r\n2. one set of four + a run of five\r\n3) 1x4"
@@ -117,9 +118,26 @@ async def test_nobody_writes_over_anothers_rules_or_their_own_typing_unawares(cl
     ann, bob = await person(club, "Ann"), await person(club, "Bob")
     await ann.request(ask.SaveRules("Gran's", {"jokers": True}))
     form = await act(bob, "rulebooks")
-    assert not form.choices and [field.value for field in form.fields[:2]] == ["cutthroat", ""]
+    assert [each.label for each in form.choices] == ["Mend the ladder"]
+    assert [field.value for field in form.fields[:2]] == ["cutthroat", ""]
 
     form = await filled(form, ladder="run of 7", wild="0", preset="Gran's")
     values = {field.option.key: field.value for field in form.fields}
     assert (values["ladder"], values["wild"], values["jokers"]) == ("run of 7", "0", True)
-    assert (await form.submit.run()).choices[0].label == "Replace Gran's"
+    assert values["name"] == "" and not any("Delete" in each.label for each in form.choices)
+    with pytest.raises(Refusal, match="its author or an organiser"):
+        await (await filled(form, name="gran's")).submit.run()
+    own = await filled(await act(ann, "rulebooks"), preset="Gran's")
+    assert (await own.submit.run()).choices[0].label == "Replace Gran's"
+
+
+async def test_only_its_author_or_an_organiser_changes_a_rulebook(club):
+    await (await person(club, "Ann", key="Ann")).request(ask.SaveRules("Gran's", {}))
+    await club.open()
+    ann, bob = await person(club, None, key="Ann"), await person(club, "Bob")
+    for request in (ask.SaveRules("GRAN'S", {}), ask.DeleteRules("Gran's")):
+        with pytest.raises(Refusal, match="its author or an organiser"):
+            await bob.request(request)
+    await club.hub.roster.update(club.hub.roster.by_name("Bob").id, organiser=True)
+    await bob.request(ask.SaveRules("Gran's", {"jokers": True}))
+    assert not (await ann.request(ask.DeleteRules("Gran's"))).rulebooks[0].saved

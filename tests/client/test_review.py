@@ -2,7 +2,7 @@ from bertha_core.client.narration import clockwise
 from bertha_core.client.notes import notes
 from bertha_core.client.outcomes import Chart, Show
 from bertha_core.engine.moves import Discard, Draw
-from bertha_core.protocol.requests import Start
+from bertha_core.protocol.requests import StandIn, Start
 from tests.client.people import act, offered, table, until
 
 
@@ -29,9 +29,29 @@ async def test_the_costliest_choices_are_shown_on_the_table_as_it_was(club):
     assert ann.view.phase == "over"
 
 
+async def open_the_replay(client):
+    await (await act(client, "review_game")).choices[-1].run()
+
+
+async def test_the_results_lead_to_the_report_and_to_a_slip_only_if_there_was_one(club):
+    ann = await played_badly(club)
+    await until(ann, lambda: ann.has_slip)
+    report = await act(ann, "review_game")
+    assert not ann.local and any(isinstance(part, Chart) for part in report.parts)
+    assert [each.label for each in report.choices] == ["My costliest choice", "Replay the game"]
+    await act(ann, "costliest")
+    assert "Better to" in ann.local.note
+
+    (bob,) = await table(club, "Bob", seats=2, rules={"contracts": [1]})
+    await bob.request(StandIn(bob.view.you))
+    await until(bob, lambda: bob.has_slip)
+    assert "costliest" not in offered(bob)
+    assert [each.label for each in (await act(bob, "review_game")).choices] == ["Replay the game"]
+
+
 async def test_a_replay_steps_from_mistake_to_mistake_once_the_review_has_come(club):
     ann = await played_badly(club)
-    await act(ann, "review_game")
+    await open_the_replay(ann)
     await until(ann, lambda: "report" in offered(ann))
     remarks = [ann.local.note] if "Better to" in ann.local.note else []
     while "next_mistake" in offered(ann):
@@ -44,7 +64,7 @@ async def test_a_replay_steps_from_mistake_to_mistake_once_the_review_has_come(c
 
 async def test_the_player_who_is_judged_sits_nearest(club):
     ann = await played_badly(club)
-    await act(ann, "review_game")
+    await open_the_replay(ann)
     await until(ann, lambda: "report" in offered(ann))
     assert clockwise(ann.view, ann.local.near_seat)[-1] == 0
     await (await act(ann, "follow_seat")).choices[1].run()
@@ -61,7 +81,7 @@ async def test_whoever_is_in_a_replay_hears_of_a_rematch_until_it_starts(club):
             await mover.catch_up()
             await mover.request(Discard(mover.hand[-1]))
             await ann.catch_up()
-    await act(ann, "review_game")
+    await open_the_replay(ann)
     assert not any("rematch" in note.text for note in notes(ann))
     await bob.catch_up()
     await act(bob, "rematch")

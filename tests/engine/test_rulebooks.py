@@ -145,6 +145,7 @@ def test_differences_from_big_bertha():
         "At most half of a meld is wild.",
         "It has its own ladder of 14 contracts.",
         "Contract 1 is three sets of 3.",
-        "Contract 3 is two sets of 3 and a run of 4.",
+        "Contract 2 is a set of 3 and a run of 4.",
     ]
+    assert len(found) == 3 + 14
     assert in_words(PRESETS["frustration"])["swap_twos"] == "A wild card on the table stays there."

@@ -120,6 +120,15 @@ def test_text_takes_as_many_cells_as_its_width_says(look, text):
     assert screen.buffer[0][text_width(text)].data == "|"
 
 
+def test_a_terminal_that_parts_a_family_keeps_its_columns_and_no_trace():
+    painter, screen = painter_for(Look()), pyte.Screen(COLUMNS, ROWS)
+    for text in ("👨\u200d👩\u200d👧   |", "ab   |"):
+        painter.put(0, 0, [(text, None)])
+        pyte.Stream(screen).feed(painter.frame().replace("\u200d", ""))
+        assert screen.buffer[0][5].data == "|"
+        assert ("👩" in screen.display[0]) == ("👩" in text)
+
+
 def test_a_real_terminal_keeps_every_vowel_sign(tmp_path):
     need("tmux")
     names = ["श्रीमती|", "தமிழ்நாடு|", "বাংলা|"]

@@ -83,7 +83,7 @@ def test_a_whole_game_by_doing_what_it_says(server):
         # It always laid what it could, which the coach may count as a slip.
         if do("review", "^Accuracy|Type close or report")[0] != "Accuracy":
             assert do("report", "^Accuracy")
-        assert do("review game", "Type .*close")
+        assert do(do("review game", r"^(\d)\. Replay the game")[1], "Type .*close")
         assert do("rematch", r"^Deal 1\.$")
         client.stdin.close()
         assert client.stdout.read().endswith("Goodbye.\n")

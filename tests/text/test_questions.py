@@ -163,3 +163,24 @@ async def test_a_command_that_fails_half_way_lays_nothing(hub):
     await ann.do("cancel", "Nothing was done.")
     assert "In your tray" not in await ann.do("hand", "You hold 8 cards")
     assert bob.view().play.seats[0].cards == 8
+
+
+async def test_a_ladder_outlasts_help_a_cancelled_question_and_a_cut_line(hub):
+    ann = await newcomer(hub, "Ann", key="key", term="dumb")
+    await ann.do("rulebook", "Type done")
+    await ann.do("name Gran", "Change more")
+    await ann.do("help", "Type done")
+    await ann.do("ladder", "Line 1?")
+    await ann.do("ron of 7", "is not understood")
+    ann.press("2 sets o")
+    await ann.hears("2 sets o")
+    ann = Listener(hub, key="key", term="dumb")
+    await ann.hears("2 sets o")
+    await ann.do("f 3", "Line 3?")
+    await ann.do("done", "Mend the ladder")
+    await ann.do("mend", "Which line?")
+    await ann.do("cancel", "Change more")
+    await ann.do("mend", "Which line?")
+    await ann.do("1", "Contract 1?")
+    await ann.do("run of 7", "Change more")
+    assert "1. a run of 7" in await ann.do("done", "2. two sets of 3")

@@ -53,8 +53,7 @@ async def lay_what_can_be(visitor):
 
 async def discard_as_hinted(visitor):
     await visitor.tap("Hint")
-    await visitor.tap(visitor.cards.filter(has=visitor.page.locator(".lit")).first)
-    await visitor.tap(visitor.discard_pile)
+    await visitor.tap(visitor.page.locator(".moves").get_by_role("button", name="Discard"))
     if await visitor.dialog.is_visible():
         await visitor.tap("Yes")
 

@@ -97,6 +97,7 @@ async def test_a_whole_visit_with_breaks(chromium, servers, tmp_path, seed):
             await discard_as_hinted(nan)
         await come_back()
         await nan.tap("Was it me")
+        await nan.tap("Replay the game")
         await expect(nan.page.locator(".chart")).to_be_visible()
         await nan.tap("Next turn")
         await come_back()

@@ -69,6 +69,7 @@ async def test_on_a_phone_and_then_looking_back(chromium, site):
         await nan.tap("Close")
 
         await nan.tap("Was it me or the cards?")
+        await nan.tap("Replay the game")
         await nan.tap("Report")
         await expect(nan.dialog).to_contain_text("Robin")
         await nan.inspect("report", SIZES)

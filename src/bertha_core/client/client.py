@@ -10,7 +10,7 @@ from bertha_core.client.action import Action, ActionId
 from bertha_core.client.flows.account import account_actions
 from bertha_core.client.flows.family import claim_text, family_actions
 from bertha_core.client.flows.guide import Tutorial, guide_actions
-from bertha_core.client.flows.history import history_actions
+from bertha_core.client.flows.history import game_review, history_actions
 from bertha_core.client.flows.lobby import lobby_actions
 from bertha_core.client.flows.replay import Replay
 from bertha_core.client.flows.review import Playback
@@ -52,17 +52,29 @@ class Client(ClientState):
         self.keeps_bookmark = False
         self._dialog: Dialog | None = None
         self._typed: dict[str, str] = {}
+        self._review_asked_for = ""
         self._cached_for: tuple[object, ...] = ()
         self._cached: dict[tuple[tuple[Card, ...], Lay], list[Action]] = {}
 
     async def catch_up(self) -> Update:
         update = await super().catch_up()
-        if isinstance(self.local, Replay) and ANALYSED in update.events:
-            with suppress(Refusal):  # Such as a server that is stopping.
-                await self.local.fetch_review(self)
+        with suppress(Refusal):  # Such as a server that is stopping.
+            await self._fetch_reviews(update)
         if self.keeps_bookmark:
             self._link.keep_bookmark(self._here())
         return update
+
+    async def _fetch_reviews(self, update: Update) -> None:
+        """A person's game is reviewed as it ends. Only one who waits for that is told of it."""
+        view, is_made = self._view, ANALYSED in update.events
+        if is_made and isinstance(self.local, Replay):
+            await self.local.fetch_review(self)
+        if self.keeps_bookmark and not (self.local or self._dialog):
+            update.messages = [each for each in update.messages if each != ANALYSED]
+        is_over = self.keeps_bookmark and view and view.phase == "over" and view.you is not None
+        if view and is_over and (is_made or self._review_asked_for != view.game):
+            self._review_asked_for = view.game
+            await game_review(self, view)
 
     def note_dialog(self, dialog: Dialog | None, typed: str = "") -> None:
         """The dialog that the front end has on show, and any half-typed answer, to come back to."""
@@ -105,8 +117,8 @@ class Client(ClientState):
 
     def actions(self, picked: Sequence[Card] = (), tray: Lay | None = None) -> list[Action]:
         """Every action, with these cards picked. One that cannot be done has a `why_not`."""
-        chart = self.local and self.local.chart
-        state = self.view, self.local, chart, self.outlook, self.prefs, self.tables, self.profile
+        coach = self.local and self.local.chart, self.has_slip
+        state = self.view, self.local, coach, self.outlook, self.prefs, self.tables, self.profile
         if state != self._cached_for or len(self._cached) > _MOST_CACHED:
             self._cached_for, self._cached = state, {}
         key = tuple(picked), self.tray if tray is None else tray
@@ -225,7 +237,7 @@ def all_actions(state: ClientState, picked: tuple[Card, ...], tray: Lay) -> list
     else:
         found = [*vote_actions(view), *waiting_actions(view)]
     found += slow_actions(view, state.tables)
-    found += [*history_actions(view, online=online), *guide_actions(view)]
+    found += [*history_actions(state), *guide_actions(view)]
     found += [*rulebook_actions(view), *account_actions(state), *family_actions(state)]
     if view:
         found += any_table_actions(view)

@@ -68,6 +68,7 @@ class ClientState:
         self.invitation_code: str | None = None
         # The chat line that is being typed, in a front end that has no memory of its own.
         self.chat_draft: str | None = None
+        self.has_slip: dict[str, bool] = {}  # By game, once the coach has been through it.
         # How the login goes on if an organiser lets this visitor in.
         self.when_let_in: Callable[[], Awaitable[object]] | None = None
         self._link, self.changes_made = link, 0

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from bertha_core.engine.contracts import MOST_CONTRACTS, Need, as_ladder
 from bertha_core.engine.ladder_text import read_contract, read_ladder
 from bertha_core.engine.refusal import Refusal, quoted
-from bertha_core.engine.rules import HAND_SIZES, Points, Rules, name_key, preset
+from bertha_core.engine.rules import HAND_SIZES, PRESETS, Points, Rules, name_key, preset
 
 _CHOICES = {
     "add_to": '"any" or "own"',
@@ -77,6 +77,13 @@ def _converted(key: str, given: Any, kind: Any) -> Any:
         return msgspec.convert(given, kind)
     except msgspec.ValidationError:
         raise Refusal("bad_rules", f"{key} must be {_CHOICES.get(key, 'true or false')}.") from None
+
+
+def unchangeable(name: str) -> Refusal:
+    if name_key(name) in PRESETS:
+        return Refusal("bad_rules", f"{quoted(name)} is a preset. Give yours another name.")
+    why = f"Only its author or an organiser can change {quoted(name)}."
+    return Refusal("not_creator", f"{why} Give yours another name.")
 
 
 def rules_from_toml(text: str) -> Rules:

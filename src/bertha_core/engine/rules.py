@@ -235,11 +235,11 @@ def in_words(rules: Rules) -> dict[str, str]:
 
 
 def differences(rules: Rules) -> list[str]:
-    """How the rules differ from Big Bertha, a sentence each. The ladder's changes come last."""
-    changed, usual = changed_rules(rules), Rules().all_contracts
-    ladder = [changed.pop("ladder")] if "ladder" in changed else []
-    played = map(rules.contract, rules.contracts)
-    ladder += [f"Contract {each.number} is {each}." for each in played if each not in usual]
+    """How the rules differ from Big Bertha, a sentence each. A ladder of their own comes last."""
+    changed, ladder = changed_rules(rules), []
+    if "ladder" in changed:
+        played = map(rules.contract, rules.contracts)
+        ladder = [changed.pop("ladder"), *(f"Contract {each.number} is {each}." for each in played)]
     return [*changed.values(), *ladder]
 
 

@@ -270,7 +270,7 @@ class Session:
         if isinstance(request, ask.MemberRequest):
             return await self._members.answer(self._visit, player, request)
         if isinstance(request, ask.RulebookRequest):
-            reply = await self._rulebooks.answer(request)
+            reply = await self._rulebooks.answer(player, request)
             if isinstance(request, ask.SaveRules):
                 await self._roster.update(player.id, last_rules=reply.rulebooks[0].rules)
             return reply

@@ -118,7 +118,7 @@ MIGRATIONS = [
     END;
 
     CREATE INDEX finished_codes ON games (code) WHERE status = 'over';
-    CREATE TABLE rulebooks (name TEXT NOT NULL, rules TEXT NOT NULL);
+    CREATE TABLE rulebooks (name TEXT NOT NULL, rules TEXT NOT NULL, author TEXT NOT NULL);
 
     -- Only a player's first key can have come without a code.
     UPDATE players SET data = json_set(

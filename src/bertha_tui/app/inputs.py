@@ -11,6 +11,7 @@ from bertha_tui.app.gestures import Command, GestureGuard, Press
 from bertha_tui.app.screens.base import BerthaScreen
 from bertha_tui.terminal.keys import LATE_TAIL, Click, Input, Key, Paste, Wheel
 from bertha_tui.terminal.line_editor import one_line
+from bertha_tui.terminal.width import is_inside_emoji
 
 _WHEEL_ROWS = 3
 _LEFT_BUTTON = 1
@@ -50,6 +51,8 @@ async def deliver(
 
 def event_for(press: Press) -> events.Event:
     if isinstance(press, Key):
+        if press.character and is_inside_emoji(press.character):  # Textual drops it as a key.
+            return events.Paste(press.character)
         return events.Key(press.name, press.character)
     x, y = press.x, press.y
     return events.Click(None, x, y, 0, 0, _LEFT_BUTTON, shift=False, meta=False, ctrl=False)

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 from textual.keys import KEY_NAME_REPLACEMENTS
 
+from bertha_tui.terminal.width import is_inside_emoji
+
 
 @dataclass(frozen=True, slots=True)
 class Key:
@@ -61,4 +63,5 @@ LATE_TAIL = Key("late_tail")
 
 def is_text(character: str) -> bool:
     """Whether this is something to write, as opposed to a control or an invisible code."""
-    return unicodedata.category(character) not in ("Cc", "Cf", "Cs", "Co")
+    is_code = unicodedata.category(character) in ("Cc", "Cf", "Cs", "Co")
+    return not is_code or is_inside_emoji(character)

@@ -15,7 +15,14 @@ from rich.color import ColorSystem
 from rich.style import Style
 
 from bertha_tui.terminal.look import Colour, Look
-from bertha_tui.terminal.width import character_width, is_mark, text_width
+from bertha_tui.terminal.width import (
+    JOINER,
+    character_width,
+    has_built_emoji,
+    is_mark,
+    letters,
+    text_width,
+)
 
 # A character with any combining marks, and the escape code that styles it. The right half of a
 # wide character is a cell with no text.
@@ -57,6 +64,8 @@ class Painter:
         # Each row that has changed since the last frame: as the client has it, and where.
         self._stale: dict[int, tuple[list[Cell], int, int]] = {}
         self._preamble = ""
+        # The rows on which a joined emoji was last sent.
+        self._joined: set[int] = set()
 
     def reset(self, columns: int, rows: int) -> None:
         """Start from a cleared screen: after a resize, nobody knows what the client shows."""
@@ -118,7 +127,10 @@ class Painter:
             wanted, cursor = self._wanted[y], None
             # One cell more on each side, for the halves of wide characters.
             stretch = slice(max(0, first - 1), last + 1)
-            for x in compress(count(stretch.start), map(ne, wanted[stretch], shown[stretch])):
+            changed = list(compress(count(stretch.start), map(ne, wanted[stretch], shown[stretch])))
+            if changed and (y in self._joined or any(JOINER in wanted[x][0] for x in changed)):
+                changed = self._around_joined(y)
+            for x in changed:
                 text, ink = wanted[x]
                 if not text:
                     continue
@@ -138,6 +150,17 @@ class Painter:
         self._stale.clear()
         return "".join(out), may_wrap
 
+    def _around_joined(self, y: int) -> list[int]:
+        """The cells of a whole row, in the order to send them.
+
+        Some terminals draw each of a family by itself, over the cells that follow. So blanks go
+        first, and what they cover of the rest is drawn again.
+        """
+        row = self._wanted[y]
+        self._joined -= {y}
+        self._joined |= {y for text, _ in row if JOINER in text}
+        return sorted(range(len(row)), key=lambda x: row[x][0] != " ")
+
 
 @lru_cache(maxsize=4096)
 def _move_to(x: int, y: int) -> str:
@@ -151,6 +174,12 @@ def _cells(
     pen, stand_ins = _pen(style_of(style) if style_of else style, colour), _STAND_INS[symbols]
     if len(text) > 1 and text[0] in _NARROW and text == text[0] * len(text):
         return _cells(colour, symbols, style_of, text[0], style) * len(text)
+    if has_built_emoji(text):
+        if len(parts := letters(text)) > 1:
+            return sum((_cells(colour, symbols, style_of, each, style) for each in parts), ())
+        if symbols == "ascii" or not text.replace(JOINER, "").isprintable():
+            return (_cell("?", pen),) * 2
+        return _cell(text, pen), _cell("", pen)
     cells: list[Cell] = []
     for char in text:
         width = character_width(char)

@@ -9,6 +9,8 @@ from functools import lru_cache
 
 from rich.cells import get_character_cell_size
 
+JOINER, AS_EMOJI = "\u200d", "\ufe0f"
+
 
 @lru_cache(maxsize=4096)
 def character_width(character: str) -> int:
@@ -21,14 +23,26 @@ def character_width(character: str) -> int:
 def text_width(text: str) -> int:
     if text.isascii() and text.isprintable():
         return len(text)
+    if has_built_emoji(text):
+        return sum(2 if has_built_emoji(each) else text_width(each) for each in letters(text))
     return sum(map(character_width, text))
+
+
+def has_built_emoji(text: str) -> bool:
+    """Whether it has one made of several characters, such as a red heart or a family."""
+    return JOINER in text or AS_EMOJI in text
+
+
+def is_inside_emoji(character: str) -> bool:
+    """Whether it is one of the unseen characters that make a family, or Scotland's flag."""
+    return character == JOINER or "\U000e0061" <= character <= "\U000e007f"
 
 
 def letters(text: str) -> list[str]:
     """The text in the pieces that are never parted: each character with its marks."""
     found: list[str] = []
     for character in text:
-        if found and is_mark(character):
+        if found and (is_mark(character) or found[-1][-1] == JOINER):
             found[-1] += character
         else:
             found.append(character)
@@ -38,7 +52,8 @@ def letters(text: str) -> list[str]:
 def is_mark(character: str) -> bool:
     """Whether it belongs to the character before it: an accent, a vowel sign or a skin tone."""
     category = unicodedata.category(character)
-    return category[0] == "M" or (category[0] != "C" and not character_width(character))
+    is_unseen = is_inside_emoji(character) if category[0] == "C" else not character_width(character)
+    return category[0] == "M" or is_unseen
 
 
 def cropped(text: str, width: int) -> str:

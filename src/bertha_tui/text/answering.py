@@ -22,10 +22,10 @@ async def follow(talk: Dialogue, outcome: Outcome, first_answer: str = "") -> Do
 
     `first_answer` is what was typed after the command.
     """
-    previous: Dialog | None = None
+    previous: Form | None = None
     while not isinstance(outcome, Done):
         question = _question(talk, outcome, previous)
-        previous = previous if isinstance(outcome, Ask) else outcome  # A typed field leads back.
+        previous = outcome if isinstance(outcome, Form) else previous
         if first_answer and (answer := question.answer(first_answer)):
             outcome = await answer()
         else:
@@ -36,7 +36,7 @@ async def follow(talk: Dialogue, outcome: Outcome, first_answer: str = "") -> Do
     return outcome
 
 
-def _question(talk: Dialogue, dialog: Dialog, previous: Dialog | None) -> Question:
+def _question(talk: Dialogue, dialog: Dialog, previous: Form | None) -> Question:
     match dialog:
         case Confirm():
             return YesOrNo(talk, dialog)
@@ -46,7 +46,7 @@ def _question(talk: Dialogue, dialog: Dialog, previous: Dialog | None) -> Questi
             return OpenQuestion(talk, dialog)
         case Show():
             return Reading(talk, dialog)
-        case Form() if isinstance(previous, Form) and previous.title == dialog.title:
+        case Form() if previous and previous.title == dialog.title:
             return FillingIn(talk, dialog, previous)
         case Form():
             return FillingIn(talk, dialog, None)

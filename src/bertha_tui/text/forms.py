@@ -37,7 +37,8 @@ class FillingIn(Question):
             if said[number - 1 : number] != [_line(field)]
         ]
         if self._before:
-            self.talk.say(*lines or ["Nothing changes."], "Change more, or type done.")
+            faults = [it.sentence for it in form.fields if it.option.faults(it.value)]
+            self.talk.say(*lines or ["Nothing changes."], *faults, "Change more, or type done.")
         else:
             others = numbered(form.choices, len(form.fields) + 1)
             if form.folded:

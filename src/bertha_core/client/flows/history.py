@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from bertha_core.bots.review import GameReview
 from bertha_core.client.action import Action
-from bertha_core.client.flows.replay import open_replay
-from bertha_core.client.flows.review import REPORT_TITLE, review_deal
+from bertha_core.client.flows.replay import NOT_READY, open_replay
+from bertha_core.client.flows.review import REPORT_TITLE, report, review_deal
 from bertha_core.client.flows.table_forms import Books, rulebooks
 from bertha_core.client.narration import NO_COACH, when
 from bertha_core.client.outcomes import Chart, Choice, Grid, Outcome, Part, Show, Text
@@ -17,13 +18,16 @@ from bertha_core.protocol.views import Career, PastGame, Standing, TableView
 
 # A game's luck is seldom further from zero than this, in contracts.
 _MOST_LUCK = 3
+_NO_SLIP = "The coach found no slip of yours in the whole game."
+_COSTLIEST = "My costliest choice"
 
 
-def history_actions(view: TableView | None, *, online: bool) -> Iterator[Action]:
+def history_actions(state: ClientState) -> Iterator[Action]:
+    view = state.view
     if view is None:
         about = "Your figures, and each game with the coach's review."
         yield Action("history", "Your past games", "you", flow=history, about=about)
-        if online:
+        if state.address:
             about = "Everyone's rating, wins, accuracy and luck."
             yield Action("standings", "Standings", "you", flow=standings, about=about)
         return
@@ -32,11 +36,32 @@ def history_actions(view: TableView | None, *, online: bool) -> Iterator[Action]
         why_not = None if view.coach else NO_COACH
         yield Action("review", "Review of the deal", "cards", flow=review_deal, why_not=why_not)
     if view.phase == "over" and (view.you is not None or not view.private):
-        flow = partial(open_replay, game=view.game, seat=view.you or 0)
-        about = "Replay the game, with everyone's accuracy and luck."
-        yield Action("review_game", REPORT_TITLE, "cards", flow=flow, about=about)
+        about = "Everyone's accuracy and luck, and the replay."
+        yield Action("review_game", REPORT_TITLE, "cards", flow=_report, about=about)
         if view.you is not None:
-            yield Action("costliest", "My costliest choice", "cards", flow=partial(flow, at=None))
+            why_not = {None: NOT_READY, False: _NO_SLIP, True: None}[state.has_slip.get(view.game)]
+            flow = partial(open_replay, game=view.game, seat=view.you, at=None)
+            yield Action("costliest", _COSTLIEST, "cards", flow=flow, why_not=why_not)
+
+
+async def game_review(state: ClientState, view: TableView) -> GameReview | None:
+    """The review of this table's game, if it has been made. If not, word comes when it has."""
+    review = (await state.request(ask.Analyse(view.game))).review
+    if review and view.you is not None:
+        state.has_slip = {view.game: any(it.blamed for it in review.seats[view.you].decisions)}
+    return review
+
+
+async def _report(state: ClientState) -> Outcome:
+    view = state.table
+    replay = partial(open_replay, state, view.game, seat := view.you or 0)
+    choices = [Choice("Replay the game", replay)]
+    if not (review := await game_review(state, view)):
+        again = Choice("Look again", partial(_report, state))
+        return Show(REPORT_TITLE, (Text(f"{NOT_READY} It takes a moment."),), (again, *choices))
+    if state.has_slip.get(view.game):
+        choices.insert(0, Choice(_COSTLIEST, partial(replay, at=None)))
+    return Show(REPORT_TITLE, report(review, seat), tuple(choices))
 
 
 async def history(state: ClientState) -> Outcome:

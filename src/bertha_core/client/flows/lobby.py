@@ -5,6 +5,7 @@ from functools import partial
 
 from bertha_core.client.action import Action, ActionId, sending
 from bertha_core.client.flows import table_forms
+from bertha_core.client.flows.rulebooks import write_rules
 from bertha_core.client.outcomes import Ask, Done, Outcome
 from bertha_core.client.state import ClientState
 from bertha_core.client.status import by_urgency, lobby_line
@@ -33,7 +34,7 @@ def lobby_actions(tables: TablesReply, *, online: bool) -> Iterator[Action]:
         "open_table",
         "Open a table",
         "lobby",
-        flow=table_forms.open_table,
+        flow=partial(table_forms.open_table, write_rules),
         about="For the family, now or over days.",
     )
     if online:

@@ -27,6 +27,8 @@ from bertha_core.protocol.views import Chair, LocalMark, TableView
 from bertha_core.store.record import Record
 from bertha_core.store.record_reader import read_record
 
+NOT_READY = "The coach is still going through this game."
+
 
 async def open_replay(state: ClientState, game: str, seat: int, at: int | None = 0) -> Outcome:
     """With `at` None, it opens at the seat's costliest choice."""
@@ -64,17 +66,13 @@ class Replay(Playback):
         return LocalMark("replay", self._at, self._record.game, self._seat)
 
     async def fetch_review(self, state: ClientState) -> None:
-        self._no_review = "The coach is still going through this game."
+        self._no_review = NOT_READY
         if review := (await state.request(Analyse(self._record.game))).review:
             self._review = review
             self._follow(self._seat)
             blamed = {at: each.loss for at, each in self._decisions.items() if each.blamed}
-            if self._seeks_costliest and self._at == 0:
+            if self._seeks_costliest:
                 self._go_to(max(blamed, key=blamed.__getitem__, default=0))
-                self.note = self.note if blamed else "The coach found no slip in the whole game."
-            self._seeks_costliest = False
-        elif self._seeks_costliest:
-            self.note = "The coach is going through the game, and will show it in a moment."
 
     def situation(self) -> Situation:
         play = self.view.play

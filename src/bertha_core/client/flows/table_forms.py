@@ -1,10 +1,12 @@
 """Opening a table, changing one, and starting a game against bots."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from msgspec import to_builtins
 
+from bertha_core.client.action import Flow
 from bertha_core.client.options import (
     LEVEL,
     TABLE_OPTIONS,
@@ -17,7 +19,7 @@ from bertha_core.client.outcomes import Choice, Done, Field, Form, Outcome
 from bertha_core.client.state import ClientState
 from bertha_core.engine.phrasing import counted
 from bertha_core.engine.rulebooks import read_rules
-from bertha_core.engine.rules import HOUSE_RULES, Rules, differences, rulebook_name, whole_ladder
+from bertha_core.engine.rules import HOUSE_RULES, Rules, changed_rules, rulebook_name, whole_ladder
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import TableView
 
@@ -41,7 +43,7 @@ def next_rules(state: ClientState, books: Books) -> Rules:
     return last if last in books.values() else whole_ladder(last)
 
 
-async def open_table(state: ClientState) -> Outcome:
+async def open_table(write_rules: Flow, state: ClientState) -> Outcome:
     async def submit(values: FormValues) -> Outcome:
         table = {key: values[key] for key in TABLE_OPTIONS}
         create = ask.Create(rules=to_builtins(values["rules"]), **table)
@@ -57,7 +59,8 @@ async def open_table(state: ClientState) -> Outcome:
     books = await rulebooks(state)
     values = {key: getattr(ask.Create(), key) for key in TABLE_OPTIONS}
     values |= {"rules": next_rules(state, books), "bots": 0, "level": state.prefs.bot_level}
-    return _form("Open a table", "Open the table", layout, books, values, submit)
+    own = Choice("Write your own rules", partial(write_rules, state), "Your ladder and points.")
+    return _form("Open a table", "Open the table", layout, books, values, submit, own)
 
 
 async def change_table(state: ClientState) -> Outcome:
@@ -140,8 +143,8 @@ def _before_the_start(state: ClientState, values: FormValues, books: Books) -> _
 
 
 def _book_option(rules: Rules, books: Books) -> Option:
-    told = differences(whole_ladder(rules))[:_DIFFERENCES_TOLD]
-    about = " ".join(told) or "Big Bertha's own. To write yours, see the lobby."
+    told = list(changed_rules(whole_ladder(rules)).values())[:_DIFFERENCES_TOLD]
+    about = " ".join(told) or "Big Bertha's own."
     if (length := counted(len(rules.contracts), "contract")) not in about:
         about = f"{length}. {about}"
     return Option("preset", "Rules", {name: name for name in books}, about, other=lambda _: "own")
@@ -154,6 +157,7 @@ def _form(
     books: Books,
     values: FormValues,
     submit: Callable[[FormValues], Awaitable[Outcome]],
+    *choices: Choice,
 ) -> Form:
     rules: Rules = values["rules"]
 
@@ -172,7 +176,7 @@ def _form(
             changed["clock"] = 0  # Live clocks are in seconds, and slow ones in hours or days.
         if "bots" in changed:
             changed["bots"] = min(changed["bots"], changed["seats"] - 1)
-        return _form(title, button, layout, books, changed, submit)
+        return _form(title, button, layout, books, changed, submit, *choices)
 
     def value_of(key: str) -> Any:
         if key == "preset":
@@ -181,7 +185,7 @@ def _form(
 
     shown, folded = layout(values)
     fields = tuple(Field(option, value_of(option.key)) for option in (*shown, *folded))
-    return Form(title, fields, change, Choice(button, lambda: submit(values)), folded=len(folded))
+    return Form(title, fields, change, Choice(button, lambda: submit(values)), choices, len(folded))
 
 
 def _same_length(new: Rules, old: Rules, books: Books) -> Rules:

@@ -118,7 +118,7 @@ async def _as_host(table: Table, index: int, request: ask.AddBot | ask.Remove | 
             if meant not in (None, seat.name):
                 raise Refusal("changed", "Someone else has that seat now. Nobody was removed.")
             if other == index:
-                raise Refusal("own_seat", "That is your own seat. Leave the table instead.")
+                raise Refusal("own_seat", "That is your own seat. Leave the game instead.")
             if seat.player:
                 await _vacate(table, other, removed=True)
                 table.keep_out(seat.player)

@@ -13,7 +13,7 @@ from bertha_core.protocol.views import Listing
 from bertha_tui.app.gestures import Command
 from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.screens.page import CHOOSE, MOVING, PageScreen, columns
-from bertha_tui.app.screens.place import MENU_AND_HELP, PlaceScreen
+from bertha_tui.app.screens.place import LEAVE, MENU_AND_HELP, PlaceScreen
 from bertha_tui.app.spans import Line, Span
 from bertha_tui.app.table.scene import Sentence
 from bertha_tui.app.widgets.art import Art, command_lines, logo, sample_cards
@@ -42,7 +42,7 @@ class LobbyScreen(PlaceScreen, PageScreen):
         WAY_BACK,
         Binding("i", "do('invite')", show=False, tooltip="Invitation"),
         Binding("f", "do('family')", show=False),
-        Binding("q", "leave", "quit", tooltip="Quit"),
+        LEAVE,
         Binding("escape", "back", show=False),
         *MENU_AND_HELP,
     ]

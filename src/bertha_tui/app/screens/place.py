@@ -25,7 +25,7 @@ MENU_AND_HELP: Bindings = [
 ]
 CHAT = Binding("slash", "do('say')", "chat", tooltip="Say something")
 CHAT_HISTORY = Binding("c", "chat_history", show=False, tooltip="Chat history")
-LEAVE = Binding("q", "leave", "leave", tooltip="Leave or quit")
+LEAVE = Binding("q", "leave", "quit", tooltip="Quit")
 
 
 def action_id(binding: Binding) -> ActionId | None:
@@ -40,6 +40,9 @@ class PlaceScreen(BerthaScreen):
     # The screen's own actions that the menu leaves out, and the sections of those that it has.
     NOT_IN_MENU: ClassVar[frozenset[str]] = frozenset({"move", "choose"})
     MENU_SECTIONS: ClassVar[dict[str, str]] = {"leave": "you"}
+
+    # Where there are many keys, those that the help shows until it is asked for the rest.
+    FIRST_KEYS: ClassVar[tuple[str, ...]] = ()
 
     AUTO_FOCUS = ""
     _chat_bar: ChatBar | None = None
@@ -124,7 +127,7 @@ class PlaceScreen(BerthaScreen):
         await self.app.push_screen(MenuScreen(self.state, self._menu_entries()))
 
     async def action_help(self) -> None:
-        await self.app.push_screen(HelpScreen(self.state, self.screen_bindings()))
+        await self.app.push_screen(HelpScreen(self.state, self.screen_bindings(), self.FIRST_KEYS))
 
     async def action_chat_history(self) -> None:
         await self.app.push_screen(ChatScreen(self.state))

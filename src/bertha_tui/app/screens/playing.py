@@ -42,7 +42,9 @@ TURN: Bindings = [
     Binding("left", "move(-1)", show=False),
     Binding("home", "point(0)", show=False),
     Binding("end", "point(-1)", show=False),
-    Binding("2", "rank('2')", "jump", key_display="2-A", tooltip="Jump to 2-9, 0, J Q K A"),
+    Binding(
+        "2", "rank('2')", show=False, key_display="2-9", tooltip="Jump to a rank; 0 J Q K A too"
+    ),
     *(Binding(keys, f"rank({rank!r})", show=False) for rank, keys in _RANK_KEYS.items()),
     Binding("x", "do('discard')", "discard", tooltip="Discard"),
     Binding("m", "do('meld')", "meld", tooltip="Make a meld"),
@@ -53,22 +55,22 @@ TURN: Bindings = [
     Binding("enter", "offer", show=False, tooltip="List what you can do"),
     Binding("escape", "close_tracker", show=False),
     Binding("escape", "unpick", show=False),
-    Binding("u,backspace,escape", "do('take_back')", "take back", tooltip="Take back"),
-    Binding("space", "pick", "pick", tooltip="Pick or unpick a card"),
+    Binding("u,escape", "do('take_back')", "take back", tooltip="Take back"),
+    Binding("space", "pick", show=False, tooltip="Pick or unpick a card"),
     Binding("h", "do('hint')", "hint", tooltip="Hint, or review of a deal"),
 ]
 TIDYING: Bindings = [
-    Binding("o", "do('sort')", "sort", tooltip="Sort by suit or by rank"),
-    Binding("g", "do('group')", "group", tooltip="Group by the best plan"),
+    Binding("o", "do('sort')", show=False, tooltip="Sort by suit or by rank"),
+    Binding("g", "do('group')", show=False, tooltip="Group by the best plan"),
     Binding(
-        "less_than_sign,comma,shift+left",
+        "less_than_sign,shift+left",
         "shift(-1)",
         show=False,
         key_display="<",
         tooltip="Shift a card left",
     ),
     Binding(
-        "greater_than_sign,full_stop,shift+right",
+        "greater_than_sign,shift+right",
         "shift(1)",
         show=False,
         key_display=">",
@@ -81,6 +83,7 @@ _CARD_MOVES = ("discard", "meld", "add", "swap")
 
 
 class PlayingScreen(Tabletop):
+    FIRST_KEYS = ("d", "t", "right", "x", "l", "enter", "h", "q")
     HARMLESS = frozenset({"scroll", "move", "point", "rank", "unpick"})
     NOT_IN_MENU: ClassVar[frozenset[str]] = frozenset({"scroll", "move", "rank", "offer"})
     MENU_SECTIONS: ClassVar[dict[str, str]] = {"leave": "you", "pick": "cards", "shift": "cards"}
@@ -114,7 +117,7 @@ class PlayingScreen(Tabletop):
     def _follow_client(self) -> None:
         """Most keys change nothing in the client, so its answers are kept until something does."""
         client = self.client
-        known = client.view, client.outlook, client.prefs, client.profile
+        known = client.view, client.outlook, client.prefs, client.profile, client.has_slip
         if known == self._known:
             return
         if self.play.deal != self._deal:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 
 from bertha_core.client.flows.guide import rules_parts
 from bertha_core.client.narration import turns
+from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.screens.page import ModalPage, box, columns
 from bertha_tui.app.spans import Line, Span, beside, fit, wrapped
 from bertha_tui.app.state import AppState
@@ -18,6 +20,7 @@ from bertha_tui.app.widgets.bars import key_name
 from bertha_tui.app.widgets.line import chat_history
 from bertha_tui.app.widgets.parts import part_widgets
 
+_MORE = "m", "More keys (press it here)"
 _KEYS_WIDTH = 37
 _SIDE_BY_SIDE_FROM = 142
 
@@ -26,10 +29,20 @@ class HelpScreen(ModalPage):
     """The keys of the screen that it was opened from, then the rules."""
 
     TITLE = "Keys and rules"
+    BINDINGS: ClassVar[Bindings] = [Binding("m", "unfold", "more keys")]
 
-    def __init__(self, state: AppState, bindings: Sequence[Binding]) -> None:
+    def __init__(self, state: AppState, bindings: Sequence[Binding], first: Sequence[str]) -> None:
         super().__init__(state)
-        self._keys = [binding for binding in bindings if binding.tooltip]
+        self._all = [binding for binding in bindings if binding.tooltip]
+        self._keys = [each for each in self._all if each.key in first] or self._all
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "unfold":
+            return self._keys != self._all
+        return super().check_action(action, parameters)
+
+    def action_unfold(self) -> None:
+        self._keys = self._all
 
     def compose_content(self) -> ComposeResult:
         keys = box(Art(self.state, self._key_lines), "Keys")
@@ -42,7 +55,8 @@ class HelpScreen(ModalPage):
 
     def _key_lines(self, width: int) -> list[Line]:
         keys = [(key_name(each, self.state.look), each.tooltip) for each in self._keys]
-        keys += [("tab", "Menu of everything"), ("ctrl+l", "Draw the screen again")]
+        keys.append(("tab", "Menu of everything"))
+        keys.append(("ctrl+l", "Draw the screen again") if self._keys == self._all else _MORE)
         is_double = width >= 2 * _KEYS_WIDTH - 2
         room = width // 2 if is_double else width
         lines = [

@@ -26,7 +26,7 @@ class LiveTable(PlayingScreen):
         Binding("enter", "do('resume')", "play on"),
         Binding("enter", "do('ready')", "ready"),
         Binding("r", "do('rematch')", "rematch"),
-        Binding("h", "do('review_game')", "go over the game"),
+        Binding("h", "do('review_game')", "me or the cards?"),
         Binding("h", "do('review')", "review"),
         Binding("m", "do('costliest')", "costliest choice"),
         *TURN,
@@ -36,11 +36,11 @@ class LiveTable(PlayingScreen):
         Binding("n", "do('nudge')", "nudge", tooltip="Nudge whoever is awaited"),
         Binding("r", "do('last_result')", "last deal", tooltip="How the last deal ended"),
         Binding("p", "do('next_game')", "next game", tooltip="Go to your next game"),
+        LEAVE,
         *LOOKING,
         Binding("z", "do('away')", show=False, tooltip="Back in a minute"),
         Binding("i", "do('invite')", show=False, tooltip="Invite someone to watch"),
         CHAT_HISTORY,
-        LEAVE,
         *MENU_AND_HELP,
     ]
 

@@ -23,11 +23,11 @@ from bertha_tui.app.widgets.bars import Heading
 from bertha_tui.app.widgets.scroller import PAGE_ROWS
 from bertha_tui.app.widgets.table_area import TableArea
 
-_TRACKER = Binding("e", "tracker", "discards", tooltip="Every discard of this deal")
+_TRACKER = Binding("e", "tracker", show=False, tooltip="Every discard of this deal")
 LOOKING: Bindings = [
     Binding("s", "scores", "scores", tooltip="Score sheet"),
     _TRACKER,
-    Binding("v", "log", "log", tooltip="Log of this deal"),
+    Binding("v", "log", show=False, tooltip="Log of this deal"),
     Binding("f", "flip", "flip", tooltip="Flip results and melds"),
     Binding("down", "scroll(1)", show=False, key_display="↑↓", tooltip="Scroll a crowded table"),
     Binding("up", "scroll(-1)", show=False),
@@ -115,8 +115,7 @@ class Tabletop(PlaceScreen):
         places: dict[ActionId | None, int] = {id: place for place, id in enumerate(suggested)}
         hints = super().key_hints()
         hints.sort(key=lambda each: places.get(action_id(each), len(places)))
-        if self.showing == "tracker" and _TRACKER in hints:
-            hints.remove(_TRACKER)
+        if self.showing == "tracker" and self.keyboard_owner is self:
             hints.insert(0, replace(_TRACKER, description="back to the table"))
         return hints
 

@@ -40,7 +40,7 @@ class WaitingRoom(PlaceScreen, PageScreen):
         CHAT,
         LEAVE,
         _INVITE,
-        Binding("a,plus", "do('add_bot')", "add bot", tooltip="Add a bot"),
+        Binding("a", "do('add_bot')", "add bot", tooltip="Add a bot"),
         Binding("r", "do('change_table')", "rules", tooltip="Change seats and rules"),
         Binding("x", "do('remove')", "remove", tooltip="Remove a player or a bot"),
         Binding("k", "do('cut')", "cut", tooltip="Cut the deck; see its seal"),

@@ -76,7 +76,7 @@ async def watch(talk: Dialogue, rest: str) -> Outcome:
     return await _go(talk, rest, watching=True)
 
 
-@TOPIC.command("lobby", "step out to the lobby. Your seat is kept.", "step out")
+@TOPIC.command("lobby", "go to the lobby. Your seat is kept.", "step out")
 async def lobby(talk: Dialogue, rest: str) -> Outcome:
     client = talk.client
     client.show_local(None)
@@ -89,7 +89,7 @@ async def lobby(talk: Dialogue, rest: str) -> Outcome:
     return outcome
 
 
-@TOPIC.command("leave", "give up your seat for good.")
+@TOPIC.command("leave", "leave the game, and give up your seat for good.")
 async def leave(talk: Dialogue, rest: str) -> Outcome:
     ids = {action.id for action in talk.client.actions()}
     if "close" in ids:

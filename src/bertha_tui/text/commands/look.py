@@ -142,7 +142,7 @@ TOPIC.action(
     otherwise="That is for the players, when the game is over.",
 )  # fmt: skip
 TOPIC.action(
-    "review_game", "analyse", "after a game, its replay, with everyone's accuracy and luck.",
+    "review_game", "analyse", "after a game, everyone's accuracy and luck, and the replay.",
     "analyze", "review game", otherwise="That is for when the game is over.",
 )  # fmt: skip
 

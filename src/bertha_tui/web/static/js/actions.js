@@ -1,12 +1,12 @@
 // Doing what the server offers. One thing is under way at a time, and each carries the `basis` on
 // which it was offered, so the server refuses a repeat, or a tap on a table that has since changed.
 
-import { cardOf } from "./cards/names.js";
+import { cardOf, identities } from "./cards/names.js";
 import { logIn, moment, openDialogs, pick, send, showOutcome } from "./session.js";
 import { keepDraft, PHRASE, state, toast, update } from "./state.js";
 
 /** @import { Panel } from "./state.js" */
-/** @import { ActionId, OfferedAction, Dialog, Reply } from "./types.js" */
+/** @import { ActionId, OfferedAction, Dialog, InGame, Reply } from "./types.js" */
 
 const SLOW_MS = 1500;
 
@@ -39,6 +39,13 @@ async function act(action, fields) {
     if (reply.message) toast(reply.message, "alarm");
   } else if (action.id === "hint" && reply.message) {
     update({ hint: { text: reply.message, card: reply.card, moment: moment() } });
+    const hand = /** @type {InGame} */ (state.guidance).hand;
+    if (reply.card)
+      await pick(
+        identities(hand)
+          .filter((it) => cardOf(it) === reply.card)
+          .slice(0, 1),
+      );
   } else {
     showOutcome(reply);
     if (action.section === "turn" && !reply.dialog) pick([]);

@@ -33,6 +33,7 @@ export function avatar({ name, bot }) {
 
 /** @param {Ladder} ladder */
 export function ladder({ made, rungs }) {
+  if (rungs === 1) return null;
   const steps = Array.from({ length: rungs }, (_, rung) =>
     h("i", { class: { made: rung < made, current: rung === made } }),
   );
