@@ -179,7 +179,7 @@ async def a_whole_game(hub, size):
     while not (await sessions[0].request(ask.Analyse(sessions[0].view().game))).review:
         await asyncio.sleep(0.2)
     me = Screen(hub, "Nana", size, user=code)
-    yield "game-over", me, "costliest choice"
+    yield "game-over", me, "rematch"
     me.type("q" + ENTER + "t")
     yield "standings", me, "Rating"
     me.type(BACK + "g")

@@ -28,7 +28,7 @@ from bertha_core.client.outcomes import (
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import Message
 from bertha_tui.app.screens.lobby import LobbyScreen
-from tests.support.screen import ADDRESS, Screen, greeted
+from tests.support.screen import ADDRESS, Screen, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, ESC, RIGHT
 
 LINK = "https://cards.example.net/t/KJ4M7X"
@@ -180,3 +180,11 @@ async def test_the_screen_in_the_developers_guide_works(hub, monkeypatch):
     await me.press(ENTER + "\thave" + ENTER, "(?s)kettle is on.*▶ Earl Grey")
     await me.press(DOWN + ENTER, "Pour the Mint")
     await me.press("y", "(?s)Lobby.*Here is your Mint")
+
+
+async def test_the_help_shows_a_few_keys_until_it_is_asked_for_the_rest(hub):
+    await stacked_table(hub, ["9s", "9h", "9d"])
+    me = Screen(hub, "Nana")
+    await me.press("?", "More keys")
+    assert "Draw from the stock" in me.text and "Sort by suit" not in me.text
+    await me.press("m", "Sort by suit")

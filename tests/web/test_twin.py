@@ -89,6 +89,8 @@ async def test_a_whole_visit_with_breaks(chromium, servers, tmp_path, seed):
         await come_back()
         await nan.tap("Back to")
         await nan.tap("Start")
+        await expect(nan.cards.first).to_be_visible()
+        await expect(nan.page.locator(".ladder")).to_have_count(0)  # It is one contract long.
         while "over" not in await _when_called(nan):
             await come_back(0.2)
             await nan.tap(nan.stock)

@@ -132,7 +132,7 @@ async def _ask_which_line(values: FormValues, change: Callable[[str], Awaitable[
         return Ask("Ladder", f"Contract {at + 1}?", answer, old, about.strip())
 
     choices = [
-        Choice(f"Line {at + 1}: {text}" + " (to mend)" * bool(line.fault), partial(ask_for, at))
+        Choice(text + " (to mend)" * bool(line.fault), partial(ask_for, at))
         for at, (line, text) in enumerate(zip(lines, texts, strict=True))
     ]
     return Choose("Which line?", (*choices, Choice("Add a line", partial(ask_for, len(lines)))))
