@@ -1,7 +1,9 @@
 """Looking back: the deal just played, a player's past games, and the standings."""
 
+import asyncio
 from collections.abc import Iterator
 from functools import partial
+from time import monotonic
 
 from bertha_core.bots.review import GameReview
 from bertha_core.client.action import Action
@@ -18,6 +20,8 @@ from bertha_core.protocol.views import Career, PastGame, Standing, TableView
 
 # A game's luck is seldom further from zero than this, in contracts.
 _MOST_LUCK = 3
+# How long the report waits for a review that is still being made.
+_WAIT_SECONDS = 5
 _NO_SLIP = "The coach found no slip of yours in the whole game."
 _COSTLIEST = "My costliest choice"
 
@@ -56,7 +60,10 @@ async def _report(state: ClientState) -> Outcome:
     view = state.table
     replay = partial(open_replay, state, view.game, seat := view.you or 0)
     choices = [Choice("Replay the game", replay)]
-    if not (review := await game_review(state, view)):
+    deadline = monotonic() + _WAIT_SECONDS
+    while not (review := await game_review(state, view)) and monotonic() < deadline:
+        await asyncio.sleep(0.25)
+    if not review:
         again = Choice("Look again", partial(_report, state))
         return Show(REPORT_TITLE, (Text(f"{NOT_READY} It takes a moment."),), (again, *choices))
     if state.has_slip.get(view.game):
