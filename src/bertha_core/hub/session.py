@@ -116,7 +116,7 @@ class Session:
         return table_view(table, self.player_id) if table and self.player_id else None
 
     def bookmark(self) -> Bookmark | None:
-        return self._online.bookmark_for(self._visit, player) if (player := self.player) else None
+        return self._online.bookmark_for(self._visit, self.player)
 
     def keep_bookmark(self, bookmark: Bookmark | None) -> None:
         self._online.keep_bookmark(self._visit, bookmark)
@@ -276,7 +276,7 @@ class Session:
         if isinstance(request, ask.MemberRequest):
             return await self._members.answer(self._visit, player, request)
         if isinstance(request, ask.RulebookRequest):
-            reply = await self._rulebooks.answer(request)
+            reply = await self._rulebooks.answer(player, request)
             if isinstance(request, ask.SaveRules):
                 await self._roster.update(player.id, last_rules=reply.rulebooks[0].rules)
             return reply
