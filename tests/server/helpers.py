@@ -56,42 +56,6 @@ async def seated(server, name, user="guest", key=None, **hello):
     return player
 
 
-class Cable:
-    """A network between a client and the server, whose two directions can be cut silently."""
-
-    def __init__(self, port):
-        self.up, self.down = asyncio.Event(), asyncio.Event()
-        self.up.set()
-        self.down.set()
-        self._server_port, self._tasks, self._writers = port, [], []
-
-    async def __aenter__(self):
-        self._listener = await asyncio.start_server(self._join, "127.0.0.1", 0)
-        self.port = self._listener.sockets[0].getsockname()[1]
-        return self
-
-    async def __aexit__(self, *_):
-        self._listener.close()
-        for task in self._tasks:
-            task.cancel()
-        for writer in self._writers:
-            writer.transport.abort()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-
-    async def _join(self, near_in, near_out):
-        far_in, far_out = await asyncio.open_connection("127.0.0.1", self._server_port)
-        self._writers += [near_out, far_out]
-        for ends in ((near_in, far_out, self.up), (far_in, near_out, self.down)):
-            self._tasks.append(asyncio.create_task(self._carry(*ends)))
-
-    async def _carry(self, reader, writer, whole):
-        while data := await reader.read(65_536):
-            await whole.wait()
-            writer.write(data)
-            await writer.drain()
-        writer.close()
-
-
 def line_for(key):
     return key.export_public_key().decode()
 

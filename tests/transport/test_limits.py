@@ -10,7 +10,8 @@ import pytest
 from bertha_core.hub.limits import Limits
 from bertha_tui.transport.ssh.listener import KEEPALIVE_COUNT
 from bertha_tui.transport.ssh.throttle import Throttle
-from tests.server.helpers import Cable, eventually, listed, seated
+from tests.server.helpers import eventually, listed, seated
+from tests.support.cable import Cable
 from tests.support.json_client import JsonClient, asyncssh, connect, new_key
 
 MSG_GLOBAL_REQUEST, MSG_CHANNEL_OPEN = 80, 90

@@ -3,7 +3,8 @@ from contextlib import ExitStack
 import pytest
 from playwright.async_api import async_playwright
 
-from tests.web.visitor import Chromium, Site
+from tests.support.cable import Cable
+from tests.web.visitor import HOST, Chromium, Site
 
 
 @pytest.fixture
@@ -19,6 +20,14 @@ def site(servers, tmp_path):
     running = servers.enter_context(Site(tmp_path / "server"))
     yield running
     assert "Traceback" not in running.log
+
+
+@pytest.fixture
+async def cable(site):
+    """A relay that `site.url` leads through. Name it before `chromium`, so that it outlasts it."""
+    async with Cable(site.web_port) as relay:
+        site.url = f"http://{HOST}:{relay.port}"
+        yield relay
 
 
 @pytest.fixture

@@ -2,51 +2,11 @@
 
 import asyncio
 import re
-from contextlib import suppress
 
 from playwright.async_api import expect
 
-from tests.support.server import free_port
 from tests.web.playing import on_turn, over_ssh, seated
-from tests.web.visitor import HOST, SIZES, Site
-
-
-class Network:
-    """What lies between a phone and the server. It can lose all that the server says."""
-
-    def __init__(self, port, server_port):
-        self._port, self._server_port = port, server_port
-        self._writers = []
-        self.is_deaf = self.is_down = False
-
-    async def __aenter__(self):
-        self._server = await asyncio.start_server(self._carry, "127.0.0.1", self._port)
-        return self
-
-    async def __aexit__(self, *_):
-        self._server.close()
-        self.cut()
-
-    def cut(self):
-        while self._writers:
-            self._writers.pop().transport.abort()
-
-    async def _carry(self, from_phone, to_phone):
-        if self.is_down:
-            to_phone.transport.abort()
-            return
-        from_server, to_server = await asyncio.open_connection("127.0.0.1", self._server_port)
-        self._writers += [to_phone, to_server]
-        self.is_deaf = False
-        up, down = self._pass(from_phone, to_server), self._pass(from_server, to_phone, lossy=True)
-        await asyncio.gather(up, down)
-
-    async def _pass(self, reader, writer, *, lossy=False):
-        with suppress(ConnectionError):
-            while data := await reader.read(65536):
-                if not (lossy and self.is_deaf):
-                    writer.write(data)
-        writer.close()
+from tests.web.visitor import SIZES
 
 
 async def holds(visitor, cards):
@@ -96,10 +56,8 @@ async def test_a_reload_back_a_second_tab_and_a_restart(chromium, site):
     await expect(other.button("Play here")).to_be_visible()
 
 
-async def test_a_move_whose_reply_is_lost_counts_once(chromium, servers, tmp_path):
-    port, web_port = free_port(), free_port()
-    site = servers.enter_context(Site(tmp_path, web_port=web_port, url=f"http://{HOST}:{port}"))
-    async with Network(port, web_port) as network, over_ssh(site, "Robin") as robin:
+async def test_a_move_whose_reply_is_lost_counts_once(site, cable, chromium):
+    async with over_ssh(site, "Robin") as robin:
         nan = await chromium.device()
         sent = []
         nan.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
@@ -107,7 +65,8 @@ async def test_a_move_whose_reply_is_lost_counts_once(chromium, servers, tmp_pat
         nan.is_cut_off = True
 
         # A locked screen: the socket looks open, and nothing comes through it.
-        network.is_deaf = True
+        cable.down.clear()
+        cable.reroute()
         await nan.stock.tap()
         await robin.until(lambda view: view["phase"] == "play")
         await nan.discard_pile.tap()
@@ -115,12 +74,12 @@ async def test_a_move_whose_reply_is_lost_counts_once(chromium, servers, tmp_pat
         await expect(nan.cards).to_have_count(14)
         cards = await nan.hand()
 
-        network.is_down = True
-        network.cut()
+        cable.refuses = True
+        cable.cut()
         await expect(nan.messages).to_contain_text("Reconnecting")
         await nan.tap(nan.cards.first)
         await nan.tap(nan.discard_pile)
-        network.is_down = False
+        cable.refuses = False
         await holds(nan, cards)
         assert sum('"do":"act"' in frame for frame in sent) == 1
 

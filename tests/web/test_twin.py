@@ -8,9 +8,9 @@ import pytest
 from playwright.async_api import expect
 
 from tests.server.helpers import eventually
+from tests.support.cable import Cable
 from tests.support.server import free_port
 from tests.web.playing import discard_as_hinted, lay_what_can_be, over_ssh
-from tests.web.test_coming_back import Network
 from tests.web.visitor import HOST, PHONE, Site
 
 # All that is on show but for passing messages, with what is typed and what is chosen.
@@ -50,7 +50,7 @@ async def test_a_whole_visit_with_breaks(chromium, servers, tmp_path, seed):
             await nan.page.reload()
         else:
             before = len(answered)
-            await asyncio.to_thread(site.stop) if how == "restart" else network.cut()
+            await asyncio.to_thread(site.stop) if how == "restart" else cable.cut()
             if how == "restart":
                 await asyncio.to_thread(site.start)
             await eventually(lambda: len(answered) > before)
@@ -62,7 +62,7 @@ async def test_a_whole_visit_with_breaks(chromium, servers, tmp_path, seed):
         finally:
             assert await nan.page.evaluate(_ON_SHOW) == stayed, how
 
-    async with Network(port, web_port) as network:
+    async with Cable(web_port, port) as cable:
         await nan.page.goto(url)
         await nan.type("blue nose")
         await nan.page.locator("#answer").fill("Na")
