@@ -88,7 +88,7 @@ async def on_the_page(chromium: Chromium, site: Site, round_trip: float) -> Wait
         cable.go_dead()
         await robin.do("chat", text="No hurry")
         async with watch.timing("your cards, on waking with a dead socket", 4, ".chat"):
-            await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+            await nan.wake()
 
         async with watch.timing("a draw", 1, ".hand button"):
             await nan.tap(nan.stock)

@@ -70,7 +70,7 @@ async def test_a_move_whose_reply_is_lost_counts_once(site, cable, chromium):
         await nan.stock.tap()
         await robin.until(lambda view: view["phase"] == "play")
         await nan.discard_pile.tap()
-        await nan.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        await nan.wake()
         await expect(nan.cards).to_have_count(14)
         cards = await nan.hand()
 

@@ -185,6 +185,10 @@ class Visitor:
         point = await self.middle_of(target)
         await self.quick_taps(point, point)
 
+    async def wake(self):
+        """As when the screen is unlocked."""
+        await self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
     async def settled(self):
         await self._wait("witness.settled()")
 
@@ -198,7 +202,11 @@ class Visitor:
             await self.page.evaluate(script, argument)
 
     async def drag(self, card, onto):
-        """With a finger, onto an element or a point."""
+        await self.let_go(card, onto)
+        await self.settled()
+
+    async def let_go(self, card, onto):
+        """Drag with a finger onto an element or a point, and wait for no answer."""
         start = await self.middle_of(card)
         end = onto if isinstance(onto, tuple) else await self.middle_of(onto)
         session = await self.page.context.new_cdp_session(self.page)
@@ -215,7 +223,6 @@ class Visitor:
             await touch("touchMove", share)
         await touch("touchEnd")
         await self._wait("witness.until(() => !document.querySelector('.held'))")
-        await self.settled()
 
     async def type(self, text):
         await self.page.locator("#answer").fill(text)

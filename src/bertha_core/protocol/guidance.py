@@ -42,7 +42,7 @@ class Guide(_Request, frozen=True, tag="guide"):
 class Act(_Request, frozen=True, tag="act"):
     """With `basis` and `label` as they were offered, it is refused if that offer has lapsed."""
 
-    action: str
+    action: str | tuple[str, ...]
     picked: Picked = ()
     meld: int | None = None
     end: End | None = None

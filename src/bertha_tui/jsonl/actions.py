@@ -47,14 +47,16 @@ def offered(action: Action) -> OfferedAction:
 async def act(client: Client, request: Act) -> Outcome:
     """Do an action that was offered, unless the offer has lapsed."""
     lapsed = Refusal("changed", TABLE_CHANGED)
-    named = [action for action in client.actions(request.picked) if action.id == request.action]
+    ids = (request.action,) if isinstance(request.action, str) else request.action
+    named = [action for action in client.actions(request.picked) if action.id in ids]
     if request.basis is not None and request.basis not in map(_basis, named):
         raise lapsed
     if request.label is None:
         if not named:
             raise Refusal("not_now", CANNOT_NOW)
+        offered_ids = tuple(action.id for action in named)
         return await client.choose(
-            named[0].id, request.picked, meld=request.meld, end=request.end, seat=request.seat
+            offered_ids, request.picked, meld=request.meld, end=request.end, seat=request.seat
         )
     for action in named:
         if action.label == request.label:

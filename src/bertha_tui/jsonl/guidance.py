@@ -5,6 +5,7 @@ from msgspec.structs import asdict, replace
 
 from bertha_core.client.client import Client
 from bertha_core.client.flows.table import QUICK_PHRASES
+from bertha_core.client.flows.turn import sorts
 from bertha_core.client.hand import progress
 from bertha_core.client.narration import CHAT_MUTED, NO_CHAT, house_rules, latest_turns, seat_status
 from bertha_core.client.notes import notes
@@ -69,6 +70,7 @@ def _in_game(at_table: AtTable, state: ClientState, view: TableView, play: View)
     return InGame(
         **asdict(at_table),
         hand=state.hand,
+        sorts=list(sorts(state).values()),
         wilds=play.rules.wilds,
         groups=state.groups,
         drawn=play.drawn,

@@ -126,6 +126,8 @@ class InGame(AtTable, kw_only=True):
     """The guidance once the game has started."""
 
     hand: tuple[Card, ...]
+    # Sorting gives the first of these that the hand is not in already.
+    sorts: list[tuple[Card, ...]]
     wilds: tuple[Card, ...]
     groups: tuple[Group, ...]
     drawn: Card | None

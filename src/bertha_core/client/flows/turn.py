@@ -11,6 +11,7 @@ from bertha_core.client.narration import NO_COACH
 from bertha_core.client.outcomes import Done, Outcome
 from bertha_core.client.state import ClientState
 from bertha_core.client.tray import fault, tray_text, with_more
+from bertha_core.engine.arranging import sorted_hand
 from bertha_core.engine.cards import Card, is_wild, label, labels
 from bertha_core.engine.laying import NO_SWAPS, Position, staged, without
 from bertha_core.engine.legal_moves import adds_for, bridges_for, melds_from, melds_with, swaps_for
@@ -255,12 +256,19 @@ async def _hint(state: ClientState) -> Outcome:
     return Done(hint.text, hint.move.card if isinstance(hint.move, Discard) else None)
 
 
+def sorts(state: ClientState) -> dict[str, tuple[Card, ...]]:
+    """The hand sorted each way, with the player's own way first."""
+    own = state.prefs.sort
+    return {by: sorted_hand(state.hand, by) for by in (own, "suit" if own == "rank" else "rank")}
+
+
 async def _sort(state: ClientState) -> Outcome:
     """The first use undoes an order made by hand. After that, each switches suit and rank."""
+    (_, own), (other, _) = sorts(state).items()
+    if state.hand == own:
+        await state.prefer(sort=other)
     if state.table.order:
         await state.arrange(())
-    else:
-        await state.prefer(sort="suit" if state.prefs.sort == "rank" else "rank")
     return Done()
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from pathlib import Path
 
 from aiohttp import hdrs, web
@@ -15,6 +16,7 @@ _TYPES = {
     ".webmanifest": "application/manifest+json",
 }
 _FOR_GOOD = "max-age=31536000, immutable"
+_STYLE_SHEET = re.compile(r'<link rel="stylesheet" href="%BUILD%(.+)">\s*')
 
 
 class File:
@@ -46,8 +48,12 @@ class PageFiles:
         paths = sorted(path for path in folder.rglob("*") if path.suffix in _TYPES)
         read = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
         self.build = _digest(b"".join(read.values()))
-        self._page = read.pop("index.html").decode()
-        self._scripts = [name for name in read if name.endswith(".js")]
+        page = read.pop("index.html").decode()
+        # Over HTTP/1.1 a browser fetches six files in a round trip, so the style sheets go as one.
+        read["page.css"] = b"".join(map(read.pop, _STYLE_SHEET.findall(page)))
+        self._page = _STYLE_SHEET.sub("", page)
+        # The scripts that log in are at the top of their folder, and are wanted first.
+        self._scripts = sorted((n for n in read if n.endswith(".js")), key=lambda n: n.count("/"))
         self.by_path: dict[str, File] = {}
         for name, content in read.items():
             suffix = Path(name).suffix
@@ -60,7 +66,8 @@ class PageFiles:
     def page(self, root: str) -> File:
         """The page, for an address from which `root` leads back to the top."""
         preloads = (f'<link rel="modulepreload" href="%BUILD%{name}">' for name in self._scripts)
-        text = self._page.replace("<!-- scripts -->", "".join(preloads))
+        styles = '<link rel="stylesheet" href="%BUILD%page.css">'
+        text = self._page.replace("<!-- scripts -->", styles + "".join(preloads))
         text = text.replace("%BUILD%", f"%ROOT%static/{self.build}/").replace("%ROOT%", root)
         return File(text.encode(), ".html")
 

@@ -2,11 +2,11 @@
 // which it was offered, so the server refuses a repeat, or a tap on a table that has since changed.
 
 import { cardOf } from "./cards/names.js";
-import { logIn, moment, openDialogs, pick, send, showOutcome } from "./session.js";
-import { keepDraft, PHRASE, state, toast, update } from "./state.js";
+import { logIn, moment, openDialogs, putBack, send, showOutcome } from "./session.js";
+import { game, keepDraft, PHRASE, state, toast, update } from "./state.js";
 
 /** @import { Panel } from "./state.js" */
-/** @import { ActionId, OfferedAction, Dialog, Reply } from "./types.js" */
+/** @import { ActionId, Card, OfferedAction, Dialog, Reply } from "./types.js" */
 
 const SLOW_MS = 1500;
 
@@ -18,7 +18,7 @@ export function perform(action) {
 /**
  * Do the action with this id that fits the picked cards. The server asks which, or says why not.
  * @param {ActionId} id
- * @param {{ meld?: number, picked?: string[] }} [where]
+ * @param {{ action?: ActionId[], meld?: number, picked?: string[] }} [where]
  */
 export async function choose(id, where = {}) {
   const action = state.guidance?.actions.find((each) => each.id === id);
@@ -29,30 +29,32 @@ export async function choose(id, where = {}) {
 async function act(action, fields) {
   // What was said of the last action is out of date, and would cover what comes of this one.
   update({ panel: null, toasts: state.toasts.filter(({ kind }) => kind === "chat") });
-  const reply = await sendUnlessBusy({
-    do: "act",
-    action: action.id,
-    basis: action.basis,
-    ...fields,
-  });
+  const request = { do: "act", action: action.id, basis: action.basis };
+  const [shown, picked] = [game(), state.picked];
+  if (action.id === "sort" && shown) {
+    const next = shown.sorts.find((order) => String(order) !== String(shown.hand));
+    return arrange([...(next ?? shown.hand)], request);
+  }
+  const reply = await sendUnlessBusy({ ...request, ...fields });
   if (!reply.ok) {
     if (reply.message) toast(reply.message, "alarm");
   } else if (action.id === "hint" && reply.message) {
     update({ hint: { text: reply.message, card: reply.card, moment: moment() } });
   } else {
     showOutcome(reply);
-    if (action.section === "turn" && !reply.dialog) pick([]);
+    if (action.section === "turn" && !reply.dialog) putBack(picked);
   }
 }
 
 /** @param {Dialog} dialog @param {{ choice?: number, text?: string }} [fields] */
 export async function answer(dialog, fields = {}) {
+  const { picked } = state;
   const reply = await sendUnlessBusy({ do: "answer", dialog: dialog.number, ...fields });
   if (reply.ok) {
     if (dialog.kind === "ask") keepDraft(dialog.question, "");
     if (dialog.kind === "ask" && dialog.purpose === "phrase") keepDraft(PHRASE, fields.text ?? "");
     showOutcome(reply);
-    if (!reply.dialog) pick([]);
+    if (!reply.dialog) putBack(picked);
   } else if (reply.message && state.guidance && !openDialogs().includes(dialog)) {
     update({ dialogs: openDialogs() });
     toast(reply.message, "alarm");
@@ -61,13 +63,17 @@ export async function answer(dialog, fields = {}) {
   }
 }
 
-/** @param {Dialog} form @param {string} key @param {{ value: number } | { text: string }} change */
-export async function setField(form, key, change) {
-  const reply = await send({ do: "answer", dialog: form.number, key, ...change });
-  const dialogs = state.dialogs.map((each) =>
-    each.number === reply.dialog?.number ? reply.dialog : each,
-  );
-  update({ dialogs, refusal: reply.message ?? "" });
+/**
+ * Show the hand in this order at once, and until the server has answered the request for it.
+ * @param {readonly Card[]} order
+ * @param {Parameters<typeof send>[0]} request
+ */
+export async function arrange(order, request = { do: "arrange", cards: order }) {
+  update({ order });
+  const reply = await send(request);
+  if (state.order === order) update({ order: null });
+  if (!reply.ok)
+    toast(reply.message ?? "The line dropped, so that order may not be kept.", "alarm");
 }
 
 /** Close what is on top: a dialog, or one of the page's own panels. */

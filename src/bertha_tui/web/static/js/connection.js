@@ -10,11 +10,13 @@ const REPLY_TIMEOUT_MS = 20_000;
 const WAKE_TIMEOUT_MS = 2500;
 
 /** @type {Reply} */
-const LOST = { ok: false, error: "lost" };
+export const LOST = { ok: false, error: "lost" };
 
 export class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
+  /** The socket that takes over if it opens before the one in use answers. @type {WebSocket | null} */
+  #spare = null;
   /** Replies come in order. @type {((reply: Reply) => void)[]} */
   #waiting = [];
   #wanted = false;
@@ -36,9 +38,9 @@ export class Connection {
     }, PING_EVERY_MS);
     // After a locked screen a socket can look open, and be dead.
     document.addEventListener("visibilitychange", () => document.hidden || this.#check());
-    for (const type of ["online", "offline", "pageshow"])
-      addEventListener(type, () => this.#check());
-    addEventListener("pagehide", () => this.#drop());
+    for (const type of ["online", "offline"]) addEventListener(type, () => this.#check());
+    addEventListener("pageshow", ({ persisted }) => persisted && this.#check());
+    addEventListener("pagehide", () => this.#drop(null));
   }
 
   get #isOpen() {
@@ -46,20 +48,21 @@ export class Connection {
   }
 
   /** Connect afresh, and stay connected. */
-  open() {
+  open(socket = new WebSocket(this.#url)) {
     this.close();
     this.#wanted = true;
-    const socket = new WebSocket(this.#url);
     this.#socket = socket;
     socket.onopen = () => this.#handlers.opened();
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = () => this.#drop();
     this.#expectWithin(REPLY_TIMEOUT_MS);
+    if (this.#isOpen) this.#handlers.opened();
   }
 
   /** Disconnect, and stay so. */
   close() {
     this.#wanted = false;
+    this.#spare = null;
     clearTimeout(this.#retry);
     clearTimeout(this.#watchdog);
     if (this.#socket) {
@@ -95,23 +98,30 @@ export class Connection {
     this.#watchdog = setTimeout(() => this.#drop(), ms);
   }
 
+  /** A live socket answers in one round trip, and a new one takes two to open. The first wins. */
   #check() {
     if (!this.#wanted) return;
-    if (!this.#socket) {
-      this.open();
-    } else if (this.#isOpen) {
-      this.send({ do: "ping" });
-      this.#expectWithin(WAKE_TIMEOUT_MS);
-    }
+    if (!this.#isOpen) return this.open();
+    this.#spare?.close();
+    const spare = new WebSocket(this.#url);
+    const forget = () => {
+      if (this.#spare === spare) this.#spare = null;
+    };
+    this.#spare = spare;
+    spare.onopen = () => (this.#spare === spare ? this.#drop() : spare.close());
+    spare.onclose = forget;
+    this.send({ do: "ping" }).then(forget);
+    this.#expectWithin(WAKE_TIMEOUT_MS);
   }
 
-  #drop() {
+  #drop(spare = this.#spare) {
     if (!this.#wanted) return;
+    this.#handlers.lost();
+    if (spare) return this.open(spare);
     this.close();
     this.#wanted = true;
     // Spread out, so that a server that has just started is not met by everyone at once.
     this.#retry = setTimeout(() => this.open(), this.#retryMs * (0.75 + Math.random() / 2));
     this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
-    this.#handlers.lost();
   }
 }

@@ -10,7 +10,6 @@ import { lobby } from "./screens/lobby.js";
 import { waitingRoom } from "./screens/waiting.js";
 import { welcome } from "./screens/welcome.js";
 import { sentence } from "./sentence.js";
-import { connect } from "./session.js";
 import { drawWith, game, state, toast, update } from "./state.js";
 import { followReplay, markWhatIsAbove, watchScrolling } from "./table/above.js";
 import { listenForKeys } from "./table/keys.js";
@@ -65,7 +64,7 @@ function draw() {
 
   const app = byId("app");
   const hadFocus = document.activeElement !== document.body;
-  app.setAttribute("aria-busy", String(state.busy || state.isPicking));
+  app.setAttribute("aria-busy", String(state.busy || state.isPicking || state.order !== null));
   withMotion(isStill ? null : game(), () => patch(app, screen()));
   patch(byId("messages"), messages());
   drawDialog();
@@ -104,4 +103,4 @@ watchDialog();
 watchScrolling();
 listenForKeys();
 catchBack(() => Boolean(state.guidance?.view || state.panel || state.busy), wentBack);
-connect();
+draw();

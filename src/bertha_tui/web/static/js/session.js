@@ -3,10 +3,10 @@
 import { BUILD, codeInAddress, ROOT, showInAddress, tableInAddress } from "./address.js";
 import { ring } from "./alerts.js";
 import { cardOf, identities } from "./cards/names.js";
-import { Connection } from "./connection.js";
-import { PHRASE, state, toast, update } from "./state.js";
+import { Connection, LOST } from "./connection.js";
+import { keepDraft, PHRASE, state, toast, update } from "./state.js";
 
-/** @import { Guidance, InGame, Reply, ServerEvent } from "./types.js" */
+/** @import { Dialog, Guidance, InGame, Reply, ServerEvent } from "./types.js" */
 
 /** Messages that are not about a table, and still stay until they are closed. */
 const LASTING = ["announcement", "link_seen", "link_replaced", "device_added", "notice_failed"];
@@ -28,7 +28,11 @@ const connection = new Connection(socketUrl, {
 });
 
 /** @type {Connection["send"]} */
-export const send = (request) => connection.send(request);
+export function send(request) {
+  // A new connection numbers its dialogs afresh, so an answer to an old one could go astray.
+  const isStale = request.do === "answer" && state.link !== "online";
+  return isStale ? Promise.resolve(LOST) : connection.send(request);
+}
 
 export function connect() {
   update({ halt: null, guidance: null, dialogs: [], link: "connecting" });
@@ -68,6 +72,33 @@ export function showOutcome({ dialog, message }) {
   );
   const beneath = openDialogs().slice(0, old < 0 ? undefined : old);
   update({ dialogs: [...beneath, dialog], refusal: "" });
+  for (const { key } of dialog.kind === "form" ? dialog.fields : []) {
+    const text = state.drafts[draftName(dialog, key)];
+    if (text !== undefined) setField(dialog, key, { text });
+  }
+}
+
+/** @param {Dialog} form @param {string} key */
+export function draftName(form, key) {
+  return `${"title" in form && form.title}: ${key}`;
+}
+
+/**
+ * What is typed is kept until the server has it, and is sent again when the form comes back.
+ * @param {Dialog} form
+ * @param {string} key
+ * @param {{ value?: number, text?: string }} change
+ */
+export async function setField(form, key, change) {
+  const name = draftName(form, key);
+  if (change.text !== undefined) keepDraft(name, change.text);
+  const reply = await send({ do: "answer", dialog: form.number, key, ...change });
+  if (reply === LOST) return;
+  if (state.drafts[name] === change.text) delete state.drafts[name];
+  const dialogs = state.dialogs.map((each) =>
+    each.number === reply.dialog?.number ? reply.dialog : each,
+  );
+  update({ dialogs, refusal: reply.message ?? "" });
 }
 
 /** The open dialogs that the server would still take an answer to. */
@@ -132,7 +163,7 @@ function takeGuidance(guidance) {
   if (state.hint && state.hint.moment !== moment()) update({ hint: null });
   const held = identities("hand" in guidance ? /** @type {InGame} */ (guidance).hand : []);
   const isNewDeal = before && before.view?.deal !== now?.deal;
-  if (isNewDeal || !state.picked.every((identity) => held.includes(identity))) pick([]);
+  putBack(state.picked.filter((identity) => isNewDeal || !held.includes(identity)));
 }
 
 /** @param {Guidance | null} before @param {Guidance} now */
@@ -151,7 +182,7 @@ export function moment() {
  * @param {string[]} picked  Their identities.
  */
 export async function pick(picked) {
-  if (!picked.length && !state.picked.length) return;
+  if (String(picked) === String(state.picked)) return;
   update({ picked, isPicking: true });
   const asked = send({ do: "guide", picked: picked.map(cardOf) });
   latestPick = asked;
@@ -159,7 +190,9 @@ export async function pick(picked) {
   if (latestPick === asked) update({ isPicking: false });
 }
 
-/** Wait until the guidance is for the cards that are picked. */
-export async function pickIsAnswered() {
-  await latestPick;
+/** Let go of these cards, but not of any that have been picked since. @param {string[]} cards */
+export function putBack(cards) {
+  pick(state.picked.filter((identity) => !cards.includes(identity)));
 }
+
+connect();

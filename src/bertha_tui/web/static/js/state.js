@@ -1,5 +1,7 @@
 // All that the page knows: the server's guidance, and the little that is the page's own.
 
+import { arranged } from "./cards/names.js";
+
 /** @import { ActionId, Card, Dialog, Guidance, InGame } from "./types.js" */
 
 /**
@@ -31,6 +33,8 @@ export const state = {
   picked: [],
   /** Whether the server has yet to say what can be done with them. */
   isPicking: false,
+  /** The order of the hand, while the server has yet to take it. @type {readonly Card[] | null} */
+  order: null,
   /** The identity of the card that the Tab key comes to. */
   cursor: "",
   /** @type {{ text: string, card?: Card | null, moment: string } | null} */
@@ -87,10 +91,12 @@ export function update(changes) {
   });
 }
 
-/** The guidance, if a game is on show. */
+/** The guidance, if a game is on show. @returns {InGame | null} */
 export function game() {
-  const { guidance } = state;
-  return guidance && "melds" in guidance ? /** @type {InGame} */ (guidance) : null;
+  const { guidance, order } = state;
+  if (!(guidance && "melds" in guidance)) return null;
+  const told = /** @type {InGame} */ (guidance);
+  return order ? { ...told, hand: arranged(told.hand, order), groups: [] } : told;
 }
 
 /** The actions with this id that can be done just now. @param {ActionId} id */

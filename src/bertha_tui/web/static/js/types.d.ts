@@ -612,6 +612,7 @@ export interface InGame {
   chat_length: number;
   chat: ChatLine[];
   hand: string[];
+  sorts: string[][];
   wilds: string[];
   groups: Group[];
   drawn: string | null;

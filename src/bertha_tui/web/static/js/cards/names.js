@@ -63,3 +63,14 @@ export function identities(cards) {
 export function cardOf(identity) {
   return identity.slice(0, 2);
 }
+
+/**
+ * The cards in this order. Any that it does not name come last.
+ * @param {readonly string[]} cards
+ * @param {readonly string[]} order
+ */
+export function arranged(cards, order) {
+  const held = identities(cards);
+  const placed = identities(order).filter((identity) => held.includes(identity));
+  return [...new Set([...placed, ...held])].map(cardOf);
+}

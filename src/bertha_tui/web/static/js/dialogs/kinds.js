@@ -1,9 +1,10 @@
 // The five kinds of dialog. The server says what each is about.
 
-import { answer, dismiss, setField } from "../actions.js";
+import { answer, dismiss } from "../actions.js";
 import { button, entry } from "../buttons.js";
 import { h } from "../dom.js";
 import { sentence } from "../sentence.js";
+import { draftName, setField } from "../session.js";
 import { keepDraft, state, update } from "../state.js";
 import { part } from "./parts.js";
 
@@ -140,7 +141,7 @@ function field(form, shown) {
 function typedField(form, { key, label, word, about, typed }) {
   const box = h(typed === "lines" ? "textarea" : "input", {
     id: `field-${key}`,
-    value: word,
+    value: state.drafts[draftName(form, key)] ?? word,
     autocomplete: "off",
     on: {
       input: ({ target }) => setField(form, key, { text: target.value }),

@@ -1,10 +1,10 @@
 // Your cards: tap one to pick it, or drag it along the hand, to a meld or to the discard pile.
 
-import { choose } from "../actions.js";
+import { arrange, choose } from "../actions.js";
 import { cardFace } from "../cards/card.js";
 import { cardOf, identities, inWords } from "../cards/names.js";
 import { h } from "../dom.js";
-import { pick, send } from "../session.js";
+import { pick } from "../session.js";
 import { game as currentGame, state, update } from "../state.js";
 import { followPress, preventFlick } from "./drag.js";
 import { addTo } from "./seats.js";
@@ -82,15 +82,13 @@ function toggle(identity, picked = state.picked) {
 /** @param {PointerEvent} press @param {string} identity */
 function drag(press, identity) {
   const before = state.picked;
-  let picking = Promise.resolve();
   followPress(press, {
     targets: ".slot, .meld, .pile.discard",
     // The card is picked while it is held, so that the places where it can go light up.
     lift() {
-      if (!before.includes(identity)) picking = pick([identity]);
+      if (!before.includes(identity)) pick([identity]);
     },
-    async drop(target, isShort) {
-      await picking;
+    drop(target, isShort) {
       if (target?.dataset.identity === identity && isShort) {
         // A finger that slid without leaving its card meant a tap.
         toggle(identity, before);
@@ -110,12 +108,9 @@ function drag(press, identity) {
 
 /** Put one card of the hand where another is. @param {string} moved @param {string} onto */
 export function moveCard(moved, onto) {
-  const game = currentGame();
-  const order = identities(game?.hand ?? []);
+  const order = identities(currentGame()?.hand ?? []);
   const [from, to] = [order.indexOf(moved), order.indexOf(onto)];
-  if (!game || from < 0 || to < 0 || from === to) return;
+  if (from < 0 || to < 0 || from === to) return;
   order.splice(to, 0, ...order.splice(from, 1));
-  game.hand = order.map(cardOf);
-  update({});
-  send({ do: "arrange", cards: game.hand });
+  arrange(order.map(cardOf));
 }

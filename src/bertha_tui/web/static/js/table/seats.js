@@ -6,7 +6,6 @@ import { allInWords, identities, inWords, printed } from "../cards/names.js";
 import { h } from "../dom.js";
 import { avatar, colourOf, ladder, nameOf, nearSeat, placeOf } from "../players.js";
 import { counted, sentence } from "../sentence.js";
-import { pickIsAnswered } from "../session.js";
 import { legal, state } from "../state.js";
 
 /** @import { ActionId, Card, InGame, ShownMeld, FlatSeat } from "../types.js" */
@@ -119,7 +118,7 @@ function meld(game, shown, index) {
       ? inWords(card)
       : `${inWords(card)} as ${inWords(meant)}`;
   });
-  const swaps = fits && isSwap(index);
+  const swaps = fits && !isOffered("add", index);
   const offer = swaps ? "Your card swaps for the wild card." : "Your card fits here.";
   const remarks = [shown.staged && "Not laid yet.", fits && offer].filter(Boolean);
   return h(
@@ -143,14 +142,8 @@ function newMeld() {
 }
 
 /** Put the picked cards on this meld. @param {number} index */
-export async function addTo(index) {
-  await pickIsAnswered();
-  await choose(isSwap(index) ? "swap" : "add", { meld: index });
-}
-
-/** Whether the server offers the picked card a swap here, and nothing else. @param {number} index */
-function isSwap(index) {
-  return isOffered("swap", index) && !isOffered("add", index);
+export function addTo(index) {
+  choose("add", { action: ["add", "swap"], meld: index });
 }
 
 /** @param {ActionId} id @param {number} index */
