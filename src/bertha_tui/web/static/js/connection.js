@@ -102,6 +102,7 @@ export class Connection {
   #check() {
     if (!this.#wanted) return;
     if (!this.#isOpen) return this.open();
+    const answered = this.send({ do: "ping" });
     this.#spare?.close();
     const spare = new WebSocket(this.#url);
     const forget = () => {
@@ -110,7 +111,7 @@ export class Connection {
     this.#spare = spare;
     spare.onopen = () => (this.#spare === spare ? this.#drop() : spare.close());
     spare.onclose = forget;
-    this.send({ do: "ping" }).then(forget);
+    answered.then(forget);
     this.#expectWithin(WAKE_TIMEOUT_MS);
   }
 
