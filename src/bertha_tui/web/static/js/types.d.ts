@@ -658,6 +658,7 @@ export interface InGame {
   chat_length: number;
   chat: ChatLine[];
   hand: string[];
+  sorts: string[][];
   wilds: string[];
   groups: Group[];
   drawn: string | null;

@@ -1,8 +1,8 @@
 // One player's line in a pad's form. Its buttons and keypads only write the words that could be
 // typed in a terminal, such as "down 25" or "cards K 5", and the server says what they come to.
 
-import { setField } from "../actions.js";
 import { h } from "../dom.js";
+import { draftName, setField } from "../session.js";
 import { state, update } from "../state.js";
 
 /** @import { AtPad, Dialog, ShownField } from "../types.js" */
