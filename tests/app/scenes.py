@@ -234,19 +234,13 @@ async def real_cards(hub, size):
     await greeted(hub, "Nana", "Nana")
     me = Screen(hub, "Nana", size)
     await me.press("k", "Open the pad")
-    await me.choose_row("Player 2")
-    await me.press("Hector, [b]Flora, Angus" + ENTER, "Hector")
-    yield "keep-score", me, "Player 3"
+    await me.press(ENTER.join(("Hector", "[b]Flora", "Angus", "")), "Player 5")
+    yield "keep-score", me, "Angus"
     await me.choose_row("Open the pad")
     await me.until("Deal 1: Nana deals")
     await me.settle()
     await me.press(ENTER, "Save deal 1")
-    await me.choose_row("Nana")
-    for hand in ("out", "down 25", "K K 5 a 2 9 9 10h"):
-        me.type(hand + ENTER)
-        await me.settle()
-        me.type(ENTER)
-    me.type("105" + ENTER)
+    me.type(ENTER.join(("out", "down 25", "Q K 5 a 2 9 9 10h", "105", "")))
     yield "score-a-deal", me, "105"
     me.type(ENTER)
     yield "pad", me, "Deal 2: Hector deals"

@@ -22,7 +22,11 @@ async def test_a_deal_is_scored_and_corrected(hub):
     await bob.do("bob down card 2", "30 points in 1 card")
     await bob.do("done", "Deal 1 is corrected")
     await ann.hears('Bob corrected deal 1: Bob from "down 40" to "down 30".')
-    await ann.do("scores", "Deal 1: Ann out, Bob down 30, Aunt May 80")
+    assert "Bob corrected" not in await ann.do(
+        "scores", "Deal 1: Ann out, Bob down 30, Aunt May 80"
+    )
+    await ann.do("enter Ann out, Bob out; aunt down K, 2, 3", "Aunt May: Down, with 45 points")
+    await ann.do("done", "Only one player goes out, and this has Ann and Bob.")
 
 
 async def test_no_command_is_a_fault_at_a_pad(hub):

@@ -1,5 +1,7 @@
 """A score pad on a phone."""
 
+import signal
+
 from playwright.async_api import expect
 
 from tests.web.visitor import PHONE, SIZES
@@ -59,7 +61,12 @@ async def test_a_whole_game_is_scored_with_a_mistake_corrected(chromium, site):
     await expect(line(nan, "Cy").get_by_role("textbox")).to_have_attribute("inputmode", "numeric")
     await press(nan, "Nan", "Out")
     await press(nan, "Robin", "Out")
-    await press(nan, "Nan", "Cards", "K", "K", "2", "A", "Undo")
+    await expect(line(nan, "Nan").get_by_role("button", pressed=True)).to_have_count(0)
+    await press(nan, "Nan", "Down", "Cards")
+    king = line(nan, "Nan").get_by_role("button", name="K", exact=True)
+    place = await king.bounding_box()
+    await press(nan, "Nan", "K", "K", "2", "A", "Undo")
+    assert await king.bounding_box() == place
     await expect(line(nan, "Nan")).to_contain_text("Down, with 50 points in 3 cards.")
     await nan.inspect("score-a-deal", (PHONE, *SIZES))
     await nan.page.reload()
@@ -84,7 +91,7 @@ async def test_a_whole_game_is_scored_with_a_mistake_corrected(chromium, site):
     await nan.sees("Robin wins!")
     await expect(nan.page.locator(".pad")).to_contain_text("Robin corrected deal 1")
     await nan.inspect("pad-over")
-    await nan.tap("Copy the sheet")
+    await nan.tap("Share the sheet")
     await expect(nan.dialog).to_contain_text("Deal 1: Nan out, Robin down 15, <b>Gran</b> 120")
     await nan.inspect("pad-sheet")
 
@@ -92,6 +99,26 @@ async def test_a_whole_game_is_scored_with_a_mistake_corrected(chromium, site):
     await robin.tap("Your past games")
     await robin.tap("Won with 15, with real cards")
     await robin.sees("Robin wins!")
+
+
+async def test_a_deal_being_entered_outlasts_its_form_and_a_crash(chromium, site):
+    nan = await opened(chromium, site, NAMES[:2])
+    await nan.tap("Score deal 1")
+    await nan.double_tap(line(nan, "Nan").get_by_role("button", name="Out"))
+    await press(nan, "Robin", "Down")
+    await nan.page.keyboard.type("10")
+    await nan.tap("Close")
+    await nan.tap("Score deal 1")
+    await expect(line(nan, "Robin")).to_contain_text("Down, with 10 points.")
+    nan.is_cut_off = True
+    site.stop(signal.SIGKILL)
+    await nan.is_told("Reconnecting")
+    await line(nan, "Robin").get_by_role("textbox").fill("105")
+    site.start()
+    await expect(nan.messages).not_to_contain_text("Reconnecting")
+    await nan.tap("Score deal 1")
+    await nan.tap("Save deal 1")
+    await scores(nan).to_contain_text(["0", "105"])
 
 
 async def test_eight_names_fit_and_a_link_follows(chromium, site):

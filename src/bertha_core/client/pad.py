@@ -54,11 +54,14 @@ def headline(view: TableView, pad: PadView) -> str:
 
 
 def _notes(view: TableView, pad: PadView) -> list[str]:
-    notes = list(pad.changes[-1:])
+    notes, winners = list(pad.changes[-1:]), pad.scores.winners
+    made = [contracts_made(tally, view.rules) for tally in pad.scores.latest]
+    if winners and sum(each >= made[winners[0]] for each in made) > len(winners):
+        notes.insert(0, "Fewer points won it.")
     if pad.uncounted:
         later = counted(pad.uncounted, "later deal")
         notes.append(f"The game ended in deal {pad.deal}. {later}: kept, but not counted.")
-    if pad.members and (pad.scores.winners or not pad.scores.sheet):
+    if pad.members and (winners or not made):
         members = listed([view.names[seat] for seat in pad.members])
         notes.append(f"This game counts in the history of {members}.")
     return notes

@@ -107,7 +107,7 @@ class BerthaApp(HostedApp):
             case Form() if form := form_called(outcome.title, self._screens):
                 while self.screen is not form:
                     await self.pop_screen()
-                form.dialog = outcome
+                form.take(outcome)
             case Form():
                 await self.push_screen(FormDialog(self.state, outcome))
 

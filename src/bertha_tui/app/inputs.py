@@ -22,6 +22,12 @@ async def deliver(
 ) -> None:
     """Post the input to the app as an event, or raise a refusal that says why it does nothing."""
     state = screen.state
+    if isinstance(arrived, Paste) or (
+        isinstance(arrived, Key) and (arrived.character or "").strip()
+    ):
+        await screen.open_line()
+        if isinstance(screen.app.screen, BerthaScreen):
+            screen = screen.app.screen
     if screen.line and arrived != Key("escape"):
         screen.line.is_escape_pending = False
     undo_escape, state.undo_escape = state.undo_escape, None

@@ -10,7 +10,7 @@ from bertha_core.engine.refusal import Refusal
 from bertha_tui.text import typed
 from bertha_tui.text.console import Signal
 from bertha_tui.text.dialogue import Dialogue, Goodbye, QuestionLapsed
-from bertha_tui.text.forms import FillingIn
+from bertha_tui.text.forms import FillingIn, ScoringADeal
 from bertha_tui.text.questions import OpenQuestion, Question, Reading, WhichOne, YesOrNo
 
 # A line that is begun this soon after a question has passed may still be meant for it.
@@ -46,10 +46,9 @@ def _question(talk: Dialogue, dialog: Dialog, previous: Form | None) -> Question
             return OpenQuestion(talk, dialog)
         case Show():
             return Reading(talk, dialog)
-        case Form() if previous and previous.title == dialog.title:
-            return FillingIn(talk, dialog, previous)
-        case Form():
-            return FillingIn(talk, dialog, None)
+        case Form(title, fields):
+            kind = ScoringADeal if fields[-1].option.typed == "hand" else FillingIn
+            return kind(talk, dialog, previous if previous and previous.title == title else None)
 
 
 async def _kept_open(talk: Dialogue, question: Question, dialog: Dialog) -> Outcome:

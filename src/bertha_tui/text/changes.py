@@ -38,8 +38,9 @@ class Changes:
         last, self._last = self._last, view
         if view is None or view == last:
             return []
-        if view.pad:
-            return describe.pad(view, view.pad)
+        if view.pad:  # Whoever is here has been told of each change.
+            told = view.pad.changes if last and last.game == view.game else ()
+            return [line for line in describe.pad(view, view.pad) if line not in told]
         local = self._state.local
         if isinstance(local, Playback) and view.play:
             was = last.play if last and last.game == view.game else None

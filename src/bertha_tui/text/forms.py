@@ -1,5 +1,6 @@
 """A form as a numbered list, changed one line at a time: seats 5, or 1 5, or just 1."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -27,9 +28,6 @@ class FillingIn(Question):
         if form.submit:
             ending = f"Type done to {form.submit.label.lower()}, or cancel."
         self.how = f"Type a number to hear its choices, or a number and a choice. {ending}"
-        if (last := form.fields[-1].option).typed == "hand":
-            examples = f"{last.label} out, {last.label} down 25 or {last.label} K 5 A"
-            self.how = f"Type a line for each player, such as {examples}. {ending}"
 
     def put(self) -> None:
         form = self._form
@@ -49,17 +47,24 @@ class FillingIn(Question):
             self.talk.say(describe.sentence(form.title), *lines, *others, self.how)
 
     def answer(self, line: str) -> NextStep | None:
-        form, words = self._form, line.split()
+        form = self._form
         if form.submit and typed.bare(line) in (*_DONE, form.submit.label.lower()):
             return form.submit.run
         if form.folded and typed.bare(line) == "more":
             raise Refusal("usage", " ".join(self._folded_lines()))
         if not form.submit and self.talk.is_command(self.talk.client, line):
             return None
+        if named := self._named(line):
+            return partial(self._change, *named)
+        return chosen(self.talk, form.choices, line, len(form.fields) + 1)
+
+    def _named(self, line: str) -> tuple[Field, str] | None:
+        """The field that a line starts with, and the rest of the line."""
+        words = line.split()
         for length in range(min(len(words), 4), 0, -1):
             if field := self._field(" ".join(words[:length])):
-                return partial(self._change, field, " ".join(words[length:]))
-        return chosen(self.talk, form.choices, line, len(form.fields) + 1)
+                return field, " ".join(words[length:])
+        return None
 
     def is_cancelled_by(self, line: str) -> bool:
         return typed.bare(line) in (*typed.NO, *_DONE)
@@ -83,6 +88,40 @@ class FillingIn(Question):
             how = f"Type {self._form.fields.index(field) + 1} and {_choices(option)}."
             raise Refusal("usage", f"{_line(field)} {field.sentence} {how}")
         return await self._form.change(option.key, value_of(option, text))
+
+
+class ScoringADeal(FillingIn):
+    """A pad's form. One line can have several players, and a first name is enough for each."""
+
+    def __init__(self, talk: Dialogue, form: Form, before: Form | None) -> None:
+        super().__init__(talk, form, before)
+        name = form.fields[-1].option.label
+        examples = f"{name} out, {name} down 25 or {name} K 5 A"
+        self.how = f"Type a line for each player, such as {examples}. Then type done, or cancel."
+
+    def answer(self, line: str) -> NextStep | None:
+        hands: dict[str, str] = {}
+        for piece in re.split("[,;]", line):
+            is_card = piece.strip()[:1].isdigit()
+            if not is_card and (named := self._named(piece)):
+                hands[named[0].option.key] = named[1]
+            elif hands:
+                hands[next(reversed(hands))] += f" {piece}"
+        if len(hands) > 1 and "deal" not in hands:
+            return partial(self._change_each, hands)
+        return super().answer(line)
+
+    async def _change_each(self, hands: dict[str, str]) -> Outcome:
+        form = self._form
+        for key, text in hands.items():
+            form = await form.change(key, text)
+        return form
+
+    def _field(self, name: str) -> Field | None:
+        alike = [
+            it for it in self._form.fields if folded(it.option.label.split()[0]) == folded(name)
+        ]
+        return super()._field(name) or (alike[0] if len(alike) == 1 else None)
 
 
 def value_of(option: Option, text: str) -> Any:

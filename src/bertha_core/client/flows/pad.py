@@ -58,7 +58,7 @@ def pad_actions(view: TableView, pad: PadView) -> Iterator[Action]:
     if pad.can_score:
         yield from _scoring(pad)
     about = "Every deal, as text for the family's chat."
-    yield Action("pad_sheet", "Copy the sheet", flow=partial(_sheet, view, pad), about=about)
+    yield Action("pad_sheet", "Share the sheet", flow=partial(_sheet, view, pad), about=about)
     yield Action("step_out", "Go to the lobby", flow=sending(ask.StepOut()), about="The pad waits.")
     if view.you is not None:
         yield Action(

@@ -67,17 +67,14 @@ def _form(
     entries = [entry_of(row) for row in pad.scores.sheet]
     is_new, seats = deal > len(entries), range(len(view.chairs))
     typed = typed or tuple("" if is_new else entries[deal - 1].hand_in_words(n) for n in seats)
-    keys = [f"deal{deal}-seat{seat}" for seat in seats]
+    keys = [f"{view.game}-{deal}-{seat}" for seat in seats]
 
     async def change(key: str, value: Any) -> Form:
         if key == "deal":
             return _form(state, view, pad, value)
         if key not in keys:
             raise Refusal("changed", "That was for another deal, so nothing was done.")
-        others = typed
-        if _read(value).out:  # Only one player goes out.
-            others = tuple("down" if _read(each).out else each for each in typed)
-        return _form(state, view, pad, deal, with_item(others, keys.index(key), value))
+        return _form(state, view, pad, deal, with_item(typed, keys.index(key), value))
 
     async def save() -> Outcome:
         entry = _entry(view, typed)
@@ -90,46 +87,51 @@ def _form(
             return Confirm(f"Deal {deal - 1} has just these scores. Count them again?", send)
         return await send()
 
+    how = "" if state.front_end == "page" else _HOW_TO_TYPE
+    meanings = [_understood(view.rules, text) for text in typed]
     fields = [
-        Field(Option(key, name, {}, _understood(state, view.rules, text), typed="hand"), text)
-        for key, name, text in zip(keys, view.names, typed, strict=True)
+        Field(Option(key, name, {}, " ".join(meaning).strip() or how, typed="hand"), text)
+        for key, name, text, meaning in zip(keys, view.names, typed, meanings, strict=True)
     ]
     if not is_new:
         deals = {number: str(number) for number in range(1, len(entries) + 1)}
         fields.insert(0, Field(Option("deal", "Deal", deals, "Which one is wrong?"), deal))
+    doubts = (f"{name}: {it[1]}" for name, it in zip(view.names, meanings, strict=True) if it[1])
     title = f"Score deal {deal}" if is_new else "Correct a deal"
-    return Form(title, tuple(fields), change, Choice(f"Save deal {deal}", save))
+    return Form(title, tuple(fields), change, Choice(f"Save deal {deal}", save, next(doubts, "")))
 
 
 def _entry(view: TableView, typed: tuple[str, ...]) -> Entry:
-    hands = list(map(_read, typed))
-    lacking = [
-        name for name, it in zip(view.names, hands, strict=True) if it.left == "" and not it.out
-    ]
-    if lacking:
-        raise Refusal("bad_score", f"Give the points of {listed(lacking)}, or say who went out.")
-    down = [seat for seat, hand in enumerate(hands) if hand.down]
-    out = next((seat for seat, hand in enumerate(hands) if hand.out), None)
-    return read_entry(view.rules, view.names, [hand.left for hand in hands], down, out)
+    hands = dict(enumerate(map(_read, typed)))
+    outs = [seat for seat, hand in hands.items() if hand.out]
+    blank = [view.names[seat] for seat, hand in hands.items() if hand.left == "" and not hand.out]
+    if len(outs) > 1:
+        names = listed([view.names[seat] for seat in outs])
+        raise Refusal("bad_score", f"Only one player goes out, and this has {names}.")
+    if blank:
+        otherwise = "" if outs else ", or say who went out"
+        raise Refusal("bad_score", f"Give the points of {listed(blank)}{otherwise}.")
+    left = [hand.left for hand in hands.values()]
+    down = [seat for seat, hand in hands.items() if hand.down]
+    return read_entry(view.rules, view.names, left, down, next(iter(outs), None))
 
 
-def _understood(state: ClientState, rules: Rules, typed: str) -> str:
+def _understood(rules: Rules, typed: str) -> tuple[str, str]:
     """What a line has been taken to mean, and any doubt about it."""
     hand = _read(typed)
-    if hand.left == "":
-        how = "" if state.front_end == "page" else _HOW_TO_TYPE
-        return "Went out." if hand.out else how
     try:
         cards = read_hand(hand.left, rules) if isinstance(hand.left, str) else ()
     except Refusal as refusal:
-        return refusal.message
+        return "", refusal.message
     points = hand.left if isinstance(hand.left, int) else cost_of(cards, rules)
     if hand.out:
-        return "Whoever went out has no points." if points else "Went out."
+        return ("", "Whoever went out has no points.") if points else ("Went out.", "")
+    if hand.left == "":
+        return "", ""
     told = f"{'Down' if hand.down else 'Not down'}, with {counted(points, 'point')}"
     told += f" in {counted(len(cards), 'card')}." if cards else "."
     if (step := gcd(*map(rules.cost, rules.faces))) and points % step:
-        return f"{told} Count again: under these rules points go in {step}s."
+        return told, f"Count again: under these rules points go in {step}s."
     if not hand.down and points < (least := rules.hand_size * cheapest_card(rules)):
-        return f"{told} Were they down? If not, {rules.hand_size} cards cost {least} or more."
-    return told
+        return told, f"Were they down? If not, {rules.hand_size} cards cost {least} or more."
+    return told, ""

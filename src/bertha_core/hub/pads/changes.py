@@ -68,7 +68,7 @@ def in_words(change: PadChange, by: str, names: Sequence[str]) -> str:
         "entered": f"{by} entered {deal}.",
         "ended": f"{by} ended the game after {deal}.",
         "reopened": f"{by} let the game go on after {deal}.",
-        "came_off": f"{by} did not play, so the name on this pad is someone else's.",
+        "came_off": f"{by} took this game out of their own history.",
     }[change.kind]
 
 

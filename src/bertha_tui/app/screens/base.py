@@ -125,6 +125,9 @@ class BerthaScreen(Screen[None], inherit_bindings=False):
         """Hand the widgets between the bars what they are to show."""
         raise NotImplementedError
 
+    async def open_line(self) -> None:
+        """The person has begun to type. If the cursor is on something to be typed, open it."""
+
     def action_scroll(self, rows: int) -> None:
         raise NotImplementedError
 

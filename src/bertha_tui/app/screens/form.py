@@ -123,12 +123,21 @@ class FormDialog(DialogScreen[Form], inherit_bindings=False):
         self.dialog = await self.dialog.change(key, value)
 
     def first_item(self) -> MenuItem:
-        """On a pad, it is the first player whose line is blank."""
-        fields = self.dialog.fields
-        blank = [
-            each.option.key for each in fields if each.option.typed == "hand" and not each.value
-        ]
+        """A form with something to be typed starts there."""
+        blank = [each.option.key for each in self._fields if each.option.typed and not each.value]
         return next((item for item in self.items if item.id in blank), super().first_item())
+
+    def take(self, form: Form) -> None:
+        """Show the form after a typed answer, and go on to the next blank, or to sending it."""
+        field = self.field(self.cursor)
+        self.dialog = form
+        if field and field.option.typed in ("name", "hand"):
+            is_filled = any(each.value for each in form.fields if each.option.key == self.cursor)
+            self.point_at(self.first_item().id if is_filled else "submit")
+
+    async def open_line(self) -> None:
+        if (field := self.field(self.cursor)) and field.option.typed:
+            await self.action_step(1)
 
     async def _submit(self) -> None:
         if self.dialog.submit:

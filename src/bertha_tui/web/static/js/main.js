@@ -32,7 +32,7 @@ function screen() {
 
 function messages() {
   const lost = state.guidance
-    ? "Reconnecting… Your seat and your cards are kept."
+    ? "Reconnecting… Nothing is lost."
     : "The server cannot be reached. Trying again…";
   return [
     state.link === "reconnecting" && !state.halt && h("p.toast.lasting", { key: "lost" }, lost),

@@ -94,7 +94,9 @@ export async function setField(form, key, change) {
   if (change.text !== undefined) keepDraft(name, change.text);
   const reply = await send({ do: "answer", dialog: form.number, key, ...change });
   if (reply === LOST) return;
-  if (state.drafts[name] === change.text) delete state.drafts[name];
+  // A new deal for a pad is kept even if its form is closed, as it is for a look at the score.
+  const isNewDeal = "fields" in form && form.fields.every(({ typed }) => typed === "hand");
+  if (state.drafts[name] === change.text && !isNewDeal) delete state.drafts[name];
   const dialogs = state.dialogs.map((each) =>
     each.number === reply.dialog?.number ? reply.dialog : each,
   );

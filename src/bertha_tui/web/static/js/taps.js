@@ -6,7 +6,7 @@ const TOO_SOON_MS = 700;
 const SAME_PLACE_PX = 48;
 const CONTROLS = "button, summary";
 /** Pressing these again is as good as meant: a card, a form's value, a step through a replay. */
-const REPEATABLE = "[aria-pressed], [data-repeats]";
+const REPEATABLE = "[aria-pressed]:not([data-once]), [data-repeats]";
 
 /** @type {{ tap: MouseEvent, control: Element | null, before: Map<Element, Look> } | null} */
 let latest = null;

@@ -1,35 +1,34 @@
 // One player's line in a pad's form. Its buttons and keypads only write the words that could be
 // typed in a terminal, such as "down 25" or "cards K 5", and the server says what they come to.
 
-import { h } from "../dom.js";
+import { all, h } from "../dom.js";
 import { draftName, setField } from "../session.js";
 import { state, update } from "../state.js";
 
-/** @import { AtPad, Dialog, ShownField } from "../types.js" */
+/** @import { AtPad, ShownField, ShownForm } from "../types.js" */
 /** @typedef {{ how: string, isCards: boolean, left: string }} Hand */
 
-/** What has been sent for a field and not yet answered, so that quick taps add up. @type {Map<string, { text: string }>} */
-const unanswered = new Map();
 /** The field whose keypad of cards is open. */
 let counting = "";
 
-/** @param {Dialog} form @param {ShownField} shown */
-export function handField(form, { key, label, word, about }) {
-  const hand = parts(unanswered.get(key)?.text ?? word);
-  const id = `field-${key}`;
+/** @param {ShownForm} form @param {ShownField} shown */
+export function handField(form, shown) {
+  const { key, label, about } = shown;
+  const [hand, id] = [handOf(form, shown), `field-${key}`];
 
   /** @param {Partial<Hand>} changes */
-  async function change(changes) {
+  function change(changes) {
     const { how, isCards, left } = { ...hand, ...changes };
-    const sent = { text: [how, isCards && left && "cards", left].filter(Boolean).join(" ") };
-    unanswered.set(key, sent);
-    update({});
-    await setField(form, key, sent);
-    if (unanswered.get(key) === sent) unanswered.delete(key);
-    update({});
+    const text = [how, isCards && left && "cards", left].filter(Boolean).join(" ");
+    setField(form, key, { text });
   }
 
-  const markOut = () => change({ how: hand.how === "out" ? "" : "out", left: "" });
+  const markOut = () => {
+    for (const each of form.fields) {
+      if (handOf(form, each).how === "out") setField(form, each.key, { text: "" });
+    }
+    if (hand.how !== "out") change({ how: "out", left: "" });
+  };
   const markDown = () => {
     change({ how: hand.how === "down" ? "" : "down" });
     // A phone brings up its keypad only in answer to the tap itself.
@@ -49,6 +48,7 @@ export function handField(form, { key, label, word, about }) {
     on: {
       input: ({ target }) => change({ left: target.value, isCards: false }),
       focus: ({ target }) => target.select(),
+      keyup: (event) => event.key === "Enter" && goToNextBox(event.target),
     },
   });
   return h(
@@ -68,15 +68,23 @@ export function handField(form, { key, label, word, about }) {
   );
 }
 
-/** @param {string} text @returns {Hand} */
-function parts(text) {
+/** @param {ShownForm} form @param {ShownField} shown @returns {Hand} */
+function handOf(form, { key, word }) {
+  const text = state.drafts[draftName(form, key)] ?? word;
   const [, how = "", cards, left = ""] = text.match(/^(out|down)? ?(cards )?(.*)/s) ?? [];
   return { how, isCards: Boolean(cards), left };
 }
 
 /** @param {string} label @param {boolean} isOn @param {() => unknown} click */
 function toggle(label, isOn, click) {
-  return h("button", { type: "button", "aria-pressed": String(isOn), on: { click } }, label);
+  const props = { type: "button", "aria-pressed": String(isOn), "data-once": true, on: { click } };
+  return h("button", props, label);
+}
+
+/** @param {HTMLElement} box */
+function goToNextBox(box) {
+  const stops = all('.hand-left input[placeholder="points"], .foot .primary');
+  stops[stops.indexOf(box) + 1]?.focus();
 }
 
 /** @param {Hand} hand @param {(changes: Partial<Hand>) => unknown} change */

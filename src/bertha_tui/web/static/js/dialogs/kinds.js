@@ -9,7 +9,7 @@ import { keepDraft, state, update } from "../state.js";
 import { handField } from "./hand.js";
 import { part } from "./parts.js";
 
-/** @import { ShownChoice, Dialog, ShownField } from "../types.js" */
+/** @import { ShownChoice, Dialog, ShownField, ShownForm } from "../types.js" */
 /** @import { Child } from "../dom.js" */
 /** @typedef {{ title: Child, body: Child, footer?: Child, style?: string }} Content */
 
@@ -116,7 +116,7 @@ function ask(dialog, refusal) {
   );
 }
 
-/** @param {Dialog} form @param {ShownField} shown */
+/** @param {ShownForm} form @param {ShownField} shown */
 function field(form, shown) {
   if (shown.typed === "hand") return handField(form, shown);
   if (shown.typed) return typedField(form, shown);
