@@ -1,6 +1,6 @@
 """Counts the round trips that a player waits, through a relay that delays every byte.
 
-With real Chromium and OpenSSH. docs/performance.md describes the method.
+With real Chromium and OpenSSH. docs/reference/performance.md describes the method.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Times the real server over real SSH, beside a peer. For Linux.
 
-docs/performance.md describes the load and each figure.
+docs/reference/performance.md describes the load and each figure.
 """
 
 import argparse

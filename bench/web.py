@@ -1,6 +1,6 @@
 """The page: its first load, the memory that a connection takes, and a move beside terminals'.
 
-For Linux, with Chromium. docs/performance.md describes each figure.
+For Linux, with Chromium. docs/reference/performance.md describes each figure.
 """
 
 import argparse

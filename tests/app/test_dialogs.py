@@ -165,7 +165,7 @@ async def test_the_table_form_starts_on_its_button_and_asks_three_things(hub):
 
 
 async def test_the_screen_in_the_developers_guide_works(hub, monkeypatch):
-    guide = (Path(__file__).parents[2] / "docs" / "development.md").read_text("utf-8")
+    guide = (Path(__file__).parents[2] / "docs/reference/development.md").read_text("utf-8")
     example = {"__name__": __name__}
     exec(re.search(r"(?s)## Adding a screen.*?```python(.*?)```", guide)[1], example)
 

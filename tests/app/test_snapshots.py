@@ -1,4 +1,4 @@
-"""Every screen at three sizes. docs/development.md says how to update them and see pictures."""
+"""Every screen at three sizes. docs/reference/development.md says how to update them."""
 
 import os
 from collections import Counter

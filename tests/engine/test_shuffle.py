@@ -1,6 +1,7 @@
 """Saved games depend on these exact shuffles.
 
-The known answers come from a separate program, in JavaScript, of the algorithm in docs/records.md.
+The known answers come from a separate program, in JavaScript, of the algorithm in
+docs/reference/records.md.
 """
 
 import hashlib

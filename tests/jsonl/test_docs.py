@@ -1,4 +1,4 @@
-"""docs/protocol.md says what the server does."""
+"""docs/reference/protocol.md says what the server does."""
 
 import asyncio
 import re
@@ -14,7 +14,7 @@ from bertha_core.protocol.prefs import Prefs
 from bertha_core.protocol.requests import Request
 from tests.support.terminal import ssh
 
-PAGE = (Path(__file__).parents[2] / "docs/protocol.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/protocol.md").read_text(encoding="utf-8")
 
 
 def first_column(heading, named=None):

@@ -46,7 +46,7 @@ async def test_the_log_holds_no_secret_and_the_fail2ban_filter_cannot_be_fooled(
     assert not re.search("|".join([*secrets, r"\b[A2-9TJQK][cdhs]\b"]), server.log)
     events = [line.split(" ", 1)[1] for line in server.log.splitlines()]
     assert re.fullmatch(r"(\d{4}-\d\d-\d\dT\S+ [a-z].*\n)+", server.log)
-    pattern = re.search(r"^failregex = (.*)", (DOCS / "settings.md").read_text(), re.M)[1]
+    pattern = re.search(r"^failregex = (.*)", (DOCS / "reference/settings.md").read_text(), re.M)[1]
     pattern = pattern.replace("%(__prefix_line)s", "").replace("<ADDR>", r"(\S+)")
     caught = [found[1] for event in events if (found := re.search(pattern, event))]
     assert caught == ["127.0.0.2"] * 2

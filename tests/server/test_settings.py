@@ -106,7 +106,9 @@ def test_forms_of_the_public_address(text, parts):
 
 
 def test_every_setting_is_documented_and_every_limit_with_its_default():
-    rows = dict(re.findall(r"^\| `(\w+)` \| (.*?) \|", (DOCS / "settings.md").read_text(), re.M))
+    rows = dict(
+        re.findall(r"^\| `(\w+)` \| (.*?) \|", (DOCS / "reference/settings.md").read_text(), re.M)
+    )
     assert set(TYPES) <= set(rows)
     for name in Limits.__struct_fields__:
         assert rows[name] == str(getattr(Limits(), name))

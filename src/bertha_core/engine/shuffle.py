@@ -1,6 +1,6 @@
 """Shuffles that anyone who learns the secret can repeat, in any version and any language.
 
-docs/records.md specifies the algorithm. Saved games depend on it, so it can never change.
+docs/reference/records.md specifies the algorithm. Saved games depend on it, so it can never change.
 """
 
 import hashlib

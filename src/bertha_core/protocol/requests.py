@@ -1,4 +1,4 @@
-"""All that a client can ask of the hub. docs/protocol.md describes each request."""
+"""All that a client can ask of the hub. docs/reference/protocol.md describes each request."""
 
 from typing import Annotated, Any, Generic, Literal, Protocol, TypeVar, overload
 

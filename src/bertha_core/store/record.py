@@ -1,4 +1,4 @@
-"""A finished game as text that a person can read. docs/records.md describes the format."""
+"""A finished game as text that a person can read. docs/reference/records.md has the format."""
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime

@@ -62,7 +62,7 @@ def setting_options(*keys: str) -> Callable[[_F], _F]:
 
 @click.command(
     "serve",
-    epilog="Every setting in docs/settings.md is a flag (--login-seconds), a variable "
+    epilog="Every setting in docs/reference/settings.md is a flag (--login-seconds), a variable "
     "(BERTHA_LOGIN_SECONDS) and a key of the file (login_seconds), and they win in that order.",
 )
 @setting_options(*TYPES)

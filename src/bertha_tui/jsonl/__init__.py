@@ -1,1 +1,1 @@
-"""The JSON-lines protocol, for programs. docs/protocol.md is its specification."""
+"""The JSON-lines protocol, for programs. docs/reference/protocol.md is its specification."""

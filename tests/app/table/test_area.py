@@ -15,7 +15,7 @@ from tests.server.helpers import eventually
 from tests.support.games import played
 
 LOOK = Look("256")
-# A quarter of what the peer in docs/performance.md sends for an arrow key at 80×24.
+# A quarter of what the peer in docs/reference/performance.md sends for an arrow key at 80×24.
 MOST_BYTES_FOR_A_KEY = 1405 // 4
 
 

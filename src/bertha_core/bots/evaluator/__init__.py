@@ -1,4 +1,4 @@
-"""The one judge of positions, for the expert, the hints and the review. See docs/bots.md."""
+"""Judges positions for the expert, the hints and the review. See docs/reference/bots.md."""
 
 from bertha_core.bots.evaluator.evaluator import Estimate, Evaluator
 

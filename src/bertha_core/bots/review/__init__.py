@@ -1,4 +1,4 @@
-"""Was it me or the cards? Judges each decision on what the seat knew then. See docs/bots.md."""
+"""Judges each decision on what the seat knew then. See docs/reference/bots.md."""
 
 from bertha_core.bots.review.deal import review_deal
 from bertha_core.bots.review.game import final_views, game_review, review_game
