@@ -81,6 +81,15 @@ async def test_a_hung_route_delays_no_move_and_a_stop_repeats_nothing(club, post
     assert len(post.ntfy.received) == 1
 
 
+async def test_an_ntfy_server_that_is_slow_to_answer_is_sent_a_notice_once(club, post, monkeypatch):
+    monkeypatch.setattr("bertha_tui.server.notices.ntfy.TIMEOUT_SECONDS", 1)
+    post.ntfy.answering.clear()
+    await (await club.person("Ann")).do(ask.Notify("ntfy"))
+    await until(lambda: post.ntfy.requests)
+    await club.pass_time(HOUR)
+    assert post.ntfy.requests == 1
+
+
 async def test_a_full_disk_repeats_nothing(club, post):
     post.ntfy.answering.clear()
     await (await club.person("Ann")).do(ask.Notify("ntfy"))
@@ -145,6 +154,8 @@ async def test_the_doctors_checks_name_the_cause(tmp_path):
         assert "no topic" in await check(check_ntfy, ntfy_server=f"{ntfy.url}/topic")
         assert "without TLS" in await check(check_mail, smtp_url=smtp.url)
         assert [mail.to for mail in smtp.received] == ["a@b.test"]
+        smtp.refusals["a@b.test"] = 550
+        assert "cannot be sent" in await check(check_mail, smtp_url=smtp.url)
         wrong = f"smtp+plain://cards:wrong@127.0.0.1:{smtp.port}"
         assert "user and password" in await check(check_mail, smtp_url=wrong)
         nobody = f"smtp://127.0.0.1:{free_port()}"
