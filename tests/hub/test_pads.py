@@ -165,6 +165,13 @@ async def test_anyone_follows_but_only_its_players_and_its_opener_write(club):
     assert not (await bob.do(ask.Tables())).yours
 
 
+async def test_a_scorer_who_did_not_play_can_find_the_finished_pad(club):
+    ann, bob = await opened(club, names=("Bob", "Gran", "Cy"))
+    await ann_wins(ann)
+    assert [each.phase for each in (await ann.do(ask.Tables())).yours] == ["over"]
+    assert not (await bob.do(ask.Tables())).yours
+
+
 async def test_a_finished_pad_counts_in_wins_and_head_to_head_but_not_in_ratings(club):
     ann, bob = await opened(club)
     await ann_wins(bob)

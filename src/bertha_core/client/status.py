@@ -64,7 +64,7 @@ def lobby_line(table: Listing) -> str:
     elif table.turn is not None:
         status = f"{table.players[table.turn]}'s turn"
     elif table.pad:
-        status = "Real cards"
+        status = "Real cards, finished" if table.phase == "over" else "Real cards"
     elif table.phase != "waiting":
         status = "Playing"
     elif table.free:

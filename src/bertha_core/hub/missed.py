@@ -152,9 +152,7 @@ def message_for(missed: Missed, roster: Roster) -> Message:
 
 
 def _name(who: str, reader: str, roster: Roster) -> str:
-    if who == reader:
-        return "You"
-    return player.name if (player := roster.get(who)) else "A former player"
+    return "You" if who == reader else roster.name_of(who)
 
 
 def _stood_in(table: str, deals: list[int]) -> str:

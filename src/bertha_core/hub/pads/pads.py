@@ -25,6 +25,7 @@ from bertha_core.store.pads import Pad, PadChange, PadSeat
 from bertha_core.store.saved import FORMER_PLAYER, Player
 
 _CHANGES_KEPT = 200
+_LISTED_AFTER_THE_END = 7 * 86_400
 
 
 class Pads:
@@ -116,15 +117,23 @@ class Pads:
         )
 
     def listings(self, player: str) -> list[Listing]:
+        """A finished pad is in no history of a scorer who did not play, so it stays a while."""
+        lately = self._shared.clock.unix() - _LISTED_AFTER_THE_END
+        scored = [
+            pad
+            for pad in self._by_code.values()
+            if pad.opener == player and pad.seat_of(player) is None and (pad.ended or 0) > lately
+        ]
         return [
             replace(
                 progress_listing(pad.code, pad.names, pad.rules, pad.sheet.latest, self._shared),
-                deal=len(pad.entries) + 1,
+                phase="playing" if pad.ended is None else "over",
+                deal=len(pad.sheet.sheet) + (pad.ended is None),
                 updated=pad.updated,
                 you=pad.seat_of(player),
                 pad=True,
             )
-            for pad in self.unfinished(player)
+            for pad in (*self.unfinished(player), *scored)
         ]
 
     def _seats(self, typed: Sequence[str], opener: Player) -> tuple[PadSeat, ...]:
@@ -176,5 +185,4 @@ class Pads:
         return [visit for visit in self._shared.online.visits if visit.inbox.table == pad.code]
 
     def _in_words(self, pad: Pad, change: PadChange) -> str:
-        by = self._shared.roster.get(change.by)
-        return changes.in_words(change, by.name if by else "A former player", pad.names)
+        return changes.in_words(change, self._shared.roster.name_of(change.by), pad.names)

@@ -58,6 +58,10 @@ class Roster:
     def get(self, player: str | None) -> Player | None:
         return self._players.get(player or "")
 
+    def name_of(self, player: str | None) -> str:
+        """For the start of a sentence about them, even if they have been forgotten."""
+        return found.name if (found := self.get(player)) else "A former player"
+
     def by_device(self, device: Device | None) -> Player | None:
         return self.get(self._ids.get(device)) if device else None
 

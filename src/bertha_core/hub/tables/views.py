@@ -77,12 +77,8 @@ def _question(table: Table) -> OpenVote | None:
     if not (ballot := table.state.ballot):
         return None
     awaiting = waiting.for_votes(table.state, table.presence)
-    by = _name(table, ballot.by) or "A former player"
+    by = table.shared.roster.name_of(ballot.by)
     return OpenVote(ballot.motion, by, ballot.seat, awaiting, ballot.clock, ballot.number)
-
-
-def _name(table: Table, who: str | None) -> str | None:
-    return player.name if (player := table.shared.roster.get(who)) else None
 
 
 def _chair(table: Table, index: int) -> Chair:

@@ -13,7 +13,7 @@ from bertha_core.protocol.views import Listing
 from bertha_tui.app.gestures import Command
 from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.screens.page import CHOOSE, MOVING, PageScreen, columns
-from bertha_tui.app.screens.place import LEAVE, MENU_AND_HELP, PlaceScreen
+from bertha_tui.app.screens.place import LEAVE, MENU_AND_HELP, VOTING, PlaceScreen
 from bertha_tui.app.spans import Line, Span
 from bertha_tui.app.table.scene import Sentence
 from bertha_tui.app.widgets.art import Art, command_lines, logo, sample_cards
@@ -27,8 +27,7 @@ WAY_BACK = Binding("w", "do('way_back')", show=False, tooltip="Your own link")
 
 class LobbyScreen(PlaceScreen, PageScreen):
     BINDINGS: ClassVar[Bindings] = [
-        Binding("y", "do('vote_yes')", "yes"),
-        Binding("n", "do('vote_no')", "no"),
+        *VOTING,
         *MOVING,
         CHOOSE,
         _PLAY_NOW,
@@ -99,9 +98,7 @@ class LobbyScreen(PlaceScreen, PageScreen):
         )
 
     def prompt(self) -> Sentence:
-        if (now := self.client.situation()).kind == "vote":
-            return Sentence(f"{now.sentence} Press y or n.", "alarm")
-        return super().prompt()
+        return self.vote_prompt() or super().prompt()
 
     async def action_back(self) -> None:
         raise Refusal("no_way_back", "This is the lobby. To quit, press q.")

@@ -11,7 +11,7 @@ from bertha_core.client.pad import PadLine, board
 from bertha_core.engine.contracts import Contract
 from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.screens.page import MOVING, PageScreen
-from bertha_tui.app.screens.place import LEAVE, MENU_AND_HELP, PlaceScreen
+from bertha_tui.app.screens.place import LEAVE, MENU_AND_HELP, VOTING, PlaceScreen
 from bertha_tui.app.spans import Line, Span, centred, spread, width_of, wrapped
 from bertha_tui.app.table.scene import Sentence
 from bertha_tui.app.widgets.art import Art
@@ -29,8 +29,7 @@ _OTHER_ROWS = 5
 
 class PadScreen(PlaceScreen, PageScreen):
     BINDINGS: ClassVar[Bindings] = [
-        Binding("y", "do('vote_yes')", "yes"),
-        Binding("n", "do('vote_no')", "no"),
+        *VOTING,
         Binding("enter", "do('enter_deal')", "score the deal", tooltip="Score the deal"),
         Binding("c", "do('correct_deal')", "correct", tooltip="Correct a deal"),
         Binding("s", "do('pad_sheet')", "sheet", tooltip="The sheet, to read or copy"),
@@ -47,11 +46,10 @@ class PadScreen(PlaceScreen, PageScreen):
         yield Art(self.state, self._board)
 
     def prompt(self) -> Sentence:
-        if (now := self.client.situation()).kind == "vote":
-            return Sentence(f"{now.sentence} Press y or n.", "alarm")
+        sentence = self.client.situation().sentence
         if self.can("enter_deal"):
-            return Sentence(f"{now.sentence} Press Enter.", "turn")
-        return Sentence(now.sentence, "bar")
+            return self.vote_prompt() or Sentence(f"{sentence} Press Enter.", "turn")
+        return self.vote_prompt() or Sentence(sentence, "bar")
 
     def _board(self, width: int) -> list[Line]:
         view = self.client.view

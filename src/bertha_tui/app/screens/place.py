@@ -16,6 +16,7 @@ from bertha_tui.app.gestures import Command
 from bertha_tui.app.screens.base import BerthaScreen, Bindings
 from bertha_tui.app.screens.menu import MenuEntry, MenuScreen
 from bertha_tui.app.screens.reading import ChatScreen, HelpScreen
+from bertha_tui.app.table.scene import Sentence
 from bertha_tui.app.widgets.bars import IN_TITLE_BAR
 from bertha_tui.app.widgets.line import ChatBar
 
@@ -23,6 +24,7 @@ MENU_AND_HELP: Bindings = [
     Binding("tab", "menu", "menu", group=IN_TITLE_BAR),
     Binding("question_mark,f1", "help", "help", tooltip="Keys and rules", group=IN_TITLE_BAR),
 ]
+VOTING: Bindings = [Binding("y", "do('vote_yes')", "yes"), Binding("n", "do('vote_no')", "no")]
 CHAT = Binding("slash", "do('say')", "chat", tooltip="Say something")
 CHAT_HISTORY = Binding("c", "chat_history", show=False, tooltip="Chat history")
 LEAVE = Binding("q", "leave", "quit", tooltip="Quit")
@@ -73,6 +75,10 @@ class PlaceScreen(BerthaScreen):
 
     def can(self, id: ActionId) -> bool:
         return any(action.id == id and not action.why_not for action in self.offered())
+
+    def vote_prompt(self) -> Sentence | None:
+        now = self.client.situation()
+        return Sentence(f"{now.sentence} Press y or n.", "alarm") if now.kind == "vote" else None
 
     def screen_bindings(self) -> list[Binding]:
         return [each for each in self.BINDINGS if isinstance(each, Binding)]

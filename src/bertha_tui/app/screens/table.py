@@ -12,7 +12,7 @@ from bertha_core.client.action import ActionId
 from bertha_core.client.options import TABLE_OPTIONS
 from bertha_tui.app.gestures import Command
 from bertha_tui.app.screens.base import Bindings
-from bertha_tui.app.screens.place import CHAT, CHAT_HISTORY, LEAVE, MENU_AND_HELP
+from bertha_tui.app.screens.place import CHAT, CHAT_HISTORY, LEAVE, MENU_AND_HELP, VOTING
 from bertha_tui.app.screens.playing import TIDYING, TURN, PlayingScreen
 from bertha_tui.app.screens.tabletop import LOOKING
 from bertha_tui.app.table.scene import Sentence
@@ -21,8 +21,7 @@ from bertha_tui.app.widgets.bars import Heading
 
 class LiveTable(PlayingScreen):
     BINDINGS: ClassVar[Bindings] = [
-        Binding("y", "do('vote_yes')", "yes"),
-        Binding("n", "do('vote_no')", "no"),
+        *VOTING,
         Binding("enter", "do('resume')", "play on"),
         Binding("enter", "do('ready')", "ready"),
         Binding("r", "do('rematch')", "rematch"),

@@ -15,7 +15,14 @@ from bertha_core.protocol.views import Chair
 from bertha_tui.app.screens.base import Bindings
 from bertha_tui.app.screens.lobby import WAY_BACK
 from bertha_tui.app.screens.page import CHOOSE, MOVING, PageScreen, box, columns
-from bertha_tui.app.screens.place import CHAT, CHAT_HISTORY, LEAVE, MENU_AND_HELP, PlaceScreen
+from bertha_tui.app.screens.place import (
+    CHAT,
+    CHAT_HISTORY,
+    LEAVE,
+    MENU_AND_HELP,
+    VOTING,
+    PlaceScreen,
+)
 from bertha_tui.app.spans import Line, Span, beside, centred, spread, wrapped
 from bertha_tui.app.table.boxes import boxed, inner_width
 from bertha_tui.app.table.scene import Sentence
@@ -33,8 +40,7 @@ _CARD_BACK = [[Span(row, "lattice on back")] for row in ("◆◇◆◇◆", "◇
 class WaitingRoom(PlaceScreen, PageScreen):
     MOST_DENSITY = Density.AIRY
     BINDINGS: ClassVar[Bindings] = [
-        Binding("y", "do('vote_yes')", "yes"),
-        Binding("n", "do('vote_no')", "no"),
+        *VOTING,
         CHOOSE,
         *MOVING,
         CHAT,
@@ -173,12 +179,12 @@ class WaitingRoom(PlaceScreen, PageScreen):
     def prompt(self) -> Sentence:
         if self.line:
             return Sentence(HOW_TO_CHAT)
-        now = self.client.situation()
-        if now.kind == "vote":
-            return Sentence(f"{now.sentence} Press y or n.", "alarm")
+        if vote := self.vote_prompt():
+            return vote
         if not self.is_wide and self.client.chat:  # The chat's panel may be out of sight.
             said = self.client.chat[-1]
             return Sentence(f"{said.name}: {said.text}")
+        now = self.client.situation()
         return Sentence(now.sentence, "turn" if now.yours else "bar")
 
     async def action_back(self) -> None:
