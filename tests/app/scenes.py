@@ -240,7 +240,10 @@ async def real_cards(hub, size):
     await me.until("Deal 1: Nana deals")
     await me.settle()
     await me.press(ENTER, "Save deal 1")
-    me.type(ENTER.join(("out", "down 25", "Q K 5 a 2 9 9 10h", "105", "")))
+    await me.press("out" + ENTER, "‹ out ›")
+    await me.press(BACK, "Deal 1: Nana deals")
+    await me.press(ENTER, "‹ out ›")
+    me.type(ENTER.join(("down 25", "Q K 5 a 2 9 9 10h", "105", "")))
     yield "score-a-deal", me, "105"
     me.type(ENTER)
     yield "pad", me, "Deal 2: Hector deals"

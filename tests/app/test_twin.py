@@ -130,6 +130,15 @@ async def test_a_ladder_is_written_and_mended_through_breaks(hub):
     await me.press("1", "Gran is saved")
 
 
+async def test_a_pasted_ladder_ends_with_its_last_line(hub):
+    await greeted(hub, "Nana", "key")
+    me = Screen(hub, "key", SIZE)
+    await me.choose_row("Your family's rules")
+    await me.choose_row("Ladder", "\x1b[200~2 sets of 3\r\nrun of 7\r\n\x1b[201~")
+    await me.press("done" + ENTER, "2 lines")
+    assert "not understood" not in me.text
+
+
 async def test_coming_back_does_nothing_twice(hub):
     await greeted(hub, "Nana", "key")
     me = Screen(hub, "key", SIZE)

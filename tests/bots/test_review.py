@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bertha_core.bots import coach
 from bertha_core.bots.review import GameReview, review_deal, review_game, view_at
+from bertha_core.bots.review.game import game_review
 from bertha_core.bots.review.grading import grade, summary
 from bertha_core.engine.game import apply
 from bertha_core.engine.log import Discarded, Drew, Laid
@@ -87,6 +88,14 @@ def test_a_verdict_fits_any_player_and_never_pities_a_winner():
         assert player.verdict.startswith("Won") == (seat in [*whole_game()[0].games()][-1].winners)
         said = [each.verdict for each in player.deals] + [each.why for each in player.decisions]
         assert "you" not in " ".join([player.verdict, *said]).lower()
+
+
+def test_a_game_is_never_less_accurate_than_its_worst_deal():
+    deal = judged("7s", "Th Ts", "1 draw / 1 discard 4c")
+    decisions = tuple(replace(each, loss=0.02) for each in deal.decisions)
+    deal = replace(deal, decisions=decisions, **summary(decisions, 0, deals=1))
+    (seat,) = game_review(["Ann"], [replace(deal, seat=0)] * 4).seats
+    assert seat.accuracy == deal.accuracy < 100
 
 
 def test_the_last_card_is_forced_and_not_blamed():

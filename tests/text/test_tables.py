@@ -83,6 +83,13 @@ async def test_away_lasts_until_a_key_and_a_bot_can_stand_in(hub):
     await ann.do("table", "Bob (disconnected for")
 
 
+async def test_a_phone_that_locks_out_of_turn_is_no_news(hub):
+    ann, bob, cy = await dealt(hub, HAND)
+    cy.close()
+    await bob.request(ask.Chat("tea?"))
+    assert "Cy" not in await ann.hears("tea?")
+
+
 async def test_adjourning_resuming_and_finishing(hub):
     ann, bob, cy = await dealt(hub, HAND)
     await bob.request(ask.Propose("finish"))

@@ -114,6 +114,8 @@ async def test_a_deal_being_entered_outlasts_its_form_and_a_crash(chromium, site
     site.stop(signal.SIGKILL)
     await nan.is_told("Reconnecting")
     await line(nan, "Robin").get_by_role("textbox").fill("105")
+    await nan.tap("Save deal 1")
+    await nan.is_told("If that was not done, tap again.")
     site.start()
     await expect(nan.messages).not_to_contain_text("Reconnecting")
     await nan.tap("Score deal 1")

@@ -110,7 +110,10 @@ def _why_lay(position: Position, lay: Lay) -> str:
     if laid == len(position.hand) - 1:
         return f"{swap}Lay {counted(laid, 'card')}, then throw your last one: you are out!"
     fullest = best_lay(position)
-    but = " Keep one back for now." if fullest and len(fullest.cards) > laid else ""
+    but = ""
+    if fullest and len(fullest.cards) > laid:
+        kept = next(iter(Counter(fullest.cards) - Counter(lay.cards)))
+        but = f" {label(kept)} is more use in your hand."
     if not position.down:
         start = f"{swap}Go down with {counted(laid, 'card')}: you have"
         text = f"{start} {position.goal}.{but}"

@@ -180,9 +180,9 @@ class Form(_Dialog):
 
         def ask_lines(lines: list[str], error: str = "") -> Ask:
             async def take(text: str) -> "Outcome":
-                if text.strip().lower() == "done":
-                    return await self.change(option.key, "\n".join(lines) or field.value)
                 more = [*lines, *filter(None, map(str.strip, text.split(LINE_BREAK)))]
+                if more and more[-1].lower() == "done":
+                    return await self.change(option.key, "\n".join(more[:-1]) or field.value)
                 known = option.faults("\n".join(lines))
                 faults = [each for each in option.faults("\n".join(more)) if each not in known]
                 return ask_lines(more, f"{faults[0]} Go on, and mend it later." if faults else "")

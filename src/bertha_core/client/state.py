@@ -69,6 +69,8 @@ class ClientState:
         # The chat line that is being typed, in a front end that has no memory of its own.
         self.chat_draft: str | None = None
         self.has_slip: dict[str, bool] = {}  # By game, once the coach has been through it.
+        # What has been typed for a pad's next deal, by game and deal. It outlasts its form.
+        self.pad_drafts: dict[tuple[str, int], tuple[str, ...]] = {}
         # How the login goes on if an organiser lets this visitor in.
         self.when_let_in: Callable[[], Awaitable[object]] | None = None
         self._link, self.changes_made = link, 0

@@ -112,7 +112,7 @@ def read_contract(text: str, number: int, hand_size: int = HAND_SIZES[-1]) -> La
         return LadderLine(number, text, (), readings[0].fault(hand_size))
     fault = (
         f"Contract {number}, {quoted(text, 40)}, is not understood. "
-        'Write it like "2 sets of 3" or "a set of 4 and a run of 5".'
+        'Write it like "2 sets of 3" or "a run of 5", or take it out.'
     )
     return LadderLine(number, text, (), fault)
 

@@ -1,5 +1,6 @@
 """Hands each key, click and paste to Textual, if it is one that the player meant."""
 
+import re
 from functools import partial
 
 from textual import events
@@ -45,7 +46,7 @@ async def deliver(
                 raise Refusal("no_line", "Nothing here takes text, so the paste was dropped.")
             state.message = None
             if screen.line.takes_lines:
-                text = f" {LINE_BREAK} ".join(text.splitlines())
+                text = re.sub(r"\r\n?|\n", f" {LINE_BREAK} ", text)
             screen.app.post_message(events.Paste(one_line(text)))
         case Key() if _edits_line(screen, arrived):
             state.message = None

@@ -174,17 +174,20 @@ def _changed_seating(last: TableView, view: TableView) -> Iterator[str]:
         yield describe.seating(view)
     for seat, chair in enumerate(view.chairs):
         if chair.name in before:
-            yield from _presence(before[chair.name], chair, yours=seat == view.you, slow=view.slow)
+            yield from _presence(before[chair.name], view, seat)
     if view.host == view.you is not None and last.host != last.you and not view.play:
         yield "You run this table now."
     if view.spectators > last.spectators:
         yield f"Someone has come to watch: {view.spectators} watching."
 
 
-def _presence(was: Chair, chair: Chair, *, yours: bool, slow: bool) -> Iterator[str]:
-    if slow and chair.connected != was.connected:  # Over days, coming and going is no mishap.
+def _presence(was: Chair, view: TableView, seat: int) -> Iterator[str]:
+    chair, yours = view.chairs[seat], seat == view.you
+    # A phone locks every minute, which is no news until the table waits for it.
+    is_a_lock = "disconnected" in (was.away, chair.away) and view.play and view.play.turn != seat
+    if view.slow and chair.connected != was.connected:  # Over days, coming and going is no mishap.
         yield f"{chair.name} is here." if chair.connected else f"{chair.name} has gone."
-    elif chair.away != was.away:
+    elif chair.away != was.away and not is_a_lock:
         state = {None: "back", "stepped away": "away"}.get(chair.away, chair.away)
         yield f"You are {state}." if yours else f"{chair.name} is {state}."
     if not yours and chair.stand_in and not was.stand_in:

@@ -96,7 +96,7 @@ class ScoringADeal(FillingIn):
     def __init__(self, talk: Dialogue, form: Form, before: Form | None) -> None:
         super().__init__(talk, form, before)
         name = form.fields[-1].option.label
-        examples = f"{name} out, {name} down 25 or {name} K 5 A"
+        examples = f"{name} out, {name} 80, {name} down 25 or {name} down K 5 A"
         self.how = f"Type a line for each player, such as {examples}. Then type done, or cancel."
 
     def answer(self, line: str) -> NextStep | None:

@@ -37,6 +37,8 @@ def game_review(names: Sequence[str], deals: Sequence[DealReview]) -> GameReview
         own = sorted((deal for deal in deals if deal.seat == seat), key=lambda deal: deal.deal)
         decisions = [decision for deal in own for decision in deal.decisions]
         luck, won = sum(deal.luck for deal in own), any(deal.won_game for deal in own)
-        figures = summary(decisions, luck, deals=max(1, len(own)), won=won)
+        # Or a game of short deals could come out worse than any of them.
+        least = min((deal.accuracy for deal in own), default=0)
+        figures = summary(decisions, luck, deals=max(1, len(own)), won=won, least=least)
         seats.append(SeatReview(**figures, name=name, deals=tuple(own)))
     return GameReview(tuple(seats))

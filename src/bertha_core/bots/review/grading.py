@@ -59,14 +59,14 @@ def grade(loss: float) -> Grade:
 
 
 def summary(
-    decisions: Iterable[Decision], luck: float, deals: int, *, won: bool = False
+    decisions: Iterable[Decision], luck: float, deals: int, *, won: bool = False, least: float = 0
 ) -> Summary:
     """Accuracy weighs the loss in a deal and the worst choice, which easy ones cannot hide."""
     losses = [each.loss for each in decisions if not each.forced]
     loss_a_deal = sum(losses) / max(1, len(losses) / _CHOICES_A_DEAL)
     worst = max(losses, default=0.0)
     loss = (1 - _WORST_CHOICES_SHARE) * loss_a_deal + _WORST_CHOICES_SHARE * worst
-    accuracy = round(100 * exp(-loss / _ACCURACY_SCALE), 1)
+    accuracy = max(least, round(100 * exp(-loss / _ACCURACY_SCALE), 1))
     verdicts = _WINNERS_VERDICTS if won else _VERDICTS
     deviations = luck / (_LUCK_A_DEAL * sqrt(deals))
     cards = {"good": _LUCK["kind cards"], "fair": _LUCK["fair cards"], "bad": float("-inf")}

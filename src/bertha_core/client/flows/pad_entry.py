@@ -17,9 +17,7 @@ from bertha_core.engine.rules import Rules
 from bertha_core.protocol import requests as ask
 from bertha_core.protocol.views import PadView, TableView
 
-_HOW_TO_TYPE = (
-    "Type out; or down and the points or cards left, as in down 25; or just 80, or K 5 A."
-)
+_HOW_TO_TYPE = "Type out. Or the points or cards left, as in 80, down 25 or down K 5 A."
 _WORDS = re.compile(r"\b(not down|out|down|cards?|points?|pts|went|was|with|and)\b")
 
 
@@ -47,7 +45,8 @@ async def enter_deal(state: ClientState) -> Outcome:
     def stands() -> bool:
         return state.table.deal == pad.deal and state.table.phase != "over"
 
-    return replace(_form(state, view, pad, pad.deal), stands=stands)
+    typed = state.pad_drafts.get((view.game, pad.deal), ())
+    return replace(_form(state, view, pad, pad.deal, typed), stands=stands)
 
 
 async def correct_deal(state: ClientState) -> Outcome:
@@ -67,6 +66,8 @@ def _form(
     entries = [entry_of(row) for row in pad.scores.sheet]
     is_new, seats = deal > len(entries), range(len(view.chairs))
     typed = typed or tuple("" if is_new else entries[deal - 1].hand_in_words(n) for n in seats)
+    if is_new:
+        state.pad_drafts = {(view.game, deal): typed}
     keys = [f"{view.game}-{deal}-{seat}" for seat in seats]
 
     async def change(key: str, value: Any) -> Form:
@@ -133,5 +134,8 @@ def _understood(rules: Rules, typed: str) -> tuple[str, str]:
     if (step := gcd(*map(rules.cost, rules.faces))) and points % step:
         return told, f"Count again: under these rules points go in {step}s."
     if not hand.down and points < (least := rules.hand_size * cheapest_card(rules)):
-        return told, f"Were they down? If not, {rules.hand_size} cards cost {least} or more."
+        return (
+            told,
+            f"Were they down? Then mark that: {rules.hand_size} cards cost {least} or more.",
+        )
     return told, ""

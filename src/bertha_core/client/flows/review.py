@@ -71,6 +71,8 @@ def report(review: GameReview, seat: int) -> tuple[Part, ...]:
     )
     deals = tuple(
         (str(each.deal), f"{each.accuracy:.0f} {each.accuracy_words}", each.luck_words)
+        if each.decisions
+        else (str(each.deal), "no turn", "-")
         for each in own.deals
     )
     return (

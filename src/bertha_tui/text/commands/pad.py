@@ -28,7 +28,7 @@ async def pad(talk: Dialogue, rest: str) -> Outcome:
 
 
 TOPIC.action(
-    "enter_deal", "enter", "score the deal: then Ann out, Bob down 25, Cy K 5 A, and done.",
+    "enter_deal", "enter", "score the deal: then Ann out, Bob 80, Cy down K 5 A, and done.",
     otherwise=_AT_A_PAD,
 )  # fmt: skip
 TOPIC.action("correct_deal", "correct", "change a deal that is on the pad.", otherwise=_AT_A_PAD)

@@ -116,5 +116,6 @@ async function sendUnlessBusy(request) {
   const reply = await send(request);
   clearTimeout(slow);
   update({ busy: false, isSlow: false });
+  if (reply.error === "lost") toast("The line dropped. If that was not done, tap again.", "alarm");
   return reply;
 }
