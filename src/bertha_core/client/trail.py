@@ -99,8 +99,8 @@ async def retraced(outcome: Outcome, bookmark: Bookmark) -> Outcome:
                     outcome = await answer(text)
                 case _:
                     outcome = await next(c for c in _choices(outcome) if c.label == text).run()
-    if isinstance(outcome, Ask):
-        return replace(outcome, typed=bookmark.typed.get(outcome.question, ""))
+    if isinstance(outcome, Ask) and (typed := bookmark.typed.get(outcome.question)):
+        return replace(outcome, typed=typed, error="")  # Typing had cleared any error.
     return outcome
 
 
