@@ -12,8 +12,9 @@ from bertha_core.engine.view import view
 from bertha_core.hub.players.family import Family
 from bertha_core.hub.tables.actions import act
 from bertha_core.protocol import requests as ask
+from tests.app.scenes import HANDS, STOCK
 from tests.hub.club import until
-from tests.support.screen import Screen, greeted
+from tests.support.screen import Screen, greeted, stacked_table
 from tests.support.terminal import DOWN, ENTER, ESC, RIGHT
 
 SIZE = 130, 44
@@ -128,6 +129,19 @@ async def test_a_ladder_is_written_and_mended_through_breaks(hub):
     await me.press(ESC, "2 lines")
     await me.choose_row("Check them")
     await me.press("1", "Gran is saved")
+
+
+async def test_the_cursor_and_the_picked_cards_come_back(hub):
+    await stacked_table(hub, HANDS, STOCK)
+    me = Screen(hub, "Nana", SIZE)
+    await me.press("d", "You drew")
+    await me.settle()
+    await me.press(me.pick("9♣", "9♦", "9♥") + me.to("K♦"), "3 cards picked")
+    await me.settle()
+    marked, back = me.place_of("▼"), Screen(hub, "Nana", SIZE)
+    await back.until("3 cards picked")
+    await back.settle()
+    assert back.place_of("▼") == marked
 
 
 async def test_a_pasted_ladder_ends_with_its_last_line(hub):

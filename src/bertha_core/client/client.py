@@ -34,7 +34,7 @@ from bertha_core.engine.moves import Lay
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol.events import ANALYSED
 from bertha_core.protocol.requests import Link
-from bertha_core.protocol.views import Bookmark
+from bertha_core.protocol.views import Bookmark, HandMarks
 
 TABLE_CHANGED = "The table has changed since you chose that, so nothing was done."
 CANNOT_NOW = "That cannot be done just now."
@@ -51,6 +51,8 @@ class Client(ClientState):
         super().__init__(link, address, front_end)
         # Whether this is a person, whose place is kept. A program comes back as it sees fit.
         self.keeps_bookmark = False
+        # As the screen has them now, and as they were when the line dropped.
+        self.hand_marks = self.old_hand_marks = HandMarks()
         self._dialog: Dialog | None = None
         self._typed: dict[str, str] = {}
         self._review_asked_for = ""
@@ -105,6 +107,7 @@ class Client(ClientState):
             steps=trail.steps if trail else (),
             typed=self._typed,
             chat_draft=self.chat_draft,
+            hand=self.hand_marks,
         )
 
     def situation(self, picked: Sequence[Card] = (), tray: Lay | None = None) -> Situation:

@@ -19,7 +19,7 @@ async def go_back(client: Client, bookmark: Bookmark | None) -> Outcome:
     here = client.front_end, view and view.table, view.deal if view else 0
     if not bookmark or here != (bookmark.front_end, bookmark.table, bookmark.deal):
         return Done()
-    client.chat_draft = bookmark.chat_draft
+    client.chat_draft, client.old_hand_marks = bookmark.chat_draft, bookmark.hand
     with suppress(Refusal):
         if bookmark.local and not (view and view.play and view.play.your_turn and not view.slow):
             await _reopen_local(client, bookmark.local)

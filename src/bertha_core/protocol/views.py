@@ -250,6 +250,14 @@ class DialogStep(NamedTuple):
     value: Any = None
 
 
+class HandMarks(Struct, frozen=True):
+    """The places among these cards of a terminal's cursor, and of those that are picked."""
+
+    cards: tuple[Card, ...] = ()
+    cursor: int = 0
+    picked: frozenset[int] = frozenset()
+
+
 class Bookmark(Struct, frozen=True, omit_defaults=True):
     """What a person had on their screen, so that coming back is the same as staying.
 
@@ -266,6 +274,7 @@ class Bookmark(Struct, frozen=True, omit_defaults=True):
     steps: tuple[DialogStep, ...] = ()
     typed: dict[str, str] = {}
     chat_draft: str | None = None
+    hand: HandMarks = HandMarks()
     # The hub fills in the device's id. On any other, a visit is a new one.
     device: str | None = None
 

@@ -5,6 +5,7 @@ from itertools import accumulate
 from bertha_core.client.client import Client
 from bertha_core.client.hand import progress
 from bertha_core.engine.cards import Card, is_wild
+from bertha_core.protocol.views import HandMarks
 from bertha_tui.app.table.scene import HandCard, Sentence
 
 # A card, and how many of its twins lie before it.
@@ -12,10 +13,8 @@ _Place = tuple[Card, int]
 
 
 class HandCursor:
-    def __init__(self) -> None:
-        self.cards: tuple[Card, ...] = ()
-        self.index = 0
-        self.picked: frozenset[int] = frozenset()
+    def __init__(self, marks: HandMarks) -> None:
+        self.cards, self.index, self.picked = marks.cards, marks.cursor, marks.picked
 
     @property
     def card(self) -> Card:

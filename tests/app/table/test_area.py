@@ -79,6 +79,7 @@ async def test_a_card_in_flight_leaves_the_wide_letters_under_it_whole(start, yo
         for scene in scenes:
             await stage.show(scene)
         await eventually(lambda: not stage.widget.is_moving)
+        await stage.show(scenes[-1])  # It changes nothing, but waits for the last frame.
         assert stage.cells == await afresh(scenes[-1], size)
 
 

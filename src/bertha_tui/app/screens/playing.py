@@ -14,6 +14,7 @@ from bertha_core.client.outcomes import Choice, Choose, Confirm, Done, Outcome
 from bertha_core.client.situation import Situation
 from bertha_core.engine.cards import Card, label, rank_label
 from bertha_core.engine.refusal import Refusal
+from bertha_core.protocol.views import HandMarks
 from bertha_tui.app.gestures import Command
 from bertha_tui.app.hand import HandCursor, hand_cards, progress_note
 from bertha_tui.app.screens.base import Bindings
@@ -90,7 +91,7 @@ class PlayingScreen(Tabletop):
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.hand = HandCursor()
+        self.hand, self.client.old_hand_marks = HandCursor(self.client.old_hand_marks), HandMarks()
         self.question: TableQuestion | None = None
         self._mounted_question: TableQuestion | None = None
         self._known: tuple[object, ...] = ()
@@ -105,6 +106,7 @@ class PlayingScreen(Tabletop):
     async def follow(self) -> None:
         await super().follow()
         self._follow_client()
+        self.client.hand_marks = HandMarks(self.hand.cards, self.hand.index, self.hand.picked)
         if self._mounted_question is not self.question:
             if self._mounted_question:
                 self.set_focus(None)
@@ -121,7 +123,7 @@ class PlayingScreen(Tabletop):
         if known == self._known:
             return
         if self.play.deal != self._deal:
-            self._deal, self.hand = self.play.deal, HandCursor()
+            self._deal, self.hand = self.play.deal, HandCursor(HandMarks())
         self._known, self._fits = known, {}
         self.hand.follow(client.hand if self.play.in_play else ())
         self._legal = {each.id for each in client.actions(self.hand.cards) if not each.why_not}
