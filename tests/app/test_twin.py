@@ -133,12 +133,12 @@ async def test_a_ladder_is_written_and_mended_through_breaks(hub):
 
 async def test_the_cursor_and_the_picked_cards_come_back(hub):
     await stacked_table(hub, HANDS, STOCK)
-    me = Screen(hub, "Nana", SIZE)
+    me = Screen(hub, "Nana")
     await me.press("d", "You drew")
     await me.settle()
     await me.press(me.pick("9♣", "9♦", "9♥") + me.to("K♦"), "3 cards picked")
     await me.settle()
-    marked, back = me.place_of("▼"), Screen(hub, "Nana", SIZE)
+    marked, back = me.place_of("▼"), Screen(hub, "Nana")
     await back.until("3 cards picked")
     await back.settle()
     assert back.place_of("▼") == marked

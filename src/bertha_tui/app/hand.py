@@ -13,7 +13,7 @@ _Place = tuple[Card, int]
 
 
 class HandCursor:
-    def __init__(self, marks: HandMarks) -> None:
+    def __init__(self, marks: HandMarks = HandMarks()) -> None:
         self.cards, self.index, self.picked = marks.cards, marks.cursor, marks.picked
 
     @property

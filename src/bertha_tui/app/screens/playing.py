@@ -123,7 +123,7 @@ class PlayingScreen(Tabletop):
         if known == self._known:
             return
         if self.play.deal != self._deal:
-            self._deal, self.hand = self.play.deal, HandCursor(HandMarks())
+            self._deal, self.hand = self.play.deal, HandCursor()
         self._known, self._fits = known, {}
         self.hand.follow(client.hand if self.play.in_play else ())
         self._legal = {each.id for each in client.actions(self.hand.cards) if not each.why_not}
