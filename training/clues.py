@@ -9,48 +9,54 @@ from numpy.typing import NDArray
 from bertha_core.bots import normal
 from bertha_core.bots.evaluator.model import ClueWeights
 from bertha_core.bots.evaluator.openings import table_openings
-from bertha_core.bots.evaluator.rivals import AIMS, CLUES, RELATIONS, aim_of, clues_about, relation
+from bertha_core.bots.evaluator.rivals import CLUES, RELATIONS, aim_of, clues_about, relation
 from bertha_core.bots.memory import Memory
-from bertha_core.engine.cards import FACES, RANKS, Card, is_wild
+from bertha_core.engine.cards import FACES, JOKER, RANKS, Card, is_wild
 from bertha_core.engine.game import apply
 from bertha_core.engine.laying import without
 from bertha_core.engine.moves import Discard, NextDeal, Play
 from bertha_core.engine.view import view
-from training.games import in_parallel, training_game
+from training.games import NewGame, in_parallel
 from training.regression import logistic_regression, rounded
 
 QUESTIONS = ("holds", "throws", "wants")
 _CARDS_ASKED = 8
-_INDEX = {card: index for index, card in enumerate(FACES)}
-_RANKS = np.array([[card[0] == rank for rank in RANKS] for card in FACES], np.int8)
-_RELATED = np.array(
-    [[[relation(clue, card) == each for each in RELATIONS] for card in FACES] for clue in FACES],
-    np.int8,
-)
+_INDEX = {card: index for index, card in enumerate(FACES)} | {JOKER: FACES.index(Card("2c"))}
+_RANKS = np.array([[card[0] == rank for rank in RANKS] for card in FACES], np.int16)
+_RELATED = {
+    suited: np.array([[relation(clue, card, suited) for card in FACES] for clue in FACES])[
+        ..., None
+    ]
+    == np.array(RELATIONS)
+    for suited in (False, True)
+}
 
 # By question and aim, rows of features with the answer as the last column.
-Examples = dict[tuple[str, str], list[NDArray[np.int8]]]
+Examples = dict[tuple[str, str], list[NDArray[np.int16]]]
 
 
-def fit_clues(seed: int, games: list[int], jobs: int | None) -> dict[str, dict[str, ClueWeights]]:
+def fit_clues(
+    new_game: NewGame, seed: int, games: list[int], jobs: int | None
+) -> dict[str, dict[str, ClueWeights]]:
     examples: Examples = defaultdict(list)
-    for found in in_parallel(partial(_examples, seed), games, jobs):
+    for found in in_parallel(partial(_examples, new_game, seed), games, jobs):
         for key, rows in found.items():
             examples[key] += rows
+    aims = sorted({aim for _, aim in examples})
     return {
-        question: {aim: _fitted(np.concatenate(examples[question, aim])) for aim in AIMS}
+        question: {aim: _fitted(np.concatenate(examples[question, aim])) for aim in aims}
         for question in QUESTIONS
     }
 
 
-def _fitted(rows: NDArray[np.int8]) -> ClueWeights:
+def _fitted(rows: NDArray[np.int16]) -> ClueWeights:
     weights = logistic_regression(rows[:, :-1], rows[:, -1])
     by_clue = weights[len(RANKS) :].reshape(len(CLUES), len(RELATIONS))
     return ClueWeights(rounded(weights[: len(RANKS)]), tuple(map(rounded, by_clue)))
 
 
-def _examples(seed: int, number: int) -> Examples:
-    game, random = training_game(seed, number)
+def _examples(new_game: NewGame, seed: int, number: int) -> Examples:
+    game, random = new_game(seed, number)
     examples: Examples = defaultdict(list)
     while not game.winners:
         if game.deal.is_over:
@@ -62,7 +68,7 @@ def _examples(seed: int, number: int) -> Examples:
         assert isinstance(move, Discard)
         rival = view(before, seat)
         memory = Memory(view(before, (seat + random.choice((-1, 1))) % before.deal.seats))
-        features = _features(memory, seat)
+        features = _features(memory, seat, game.rules.suited_runs)
         hidden = without(rival.hand, *memory.taken[seat])
         # As many from the stock as from the hand, so that the odds are those of one card each.
         from_stock = random.choices(before.deal.stock, k=len(hidden))
@@ -83,15 +89,15 @@ def _examples(seed: int, number: int) -> Examples:
     return {key: [np.concatenate(rows)] for key, rows in examples.items()}
 
 
-def _features(memory: Memory, seat: int) -> NDArray[np.int8]:
+def _features(memory: Memory, seat: int, suited: bool) -> NDArray[np.int16]:
     """For each of FACES, its rank and how many clues of each kind stand in each relation to it."""
     counts = [
-        _RELATED[[_INDEX[card] for card in cards]].sum(axis=0, dtype=np.int8)
+        _RELATED[suited][[_INDEX[card] for card in cards]].sum(axis=0, dtype=np.int16)
         for cards in clues_about(memory, seat)
     ]
     return np.hstack([_RANKS, *counts])
 
 
-def _rows(features: NDArray[np.int8], pairs: list[tuple[Card, bool]]) -> NDArray[np.int8]:
-    answers = np.array([answer for _, answer in pairs], np.int8)
+def _rows(features: NDArray[np.int16], pairs: list[tuple[Card, bool]]) -> NDArray[np.int16]:
+    answers = np.array([answer for _, answer in pairs], np.int16)
     return np.column_stack([features[[_INDEX[card] for card, _ in pairs]], answers])

@@ -1,6 +1,7 @@
 """Make the evaluator's weights from nothing but self-play: python -m training.fit"""
 
 import argparse
+from collections.abc import Sequence
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from bertha_core.bots import evaluator
 from bertha_core.bots.evaluator import Evaluator
-from bertha_core.bots.evaluator.model import Model, Network, fitted_model
+from bertha_core.bots.evaluator.model import Model, Network, fitted_model, has_own_weights
 from bertha_core.engine.laying import Position
 from bertha_core.engine.rules import Rules
 from bertha_core.engine.view import View, view
@@ -24,11 +25,12 @@ from training.standings import fit_standings
 WEIGHTS = Path(evaluator.__file__).with_name("weights.json")
 # Each round plays this share of the games with the last round's model, then fits a new one.
 _ROUNDS = (0.02, 0.06, 0.17, 0.3, 0.45)
-_OTHER_ROUNDS = (0.2, 0.35, 0.45)
+_OTHER_ROUNDS = (1 / 3, 2 / 3)
 # The first rounds play too poorly to keep learning from.
 _ROUNDS_KEPT = 3
 # Games between `normal` bots, as shares of the number of the learner's own.
 _CLUE_GAMES, _STANDINGS_GAMES = 0.05, 0.2
+_OTHER_CLUE_GAMES, _OTHER_STANDINGS_GAMES = 300, 800
 
 
 def fit(seed: int, games: int, jobs: int | None) -> Model:
@@ -42,21 +44,33 @@ def fit(seed: int, games: int, jobs: int | None) -> Model:
         contract=Network(outputs=((),), output_biases=(0.0,)),
         not_down=Network(outputs=((),) * 4, output_biases=(0.0,) * 4),
         down=Network(outputs=((),) * 4, output_biases=(0.0,) * 4),
-        **fit_clues(seed, next_games(_CLUE_GAMES), jobs),
-        standings=fit_standings(seed, next_games(_STANDINGS_GAMES), jobs),
+        **fit_clues(training_game, seed, next_games(_CLUE_GAMES), jobs),
+        standings=fit_standings(training_game, seed, next_games(_STANDINGS_GAMES), jobs),
     )
     return _improved(model, training_game, seed, [next_games(share) for share in _ROUNDS], jobs)
 
 
 def fit_other_rules(seed: int, games: int, jobs: int | None) -> Model:
-    """It starts from Big Bertha's model, and keeps that one's clues and standings."""
+    """Big Bertha's networks play the first round, and are the priors of those that are fitted."""
     numbers = count()
-    batches = [list(islice(numbers, max(1, round(games * share)))) for share in _OTHER_ROUNDS]
-    return _improved(fitted_model(Rules()), other_training_game, seed, batches, jobs)
+    sizes = _OTHER_CLUE_GAMES, _OTHER_STANDINGS_GAMES, *(games * each for each in _OTHER_ROUNDS)
+    for_clues, for_standings, *batches = (list(islice(numbers, max(1, round(n)))) for n in sizes)
+    model = replace(
+        fitted_model(Rules()),
+        **fit_clues(other_training_game, seed, for_clues, jobs),
+        standings=fit_standings(other_training_game, seed, for_standings, jobs),
+    )
+    priors = model.contract, model.not_down, model.down
+    return _improved(model, other_training_game, seed, batches, jobs, priors)
 
 
 def _improved(
-    model: Model, new_game: NewGame, seed: int, batches: list[list[int]], jobs: int | None
+    model: Model,
+    new_game: NewGame,
+    seed: int,
+    batches: list[list[int]],
+    jobs: int | None,
+    priors: Sequence[Network] = (),
 ) -> Model:
     rounds: list[Samples] = []
     shapes = _shapes(model, view(new_game(seed, 0)[0], 0))
@@ -64,7 +78,7 @@ def _improved(
         played = in_parallel(partial(play, model, new_game, seed), numbers, jobs)
         rounds.append(joined(list(played)))
         samples = joined(rounds[-_ROUNDS_KEPT:])
-        contract, not_down, down = fit_networks(samples, shapes, seed)
+        contract, not_down, down = fit_networks(samples, shapes, seed, priors)
         model = replace(model, contract=contract, not_down=not_down, down=down)
         print(f"Round {len(rounds)} of {len(batches)}: {len(samples.last)} positions", flush=True)
     return model
@@ -81,10 +95,11 @@ def _shapes(model: Model, first_view: View) -> list[Shape]:
         ]
 
     not_down, down = counts(first_view.position), counts(replace(first_view.position, down=True))
+    outputs = range(1, 5 if has_own_weights(first_view.rules) else 8)
     return [
         Shape(False, table, table + not_down[0], range(1)),
-        Shape(False, table, table + sum(not_down), range(1, 5)),
-        Shape(True, table, table + sum(down), range(1, 5)),
+        Shape(False, table, table + sum(not_down), outputs),
+        Shape(True, table, table + sum(down), outputs),
     ]
 
 

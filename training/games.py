@@ -11,7 +11,7 @@ from bertha_core.bots.arena import seeded_game
 from bertha_core.engine.contracts import Need
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.moves import Draw, Move, Play
-from bertha_core.engine.rules import PRESETS, Rules
+from bertha_core.engine.rules import PRESETS, Points, Rules
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -41,30 +41,40 @@ def training_game(seed: int, number: int) -> tuple[Game, Random]:
 
 
 def other_training_game(seed: int, number: int) -> tuple[Game, Random]:
-    """The same under other families' rules: frustration half the time, and else made-up ones."""
+    """The same under other families' rules: now and then frustration, and else made-up ones."""
     random = Random(f"other training {seed} {number}")
-    rules = PRESETS["frustration"]
-    if random.random() < 0.5:
-        hand_size = random.choice((9, 10, 11, 11, 12, 13, 13))
-        ladder = [_any_contract(random, hand_size) for _ in range(12)]
-        rules = Rules(
-            swap_twos=random.random() < 0.25,
-            ladder=tuple(sorted(ladder, key=lambda needs: sum(need.size for need in needs))),
-            hand_size=hand_size,
-            jokers=random.random() < 0.7,
-            suited_runs=random.random() < 0.65,
-            wild_limit=random.choice(("none", "half", "fewer")),
-            extra_melds=random.random() < 0.65,
-        )
+    rules = PRESETS["frustration"] if random.random() < 0.08 else _any_rules(random)
     return seeded_game(random.choice((2, 3, 4, 4, 4, 5, 6)), rules, seed, number), random
 
 
+def _any_rules(random: Random) -> Rules:
+    """The ladder is short, so that the same number of deals meets more rulebooks."""
+    hand_size = random.choice((7, 8, 9, 10, 10, 11, 11, 12, 12, 13, 13))
+    ladder = [_any_contract(random, hand_size) for _ in range(6)]
+    return Rules(
+        first_turn_out=random.random() < 0.9,
+        adjacent_twos=random.random() < 0.85,
+        swap_twos=random.random() < 0.35,
+        add_to="any" if random.random() < 0.9 else "own",
+        ace_low=random.random() < 0.85,
+        winner="first" if random.random() < 0.85 else "lowest",
+        ladder=tuple(sorted(ladder, key=lambda needs: sum(need.size for need in needs))),
+        hand_size=hand_size,
+        jokers=random.random() < 0.7,
+        suited_runs=random.random() < 0.6,
+        wild_limit=random.choice(("none", "none", "half", "fewer")),
+        extra_melds=random.random() < 0.6,
+        points=Points(wild=random.randint(15, 50), ace=random.randint(1, 25)),
+    )
+
+
 def _any_contract(random: Random, hand_size: int) -> tuple[Need, ...]:
-    melds = [Need("set", size) for size in (3, 3, 3, 4, 4, 5)]
-    melds += [Need("run", size) for size in (4, 4, 4, 5, 6, 7, 8, 9)]
+    melds = [Need("set", size) for size in (2, 3, 3, 3, 3, 3, 4, 4, 5)]
+    melds += [Need("run", size) for size in (3, 4, 4, 4, 4, 5, 6, 7, 8, 9)]
+    most = max(6, hand_size - random.randint(0, 3))
     while True:
-        needs = tuple(random.choices(melds, k=random.choice((1, 2, 2, 3))))
-        if 6 <= sum(need.size for need in needs) <= hand_size:
+        needs = tuple(random.choices(melds, k=random.choice((1, 2, 2, 3, 3, 4))))
+        if 4 <= sum(need.size for need in needs) <= most:
             return needs
 
 

@@ -4,6 +4,7 @@ Two discards differ by far less than the luck of a deal, so a network's noise is
 what it has to tell apart. Hence the small networks, the strong weight decay and the low λ.
 """
 
+from collections.abc import Sequence
 from math import cos, pi
 from typing import NamedTuple
 
@@ -14,8 +15,8 @@ from training.regression import Array, rounded, sigmoid
 from training.samples import Samples
 
 _HIDDEN = 16
-# The first three of a position's five numbers are chances.
-_CHANCES = 3
+# Which of a position's numbers are points. The rest are chances.
+_POINTS = (3, 4)
 _LAMBDA = 0.2
 _EPOCHS = 30
 _BATCH = 512
@@ -32,9 +33,14 @@ class Shape(NamedTuple):
     outputs: range
 
 
-def fit_networks(samples: Samples, shapes: list[Shape], seed: int) -> list[Network]:
+def fit_networks(
+    samples: Samples, shapes: list[Shape], seed: int, priors: Sequence[Network] = ()
+) -> list[Network]:
+    """With `priors`, each network starts as its prior, and decays toward it instead of nothing."""
     random = np.random.default_rng(seed)
     learners = [_Learner(samples, shape, random) for shape in shapes]
+    for learner, prior in zip(learners, priors, strict=False):
+        learner.start_from(prior)
     values = samples.settled + samples.unsettled / 2
     for epoch in range(_EPOCHS):
         # At first the networks know nothing, so they learn from how each line really ended.
@@ -57,13 +63,25 @@ class _Learner:
         features = samples.features[rows, : shape.inputs]
         self._mean, self._spread = features.mean(axis=0), np.maximum(features.std(axis=0), 0.1)
         self._inputs = (features - self._mean) / self._spread
-        self._is_chance = np.array(shape.outputs) < _CHANCES
+        self._is_chance = ~np.isin(shape.outputs, _POINTS)
         self._weights = [
             random.normal(0, 0.5 / np.sqrt(inputs), (inputs, outputs)).astype(np.float32)
             for inputs, outputs in ((shape.inputs, _HIDDEN), (_HIDDEN, len(shape.outputs)))
         ]
         self._biases = [np.zeros(weights.shape[1], np.float32) for weights in self._weights]
         self._optimiser = _Adam(self._weights + self._biases)
+        self._priors = [np.zeros_like(weights) for weights in self._weights]
+
+    def start_from(self, prior: Network) -> None:
+        """The prior may lack the last of the table's features, and the last outputs."""
+        (first, second), table = self._priors, self._shape.table_inputs
+        first[: len(prior.table[0])] = np.transpose(prior.table)
+        first[table:] = np.transpose(prior.hand)
+        second[:, : len(prior.outputs)] = np.transpose(prior.outputs)
+        self._biases[0][:] = prior.hidden_biases + self._mean @ first
+        self._biases[1][: len(prior.outputs)] = prior.output_biases
+        first *= self._spread[:, None]
+        self._weights[0][:], self._weights[1][:] = first, second
 
     def values(self) -> Array:
         return np.asarray(self._settled + self._unsettled * self._forward(self._inputs)[1])
@@ -81,8 +99,9 @@ class _Learner:
             hidden_error = (error @ self._weights[1].T) * (1 - hidden**2)
             slopes = [inputs.T @ hidden_error, hidden.T @ error]
             self._optimiser.step([*slopes, hidden_error.sum(axis=0), error.sum(axis=0)], rate)
-            for weights in self._weights:
+            for weights, prior in zip(self._weights, self._priors, strict=True):
                 weights *= 1 - rate * _DECAY
+                weights += rate * _DECAY * prior
 
     def network(self) -> Network:
         """The fitted network, with the scaling of the inputs folded into its weights."""

@@ -1,8 +1,8 @@
 """Positions from self-play, as arrays that the networks can learn from.
 
-A position's value is five numbers: whether the seat goes down, whether the next player does, what
-share of the others do, the seat's points, and its rivals' mean points. Each is what is `settled`
-already, plus a network's output times what is still `unsettled`.
+A position's value is eight numbers: whether the seat goes down, whether the next player does, what
+share of the others do, the seat's points, its rivals' mean points, and the first three again for
+going out. Each is what is `settled` already, plus a network's output times what is `unsettled`.
 """
 
 from collections.abc import Sequence

@@ -6,7 +6,7 @@ from statistics import fmean
 from bertha_core.bots import easy, expert, normal
 from bertha_core.bots.evaluator import Evaluator
 from bertha_core.bots.evaluator.model import Model
-from bertha_core.bots.evaluator.standings import POINTS_UNIT
+from bertha_core.bots.evaluator.standings import POINTS_UNIT, points_scale
 from bertha_core.bots.expert import JudgedMove
 from bertha_core.engine.game import Game, apply
 from bertha_core.engine.laying import without
@@ -20,6 +20,7 @@ _EASY_RIVALS = 0.05
 # for the review must judge poor ones too.
 _ANY_MOVE = 0.04
 _ANY_PLAUSIBLE_MOVE = 0.08
+_ONLY_RIVALS_POINTS = (0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0)
 
 
 def play(model: Model, new_game: NewGame, seed: int, number: int) -> Samples:
@@ -79,20 +80,21 @@ def _sample(evaluator: Evaluator, choice: JudgedMove) -> Sample:
     kept = without(position.hand, thrown) if thrown else position.hand
     parts = evaluator.hands(position).describe(tuple(sorted(kept)), thrown)
     rivals = evaluator.view.seats[LEARNER + 1 :]
-    down = _gone_down([position.down, *(rival.down for rival in rivals)])
+    down = _by_part([position.down, *(rival.down for rival in rivals)])
     # Going out settles everything but what the rivals are caught with.
-    unsettled = (*(1 - each for each in down), 1.0, 1.0) if kept else (0.0, 0.0, 0.0, 0.0, 1.0)
+    unsettled = (*(1 - each for each in down), *(1.0,) * 5) if kept else _ONLY_RIVALS_POINTS
     features = [value for part in (evaluator.table_features, *parts) for value in part.values()]
-    return Sample(features, position.down, (*down, 0.0, 0.0), unsettled)
+    return Sample(features, position.down, (*down, 0.0, 0.0, not kept, 0.0, 0.0), unsettled)
 
 
 def _ending(game: Game) -> Sample:
     own, *rivals = tallies = game.sheet[-1]
     points = own.points, fmean(tally.points for tally in rivals)
-    down = _gone_down([tally.down for tally in tallies])
-    return Sample([], own.down, (*down, *(each / POINTS_UNIT for each in points)), (0.0,) * 5)
+    scaled = (each * points_scale(game.rules) / POINTS_UNIT for each in points)
+    down, out = _by_part([each.down for each in tallies]), _by_part([each.out for each in tallies])
+    return Sample([], own.down, (*down, *scaled, *out), (0.0,) * 8)
 
 
-def _gone_down(down: list[bool]) -> tuple[float, float, float]:
-    own, next_player, *others = down
+def _by_part(by_seat: list[bool]) -> tuple[float, float, float]:
+    own, next_player, *others = by_seat
     return own, next_player, fmean(others or [next_player])

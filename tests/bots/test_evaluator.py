@@ -66,6 +66,24 @@ def test_it_reads_what_a_player_took_and_threw():
     assert wanted["Qs"] > 2 * wanted["4s"] > 4 * wanted["7s"]
 
 
+def test_where_runs_may_mix_suits_a_clue_tells_only_of_ranks():
+    theirs = "Qh Qd 3h 3d 5h 5s 8h 8d Tc Th Jd 6c 7d"
+    steps = "1 draw / 1 discard Qc / 2 take / 2 discard 7d"
+    rules = Rules(suited_runs=False)
+    seat_view = replace(view(stacked(ONE_AWAY, theirs, top="8s", steps=steps), 0), rules=rules)
+    wanted = Rivals(seat_view, Memory(seat_view), fitted_model(rules)).wanted
+    assert wanted["Qs"] == wanted["Qc"] > wanted["7d"] == wanted["7s"]
+
+
+def test_a_wild_card_that_no_meld_has_room_for_is_stuck():
+    def stuck(meld):
+        seat_view = after_draw("2d Kc", melds=[(0, "set", meld)])
+        evaluator = Evaluator(replace(seat_view, rules=Rules(wild_limit="fewer")))
+        return evaluator.hands(evaluator.position).describe(("2d",), "Kc")[1]["stuck"]
+
+    assert (stuck("5c 5h 5s"), stuck("5c 5h 2s")) == (0, 1)
+
+
 def test_the_chance_falls_with_a_worse_hand_and_with_a_rival_nearly_out():
     def chance(hand, **table):
         evaluator = Evaluator(after_draw(f"{hand} Th", **table))
@@ -108,3 +126,8 @@ def test_the_weights_were_fitted_to_these_features():
         assert len(network.hand[0]) == len(first) + len(second)
         assert position.down or len(model.contract.hand[0]) == len(first)
     assert len(models) == 2
+
+
+def test_other_rules_have_clues_for_every_aim():
+    aims = {"sets", "set and run", "run", "down", "adds"}
+    assert fitted_model(Rules(jokers=True)).wants.keys() == aims | {f"{a}, any suits" for a in aims}

@@ -1,6 +1,12 @@
+from msgspec.structs import replace
+
 from bertha_core.bots import expert
 from bertha_core.bots.coach import hint
+from bertha_core.bots.evaluator import Evaluator
+from bertha_core.engine.cards import is_wild
+from bertha_core.engine.contracts import Need
 from bertha_core.engine.moves import Add, Discard, Lay
+from bertha_core.engine.rules import Rules
 from tests.bots.games import NAMES, ONE_AWAY, after_draw
 
 
@@ -36,3 +42,28 @@ def test_it_keeps_an_add_so_that_a_third_to_its_pair_would_put_it_out():
     assert hint(view, NAMES).text == (
         "Throw K♠, and keep 5♦ for now: it can be laid later, to go out."
     )
+
+
+def test_where_only_going_out_wins_it_lays_nothing_until_it_can():
+    rules = Rules(winner="out", contracts=(1,))
+    short = replace(after_draw("9c 9d 9h Kd Kh Ks 3s 5d 7h Js Ad 4c 6s Qc"), rules=rules)
+    assert isinstance(expert.choose(short, 0), Discard)
+    assert expert.choose(short, 0).card[0] not in "9K"
+    assert hint(short, NAMES).text.endswith("only going out wins, and melds help rivals.")
+    assert isinstance(expert.choose(replace(short, rules=Rules(winner="out")), 0), Lay)
+    whole = replace(after_draw("9c 9d 9h Kd Kh Ks 3s 4s 5s 6s Jc Jd Jh Qc"), rules=rules)
+    assert len(expert.choose(whole, 0).cards) == 13
+
+
+def test_it_does_not_feed_the_player_who_wins_by_going_out():
+    melds = [(0, "set", "5c 5h 5s"), (1, "set", "8c 8h 8s")]
+    view = after_draw("8d Kc 9h 3s Jd", melds=melds, seats=((True, 1), (False, 13)))
+    seats = (view.seats[0], replace(view.seats[1], contract=2), view.seats[2])
+    view = replace(view, seats=seats, rules=Rules(winner="out", contracts=(1, 2)))
+    assert expert.best_choice(Evaluator(view)).thrown != "8d"
+
+
+def test_under_a_limit_it_spares_a_wild_card_that_its_contract_has_no_room_for():
+    rules = Rules(ladder=((Need("run", 7),),), hand_size=7, wild_limit="fewer")
+    view = replace(after_draw("4h 5h 6h 2c 2c 2d 2h 2s"), rules=rules)
+    assert is_wild(expert.choose(view, 0).card)

@@ -2,7 +2,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from bertha_core.bots.evaluator.model import Model, fitted_model
+from bertha_core.bots.evaluator.model import Model, Network, fitted_model
 from bertha_core.engine.rules import Rules
 from training import fit
 from training.networks import Shape, fit_networks
@@ -28,6 +28,16 @@ def test_a_network_learns_the_chance_of_an_outcome_two_steps_ahead():
     (network,) = fit_networks(as_arrays(lines), [Shape(False, 1, 2, range(1))], seed=1)
     log_odds = [network.predict(network.table_sums([0]), [sign])[0] for sign in (-1, 1)]
     assert sigmoid(np.array(log_odds)) == pytest.approx([0.2, 0.8], abs=0.03)
+
+
+def test_a_network_keeps_what_its_prior_knows_and_its_own_samples_do_not_show():
+    ending = Sample([], False, (0.5, 0, 0, 0, 0), (0,) * 5)
+    lines = [[Sample([0, 0, 0], False, (0,) * 5, (1, 0, 0, 0, 0)), ending]] * 100
+    prior = Network(((0.0,),) * 16, ((0.1,),) * 16, (0.0,) * 16, ((1.0,) * 16,), (0.0,))
+    (network,) = fit_networks(as_arrays(lines), [Shape(False, 2, 3, range(1))], 1, [prior])
+    assert network.predict(network.table_sums([0, 0]), [1]) == pytest.approx(
+        prior.predict(prior.table_sums([0]), [1]), abs=0.05
+    )
 
 
 def test_the_regressions_find_the_weights_that_made_their_data():

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from bertha_core.bots.evaluator import Estimate, Evaluator
 from bertha_core.bots.evaluator.rollouts import HORIZONS
+from bertha_core.bots.evaluator.standings import must_go_out
+from bertha_core.bots.normal import loose_cards
 from bertha_core.engine.cards import Card, is_wild
 from bertha_core.engine.laying import Position, after_lay, staged, without
 from bertha_core.engine.moves import Discard, Draw, Lay, Move
@@ -41,12 +43,20 @@ def choose(view: View, seed: int) -> Move:
 
 def best_choice(evaluator: Evaluator) -> JudgedMove:
     if evaluator.view.phase == "play":
-        return _best_play(evaluator, evaluator.position)
+        return _unshown(_best_play(evaluator, evaluator.position))
     stock, top = judged(evaluator, Draw("stock")), evaluator.view.discard
     if stock.goes_out or top is None or not _worth_a_look(evaluator, top):
         return stock
     take = judged(evaluator, Draw("discard"))
     return take if take.goes_out else max(stock, take, key=_worth)
+
+
+def _unshown(choice: JudgedMove) -> JudgedMove:
+    """Where only going out counts, a lay that falls short only gives rivals more to add to."""
+    position, thrown = choice.position, choice.thrown
+    if thrown and not choice.goes_out and must_go_out(position.rules, position.contract):
+        return choice._replace(move=Discard(thrown))
+    return choice
 
 
 def judged(evaluator: Evaluator, move: Move) -> JudgedMove:
@@ -75,6 +85,8 @@ def _laying_nothing(evaluator: Evaluator, card: Card) -> Estimate:
     if position.down or not (lay := best_lay(kept, keep=position.must_keep - 1)):
         return estimate
     gone_down = evaluator.throwing(after_lay(position, lay), card)
+    if must_go_out(position.rules, position.contract):
+        return gone_down
     most = replace(gone_down, chance=estimate.chance, own=estimate.own)
     return min(estimate, most, key=lambda each: each.worth)
 
@@ -128,7 +140,11 @@ def _holding_back(position: Position, fullest: Lay) -> Iterator[tuple[Lay | None
 
 
 def _discards(evaluator: Evaluator, position: Position) -> list[Card]:
-    cards = sorted({card for card in position.hand if not is_wild(card)} or set(position.hand))
+    worth_a_look = {card for card in position.hand if not is_wild(card)}
+    # Under a limit, a wild card that the contract has no room for may be the one to spare.
+    if position.rules.wild_limit != "none":
+        worth_a_look.update(loose_cards(position))
+    cards = sorted(worth_a_look or set(position.hand))
     if position.down:
         return cards
     hands = evaluator.hands(position)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bertha_core.bots.evaluator.features import HandFeatures, table_features
 from bertha_core.bots.evaluator.model import Model, Network, fitted_model
 from bertha_core.bots.evaluator.rivals import Rivals
-from bertha_core.bots.evaluator.standings import POINTS_UNIT, stakes
+from bertha_core.bots.evaluator.standings import POINTS_UNIT, must_go_out, stakes
 from bertha_core.bots.memory import Memory
 from bertha_core.engine.cards import Card
 from bertha_core.engine.laying import Position, without
@@ -21,6 +21,7 @@ class Estimate(Struct, frozen=True):
 
     `chance` is that of making the contract. The other fields are the parts of `worth`: the seat's
     own contract, the next player's, the other rivals', and the points that it gains on them all.
+    A contract that must be gone out on counts by the chance of that.
     """
 
     chance: float
@@ -81,31 +82,27 @@ class Evaluator:
             (log_odds,) = self._predict(self._model.contract, [*for_contract.values()])
             chance, network = _chance(log_odds), self._model.not_down
         features = [*for_contract.values(), *for_going_out.values()]
-        *rivals, points, rival_points = self._predict(network, features)
-        next_chance, others_chance = map(_chance, rivals)
+        next_down, others_down, points, rival_points, *outs = self._predict(network, features)
+        down, out = [chance, _chance(next_down), _chance(others_down)], [*map(_chance, outs)]
         if not kept:  # Out, so nobody else gets down.
-            next_chance = others_chance = points = 0.0
-        return self._at_stakes(chance, next_chance, others_chance, rival_points - points)
+            down, out, points = [chance, 0.0, 0.0], [1.0, 0.0, 0.0], 0.0
+        return self._at_stakes(down, out, rival_points - points)
 
-    def _at_stakes(
-        self, chance: float, next_chance: float, others_chance: float, points_gained: float
-    ) -> Estimate:
-        """The deal's likely outcome, with each part weighed by what it means for the game."""
-        seats, worth = self.view.seats, self._stakes
-        next_seat = (self.position.seat + 1) % len(seats)
-        next_player = others = 0.0
-        for seat, threat in enumerate(worth.threats):
-            if seat == next_seat:
-                next_player = threat * (1.0 if seats[seat].down else next_chance)
-            else:
-                others += threat * (1.0 if seats[seat].down else others_chance)
-        return Estimate(
-            chance=chance,
-            own=worth.contract * chance,
-            next_player=-worth.contract * next_player,
-            others=-worth.contract * others,
-            points=worth.point * POINTS_UNIT * points_gained,
-        )
+    def _at_stakes(self, down: list[float], out: list[float], points_gained: float) -> Estimate:
+        """The deal's likely outcome, with each part weighed by what it means for the game.
+
+        The chances, like the parts, are this seat's, the next player's and each other rival's.
+        """
+        seats, worth, parts = self.view.seats, self._stakes, [0.0, 0.0, 0.0]
+        for number, seat in enumerate(seats):
+            part = min(2, (number - self.position.seat) % len(seats))
+            made = 1.0 if seat.down else down[part]
+            if must_go_out(self.view.rules, seat.contract):
+                made = out[part]
+            parts[part] += -worth.threats[number] * made if part else made
+        own, next_player, others = (worth.contract * each for each in parts)
+        points = worth.point * POINTS_UNIT * points_gained
+        return Estimate(down[0], own, next_player, others, points)
 
     def _predict(self, network: Network, hand_features: list[float]) -> list[float]:
         # Keyed by identity, since hashing a network would read every weight.

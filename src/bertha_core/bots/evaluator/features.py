@@ -1,8 +1,11 @@
 """A position as the named numbers that the networks read."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import fsum, log
+from random import Random
 
+from bertha_core.bots.evaluator.model import has_own_weights
 from bertha_core.bots.evaluator.openings import (
     Openings,
     merged,
@@ -10,6 +13,7 @@ from bertha_core.bots.evaluator.openings import (
     set_openings,
     swap_cards,
     table_openings,
+    wild_room,
     with_swaps_made,
 )
 from bertha_core.bots.evaluator.rivals import Rivals
@@ -21,9 +25,9 @@ from bertha_core.engine.cards import FACES, JOKER, SUITS, Card, is_wild
 from bertha_core.engine.contracts import Contract
 from bertha_core.engine.laying import Position, without
 from bertha_core.engine.melds import MIN_MELD, lowest_place
-from bertha_core.engine.rules import is_big_bertha
+from bertha_core.engine.rules import Rules
 from bertha_core.engine.view import View
-from bertha_core.solver import Plan, nearest_plan
+from bertha_core.solver import Plan, distance, nearest_plan
 from bertha_core.solver.best import plain_position
 from bertha_core.solver.places import BITS_OF, bits, place_of, plain
 
@@ -32,6 +36,7 @@ Features = dict[str, float]
 _WILDS = frozenset(filter(is_wild, (*FACES, JOKER)))
 _WILDS_IN_TWO_DECKS = 8
 _LATE_TURN = 16
+_SAMPLE_HANDS = 32
 
 
 def table_features(view: View, memory: Memory, rivals: Rivals) -> Features:
@@ -56,12 +61,17 @@ def table_features(view: View, memory: Memory, rivals: Rivals) -> Features:
         **_contract_sizes("own", [rules.contract(view.seats[view.you].contract)]),
         **_rival_features("next", view, memory, after[:1]),
         **_rival_features("others", view, memory, after[1:]),
-        **({} if is_big_bertha(rules) else _rule_features(view)),
+        **({} if has_own_weights(rules) else _rule_features(view, after)),
     }
 
 
-def _rule_features(view: View) -> Features:
+def _rule_features(view: View, after: list[int]) -> Features:
     rules, own = view.rules, view.position.goal
+    rivals = [view.seats[seat] for seat in after]
+    ease = [0.0 if rival.down else _ease(rules, rival.contract) for rival in rivals]
+    spare = [rules.hand_size - rules.contract(rival.contract).cards for rival in rivals]
+    # The fewer cards are left over from a contract, the sooner going down is going out.
+    pace = [each / (1 + cards) for each, cards in zip(ease, spare, strict=True)]
     return {
         "hand size": rules.hand_size,
         "spare cards": rules.hand_size - own.cards,
@@ -72,7 +82,20 @@ def _rule_features(view: View) -> Features:
         "fewer wilds": rules.wild_limit == "fewer",
         "only adds": not rules.extra_melds,
         "two seats": len(view.seats) == 2,
+        "own ease": _ease(rules, own.number),
+        "next ease": ease[0],
+        "others ease": sum(ease[1:]),
+        "next pace": pace[0],
+        "others pace": sum(pace[1:]),
     }
+
+
+@lru_cache(maxsize=256)
+def _ease(rules: Rules, contract: int) -> float:
+    """It is 1 for a contract that is always dealt whole, and halves for each card short."""
+    random, deck = Random(0), rules.deck(4)
+    hands = (random.sample(deck, rules.hand_size) for _ in range(_SAMPLE_HANDS))
+    return float(0.5 ** (sum(distance(hand, contract, rules) for hand in hands) / _SAMPLE_HANDS))
 
 
 def _rival_features(name: str, view: View, memory: Memory, seats: list[int]) -> Features:
@@ -115,6 +138,11 @@ class HandFeatures:
         self._next_openings = self._openings
         if position.rules.add_to == "own":
             self._next_openings = table_openings(position, next_seat)
+        self._wild_room = sum(
+            wild_room(meld.cards, rules)
+            for meld in position.melds
+            if rules.add_to == "any" or meld.owner == position.seat
+        )
         self._swaps = swap_cards(position, position.seat)
         self._next_swaps = swap_cards(position, next_seat)
         self._wild = _WILDS.union(self._swaps)
@@ -148,12 +176,14 @@ class HandFeatures:
             "draw swaps": self._swap_comes,
         }
         spare, openings = with_swaps_made(hand, self._swaps), self._openings
+        room = self._wild_room
         if not position.down:
             plan = nearest_plan(spare, position.contract, position.rules)
             spare = without(spare, *(card for _, meld in plan.melds for card in meld))
             openings = merged([openings, *_plan_openings(plan, lowest_place(position.rules))])
+            room += sum(wild_room(cards, self._rules) for _, cards in plan.melds)
             first |= self._contract(hand, plan)
-        return first, {"points": self._points(hand), **self._spare_features(spare, openings)}
+        return first, {"points": self._points(hand), **self._spare_features(spare, openings, room)}
 
     def rollout_chances(self, hand: tuple[Card, ...]) -> tuple[float, ...]:
         """For a hand that is not down, the rollouts' chance at each of their horizons."""
@@ -203,9 +233,12 @@ class HandFeatures:
             "one away": plan.away == 1,
         }
 
-    def _spare_features(self, cards: tuple[Card, ...], openings: Openings) -> Features:
+    def _spare_features(self, cards: tuple[Card, ...], openings: Openings, room: int) -> Features:
         spares = sort_out(cards, openings, self._rules.extra_melds)
         stuck, wild = spares.stuck, self._wild
+        limited = self._rules.wild_limit != "none"
+        if limited and spares.idle_wilds > room:
+            stuck = stuck + [*filter(is_wild, cards)][: spares.idle_wilds - room]
         frees_two = spares.free_two | wild if spares.wild_frees == 2 else spares.free_two
         # A new meld must leave a card to discard.
         if self._position.down and len(cards) < MIN_MELD:
@@ -213,7 +246,8 @@ class HandFeatures:
         frees_one = frees_two | spares.free_one
         if spares.wild_frees == 1 or spares.free_one:
             frees_one |= wild
-        lays = frees_one | wild | _adds(openings)
+        lays = frees_one | _adds(openings)
+        lays |= self._swaps.keys() if limited and room <= spares.idle_wilds else wild
         chances = [1.0, self._chance(lays), self._chance(frees_one), self._chance(frees_two)]
         wanted = [] if self._next.down else [self._wanted[card] for card in stuck]
         return {
@@ -228,7 +262,7 @@ class HandFeatures:
             "near a meld": sum(1 / len(openings[card]) for card in stuck if openings.get(card)),
             "stuck and wanted": sum(wanted),
             "safest throw": min(wanted, default=0.0),
-            "draw pairs": self._chance(mates_of(stuck)) * self._rules.extra_melds,
+            "draw pairs": self._chance(mates_of(spares.stuck)) * self._rules.extra_melds,
             "draw lays": chances[1],
             "draw frees one": chances[2],
             "draw frees two": chances[3],

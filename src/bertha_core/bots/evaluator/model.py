@@ -52,8 +52,9 @@ class Model(Struct, frozen=True):
 
     `contract` gives the log odds that a seat makes its contract. `not_down` and `down` give the
     rest of the deal: the log odds that the next player and that each other rival make theirs, the
-    seat's points, and its rivals' mean points. `holds`, `throws` and `wants` are by a rival's aim,
-    and `standings` is by the `winner` rule.
+    seat's points, and its rivals' mean points. For other families' rules they add the log odds that
+    the seat, the next player and each other rival go out. `holds`, `throws` and `wants` are by a
+    rival's aim, and `standings` is by the `winner` rule.
     """
 
     contract: Network
@@ -65,9 +66,14 @@ class Model(Struct, frozen=True):
     standings: dict[str, WeightRow]
 
 
+def has_own_weights(rules: Rules) -> bool:
+    """Big Bertha's weights do not say who will go out, so they cannot serve where that wins."""
+    return is_big_bertha(rules) and rules.winner != "out"
+
+
 def fitted_model(rules: Rules) -> Model:
     """Big Bertha has weights of its own, and all other families' rules share a second set."""
-    return _read("weights.json" if is_big_bertha(rules) else "other_weights.json")
+    return _read("weights.json" if has_own_weights(rules) else "other_weights.json")
 
 
 @cache

@@ -7,6 +7,7 @@ from functools import cache
 from bertha_core.engine.cards import SUITS, Card, is_wild
 from bertha_core.engine.laying import Position
 from bertha_core.engine.melds import lowest_place
+from bertha_core.engine.rules import Rules
 from bertha_core.solver.places import NATURAL_AT
 
 # For each card at or near a meld, the places to be filled first. None is the two's own place.
@@ -49,6 +50,12 @@ def merged(parts: Iterable[Openings]) -> Openings:
             if card not in nearest or len(gaps) < len(nearest[card]):
                 nearest[card] = gaps
     return nearest
+
+
+def wild_room(meld: tuple[Card, ...], rules: Rules) -> int:
+    """How many wild cards, up to two, the limit lets the meld take."""
+    wilds = sum(map(is_wild, meld))
+    return sum(wilds + more <= rules.most_wild(len(meld) + more) for more in (1, 2))
 
 
 def swap_cards(position: Position, seat: int) -> Counter[Card]:

@@ -8,7 +8,6 @@ from bertha_core.bots.memory import Memory
 from bertha_core.engine.cards import FACES, JOKER, RANKS, Card, is_wild
 from bertha_core.engine.view import View
 
-AIMS = ("sets", "set and run", "run", "down")
 CLUES = ("took", "passed", "threw", "threw last", "seen")
 RELATIONS = (
     "same card", "same rank", "1 apart", "2 apart", "3 or 4 apart", "same suit", "unrelated",
@@ -21,12 +20,16 @@ _PILE_SHARE = 0.7
 
 
 def aim_of(view: View, seat: int) -> str:
+    """What the seat is collecting. Each aim has clue weights of its own."""
+    rules = view.rules
+    kinds = {kind for kind, _ in rules.contract(view.seats[seat].contract).needs}
     if view.seats[seat].down:
-        return "down"
-    kinds = {kind for kind, _ in view.rules.contract(view.seats[seat].contract).needs}
-    if len(kinds) == 2:
-        return "set and run"
-    return "sets" if "set" in kinds else "run"
+        aim = "down" if rules.extra_melds else "adds"
+    elif len(kinds) == 2:
+        aim = "set and run"
+    else:
+        aim = "sets" if "set" in kinds else "run"
+    return aim if rules.suited_runs else f"{aim}, any suits"
 
 
 def clues_about(memory: Memory, seat: int) -> tuple[list[Card], ...]:
@@ -35,20 +38,20 @@ def clues_about(memory: Memory, seat: int) -> tuple[list[Card], ...]:
     return memory.taken[seat], memory.passed[seat], thrown, thrown[-2:], memory.seen
 
 
-def relation(clue: Card, card: Card) -> str:
+def relation(clue: Card, card: Card, suited: bool) -> str:
     if is_wild(card):
         return "card is a two"
     if is_wild(clue):
         return "clue is a two"
     if clue[0] == card[0]:
-        return "same card" if clue == card else "same rank"
-    if clue[1] != card[1]:
+        return "same card" if clue == card and suited else "same rank"
+    if suited and clue[1] != card[1]:
         return "unrelated"
     apart = abs(RANKS.index(clue[0]) - RANKS.index(card[0]))
     if "A" in (clue[0], card[0]):
         apart = min(apart, len(RANKS) - apart)
     if apart > 4:
-        return "same suit"
+        return "same suit" if suited else "unrelated"
     return f"{apart} apart" if apart < 3 else "3 or 4 apart"
 
 
@@ -65,7 +68,8 @@ class Rivals:
         seats = len(view.seats)
 
         def odds(weights: dict[str, ClueWeights], seat: int) -> list[float]:
-            return _odds(weights[aim_of(view, seat)], clues_about(memory, seat))
+            clues = clues_about(memory, seat)
+            return _odds(weights[aim_of(view, seat)], clues, view.rules.suited_runs)
 
         held = [0.0] * len(_CARDS)
         for seat, rival in enumerate(view.seats):
@@ -85,16 +89,18 @@ class Rivals:
         self.wanted = {card: each / (1 + each) for card, each in zip(_CARDS, wants, strict=True)}
 
 
-def _odds(weights: ClueWeights, clues: tuple[list[Card], ...]) -> list[float]:
-    by_rank, by_clue = _terms(weights)
+def _odds(weights: ClueWeights, clues: tuple[list[Card], ...], suited: bool) -> list[float]:
+    by_rank, by_clue = _terms(weights, suited)
     rows = [terms[card] for terms, cards in zip(by_clue, clues, strict=True) for card in cards]
     return list(map(exp, map(sum, zip(by_rank, *rows, strict=True))))
 
 
-@lru_cache(maxsize=32)
-def _terms(weights: ClueWeights) -> tuple[WeightRow, list[dict[Card, WeightRow]]]:
+@lru_cache(maxsize=64)
+def _terms(weights: ClueWeights, suited: bool) -> tuple[WeightRow, list[dict[Card, WeightRow]]]:
     """The weights spread out into rows that have a term for each card."""
-    related = {clue: [RELATIONS.index(relation(clue, card)) for card in _CARDS] for clue in _CARDS}
+    related = {
+        clue: [RELATIONS.index(relation(clue, card, suited)) for card in _CARDS] for clue in _CARDS
+    }
     by_rank = tuple(
         weights.ranks[RANKS.index("2" if is_wild(card) else card[0])] for card in _CARDS
     )

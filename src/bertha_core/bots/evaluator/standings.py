@@ -13,6 +13,8 @@ from bertha_core.engine.rules import Rules
 from bertha_core.engine.view import View
 
 POINTS_UNIT = 100
+# Where going out wins, points decide nothing. They keep this share of their worth, to break ties.
+_POINTS_WHEN_OUT_WINS = 0.1
 
 
 class Stakes(Struct, frozen=True):
@@ -33,6 +35,11 @@ def points_scale(rules: Rules) -> float:
     return Rules().hand_cost(FACES) / total if total else 0.0
 
 
+def must_go_out(rules: Rules, contract: int) -> bool:
+    """Whether being down on this contract counts for nothing."""
+    return rules.winner == "out" and contract == rules.contracts[-1]
+
+
 def standing_features(made: float, score: float, left: int) -> tuple[float, ...]:
     """Weighted, they give a seat's log odds of winning when the leader has `left` to make."""
     score /= POINTS_UNIT
@@ -41,12 +48,13 @@ def standing_features(made: float, score: float, left: int) -> tuple[float, ...]
 
 def stakes(view: View, model: Model) -> Stakes:
     weights = model.standings["lowest" if view.rules.winner == "lowest" else "first"]
+    counted = _POINTS_WHEN_OUT_WINS if view.rules.winner == "out" else 1.0
     scores = [seat.score * points_scale(view.rules) for seat in view.seats]
     made = [view.rules.contracts.index(seat.contract) for seat in view.seats]
     left = len(view.rules.contracts) - max(made)
 
     def log_odds(made: float, score: float) -> float:
-        return fsum(map(mul, weights, standing_features(made, score, left)))
+        return fsum(map(mul, weights, standing_features(made, counted * score, left)))
 
     contract, points = max(0.0, log_odds(1, 0)), max(0.0, -log_odds(0, POINTS_UNIT))
     standings = list(map(log_odds, made, scores))

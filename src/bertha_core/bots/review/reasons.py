@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bertha_core.bots.evaluator.standings import must_go_out
 from bertha_core.bots.expert import JudgedMove
 from bertha_core.bots.review.results import DealReview
 from bertha_core.engine.cards import label, labels
@@ -49,7 +50,7 @@ def why_sound(view: View, played: JudgedMove, best: JudgedMove, *, forced: bool)
         return "There was no other move."
     if played.goes_out:
         return "It was the way out."
-    if played.position.down and not down:
+    if played.position.down and not down and not must_go_out(view.rules, view.position.contract):
         return "It was the way to go down."
     if move != best.move:
         return f"It was as good as any move; the coach would {_named(view, best.move)}."
@@ -60,7 +61,7 @@ def why_sound(view: View, played: JudgedMove, best: JudgedMove, *, forced: bool)
             return f"{_top(view)} promised more than a new card."
         case Lay():
             return "Cards on the table cost no points."
-        case Discard(card) if down:
+        case Discard(card) if played.position.down:
             return f"{label(card)} was the card that could best be spared."
         case Discard(card):
             chance = played.estimate.chance
@@ -77,11 +78,12 @@ def why_better(view: View, played: JudgedMove, best: JudgedMove, names: Sequence
 def _gain(view: View, played: JudgedMove, best: JudgedMove, names: Sequence[str]) -> str:
     if best.goes_out and not played.goes_out:
         return "that was the way out"
-    if best.position.down and not played.position.down:
+    only_out = must_go_out(view.rules, view.position.contract)
+    if best.position.down and not played.position.down and not only_out:
         return "that was the way to go down"
     more = len(played.position.hand) - len(best.position.hand)
     # Before a draw from the stock the hand is a card short, so its size says nothing.
-    if more > 0 and played.thrown and best.thrown:
+    if more > 0 and played.thrown and best.thrown and not only_out:
         return f"that lays {counted(more, 'more card')}"
     next_seat = (played.position.seat + 1) % len(names)
     name, worse, better = names[next_seat], played.estimate, best.estimate
@@ -92,6 +94,8 @@ def _gain(view: View, played: JudgedMove, best: JudgedMove, names: Sequence[str]
         "points": better.points - worse.points,
     }
     part = max(gains, key=gains.__getitem__)
+    if only_out and part != "points":
+        return "it gave a better chance of being the first out"
     feeds_played, feeds_best = (_can_add(view, choice, next_seat) for choice in (played, best))
     if part == "own":
         if feeds_played and not feeds_best and played.thrown:

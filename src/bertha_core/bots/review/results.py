@@ -7,7 +7,7 @@ from msgspec import Struct
 from bertha_core.engine.moves import Move
 
 # Raise it with each new fit or way of grading, so that kept reviews are made again.
-REVIEW_VERSION = 3
+REVIEW_VERSION = 4
 
 _COSTLY = 0.3
 
