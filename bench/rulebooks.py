@@ -38,8 +38,11 @@ def main() -> int:
     options = parser.parse_args()
     luck = Random(options.seed)
     books = [any_rulebook(luck) for _ in range(options.rulebooks)]
-    hardest = max(books, key=lambda rules: slow_hand(rules, 60, options.seed))
-    usual, worst = (slow_hand(rules, 600, options.seed + 1) for rules in (Rules(), hardest))
+    # A short trial is noisy, so it only picks those that get a long one.
+    hard = sorted(books, key=lambda rules: slow_hand(rules, 60, options.seed))[-10:]
+    times = {rules: slow_hand(rules, 600, options.seed + 1) for rules in (Rules(), *hard)}
+    hardest = max(hard, key=times.__getitem__)
+    usual, worst = times[Rules()], times[hardest]
     print("The hardest:", *changed_rules(hardest).values())
     print(f"Big Bertha {usual:.1f} ms, the hardest {worst:.1f} ms: {worst / usual:.1f} times.")
     return int(worst > MOST_TIMES_SLOWER * usual)
