@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from bertha_core.bots.evaluator import Estimate, Evaluator
 from bertha_core.bots.evaluator.rollouts import HORIZONS
-from bertha_core.bots.evaluator.standings import must_go_out
 from bertha_core.bots.normal import loose_cards
 from bertha_core.engine.cards import Card, is_wild
 from bertha_core.engine.laying import Position, after_lay, staged, without
@@ -54,7 +53,7 @@ def best_choice(evaluator: Evaluator) -> JudgedMove:
 def _unshown(choice: JudgedMove) -> JudgedMove:
     """Where only going out counts, a lay that falls short only gives rivals more to add to."""
     position, thrown = choice.position, choice.thrown
-    if thrown and not choice.goes_out and must_go_out(position.rules, position.contract):
+    if thrown and not choice.goes_out and position.rules.must_go_out(position.contract):
         return choice._replace(move=Discard(thrown))
     return choice
 
@@ -85,7 +84,7 @@ def _laying_nothing(evaluator: Evaluator, card: Card) -> Estimate:
     if position.down or not (lay := best_lay(kept, keep=position.must_keep - 1)):
         return estimate
     gone_down = evaluator.throwing(after_lay(position, lay), card)
-    if must_go_out(position.rules, position.contract):
+    if position.rules.must_go_out(position.contract):
         return gone_down
     most = replace(gone_down, chance=estimate.chance, own=estimate.own)
     return min(estimate, most, key=lambda each: each.worth)

@@ -7,7 +7,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bertha_core.bots import expert
-from bertha_core.bots.evaluator.standings import must_go_out
 from bertha_core.bots.memory import Memory
 from bertha_core.bots.normal import layable_count
 from bertha_core.engine.cards import JOKER, SUIT_NAMES, Card, is_wild, label, labels, rank_plural
@@ -90,7 +89,7 @@ def _why_draw(position: Position, top: Card, take: bool) -> str:
     if laid == len(position.hand):
         return f"Take {name}: then you can go out."
     if laid > without_it:
-        if must_go_out(position.rules, position.contract):
+        if position.rules.must_go_out(position.contract):
             return f"Take {name}: it brings you nearer to going out."
         can = "go down" if away else f"lay {counted(laid, 'card')}"
         return f"Take {name}: then you can {can}."
@@ -130,7 +129,7 @@ def _why_lay(position: Position, lay: Lay) -> str:
 
 def _why_not_lay(view: View, card: Card, lay: Lay, names: Sequence[str]) -> str:
     """For a discard while a card could still be laid."""
-    if must_go_out(view.rules, view.position.contract):
+    if view.rules.must_go_out(view.position.contract):
         return f"Throw {label(card)}, and lay nothing: only going out wins, and melds help rivals."
     if card not in lay.cards:
         kept = labels(lay.cards[:1])

@@ -191,10 +191,13 @@ def deal_ending(view: TableView, play: View) -> str:
 
 
 def game_ending(view: TableView, play: View) -> str:
-    winners = [who(view, seat) for seat in play.winners]
-    if len(winners) > 1:
-        return f"{listed(winners)} share the win!"
-    return "You win!" if play.winners == (view.you,) else f"{winners[0]} wins!"
+    if play.winners == (view.you,):
+        return "You win!"
+    return win_of([who(view, seat) for seat in play.winners])
+
+
+def win_of(names: Sequence[str]) -> str:
+    return f"{listed(names)} {'share the win' if len(names) > 1 else 'wins'}!"
 
 
 def question_text(view: TableView, question: OpenVote) -> str:

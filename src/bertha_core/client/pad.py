@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bertha_core.client.narration import terms
+from bertha_core.client.narration import terms, win_of
 from bertha_core.client.results import ORDINALS
 from bertha_core.engine.pad import entry_of
 from bertha_core.engine.phrasing import counted, listed
@@ -39,17 +39,17 @@ def board(view: TableView, pad: PadView) -> PadBoard:
         else:
             needs = str(rules.contract(pad.scores.contracts[seat]))
             remark = f"contract {made + 1} of {len(rules.contracts)}"
-            if rules.winner == "out" and made + 1 == len(rules.contracts):
+            if rules.must_go_out(pad.scores.contracts[seat]):
                 remark += ", must go out"
         lines.append(PadLine(seat, view.names[seat], needs, remark, pad.score(seat)))
     if pad.scores.winners:
         lines.sort(key=lambda line: ranks(row, rules)[line.seat])
-    return PadBoard(headline(view, pad), tuple(lines), tuple(_notes(view, pad)))
+    return PadBoard(_headline(view, pad), tuple(lines), tuple(_notes(view, pad)))
 
 
-def headline(view: TableView, pad: PadView) -> str:
-    if winners := [view.names[seat] for seat in pad.scores.winners]:
-        return f"{listed(winners)} {'share the win' if winners[1:] else 'wins'}!"
+def _headline(view: TableView, pad: PadView) -> str:
+    if pad.scores.winners:
+        return win_of([view.names[seat] for seat in pad.scores.winners])
     return f"Deal {pad.deal}: {view.names[pad.dealer]} deals."
 
 

@@ -73,7 +73,9 @@ class ClientState:
         self.pad_drafts: dict[tuple[str, int], tuple[str, ...]] = {}
         # How the login goes on if an organiser lets this visitor in.
         self.when_let_in: Callable[[], Awaitable[object]] | None = None
-        self._link, self.changes_made = link, 0
+        # How many of this client's requests have changed something on the server.
+        self.changes_made = 0
+        self._link = link
         self._view: TableView | None = None
         self._chat: tuple[ChatLine, ...] = ()
         # What was said before the person came back to this table, until their next move.

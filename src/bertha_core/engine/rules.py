@@ -89,6 +89,10 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
         """The whole ladder, of which `contracts` picks those that are played."""
         return tuple(_numbered(self.ladder).values())
 
+    def must_go_out(self, contract: int) -> bool:
+        """Whether being down on this contract counts for nothing."""
+        return self.winner == "out" and contract == self.contracts[-1]
+
     def decks(self, seats: int) -> int:
         return 3 if seats >= MAX_SEATS else 2
 

@@ -85,8 +85,8 @@ def _check_ending(
 
 
 def contracts_made(tally: Tally, rules: Rules) -> int:
-    must_go_out = rules.winner == "out" and tally.contract == rules.contracts[-1]
-    return rules.contracts.index(tally.contract) + (tally.out if must_go_out else tally.down)
+    is_made = tally.out if rules.must_go_out(tally.contract) else tally.down
+    return rules.contracts.index(tally.contract) + is_made
 
 
 def next_contracts(row: ScoreRow, rules: Rules) -> tuple[int, ...]:

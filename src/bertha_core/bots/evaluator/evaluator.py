@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bertha_core.bots.evaluator.features import HandFeatures, table_features
 from bertha_core.bots.evaluator.model import Model, Network, fitted_model
 from bertha_core.bots.evaluator.rivals import Rivals
-from bertha_core.bots.evaluator.standings import POINTS_UNIT, must_go_out, stakes
+from bertha_core.bots.evaluator.standings import POINTS_UNIT, stakes
 from bertha_core.bots.memory import Memory
 from bertha_core.engine.cards import Card
 from bertha_core.engine.laying import Position, without
@@ -97,7 +97,7 @@ class Evaluator:
         for number, seat in enumerate(seats):
             part = min(2, (number - self.position.seat) % len(seats))
             made = 1.0 if seat.down else down[part]
-            if must_go_out(self.view.rules, seat.contract):
+            if self.view.rules.must_go_out(seat.contract):
                 made = out[part]
             parts[part] += -worth.threats[number] * made if part else made
         own, next_player, others = (worth.contract * each for each in parts)

@@ -35,11 +35,6 @@ def points_scale(rules: Rules) -> float:
     return Rules().hand_cost(FACES) / total if total else 0.0
 
 
-def must_go_out(rules: Rules, contract: int) -> bool:
-    """Whether being down on this contract counts for nothing."""
-    return rules.winner == "out" and contract == rules.contracts[-1]
-
-
 def standing_features(made: float, score: float, left: int) -> tuple[float, ...]:
     """Weighted, they give a seat's log odds of winning when the leader has `left` to make."""
     score /= POINTS_UNIT

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bertha_core.bots.evaluator.standings import must_go_out
 from bertha_core.bots.expert import JudgedMove
 from bertha_core.bots.review.results import DealReview
 from bertha_core.engine.cards import label, labels
@@ -50,7 +49,7 @@ def why_sound(view: View, played: JudgedMove, best: JudgedMove, *, forced: bool)
         return "There was no other move."
     if played.goes_out:
         return "It was the way out."
-    if played.position.down and not down and not must_go_out(view.rules, view.position.contract):
+    if played.position.down and not down and not view.rules.must_go_out(view.position.contract):
         return "It was the way to go down."
     if move != best.move:
         return f"It was as good as any move; the coach would {_named(view, best.move)}."
@@ -78,7 +77,7 @@ def why_better(view: View, played: JudgedMove, best: JudgedMove, names: Sequence
 def _gain(view: View, played: JudgedMove, best: JudgedMove, names: Sequence[str]) -> str:
     if best.goes_out and not played.goes_out:
         return "that was the way out"
-    only_out = must_go_out(view.rules, view.position.contract)
+    only_out = view.rules.must_go_out(view.position.contract)
     if best.position.down and not played.position.down and not only_out:
         return "that was the way to go down"
     more = len(played.position.hand) - len(best.position.hand)
