@@ -1,6 +1,7 @@
 """Finished games: ratings, figures and reviews."""
 
 import asyncio
+import json
 import sqlite3
 from contextlib import closing
 
@@ -9,6 +10,7 @@ import pytest
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import requests as ask
 from tests.hub.club import SHORT, agree, play, scored, until
+from tests.support.server import bertha
 
 
 async def standings(person):
@@ -97,6 +99,9 @@ async def test_a_stand_ins_moves_are_not_judged_as_the_players_own(club):
     anns, bobs, bots = (await reviewed(bob, bob.view.game)).seats
     assert [(each.deal, each.at) for each in bobs.decisions] == [(1, own_draw)]
     assert bobs.deals[-1] == reply.deal
+    record = (await bob.do(ask.Export(bob.view.game))).record
+    analysed = json.loads(bertha("analyse", "-", "--json", input=record).stdout)
+    assert len(analysed["seats"][bob.seat]["decisions"]) == 1
     assert all(deal.decisions for deal in (anns.deals[0], bots.deals[0]))
 
 

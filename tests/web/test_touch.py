@@ -182,3 +182,26 @@ async def test_a_slow_double_tap_does_one_thing_and_a_vote_has_both_answers(chro
         await nan.page.keyboard.press("Escape")
         await expect(nan.dialog).to_be_hidden()
         assert await nan.hand() == cards
+
+
+async def test_keys_go_to_an_open_chat_and_carry_a_card_past_its_twin(chromium, site):
+    nan = await chromium.device(PHONE)
+    async with over_ssh(site, "Robin") as robin:
+        await on_turn(nan, site, robin)
+        await nan.tap("Chat")
+        box = nan.dialog.get_by_label("Say something")
+        await expect(box).not_to_be_focused()
+        await nan.page.keyboard.type("dot")
+        await expect(box).to_have_value("dot")
+        await expect(box).to_have_attribute("maxlength", "300")
+        await nan.page.keyboard.press("Escape")
+        await expect(nan.dialog).to_be_hidden()
+        await nan.sees("Your turn")
+
+        hand = await nan.hand()
+        at = next(n for n in range(len(hand) - 2) if hand[n] == hand[n + 1])
+        await nan.cards.nth(at).focus()
+        for _ in range(2):
+            await nan.page.keyboard.press("Shift+ArrowRight")
+        hand.insert(at + 2, hand.pop(at))
+        assert await nan.hand() == hand

@@ -58,6 +58,15 @@ async def test_only_an_awaited_player_goes_idle_and_a_key_brings_them_back(club)
     assert second.view.chairs[first.seat].away is None
 
 
+async def test_a_vote_to_adjourn_asks_a_player_who_is_idle(club):
+    first, second, third = await club.trio()
+    await club.pass_time(120)
+    await second.do(ask.Propose("adjourn"))
+    await third.do(ask.Vote(True))
+    assert second.view.chairs[first.seat].away == "idle"
+    assert (second.view.adjourned, second.view.question.awaiting) == (False, (first.seat,))
+
+
 async def test_a_bot_stands_in_until_the_player_returns(club):
     first, second, third = await club.trio()
     seat = first.seat

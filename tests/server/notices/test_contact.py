@@ -34,6 +34,8 @@ async def test_settings_lead_to_a_topic_or_a_confirmed_address(club, post):
     (topic,) = shown(by_ntfy, Copy)
     await club.quiet()
     assert shown(by_ntfy, Qr) == [f"ntfy{post.ntfy.url[4:]}/{topic}?secure=false"]
+    assert shown(await pick(await notices(), "topic"), Copy) == [topic]
+    await club.quiet()
     assert [each.to for each in post.ntfy.received] == [topic]
 
     await (await pick(await notices(), "mail")).answer(" Nana <Nana@Family.test>")

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from contextlib import suppress
 
+import pytest
+
 from bertha_core.engine.refusal import Refusal
 from bertha_core.protocol import requests as ask
 from tests.hub.club import play
@@ -178,3 +180,33 @@ async def test_a_turn_that_was_taken_meanwhile_is_not_told(club, post):
     first.drop()
     await club.pass_time(HOUR)
     assert not post.take(first)
+
+
+async def test_a_nudge_says_so_when_it_cannot_reach_someone(club, post):
+    first, second, _ = await club.trio(slow=True, start=False)
+    first.drop()
+    with pytest.raises(Refusal, match=f"{first.name} is not here and gets no notices"):
+        await second.do(ask.Nudge())
+
+
+async def test_a_slow_games_rematch_calls_whoever_is_away(club, post):
+    people = first, second, _ = await slow_trio(post, rules={"contracts": [1]})
+    await play(people)
+    second.drop()
+    await club.pass_time(HOUR)
+    post.take(second)
+    await first.do(ask.Rematch())
+    await club.pass_time(MINUTE)
+    (notice,) = post.take(second)
+    assert "rematch" in f"{notice.title} {notice.text}".lower()
+
+
+async def test_a_player_is_told_when_their_notices_fail(club, post):
+    first, *_ = await club.trio(slow=True, start=False)
+    await post.turn_on(first, "mail")
+    post.smtp.refusals[post.addresses[first]] = 550
+    first.drop()
+    await club.pass_time(HOUR)
+    await first.connect()
+    assert "notice_failed" in first.notices()
+    assert (await first.do(ask.Notify())).failing
